@@ -1,0 +1,83 @@
+"""Gradient descent, and the record that every iterative solver returns."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ols_core.arrays import Floats, frozen
+from ols_core.problem import Problem
+
+Outcome = Literal["converged", "diverged", "out of steps"]
+
+# A run stops, long before it overflows, once its squared gradient has grown this many times.
+BLOW_UP = 1e12
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """Every iterate of a solver, the start included, with its loss."""
+
+    path: Floats
+    loss: Floats
+    outcome: Outcome
+
+    @property
+    def steps(self) -> int:
+        return len(self.path) - 1
+
+    @property
+    def coefficients(self) -> Floats:
+        return np.asarray(self.path[-1])
+
+    @property
+    def converged(self) -> bool:
+        return self.outcome == "converged"
+
+    @property
+    def diverged(self) -> bool:
+        return self.outcome == "diverged"
+
+    def at(self, step: float) -> Floats:
+        """The point part-way along the straight step between two iterates; the last one after the end."""
+        whole = min(int(step), self.steps)
+        here, there = self.path[whole], self.path[min(whole + 1, self.steps)]
+        return np.asarray(here + (step - whole) * (there - here))
+
+
+def gradient_descent(
+    problem: Problem,
+    *,
+    rate: float,
+    start: ArrayLike | None = None,
+    steps: int = 1000,
+    tolerance: float = 1e-10,
+) -> Run:
+    """β ← β − η∇L(β), from `start` (the origin by default).
+
+    It has converged when the gradient has shrunk to `tolerance` times its first length.
+
+    >>> problem = Problem.of([[1, -1], [1, 1]], [1, 3])
+    >>> run = gradient_descent(problem, rate=problem.rate_limit / 2)
+    >>> run.steps, run.coefficients.round(9), run.outcome
+    (1, array([2., 1.]), 'converged')
+    """
+    if not (np.isfinite(rate) and rate > 0):
+        raise ValueError(f"the learning rate must be a positive number, not {rate}")
+    beta = np.zeros_like(problem.optimum) if start is None else np.asarray(start, dtype=float)
+    gradient = problem.gradient(beta)
+    first = gradient @ gradient
+    path = [beta]
+    while len(path) <= steps and tolerance**2 * first < gradient @ gradient < BLOW_UP * first:
+        beta = beta - rate * gradient
+        gradient = problem.gradient(beta)
+        path.append(beta)
+
+    loss = problem.loss(path)
+    outcome: Outcome = "out of steps"
+    if gradient @ gradient <= tolerance**2 * first:
+        outcome = "converged"
+    elif rate > problem.rate_limit and not loss[-1] <= loss[0]:
+        outcome = "diverged"
+    return Run(frozen(np.array(path)), frozen(loss), outcome)

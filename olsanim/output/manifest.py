@@ -1,0 +1,37 @@
+"""What a film holds: its beats and captions in time. Subtitles, slides and pages are made from this."""
+
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Cue:
+    """One caption, as plain text, and the seconds during which it is shown."""
+
+    start: float
+    end: float
+    text: str
+
+
+@dataclass(frozen=True)
+class Beat:
+    """A named stretch of the film. Its `caption` is all of its cues, joined."""
+
+    name: str
+    start: float
+    end: float
+    caption: str
+
+
+@dataclass(frozen=True)
+class Manifest:
+    title: str
+    summary: str
+    width: int
+    height: int
+    frame_rate: float
+    frames: int
+    moving_frames: int
+    beats: tuple[Beat, ...]
+    cues: tuple[Cue, ...]
+    fit: dict[str, Any]
