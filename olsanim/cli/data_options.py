@@ -1,0 +1,61 @@
+"""DATA and its options, for every command that reads a table."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import fields
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from olsanim.errors import UserError
+
+if TYPE_CHECKING:
+    from olsanim.data import Dataset, Table
+
+_PARAMETERS = (
+    click.argument("source", metavar="[DATA]", required=False),
+    click.option("-x", multiple=True, metavar="COL", help="A predictor column. Repeat it for several."),
+    click.option("-y", metavar="COL", help="The column to predict."),
+    click.option("--sheet", metavar="NAME", help="The sheet of a workbook, by name or number."),
+    click.option("--label", metavar="COL", help="A column that names the rows."),
+    click.option("--missing", multiple=True, metavar="MARK", help="A mark for no value, such as -999."),
+    click.option("--decimal", type=click.Choice(["point", "comma"]), help="The decimal mark."),
+    click.option("--date-order", type=click.Choice(["dmy", "mdy", "ymd"]), help="How to read 03/04/20."),
+    click.option("--header", type=click.IntRange(0), metavar="ROW", help="The row of names; 0 for none."),
+    click.option(
+        "--extra-field",
+        type=click.Choice(["first", "last"]),
+        help="Which field has no name, when the header is one name short.",
+    ),
+    click.option("--separator", metavar="CHAR", help="What parts the fields: a character, tab or space."),
+    click.option("--encoding", metavar="NAME", help="The text encoding, such as cp1252."),
+)
+
+
+def data_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Give a click command DATA and the reading options, which reach it as one `table` parameter."""
+
+    @functools.wraps(command)
+    def with_table(*arguments: Any, **options: Any) -> Any:
+        from olsanim.data import Table
+
+        table = Table(**{field.name: options.pop(field.name) for field in fields(Table)})
+        return command(*arguments, table=table, **options)
+
+    decorated: Callable[..., Any] = with_table
+    for parameter in reversed(_PARAMETERS):
+        decorated = parameter(decorated)
+    return decorated
+
+
+def load_dataset(table: "Table") -> "Dataset | None":
+    """Read the table and say on standard error what was read. None when no DATA was given."""
+    from olsanim.data import Dataset, Table
+
+    if table.source is None:
+        if table != Table():
+            raise UserError("-x, -y and the reading options need DATA: name a file or a built-in table.")
+        return None
+    dataset = Dataset.load(table)
+    click.echo(dataset.summary, err=True)
+    return dataset

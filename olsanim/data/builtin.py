@@ -1,0 +1,81 @@
+"""The tables that come with olsanim."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from ols_core.arrays import Floats
+
+Columns = dict[str, Floats]
+
+
+@dataclass(frozen=True)
+class Builtin:
+    """A built-in table, and the columns that it uses unless others are asked for."""
+
+    description: str
+    make: Callable[[], Columns]
+    x: tuple[str, ...] = ("x",)
+    y: str = "y"
+
+
+# RandomState's stream is frozen for good, so these are the same numbers under every numpy.
+def _line() -> Columns:
+    rng = np.random.RandomState(42)
+    x = rng.uniform(0, 10, 50)
+    return {"x": x, "y": 2.5 * x + 7 + rng.normal(0, 2.5, 50)}
+
+
+def _collinear() -> Columns:
+    rng = np.random.RandomState(7)
+    x1 = rng.uniform(0, 10, 50)
+    x2 = x1 + rng.normal(0, 0.6, 50)
+    return {"x1": x1, "x2": x2, "y": 3 + 2 * x1 + x2 + rng.normal(0, 3, 50)}
+
+
+def _curved() -> Columns:
+    rng = np.random.RandomState(3)
+    x = rng.uniform(0, 10, 40)
+    return {"x": x, "y": 4 + 0.8 * x + 0.55 * (x - 4) ** 2 + rng.normal(0, 2, 40)}
+
+
+def _fan() -> Columns:
+    rng = np.random.RandomState(11)
+    x = rng.uniform(0.5, 10, 80)
+    return {"x": x, "y": 7 + 2.5 * x + x * rng.normal(0, 0.8, 80)}
+
+
+def _outliers() -> Columns:
+    line = _line()
+    return {"x": np.append(line["x"], [4.5, 16, 17]), "y": np.append(line["y"], [38, 47, 20])}
+
+
+_ANSCOMBE_X = (10, 8, 13, 9, 11, 14, 6, 4, 12, 7, 5)
+_ANSCOMBE = {
+    "a noisy line": (_ANSCOMBE_X, (8.04, 6.95, 7.58, 8.81, 8.33, 9.96, 7.24, 4.26, 10.84, 4.82, 5.68)),
+    "a curve": (_ANSCOMBE_X, (9.14, 8.14, 8.74, 8.77, 9.26, 8.1, 6.13, 3.1, 9.13, 7.26, 4.74)),
+    "one outlier": (_ANSCOMBE_X, (7.46, 6.77, 12.74, 7.11, 7.81, 8.84, 6.08, 5.39, 8.15, 6.42, 5.73)),
+    "one point sets the slope": (
+        (8, 8, 8, 8, 8, 8, 8, 19, 8, 8, 8),
+        (6.58, 5.76, 7.71, 8.84, 8.47, 7.04, 5.25, 12.5, 5.56, 7.91, 6.89),
+    ),
+}
+
+
+def _pairs(x: tuple[float, ...], y: tuple[float, ...]) -> Columns:
+    return {"x": np.array(x, dtype=float), "y": np.array(y, dtype=float)}
+
+
+BUILTIN: dict[str, Builtin] = {
+    "line": Builtin("50 simulated points about y = 7 + 2.5x: the default", _line),
+    "collinear": Builtin("50 simulated rows with two nearly equal predictors", _collinear, x=("x1", "x2")),
+    "curved": Builtin("40 simulated points about a parabola", _curved),
+    "fan": Builtin("80 simulated points whose scatter grows with x", _fan),
+    "outliers": Builtin("the default line, with three odd points added", _outliers),
+    **{
+        f"anscombe{number}": Builtin(f"Anscombe's quartet: {shape} (Anscombe 1973)", partial(_pairs, *pair))
+        for number, (shape, pair) in enumerate(_ANSCOMBE.items(), start=1)
+    },
+}
