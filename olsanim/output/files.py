@@ -1,0 +1,39 @@
+"""Writing a file so that it appears whole or not at all."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from olsanim.errors import UserError
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """Yield a temporary path with the same suffix, which replaces `path` if the block ends well."""
+    target = Path(path).resolve()
+    draft = target.with_name(f".olsanim-{secrets.token_hex(6)}{Path(path).suffix}")
+    try:
+        if target.is_dir():
+            raise UserError(f"{path} is a folder. Give the name of a file.")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft.touch(exist_ok=False)
+    except OSError as error:
+        raise _unwritable(path, error) from error
+    try:
+        yield draft
+        try:
+            draft.replace(target)
+        except OSError as error:
+            raise _unwritable(path, error) from error
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    with atomic(path) as draft:
+        draft.write_text(text, encoding="utf-8", newline="\n")
+
+
+def _unwritable(path: Path, error: OSError) -> UserError:
+    return UserError(f"Cannot write {path}: {error.strerror}. Choose another name or folder.")
