@@ -1,8 +1,26 @@
 """Least squares, accurate to the last digits and written to be read."""
 
 from ols_core.descent import Run, gradient_descent
+from ols_core.digits import correct_digits
+from ols_core.direct import SvdSolution, solve_normal_equations, solve_qr, solve_svd
 from ols_core.fitting import Fit, fit
 from ols_core.leave_one_out import Influence, influence
 from ols_core.problem import Problem
+from ols_core.simplex import SimplexRun, nelder_mead
 
-__all__ = ["Fit", "Influence", "Problem", "Run", "fit", "gradient_descent", "influence"]
+__all__ = [
+    "Fit",
+    "Influence",
+    "Problem",
+    "Run",
+    "SimplexRun",
+    "SvdSolution",
+    "correct_digits",
+    "fit",
+    "gradient_descent",
+    "influence",
+    "nelder_mead",
+    "solve_normal_equations",
+    "solve_qr",
+    "solve_svd",
+]

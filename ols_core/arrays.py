@@ -1,4 +1,4 @@
-"""The array types of the package, and the freezing of results."""
+"""The array types of the package, the freezing of results, and blocks of rows."""
 
 from typing import TypeVar
 
@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
+
+BLOCK_ROWS = 4096
 
 _Scalar = TypeVar("_Scalar", bound=np.generic)
 
@@ -21,3 +23,12 @@ def frozen(array: NDArray[_Scalar]) -> NDArray[_Scalar]:
     view = array.view()
     view.flags.writeable = False
     return view
+
+
+def blocks(rows: int) -> list[slice]:
+    """Runs of rows short enough to be worked on in the processor's cache.
+
+    >>> [(run.start, run.stop) for run in blocks(5000)]
+    [(0, 4096), (4096, 8192)]
+    """
+    return [slice(start, start + BLOCK_ROWS) for start in range(0, rows, BLOCK_ROWS)]

@@ -1,5 +1,6 @@
 """Gradient descent, and the record that every iterative solver returns."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -7,9 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ols_core.arrays import Floats, frozen
+from ols_core.extended import EPSILON
+from ols_core.inputs import as_start
 from ols_core.problem import Problem
 
-Outcome = Literal["converged", "diverged", "out of steps"]
+Outcome = Literal["converged", "diverged", "stalled", "out of steps"]
 
 # A run stops, long before it overflows, once its squared gradient has grown this many times.
 BLOW_UP = 1e12
@@ -41,7 +44,8 @@ class Run:
 
     def at(self, step: float) -> Floats:
         """The point part-way along the straight step between two iterates; the last one after the end."""
-        whole = min(int(step), self.steps)
+        step = min(max(step, 0), self.steps)
+        whole = int(step)
         here, there = self.path[whole], self.path[min(whole + 1, self.steps)]
         return np.asarray(here + (step - whole) * (there - here))
 
@@ -56,7 +60,8 @@ def gradient_descent(
 ) -> Run:
     """β ← β − η∇L(β), from `start` (the origin by default).
 
-    It has converged when the gradient has shrunk to `tolerance` times its first length.
+    It has converged when the gradient and the distance to the optimum have both shrunk to `tolerance` times
+    their first length. The gradient alone would mislead: it is tiny all along the floor of a narrow valley.
 
     >>> problem = Problem.of([[1, -1], [1, 1]], [1, 3])
     >>> run = gradient_descent(problem, rate=problem.rate_limit / 2)
@@ -65,19 +70,25 @@ def gradient_descent(
     """
     if not (np.isfinite(rate) and rate > 0):
         raise ValueError(f"the learning rate must be a positive number, not {rate}")
-    beta = np.zeros_like(problem.optimum) if start is None else np.asarray(start, dtype=float)
+    beta = as_start(start, coefficients=len(problem.optimum))
     gradient = problem.gradient(beta)
     first = gradient @ gradient
-    path = [beta]
-    while len(path) <= steps and tolerance**2 * first < gradient @ gradient < BLOW_UP * first:
-        beta = beta - rate * gradient
-        gradient = problem.gradient(beta)
-        path.append(beta)
+    # No iterate can come nearer than the optimum's own rounding.
+    grain = 8 * EPSILON * math.hypot(*problem.optimum)
+    near = max(tolerance * math.dist(beta, problem.optimum), grain)
+    flat = max(tolerance**2 * first, (grain * problem.curvatures[0]) ** 2)
 
-    loss = problem.loss(path)
-    outcome: Outcome = "out of steps"
-    if gradient @ gradient <= tolerance**2 * first:
-        outcome = "converged"
-    elif rate > problem.rate_limit and not loss[-1] <= loss[0]:
+    def arrived() -> bool:
+        return bool(gradient @ gradient <= flat and math.dist(beta, problem.optimum) <= near)
+
+    path = [beta]
+    with np.errstate(over="ignore", invalid="ignore"):
+        while len(path) <= steps and not arrived() and gradient @ gradient < BLOW_UP * first:
+            beta = beta - rate * gradient
+            gradient = problem.gradient(beta)
+            path.append(beta)
+        loss = problem.loss(path)
+        outcome: Outcome = "converged" if arrived() else "out of steps"
+    if outcome != "converged" and rate > problem.rate_limit and not loss[-1] <= loss[0]:
         outcome = "diverged"
     return Run(frozen(np.array(path)), frozen(loss), outcome)

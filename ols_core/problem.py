@@ -8,6 +8,8 @@ from numpy.typing import ArrayLike
 from scipy.linalg import solve_triangular
 
 from ols_core.arrays import Floats, frozen
+from ols_core.extended import EPSILON
+from ols_core.inputs import as_system
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,11 +28,12 @@ class Problem:
     @classmethod
     def of(cls, design: ArrayLike, y: ArrayLike) -> "Problem":
         """The bowl of a design of full column rank, from the triangular QR factor of [X, y]."""
-        both = np.column_stack([np.asarray(design, dtype=float), np.asarray(y, dtype=float)])
+        both = np.column_stack(as_system(design, y))
         rows, p = len(both), both.shape[1] - 1
         triangle = np.linalg.qr(both, mode="r") / np.sqrt(rows)
         factor = triangle[:p, :p]
-        if rows < p or not np.diag(factor).all():
+        rounding = p * np.sqrt(rows) * EPSILON * np.abs(factor).max(axis=0)
+        if rows < p or (np.abs(np.diag(factor)) <= rounding).any():
             raise ValueError("the columns of the design are dependent, so the loss has no single minimum")
         optimum = solve_triangular(factor, triangle[:p, p])
         return cls(frozen(factor), frozen(optimum), float(np.sum(triangle[p:, p] ** 2)))

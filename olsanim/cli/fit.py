@@ -1,0 +1,46 @@
+"""`olsanim fit`: the numbers, without a film."""
+
+import json
+from typing import TYPE_CHECKING
+
+import click
+
+from olsanim.cli.data_options import data_options, load_dataset
+from olsanim.errors import UserError
+
+if TYPE_CHECKING:
+    from olsanim.data import Table
+
+
+@click.command()
+@data_options
+@click.option(
+    "--degree",
+    type=click.IntRange(1),
+    default=1,
+    metavar="N",
+    help="Fit the powers of each predictor up to N.",
+)
+@click.option("--no-intercept", is_flag=True, help="Make the fit pass through the origin.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON, with null for what is undefined.")
+def fit(table: "Table", degree: int, no_intercept: bool, as_json: bool) -> None:
+    """Fit least squares to a table, and print the result.
+
+    DATA is a file or the name of a built-in table.
+    """
+    import ols_core
+    from olsanim.output.summary import fit_json, fit_summary
+
+    dataset = load_dataset(table)
+    if dataset is None:
+        raise UserError("There is no table to fit. Name a file or a built-in table: olsanim fit DATA.")
+    try:
+        found = ols_core.fit(
+            dataset.x, dataset.y, degree=degree, intercept=not no_intercept, names=dataset.x_names
+        )
+    except ValueError as error:
+        raise UserError(f"Cannot fit this table: {error}.") from error
+    if as_json:
+        click.echo(json.dumps(fit_json(dataset, found), indent=2, allow_nan=False))
+    else:
+        click.echo(fit_summary(dataset, found))

@@ -1,0 +1,234 @@
+"""A data set's fit, as JSON for programs and as a summary for people."""
+
+import math
+import unicodedata
+from collections.abc import Iterable, Sequence
+from typing import Any, Protocol
+
+import numpy as np
+
+import ols_core
+
+INFLUENTIAL_ROWS = 5
+
+
+class Rows(Protocol):
+    """What a summary needs of a `Dataset`."""
+
+    @property
+    def y_name(self) -> str: ...
+    @property
+    def x_names(self) -> tuple[str, ...]: ...
+    @property
+    def x_is_date(self) -> tuple[bool, ...]: ...
+    @property
+    def dropped(self) -> int: ...
+    @property
+    def fit(self) -> ols_core.Fit: ...
+    def row_name(self, index: int) -> str: ...
+
+
+def fit_json(dataset: Rows, fit: ols_core.Fit | None = None) -> dict[str, Any]:
+    """The fit (by default the data set's own) as plain values, with None for whatever is undefined."""
+    fit = fit or dataset.fit
+    return {
+        "response": dataset.y_name,
+        "n": fit.n,
+        "dropped": dataset.dropped,
+        "terms": list(fit.terms),
+        "coefficients": _numbers(fit.coefficients),
+        "standard_errors": _numbers(fit.standard_errors),
+        "t_values": _numbers(fit.t_values),
+        "p_values": _numbers(fit.p_values),
+        "intervals_95": [_numbers(interval) for interval in fit.coefficient_intervals()],
+        "residual_sd": _number(fit.residual_sd),
+        "degrees_of_freedom": fit.degrees_of_freedom,
+        "r_squared": _number(fit.r_squared),
+        "adjusted_r_squared": _number(fit.adjusted_r_squared),
+        "r_squared_kind": fit.r_squared_kind,
+        "f_value": _number(fit.f_value),
+        "f_p_value": _number(fit.f_p_value),
+        "rank": fit.rank,
+        "dependent": list(fit.dependent),
+        "exact": fit.exact,
+        "condition_number": _number(fit.condition_number),
+        "influential": _influential(dataset, fit),
+    }
+
+
+def fit_summary(dataset: Rows, fit: ols_core.Fit | None = None) -> str:
+    """The fit as paragraphs and tables for a terminal. It shows the very numbers of `fit_json`."""
+    fit = fit or dataset.fit
+    report = fit_json(dataset, fit)
+    paragraphs = [
+        [_equation(dataset.y_name, fit)],
+        _coefficient_table(report),
+        _quality(report),
+        _notes(dataset, fit),
+        _influence_table(report),
+    ]
+    return "\n\n".join("\n".join(map(_printable, lines)) for lines in paragraphs if lines)
+
+
+def _number(value: float) -> float | None:
+    return float(value) if math.isfinite(value) else None
+
+
+def _numbers(values: Iterable[float]) -> list[float | None]:
+    return [_number(value) for value in values]
+
+
+def _influential(dataset: Rows, fit: ols_core.Fit) -> list[dict[str, Any]]:
+    """Rows of leverage 1 come first: they have no Cook's distance, yet each alone decides a coefficient."""
+    found = ols_core.influence(fit)
+    decisive = np.flatnonzero(np.isnan(found.cooks_distance) & (found.leverage == 1))
+    rows = [*decisive[:INFLUENTIAL_ROWS]] if fit.degrees_of_freedom else []
+    return [
+        {
+            "row": dataset.row_name(int(i)),
+            "cooks_distance": _number(found.cooks_distance[i]),
+            "leverage": _number(found.leverage[i]),
+            "residual": _number(fit.residuals[i]),
+            "studentized_residual": _number(found.studentized_residuals[i]),
+        }
+        for i in [*rows, *found.most_influential(INFLUENTIAL_ROWS)]
+    ]
+
+
+def _equation(response: str, fit: ols_core.Fit) -> str:
+    """The model, with as many digits as it takes to give the fitted values back."""
+    beta, design = fit.coefficients[fit.independent], fit.design[:: len(fit.y) // 1000 + 1, fit.independent]
+    allowance = 1e-4 * (np.ptp(fit.y) or abs(fit.y[0]))
+    for digits in range(6, 18):
+        shown = np.array([float(f"{value:.{digits}g}") for value in beta])
+        if np.abs(design @ (shown - beta)).max() <= allowance:
+            break
+    factors = [
+        "" if fit.intercept and j == 0 else f" × {fit.terms[j]}" for j in np.flatnonzero(fit.independent)
+    ]
+    text = ""
+    for value, factor in zip(beta, factors, strict=True):
+        if text:
+            text += f" {'-' if value < 0 else '+'} {abs(value):.{digits}g}{factor}"
+        else:
+            text = f"{value:.{digits}g}{factor}"
+    return f"{response} = {text or 0}"
+
+
+def _coefficient_table(report: dict[str, Any]) -> list[str]:
+    keys = ("terms", "coefficients", "standard_errors", "t_values", "p_values", "intervals_95")
+    rows = [
+        [term, _figure(beta, 6), _figure(error), _figure(t), _p_value(p), *_interval(*interval)]
+        for term, beta, error, t, p, interval in zip(*(report[key] for key in keys), strict=True)
+    ]
+    return _table(["Term", "Estimate", "Std error", "t", "p", "95% low", "95% high"], rows)
+
+
+def _interval(low: float | None, high: float | None) -> list[str]:
+    """Both ends, with enough digits to tell them apart."""
+    digits = 4 if low is None or high is None or low == high else _digits(high - low, high)
+    return [_figure(low, digits), _figure(high, digits)]
+
+
+def _quality(report: dict[str, Any]) -> list[str]:
+    dropped = f", after dropping {report['dropped']:,} with missing values" if report["dropped"] else ""
+    r_squared = _share(report["r_squared"])
+    if report["r_squared_kind"] == "uncentred":
+        r_squared += " (uncentred, since there is no intercept)"
+    if report["adjusted_r_squared"] is not None:
+        r_squared += f", adjusted {_share(report['adjusted_r_squared'])}"
+    spare, terms = report["degrees_of_freedom"], len(report["terms"])
+    lines = {
+        "Rows": f"{report['n']:,}{dropped}",
+        "R²": r_squared,
+        "Residual SD": f"{_figure(report['residual_sd'])}, on {spare:,} degree{'s' * (spare != 1)} of freedom",
+        "F": _figure(report["f_value"])
+        + (f", p {_p_value(report['f_p_value'])}" if report["f_value"] else ""),
+        "Rank": f"{report['rank']} of {terms}",
+        "Condition number": "infinite"
+        if report["condition_number"] is None
+        else _figure(report["condition_number"]),
+    }
+    return [f"{label:<18}{value}" for label, value in lines.items()]
+
+
+def _notes(dataset: Rows, fit: ols_core.Fit) -> list[str]:
+    """Why anything above is undefined, and what the numbers are measured in."""
+    notes = [
+        f"{name} is counted in days since 1970-01-01."
+        for name, is_date in zip(dataset.x_names, dataset.x_is_date, strict=True)
+        if is_date
+    ]
+    for j in np.flatnonzero(~fit.independent):
+        column = fit.design[:, j]
+        cause = (
+            "is the same in every row" if np.ptp(column) == 0 else "is a combination of the terms above it"
+        )
+        notes.append(f"{fit.terms[j]} {cause}, so it has no coefficient and the fit leaves it out.")
+    if math.isnan(fit.r_squared):
+        notes.append(f"{dataset.y_name} is the same in every row, so there is nothing for R² to explain.")
+    if not fit.degrees_of_freedom:
+        notes.append("There are no more rows than coefficients, so none is left over to measure the error.")
+    elif fit.exact:
+        notes.append("The fit passes through every point, so t, p and Cook's distance are undefined.")
+    return notes
+
+
+def _influence_table(report: dict[str, Any]) -> list[str]:
+    entries = report["influential"]
+    if not entries:
+        return []
+    rows = [
+        [
+            entry["row"],
+            _figure(entry["cooks_distance"], 3),
+            _share(entry["leverage"], 3),
+            _figure(entry["residual"]),
+            _figure(entry["studentized_residual"], 3),
+        ]
+        for entry in entries
+    ]
+    lines = _table(["Most influential", "Cook's distance", "Leverage", "Residual", "Studentised"], rows)
+    if entries[0]["cooks_distance"] is None:
+        lines.append("A row of leverage 1 decides a coefficient alone: the fit must pass through it.")
+    return lines
+
+
+def _figure(value: float | None, digits: int = 4) -> str:
+    if value is None:
+        return "undefined"
+    return f"{value:.0f}" if 10**digits <= abs(value) < 1e9 else f"{value:.{digits}g}"
+
+
+def _share(value: float | None, digits: int = 4) -> str:
+    """A number up to 1, which is shown as 1 only when it is 1."""
+    return _figure(value, digits if value is None or value >= 1 else max(digits, _digits(1 - value, 1) - 2))
+
+
+def _digits(gap: float, size: float) -> int:
+    """How many significant digits of `size` show about two digits of `gap`."""
+    return min(max(4, 2 + math.ceil(math.log10(max(abs(size) / gap, 1)))), 17)
+
+
+def _p_value(value: float | None) -> str:
+    return "<1e-300" if value is not None and value < 1e-300 else _figure(value, 3)
+
+
+def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:
+    """Names to the left and numbers to the right, by the room each takes in a terminal."""
+    cells = [[_printable(cell) for cell in row] for row in (header, *rows)]
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+    lines = []
+    for name, *numbers in cells:
+        padded = [number.rjust(width) for number, width in zip(numbers, widths[1:], strict=True)]
+        lines.append("  ".join([name + " " * (widths[0] - _width(name)), *padded]))
+    return lines
+
+
+def _width(text: str) -> int:
+    return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text if not unicodedata.combining(c))
+
+
+def _printable(text: str) -> str:
+    """A name from a file must not break a line or steer the terminal."""
+    return "".join(" " if unicodedata.category(c) == "Cc" else c for c in text)
