@@ -1,0 +1,232 @@
+"""Ridge, RSS + λ‖b‖², and the lasso, RSS + λ‖b‖₁, where b holds the slopes: the intercept goes free.
+
+Slopes are on the columns as `Centred` scales them, and `Centred.coefficients` restores the data's units.
+An array of penalties gives a path, with one row of slopes for each.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ols_core.arrays import Floats, frozen
+from ols_core.problem import Problem
+
+
+@dataclass(frozen=True, eq=False)
+class Centred:
+    """A table reduced, once, by the SVD of its centred columns Z = UΣVᵀ.
+
+    RSS(b) = leftover + ‖target − factor b‖², where target = Uᵀy and factor = ΣVᵀ. Directions in which Z has
+    no spread are left out.
+
+    >>> data = Centred.of([1, 2, 3, 4, 5], [101, 103, 102, 105, 104], standardise=False)
+    >>> data.coefficients(ridge(data, penalty=10)).round(9)
+    array([101.8,   0.4])
+    """
+
+    rows: int
+    x_mean: Floats
+    x_scale: Floats
+    y_mean: float
+    singular_values: Floats
+    directions: Floats
+    factor: Floats
+    target: Floats
+    leftover: float
+
+    @classmethod
+    def of(cls, x: ArrayLike, y: ArrayLike, *, standardise: bool = True) -> "Centred":
+        """x is (n,) or (n, p). Standardising gives each column a mean square of 1."""
+        both = np.column_stack([np.asarray(x, dtype=float), np.asarray(y, dtype=float)])
+        if not (len(both) and np.isfinite(both).all()):
+            raise ValueError("a penalised fit needs rows of finite numbers: drop those with missing values")
+        # Taking the median off first is exact for ties and for timestamps.
+        middle = np.median(both, axis=0)
+        shift = np.mean(both - middle, axis=0)
+        centred, mean = both - middle - shift, middle + shift
+        spread = centred[:, :-1].std(axis=0)
+        scale = np.where(standardise & (spread > 0), spread, 1.0)
+        columns, heights = centred[:, :-1] / scale, centred[:, -1]
+
+        u, singular, vt = np.linalg.svd(columns, full_matrices=False)
+        kept = singular > np.finfo(float).eps * max(both.shape) * singular.max(initial=0)
+        u, singular, vt = u[:, kept], singular[kept], vt[kept]
+        target = heights @ u
+        return cls(
+            rows=len(both),
+            x_mean=frozen(mean[:-1]),
+            x_scale=frozen(scale),
+            y_mean=float(mean[-1]),
+            singular_values=frozen(singular),
+            directions=frozen(vt),
+            factor=frozen(u.T @ columns),
+            target=frozen(target),
+            leftover=float(np.sum((heights - u @ target) ** 2)),
+        )
+
+    def coefficients(self, slopes: ArrayLike) -> Floats:
+        """The intercept and the slopes in the data's own units."""
+        raw = np.asarray(slopes) / self.x_scale
+        return np.asarray(np.insert(raw, 0, self.y_mean - raw @ self.x_mean, axis=-1))
+
+    def loss(self, slopes: ArrayLike) -> Floats:
+        """The mean squared error on the table's own rows."""
+        misfit = self.target - np.asarray(slopes) @ self.factor.T
+        return np.asarray((self.leftover + np.sum(misfit**2, axis=-1)) / self.rows)
+
+    def loss_on(self, other: "Centred", slopes: ArrayLike) -> Floats:
+        """The mean squared error on another table's rows: the spread of the errors, plus their mean²."""
+        raw = np.asarray(slopes) / self.x_scale
+        mean_error = other.y_mean - self.y_mean - raw @ (other.x_mean - self.x_mean)
+        return np.asarray(other.loss(raw * other.x_scale) + mean_error**2)
+
+    def bowl(self, *, penalty: float = 0.0) -> Problem:
+        """(RSS + λ‖b‖²) / n over the slopes, for drawing its contours."""
+        slopes = ridge(self, penalty=penalty)
+        if not penalty and len(self.singular_values) < len(slopes):
+            raise ValueError("the columns are dependent, so the loss has no single minimum: add a penalty")
+        stacked = np.vstack([self.factor, np.sqrt(penalty) * np.eye(len(slopes))])
+        factor = np.linalg.qr(stacked, mode="r") / np.sqrt(self.rows)
+        minimum = self.loss(slopes) + penalty * slopes @ slopes / self.rows
+        return Problem(frozen(factor), frozen(slopes), float(minimum))
+
+
+@dataclass(frozen=True, eq=False)
+class Validation:
+    """The mean squared error on held-out rows, for each penalty."""
+
+    penalties: Floats
+    errors: Floats
+
+    @property
+    def best(self) -> float:
+        return float(self.penalties[self.errors.argmin()])
+
+
+def shrinkage(data: Centred, *, penalty: ArrayLike) -> Floats:
+    """σᵢ² / (σᵢ² + λ): the share of the least-squares fit that ridge keeps along each of `data.directions`.
+
+    >>> shrinkage(Centred.of([1, 2, 3, 4], [1, 3, 2, 5]), penalty=12).round(9)
+    array([0.25])
+    """
+    return np.asarray(data.singular_values**2 / (data.singular_values**2 + _checked(penalty)[..., None]))
+
+
+def ridge(data: Centred, *, penalty: ArrayLike) -> Floats:
+    """b = V diag(σᵢ / (σᵢ² + λ)) Uᵀy.
+
+    >>> ridge(Centred.of([-1, 1], [0, 4]), penalty=[0, 2]).round(9).tolist()
+    [[2.0], [1.0]]
+    """
+    return _ridge_of(data, data.target, penalty)
+
+
+def resampled_ridge(
+    data: Centred, *, penalty: float, sigma: float, draws: int = 200, seed: int = 0
+) -> Floats:
+    """Ridge slopes, (draws, p), for tables simulated as the least-squares fit plus noise of size `sigma`.
+
+    Uᵀ turns Gaussian noise into Gaussian noise, so no rows are drawn. One seed gives every λ the same tables.
+    """
+    noise = sigma * np.random.default_rng(seed).standard_normal((draws, len(data.target)))
+    return _ridge_of(data, data.target + noise, penalty)
+
+
+def lasso(data: Centred, *, penalty: ArrayLike) -> Floats:
+    """Coordinate descent: set each slope in turn to its best value, which may be exactly zero.
+
+    >>> lasso(Centred.of([-1, 1], [0, 4]), penalty=[0, 4, 9]).round(9).tolist()
+    [[2.0], [1.0], [0.0]]
+    """
+    penalties = _checked(penalty)
+    gram, moments = data.factor.T @ data.factor, data.target @ data.factor
+    path = np.zeros((*penalties.shape, len(moments)))
+    slopes = np.zeros(len(moments))
+    for index, value in np.ndenumerate(penalties):
+        path[index] = slopes = _coordinate_descent(gram, moments, value / 2, slopes)
+    return path
+
+
+def ridge_penalties(data: Centred, *, count: int = 60) -> Floats:
+    """Rising penalties, from keeping 99% of the weakest direction to keeping 1% of the strongest."""
+    squares = data.singular_values**2 if len(data.singular_values) else np.ones(1)
+    return np.geomspace(squares[-1] / 99, squares[0] * 99, count)
+
+
+def lasso_penalties(data: Centred, *, count: int = 60) -> Floats:
+    """Rising penalties over four powers of ten, up to 2 max|Zᵀy|, where the last slope reaches zero."""
+    limit = 2 * np.abs(data.target @ data.factor).max() or 1.0
+    return np.geomspace(limit / 1e4, limit, count)
+
+
+def cross_validate(
+    x: ArrayLike,
+    y: ArrayLike,
+    *,
+    penalties: ArrayLike,
+    method: Callable[..., Floats] = ridge,
+    folds: int = 5,
+    seed: int = 0,
+) -> Validation:
+    """Shuffle the rows into folds, and predict each fold from the others, standardised without it.
+
+    >>> cross_validate([1, 2, 3, 4, 5], [3, 5, 7, 9, 11], penalties=[0, 1, 10]).best
+    0.0
+    """
+    columns, heights, grid = np.asarray(x), np.asarray(y), _checked(penalties)
+    rows = len(heights)
+    folds = min(folds, rows)
+    if folds < 2:
+        raise ValueError("cross-validation needs at least two folds and two rows")
+    fold_of = np.random.default_rng(seed).permutation(rows) % folds
+    errors = np.zeros_like(grid)
+    for fold in range(folds):
+        out = fold_of == fold
+        train, held = Centred.of(columns[~out], heights[~out]), Centred.of(columns[out], heights[out])
+        errors += train.loss_on(held, method(train, penalty=grid)) * held.rows / rows
+    return Validation(frozen(grid), frozen(errors))
+
+
+def _checked(penalty: ArrayLike) -> Floats:
+    penalties = np.array(penalty, dtype=float)
+    if not np.all(np.isfinite(penalties) & (penalties >= 0)):
+        raise ValueError("a penalty must be a finite number, zero or more")
+    return penalties
+
+
+def _ridge_of(data: Centred, target: Floats, penalty: ArrayLike) -> Floats:
+    return np.asarray((shrinkage(data, penalty=penalty) * target / data.singular_values) @ data.directions)
+
+
+def _coordinate_descent(gram: Floats, moments: Floats, threshold: float, start: Floats) -> Floats:
+    slopes = start.copy()
+    for _ in range(1000):
+        for j in np.flatnonzero(np.diag(gram)):
+            pull = moments[j] - gram[j] @ slopes + gram[j, j] * slopes[j]
+            slopes[j] = (pull - np.clip(pull, -threshold, threshold)) / gram[j, j]
+        _slide(gram, moments, threshold, slopes)
+        # At the minimum the data's pull on a slope equals the penalty's, or is too weak to move it off zero.
+        pulls = moments - gram @ slopes
+        unbalanced = np.where(slopes, np.abs(pulls - threshold * np.sign(slopes)), np.abs(pulls) - threshold)
+        if np.all(unbalanced <= 1e-13 * (np.abs(moments) + np.abs(gram) @ np.abs(slopes))):
+            return slopes
+    raise ValueError("the lasso does not settle on these columns: leave out a nearly dependent one")
+
+
+def _slide(gram: Floats, moments: Floats, threshold: float, slopes: Floats) -> None:
+    """Head straight for the best slopes with the present signs, dropping any that reach zero on the way.
+
+    One slope at a time, collinear columns would take millions of sweeps to go down their trough.
+    """
+    while len(active := np.flatnonzero(slopes)):
+        block = gram[np.ix_(active, active)]
+        downhill = (moments - gram @ slopes - threshold * np.sign(slopes))[active]
+        # The slight damping keeps dependent columns solvable, and does not move the minimum.
+        step = np.linalg.solve(block + 1e-14 * np.diag(np.diag(block)), downhill)
+        overshoot = -step / slopes[active]
+        slopes[active] += step / max(overshoot.max(), 1)
+        if overshoot.max() < 1:
+            return
+        slopes[active[overshoot.argmax()]] = 0

@@ -1,0 +1,129 @@
+"""Polynomial fits in Legendre's basis, so that what looks like overfitting is never rounding.
+
+The penalty is λ times the sum of the squared Legendre coefficients, the constant apart, added to the RSS.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.polynomial.legendre import legvander
+from numpy.typing import ArrayLike
+
+from ols_core.arrays import Floats, Indices, frozen
+from ols_core.penalised import Centred, resampled_ridge, ridge
+from ols_core.sampling import one_predictor
+
+# Past this condition number of the basis, fewer than half of the digits of a fit are sure.
+_WORST_CONDITION = 1e8
+
+
+@dataclass(frozen=True, eq=False)
+class Polynomial:
+    """The fits of one degree to one table, for any penalty. An array of penalties gives a row for each.
+
+    >>> Polynomial.of([0, 1, 2, 3], [0, 1, 4, 9], degree=2).curve([5]).round(9)
+    array([25.])
+    """
+
+    degree: int
+    span: tuple[float, float]
+    data: Centred
+
+    @classmethod
+    def of(cls, x: ArrayLike, y: ArrayLike, *, degree: int) -> "Polynomial":
+        if degree < 0:
+            raise ValueError(f"the degree must be zero or more, not {degree}")
+        along = one_predictor(x)
+        span = float(along.min()), float(along.max())
+        return cls(degree, span, Centred.of(_basis(x, span, degree), y, standardise=False))
+
+    def curve(self, at: ArrayLike, *, penalty: ArrayLike = 0.0) -> Floats:
+        """The fit's height at each x in `at`, inside the data's range or outside it."""
+        return self.data.y_mean + ridge(self.data, penalty=penalty) @ self._columns(at).T
+
+    def training_error(self, *, penalty: ArrayLike = 0.0) -> Floats:
+        """The mean squared error on the rows it was fitted to."""
+        return self.data.loss(ridge(self.data, penalty=penalty))
+
+    def error_on(self, x: ArrayLike, y: ArrayLike, *, penalty: ArrayLike = 0.0) -> Floats:
+        """The mean squared error on other rows."""
+        other = Centred.of(_basis(x, self.span, self.degree), y, standardise=False)
+        return self.data.loss_on(other, ridge(self.data, penalty=penalty))
+
+    def resampled(
+        self, at: ArrayLike, *, sigma: float, penalty: float = 0.0, draws: int = 20, seed: int = 0
+    ) -> Floats:
+        """Curves, (draws, len(at)), refitted after adding fresh noise of size `sigma` to y.
+
+        Build the polynomial on a declared truth's heights, and these are its fits to simulated tables.
+        """
+        slopes = resampled_ridge(self.data, penalty=penalty, sigma=sigma, draws=draws, seed=seed)
+        # The mean of the noise moves each curve bodily, independently of its shape.
+        lifts = np.random.default_rng([seed, 1]).normal(0, sigma / np.sqrt(self.data.rows), (draws, 1))
+        return self.data.y_mean + lifts + slopes @ self._columns(at).T
+
+    def _columns(self, at: ArrayLike) -> Floats:
+        return _basis(at, self.span, self.degree) - self.data.x_mean
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """The rows to fit, and the rows held back to test the fit."""
+
+    train: Indices
+    held: Indices
+
+
+@dataclass(frozen=True, eq=False)
+class ErrorCurves:
+    """The fit of each degree from 0 up, with its mean squared error on the two parts of a split."""
+
+    fits: tuple[Polynomial, ...]
+    training: Floats
+    held: Floats
+
+    @property
+    def best_degree(self) -> int:
+        """The lowest degree whose held-back error is the least, rounding apart."""
+        return int(np.argmax(self.held <= self.held.min() * (1 + 1e-9) + 1e-20 * self.training[0]))
+
+
+def split(x: ArrayLike, *, held_share: float = 0.3, seed: int = 0) -> Split:
+    """Hold back random rows, but never the two ends, so that the test involves no extrapolation.
+
+    >>> split([5, 1, 3])
+    Split(train=array([0, 1]), held=array([2]))
+    """
+    order = np.argsort(np.ravel(x), kind="stable")
+    if len(order) < 3 or not 0 < held_share < 1:
+        raise ValueError("holding rows back needs at least three of them, and a share between 0 and 1")
+    count = max(1, round(held_share * len(order)))
+    held = np.sort(np.random.default_rng(seed).permutation(order[1:-1])[:count])
+    return Split(frozen(np.delete(np.arange(len(order)), held)), frozen(held))
+
+
+def error_curves(x: ArrayLike, y: ArrayLike, rows: Split, *, max_degree: int = 15) -> ErrorCurves:
+    """Fit each degree up to `max_degree`, stopping sooner if the training x values cannot fix one.
+
+    >>> x = np.arange(10)
+    >>> curves = error_curves(x, x**2, split(x))
+    >>> len(curves.fits) - 1, curves.best_degree
+    (6, 2)
+    """
+    along, heights = np.ravel(x), np.asarray(y)
+    fits = [Polynomial.of(along[rows.train], heights[rows.train], degree=0)]
+    for degree in range(1, max_degree + 1):
+        candidate = Polynomial.of(along[rows.train], heights[rows.train], degree=degree)
+        singular = candidate.data.singular_values
+        if len(singular) < degree or singular[0] > _WORST_CONDITION * singular[-1]:
+            break
+        fits.append(candidate)
+    training = np.array([each.training_error() for each in fits])
+    held = np.array([each.error_on(along[rows.held], heights[rows.held]) for each in fits])
+    return ErrorCurves(tuple(fits), frozen(training), frozen(held))
+
+
+def _basis(x: ArrayLike, span: tuple[float, float], degree: int) -> Floats:
+    """Legendre's polynomials P₁ … P_degree, with the span mapped to [−1, 1]."""
+    low, high = span
+    return np.asarray(legvander(2 * (np.ravel(x) - low) / (high - low) - 1, degree)[:, 1:], dtype=float)

@@ -1,0 +1,234 @@
+"""Fits that resist outliers. x is (n,) or (n, p); coefficients are in its units, intercept first."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ols_core.arrays import Floats, Indices, Mask, frozen
+from ols_core.fitting import fit
+
+# Huber's threshold in standard deviations: it keeps 95% of least squares' efficiency on Gaussian noise.
+HUBER_TUNING = 1.345
+# The median of |z| for a standard Gaussian z.
+_GAUSSIAN_MEDIAN = 0.6744897501960817
+_ROUNDING = 8 * np.finfo(float).eps
+
+
+@dataclass(frozen=True, eq=False)
+class Reweighting:
+    """`path[k]` is the least-squares fit under `weights[k]`, which begin as ones.
+
+    `thresholds[k]` is the size past which a residual of `path[k]` loses weight in the next round.
+    """
+
+    path: Floats
+    weights: Floats
+    thresholds: Floats
+    converged: bool
+
+    @property
+    def coefficients(self) -> Floats:
+        return np.asarray(self.path[-1])
+
+
+@dataclass(frozen=True, eq=False)
+class Consensus:
+    """Trial k draws `lines[k]` through the rows `samples[k]`, and the rows `inliers[k]` agree with it.
+
+    `leaders[k]` is the best trial up to k, and `coefficients` is least squares on the winner's inliers.
+    """
+
+    samples: Indices
+    lines: Floats
+    inliers: Mask
+    leaders: Indices
+    threshold: float
+    coefficients: Floats
+
+    @property
+    def best(self) -> int:
+        return int(self.leaders[-1])
+
+
+def losses(residuals: ArrayLike, *, threshold: float) -> dict[str, Floats]:
+    """r²/2, |r|, and Huber's loss: the parabola up to the threshold, then its tangent.
+
+    >>> losses([1, -4], threshold=2)
+    {'squared': array([0.5, 8. ]), 'absolute': array([1., 4.]), 'huber': array([0.5, 6. ])}
+    """
+    size = np.abs(np.asarray(residuals, dtype=float))
+    capped = np.minimum(size, threshold)
+    return {"squared": size**2 / 2, "absolute": size, "huber": capped * (size - capped / 2)}
+
+
+def pulls(residuals: ArrayLike, *, threshold: float) -> dict[str, Floats]:
+    """The slopes of the three `losses`: how hard a residual pulls on the line.
+
+    >>> pulls([1, -4], threshold=2)
+    {'squared': array([ 1., -4.]), 'absolute': array([ 1., -1.]), 'huber': array([ 1., -2.])}
+    """
+    r = np.array(residuals, dtype=float)
+    return {"squared": r, "absolute": np.sign(r), "huber": np.clip(r, -threshold, threshold)}
+
+
+def huber(x: ArrayLike, y: ArrayLike, *, rounds: int = 200) -> Reweighting:
+    """From least squares, refit with the weights min(1, δ / |r|) until the line rests.
+
+    Each round sets δ to 1.345 times a robust standard deviation, median |r| / 0.6745.
+
+    >>> huber([1, 2, 3, 4, 5, 6, 7], [3, 5, 7, 99, 11, 13, 15]).coefficients.round(9)
+    array([1., 2.])
+    """
+    table = _Table.of(x, y)
+    design = table.design
+    beta, weights = table.least_squares, np.ones(len(design))
+    history = []
+    converged = False
+    for _ in range(rounds + 1):
+        residuals = table.y - design @ beta
+        threshold = HUBER_TUNING * np.median(np.abs(residuals)) / _GAUSSIAN_MEDIAN
+        history.append((beta, weights, threshold))
+        # Rounding noise is no reason to distrust a row.
+        rounding = table.rounding(beta)
+        allowed = np.maximum(threshold, 4 * rounding)
+        weights = allowed / np.maximum(np.abs(residuals), allowed)
+        # Solving for the change lets each round mend the rounding of the last.
+        change = np.linalg.lstsq(design.T * weights @ design, weights * residuals @ design)[0]
+        if converged := bool(np.all(np.abs(design @ change) <= np.maximum(1e-8 * threshold, rounding))):
+            break
+        beta = beta + change
+    path, used, thresholds = (frozen(np.array(part)) for part in zip(*history, strict=True))
+    return Reweighting(table.coefficients(path), used, thresholds, converged)
+
+
+def least_absolute(x: ArrayLike, y: ArrayLike) -> Floats:
+    """A β that minimises Σ|yᵢ − xᵢᵀβ|. There may be many, and it can jump as the data moves.
+
+    >>> least_absolute([1, 2, 3, 4, 5], [3, 5, 7, 9, 99]).round(9)
+    array([1., 2.])
+    """
+    table = _Table.of(x, y)
+    beta = table.least_squares
+    residuals = table.y - table.design @ beta
+    # The solver's tolerances are absolute, so a wild outlier would hide the other rows. Only the sign of a
+    # far residual matters, though: zoom in, clipping the far ones, until a typical one is in clear view.
+    view = np.abs(residuals).max()
+    while view > table.rounding(beta).min():
+        beta = beta + view * _linear_programme(table.design, np.clip(residuals / view, -1, 1))
+        residuals = table.y - table.design @ beta
+        view /= 1000
+        if np.median(np.abs(residuals)) > view:
+            break
+    return table.coefficients(beta)
+
+
+def ransac(x: ArrayLike, y: ArrayLike, *, trials: int = 40, seed: int = 0) -> Consensus:
+    """Fit exactly through a few random rows, many times, and keep the fit that the most rows lie near.
+
+    Near means within 2.5 robust standard deviations, estimated from the trial with the least median residual.
+
+    >>> ransac([1, 2, 3, 4, 5, 100], [3, 5, 7, 9, 11, 0]).coefficients.round(9)
+    array([1., 2.])
+    """
+    if trials < 1:
+        raise ValueError(f"RANSAC needs at least one trial, not {trials}")
+    table = _Table.of(x, y)
+    n, p = table.design.shape
+    # In units of a typical row, so that one far x does not make the others look tied.
+    typical = table.design / [_typical_size(column) for column in table.design.T]
+    rng = np.random.default_rng(seed)
+    samples = np.array([_independent_rows(typical, rng) for _ in range(trials)])
+    lines = np.linalg.solve(table.design[samples], table.y[samples][..., None])[..., 0]
+    distances = np.abs(table.y - lines @ table.design.T)
+
+    # A trial's own rows have no residual, so its median is taken over the others. The least of many
+    # medians is too small on a short table, which Rousseeuw's factor corrects.
+    medians = np.sort(distances, axis=1)[:, min((n + p) // 2, n - 1)]
+    threshold = float(2.5 * (1 + 5 / max(n - p, 1)) * medians.min() / _GAUSSIAN_MEDIAN)
+    inliers = distances <= np.maximum(threshold, 4 * table.rounding(lines))
+    np.put_along_axis(inliers, samples, True, axis=1)
+
+    # More votes win, and a draw goes to the closer fit.
+    ranking = np.lexsort((np.sum(distances**2, axis=1, where=inliers), -inliers.sum(axis=1)))
+    leaders = ranking[np.minimum.accumulate(np.argsort(ranking))]
+    agreed = inliers[leaders[-1]]
+    coefficients = fit(np.asarray(x)[agreed], np.asarray(y)[agreed]).coefficients
+    return Consensus(
+        frozen(samples), table.coefficients(lines), frozen(inliers), frozen(leaders), threshold, coefficients
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class _Table:
+    """The data about its medians, with each column of x scaled into [−1, 1]."""
+
+    design: Floats
+    y: Floats
+    least_squares: Floats
+    x_centre: Floats
+    x_scale: Floats
+    y_centre: float
+    y_size: Floats
+
+    @classmethod
+    def of(cls, x: ArrayLike, y: ArrayLike) -> "_Table":
+        plain = fit(x, y)
+        if plain.dependent:
+            raise ValueError(
+                f"{plain.dependent[0]} is constant or depends on the other columns: leave it out"
+            )
+        x_centre, y_centre = np.median(plain.design[:, 1:], axis=0), float(np.median(plain.y))
+        columns, heights = plain.design[:, 1:] - x_centre, plain.y - y_centre
+        x_scale = np.abs(columns).max(axis=0)
+        design = np.column_stack([np.ones(plain.n), columns / x_scale])
+        beta = np.linalg.lstsq(design, heights)[0].astype(np.float64)
+        return cls(
+            design, heights, beta, x_centre, x_scale, y_centre, np.abs(plain.y) + _typical_size(heights)
+        )
+
+    def rounding(self, beta: Floats) -> Floats:
+        """How large each residual can be from the rounding of the data alone."""
+        x_size = np.abs(self.design[:, 1:]) + np.abs(self.x_centre / self.x_scale)
+        return np.asarray(_ROUNDING * (self.y_size + np.abs(beta[..., 1:]) @ x_size.T))
+
+    def coefficients(self, beta: Floats) -> Floats:
+        """The same fits in the data's own units."""
+        slopes = beta[..., 1:] / self.x_scale
+        intercept = self.y_centre + beta[..., 0] - slopes @ self.x_centre
+        return frozen(np.insert(slopes, 0, intercept, axis=-1))
+
+
+def _typical_size(values: Floats) -> float:
+    return float(np.median(np.abs(values[values != 0]))) if values.any() else 1.0
+
+
+def _linear_programme(design: Floats, y: Floats) -> Floats:
+    """Solve the smaller dual problem: maximise yᵀd, with Xᵀd = 0 and |dᵢ| ≤ 1. Its multipliers are β."""
+    # Importing scipy.optimize is slow, and few lessons need it.
+    from scipy.optimize import linprog
+
+    solved = linprog(
+        -y,
+        A_eq=design.T,
+        b_eq=np.zeros(design.shape[1]),
+        bounds=(-1, 1),
+        method="highs-ds",
+        options={"presolve": False, "dual_feasibility_tolerance": 1e-10},
+    )
+    if not solved.success:
+        raise ValueError("the absolute fit could not be found: leave out a nearly dependent column")
+    return -np.asarray(solved.eqlin.marginals)
+
+
+def _independent_rows(design: Floats, rng: np.random.Generator) -> list[int]:
+    """Random rows that fix one fit, however many are tied: each has a part that the earlier ones lack."""
+    unexplained = design / np.linalg.norm(design, axis=1, keepdims=True)
+    chosen = []
+    for _ in range(design.shape[1]):
+        lengths = np.linalg.norm(unexplained, axis=1)
+        row = int(rng.choice(np.flatnonzero(lengths >= min(1e-9, lengths.max()))))
+        chosen.append(row)
+        direction = unexplained[row] / lengths[row]
+        unexplained = unexplained - np.outer(unexplained @ direction, direction)
+    return chosen

@@ -1,0 +1,187 @@
+"""Sampling experiments on a straight line: declare a truth, redraw the noise many times, and refit.
+
+A linear estimator is an array of weights, (2, n): its intercept and slope are `weights @ y`.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import stdtrit
+
+from ols_core.arrays import Floats, Mask, frozen
+from ols_core.fitting import Fit
+
+
+def one_predictor(x: ArrayLike) -> Floats:
+    """x as a single column that a line or a curve can be fitted along."""
+    along = np.array(x, dtype=float).squeeze()
+    if not (along.ndim == 1 and along.size and np.isfinite(along).all() and np.ptp(along)):
+        raise ValueError("this needs one column of x, with at least two different values and none missing")
+    return along
+
+
+def noise_level(fit: Fit) -> float:
+    """A standard deviation to simulate with: the fit's own or, if it is exact, a tenth of y's spread."""
+    if fit.residual_sd > 0:
+        return fit.residual_sd
+    return float(np.std(fit.y - fit.y[0]) or abs(fit.y[0]) or 1) / 10
+
+
+def noise(rows: int, *, draws: int, correlation: float = 0.0, seed: int = 0) -> Floats:
+    """Gaussian noise of variance 1, (draws, rows), in which rows k apart have correlation ρᵏ.
+
+    One seed gives every ρ the same shocks, so the noise changes smoothly with it.
+
+    >>> noise(5, draws=3, correlation=0.9).shape
+    (3, 5)
+    """
+    if not -1 < correlation < 1:
+        raise ValueError(f"the correlation must lie between -1 and 1, not {correlation}")
+    shocks = np.random.default_rng(seed).standard_normal((draws, rows))
+    shocks[:, 1:] *= np.sqrt(1 - correlation**2)
+    return _echo(shocks, correlation)
+
+
+def fanned(x: ArrayLike, *, sigma: float, ratio: float) -> Floats:
+    """Standard deviations that grow `ratio`-fold across x, with the same mean variance as `sigma`.
+
+    >>> fanned([0, 1], sigma=5, ratio=7).round(9)
+    array([1., 7.])
+    """
+    if not 0 < ratio < np.inf:
+        raise ValueError(f"the ratio must be a positive number, not {ratio}")
+    along = one_predictor(x)
+    shape = 1 + (ratio - 1) * (along - along.min()) / np.ptp(along)
+    return np.asarray(sigma * shape / np.sqrt(np.mean(shape**2)))
+
+
+def line_weights(x: ArrayLike, *, sd: ArrayLike = 1.0, penalty: float = 0.0) -> Floats:
+    """The estimator that minimises Σ (rᵢ / sdᵢ)² + λ slope²: least squares, weighted or ridge.
+
+    >>> line_weights([-1, 0, 1]).round(3)
+    array([[ 0.333,  0.333,  0.333],
+           [-0.5  ,  0.   ,  0.5  ]])
+    """
+    along = one_predictor(x)
+    if not (np.all(np.asarray(sd) > 0) and penalty >= 0):
+        raise ValueError("standard deviations must be above zero, and the penalty zero or more")
+    precision = np.ones_like(along) / np.asarray(sd, dtype=float) ** 2
+    share = precision / precision.sum()
+    # Centring in two stages loses nothing on timestamps.
+    shifted = along - np.median(along)
+    centred = shifted - share @ shifted
+    slope = precision * centred / (precision @ centred**2 + penalty)
+    return np.array([share - (share @ along) * slope, slope])
+
+
+def end_point_weights(x: ArrayLike) -> Floats:
+    """The estimator that joins the first row with the least x to the first with the greatest.
+
+    >>> end_point_weights([1, 2, 5])[1]
+    array([-0.25,  0.  ,  0.25])
+    """
+    along = one_predictor(x)
+    ends = [along.argmin(), along.argmax()]
+    weights = np.zeros((2, len(along)))
+    weights[:, ends] = line_weights(along[ends])
+    return weights
+
+
+@dataclass(frozen=True, eq=False)
+class Intervals:
+    """The textbook confidence interval for the slope in each draw, and whether it misses the truth."""
+
+    low: Floats
+    high: Floats
+    standard_errors: Floats
+    missed: Mask
+
+    @property
+    def misses(self) -> int:
+        return int(self.missed.sum())
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    """Many tables with the same x and the same true line. `errors` and `y` are (draws, n).
+
+    >>> x = np.arange(10)
+    >>> experiment = Experiment.of(x, truth=[1, 2], sd=1)
+    >>> [round(float(experiment.spread(w)[1]), 3) for w in (line_weights(x), end_point_weights(x))]
+    [0.11, 0.157]
+    """
+
+    x: Floats
+    truth: Floats
+    sd: Floats
+    correlation: float
+    errors: Floats
+
+    @classmethod
+    def of(
+        cls,
+        x: ArrayLike,
+        *,
+        truth: ArrayLike,
+        sd: ArrayLike,
+        correlation: float = 0.0,
+        draws: int = 200,
+        seed: int = 0,
+    ) -> "Experiment":
+        """`sd` is one number or one a row, and `correlation` is between neighbours in x."""
+        along = one_predictor(x)
+        sizes = np.ones_like(along) * np.asarray(sd, dtype=float)
+        if not np.all(sizes > 0):
+            raise ValueError("the noise's standard deviation must be above zero")
+        place = np.argsort(np.argsort(along, kind="stable"))
+        errors = sizes * noise(len(along), draws=draws, correlation=correlation, seed=seed)[:, place]
+        return cls(
+            frozen(along), frozen(np.array(truth, dtype=float)), frozen(sizes), correlation, frozen(errors)
+        )
+
+    @property
+    def y(self) -> Floats:
+        return np.asarray(self.truth[0] + self.truth[1] * self.x + self.errors)
+
+    def centre(self, weights: Floats) -> Floats:
+        """The exact mean intercept and slope of an estimator that, like all here, follows a shift in y."""
+        middle = np.median(self.x)
+        height = self.truth[0] + self.truth[1] * middle
+        return np.asarray(weights @ (self.truth[1] * (self.x - middle)) + [height, 0])
+
+    def estimates(self, weights: Floats) -> Floats:
+        """The estimator's intercept and slope in each draw, (draws, 2)."""
+        return self.centre(weights) + self.errors @ weights.T
+
+    def spread(self, weights: Floats) -> Floats:
+        """The exact standard deviations of its intercept and slope: √(wᵀΣw), or σ‖w‖ for plain noise."""
+        scaled = (weights * self.sd)[:, np.argsort(self.x, kind="stable")]
+        return np.asarray(np.sqrt(np.sum(scaled * (2 * _echo(scaled, self.correlation) - scaled), axis=1)))
+
+    def intervals(self, *, level: float = 0.95) -> Intervals:
+        """Least squares' slope ± t × its reported standard error, which assumes plain noise."""
+        spare = len(self.x) - 2
+        if spare < 1 or not 0 < level < 1:
+            raise ValueError("an interval needs at least three rows, and a level between 0 and 1")
+        weights = line_weights(self.x)[1]
+        slips = self.errors @ weights
+        # The slope's weights are the centred x, divided by its sum of squares.
+        tilt = np.outer(slips, weights / (weights @ weights))
+        residuals = self.errors - self.errors.mean(axis=1, keepdims=True) - tilt
+        standard_errors = np.sqrt(np.sum(residuals**2, axis=1) / spare) * np.linalg.norm(weights)
+        slopes, half = self.truth[1] + slips, stdtrit(spare, (1 + level) / 2) * standard_errors
+        missed = np.abs(slips) > half
+        return Intervals(
+            frozen(slopes - half), frozen(slopes + half), frozen(standard_errors), frozen(missed)
+        )
+
+
+def _echo(values: Floats, fade: float) -> Floats:
+    """eᵢ = vᵢ + fade × eᵢ₋₁ along each row, by doubling the reach of the sum in each round."""
+    echoed = values.copy()
+    reach = 1
+    while reach < values.shape[1] and fade**reach:
+        echoed[:, reach:] += fade**reach * echoed[:, :-reach]
+        reach *= 2
+    return echoed
