@@ -5,6 +5,10 @@ from typing import Any
 
 import click
 
+from olsanim.cli.build import build
+from olsanim.cli.fit import fit
+from olsanim.cli.listing import list_lessons
+from olsanim.cli.render import render, sheet
 from olsanim.errors import UserError
 
 
@@ -26,6 +30,10 @@ class Commands(click.Group):
 @click.version_option(package_name="olsanim")
 def olsanim() -> None:
     """Turn a table into a captioned, mathematically exact animation of least squares."""
+
+
+for command in (render, sheet, list_lessons, fit, build):
+    olsanim.add_command(command)
 
 
 def main() -> None:

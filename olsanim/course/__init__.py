@@ -1,0 +1,1 @@
+"""Many lessons from one TOML file, and a web page of them."""

@@ -1,5 +1,6 @@
 """Writing a file so that it appears whole or not at all."""
 
+import base64
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -33,6 +34,11 @@ def atomic(path: Path) -> Iterator[Path]:
 def write_text(path: Path, text: str) -> None:
     with atomic(path) as draft:
         draft.write_text(text, encoding="utf-8", newline="\n")
+
+
+def data_address(media_type: str, content: bytes) -> str:
+    """A file's content as a URL, for a page that must stand alone."""
+    return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
 
 
 def _unwritable(path: Path, error: OSError) -> UserError:

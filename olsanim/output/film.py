@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import av
+from av.container import InputContainer, OutputContainer
 
 from olsanim.errors import UserError
 from olsanim.output.files import atomic
@@ -43,7 +44,7 @@ def cut_clip(film: Path, target: Path, start: float, end: float) -> None:
     with atomic(target) as draft, av.open(film.absolute()) as source, _rewriting(draft) as clip:
         video = source.streams.video[0]
         assert video.time_base and video.guessed_rate
-        copy = clip.add_stream_from_template(video, opaque=True)
+        copy = _copy_video_stream(source, clip)
         half_frame = 0.5 / video.guessed_rate
         origin = None
         for packet in source.demux(video):
@@ -66,7 +67,7 @@ def add_audio(film: Path, wav: Path) -> None:
         av.open(wav.absolute()) as sound,
         _rewriting(draft) as mixed,
     ):
-        video = mixed.add_stream_from_template(silent.streams.video[0], opaque=True)
+        video = _copy_video_stream(silent, mixed)
         audio = mixed.add_stream(codec, rate=48_000)
         assert isinstance(audio, av.AudioStream)
         for frame in sound.decode(audio=0):
@@ -78,5 +79,15 @@ def add_audio(film: Path, wav: Path) -> None:
                 mixed.mux(packet)
 
 
-def _rewriting(path: Path) -> av.container.OutputContainer:
+def _copy_video_stream(source: InputContainer, target: OutputContainer) -> av.VideoStream:
+    original = source.streams.video[0]
+    copy = target.add_stream_from_template(original, opaque=True)
+    # WebM records its transparency here.
+    copy.metadata.update(
+        {key: value for key, value in original.metadata.items() if key.lower() == "alpha_mode"}
+    )
+    return copy
+
+
+def _rewriting(path: Path) -> OutputContainer:
     return av.open(path, "w", container_options={} if path.suffix.lower() == ".webm" else FAST_START)

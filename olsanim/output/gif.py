@@ -9,6 +9,7 @@ from typing import IO
 
 import av
 import numpy as np
+from numpy.typing import NDArray
 
 from olsanim.output.encoder import Codec, open_encoder
 from olsanim.output.loop import HOLD_SECONDS, Change, LoopSink
@@ -59,8 +60,8 @@ def open_gif(
                 if transparent:
                     patch[change.pixels[..., 3] < 128] = CLEAR
                 indices[top:bottom, left:right] = patch
-                encoder.put(av.VideoFrame.from_ndarray((indices, palette.argb), "pal8"), change.index)
-            encoder.put(av.VideoFrame.from_ndarray((indices, palette.argb), "pal8"), sink.frames)
+                encoder.put(_frame(indices, palette), change.index)
+            encoder.put(_frame(indices, palette), sink.frames)
 
 
 def _choose_palette(spool: Spool, width: int, height: int, transparent: bool) -> Palette:
@@ -73,6 +74,10 @@ def _choose_palette(spool: Spool, width: int, height: int, transparent: bool) ->
         if (len(spool) - number) % stride == 0:
             census.count(_colours(picture, transparent))
     return Palette(census.choose())
+
+
+def _frame(indices: NDArray[np.uint8], palette: Palette) -> av.VideoFrame:
+    return av.VideoFrame.from_ndarray((indices, palette.argb), "pal8")  # type: ignore[arg-type]
 
 
 def _colours(pixels: Pixels, transparent: bool) -> Colours:

@@ -37,7 +37,7 @@ class Census:
         if len(colours) <= CLEAR:
             return channels(colours)
         flattest = sorted(self._flat, key=self._flat.__getitem__, reverse=True)[:MOST_FLAT_COLOURS]
-        pinned = channels(np.array(flattest or [self._seen.argmax()], np.uint32))
+        pinned = channels(np.array(flattest or [int(colours[0])], np.uint32))
         weights = self._seen[colours].astype(np.float64)
         points = channels(colours)
         if len(colours) > MOST_CANDIDATES:

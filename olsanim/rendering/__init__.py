@@ -1,0 +1,42 @@
+"""From a lesson and a table to a finished file. The heavy imports wait until the request has been checked."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Unpack
+
+from olsanim.rendering.options import Keywords, Options
+from olsanim.rendering.request import Request
+from olsanim.rendering.result import Rendered
+
+if TYPE_CHECKING:
+    from olsanim.data import Dataset
+    from olsanim.stage.lesson import Lesson
+
+
+def render(
+    lesson: str | os.PathLike[str] | type[Lesson],
+    data: Dataset | str | os.PathLike[str] | None = None,
+    output: str | Path | None = None,
+    **options: Unpack[Keywords],
+) -> Rendered:
+    """Render a lesson to `output`, whose suffix picks the format. The result plays inline in a notebook.
+
+    `lesson` is a name such as "gd", a .py file or a Lesson subclass. `data` is a Dataset, a file or the name
+    of a built-in table; without it the lesson uses its own. `output` is renders/LESSON.mp4 unless given.
+
+    The keywords follow the options of `olsanim render`: quality ("l", "m", "h" or "k"), theme (a name, a TOML
+    file or a Theme), aspect, beats, settings (a mapping), max_size, transparent, captions and at.
+    """
+    return Request.for_render(lesson, output, Options(**options)).fulfil(data)
+
+
+def sheet(
+    lesson: str | os.PathLike[str] | type[Lesson],
+    data: Dataset | str | os.PathLike[str] | None = None,
+    output: str | Path | None = None,
+    **options: Unpack[Keywords],
+) -> Rendered:
+    """Put the last frame of every beat on one PNG, or with `every`, a frame every so many seconds."""
+    return Request.for_sheet(lesson, output, Options(**options)).fulfil(data)

@@ -1,0 +1,3 @@
+from olsanim.cli import main
+
+main()

@@ -1,0 +1,73 @@
+"""Finding a lesson: by its name, or in a user's own file."""
+
+import importlib
+import importlib.util
+import os
+import pkgutil
+import sys
+from difflib import get_close_matches
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+from olsanim.errors import UserError
+
+if TYPE_CHECKING:
+    from olsanim.stage.lesson import Lesson
+
+SCENES = "olsanim.scenes"
+
+
+def lesson_names() -> list[str]:
+    folders = importlib.import_module(SCENES).__path__
+    return sorted(module.name for module in pkgutil.iter_modules(folders) if not module.name.startswith("_"))
+
+
+def is_lesson_file(lesson: str | os.PathLike[str]) -> bool:
+    return Path(lesson).suffix == ".py"
+
+
+def require_lesson(lesson: str | os.PathLike[str]) -> None:
+    """Refuse a lesson that does not exist, without the cost of importing Manim."""
+    if is_lesson_file(lesson):
+        if not Path(lesson).is_file():
+            raise UserError(
+                f"There is no file {lesson}. Give the path of a lesson's file, or a lesson's name."
+            )
+    elif lesson not in (names := lesson_names()):
+        guess = "".join(f" Did you mean {name}?" for name in get_close_matches(str(lesson), names, 1))
+        raise UserError(f"There is no lesson {str(lesson)!r}.{guess}\nThe lessons are {', '.join(names)}.")
+
+
+def load_lesson(lesson: str | os.PathLike[str]) -> "type[Lesson]":
+    require_lesson(lesson)
+    from olsanim.stage.lesson import Lesson
+
+    module = (
+        _run_file(Path(lesson)) if is_lesson_file(lesson) else importlib.import_module(f"{SCENES}.{lesson}")
+    )
+    found = {
+        value
+        for value in vars(module).values()
+        if isinstance(value, type) and issubclass(value, Lesson) and value.__module__ == module.__name__
+    }
+    if len(found) != 1:
+        raise UserError(f"{lesson} defines {len(found)} Lesson classes. Keep exactly one in a file.")
+    return found.pop()
+
+
+def all_lessons() -> "dict[str, type[Lesson]]":
+    """The built-in lessons by name, in the order of the course."""
+    lessons = {name: load_lesson(name) for name in lesson_names()}
+    return dict(sorted(lessons.items(), key=lambda item: item[1].order))
+
+
+def _run_file(path: Path) -> ModuleType:
+    spec = importlib.util.spec_from_file_location(f"olsanim_lesson_{path.stem}", path)
+    assert spec and spec.loader
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    # As under `manim render`, a lesson can import the modules beside it.
+    if (folder := str(path.resolve().parent)) not in sys.path:
+        sys.path.append(folder)
+    spec.loader.exec_module(module)
+    return module

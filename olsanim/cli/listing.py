@@ -1,0 +1,39 @@
+"""`olsanim list`."""
+
+import click
+
+from olsanim.catalogue import all_lessons, load_lesson
+
+
+@click.command("list", short_help="List the lessons, with their beats and settings.")
+@click.argument("names", metavar="[LESSON]...", nargs=-1)
+def list_lessons(names: tuple[str, ...]) -> None:
+    """List the lessons with their beats and settings, and the built-in tables. LESSON shows just one."""
+    from olsanim.data import BUILTIN
+
+    page = click.HelpFormatter(max_width=110)
+    lessons = {name: load_lesson(name) for name in names} or all_lessons()
+    for name, lesson in lessons.items():
+        page.write_paragraph()
+        page.write(f"{click.style(name, bold=True)}: {lesson.title}\n")
+        with page.indentation():
+            page.write_text(lesson.summary())
+            page.write_text(f"Beats: {', '.join(lesson.beat_names())}")
+            if settings := lesson.settings():
+                page.write_text("Settings, for --set:")
+                with page.indentation():
+                    page.write_dl(
+                        [(f"{key}={_as_typed(one.default)}", one.help) for key, one in settings.items()]
+                    )
+    if not names:
+        with page.section("Built-in tables, for DATA"):
+            page.write_text(", ".join(BUILTIN))
+    click.echo(page.getvalue(), nl=False)
+
+
+def _as_typed(value: object) -> str:
+    if isinstance(value, tuple | list):
+        return ",".join(map(_as_typed, value))
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "auto" if value is None else str(value)

@@ -1,0 +1,127 @@
+"""`olsanim render` and `olsanim sheet`."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from olsanim.cli.data_options import data_options, load_dataset
+from olsanim.rendering.options import Options, Progress
+from olsanim.rendering.request import Request
+from olsanim.rendering.sizes import ASPECTS, QUALITIES, format_bytes
+
+if TYPE_CHECKING:
+    from olsanim.data import Table
+
+
+def _parse_settings(
+    _context: click.Context, _option: click.Parameter, pairs: tuple[str, ...]
+) -> dict[str, str]:
+    for pair in pairs:
+        if "=" not in pair:
+            raise click.BadParameter(
+                f"{pair!r} is not KEY=VALUE. `olsanim list` shows each lesson's settings."
+            )
+    return {key.strip(): value for key, _, value in (pair.partition("=") for pair in pairs)}
+
+
+_SHARED = (
+    click.argument("lesson"),
+    data_options,
+    click.option("-o", "--output", metavar="FILE", help="Where to write. The default is in renders/."),
+    click.option("-q", "--quality", type=click.Choice(QUALITIES), help="Low, medium, high or 4K."),
+    click.option("--theme", metavar="dark|light|FILE", help="A built-in theme, or your own TOML file."),
+    click.option("--aspect", type=click.Choice(list(ASPECTS)), default="16:9", help="The frame's shape."),
+    click.option(
+        "--beat", "beats", multiple=True, metavar="NAME", help="Only this beat. Repeat it for several."
+    ),
+    click.option(
+        "--set",
+        "settings",
+        multiple=True,
+        metavar="KEY=VALUE",
+        callback=_parse_settings,
+        help="Change one of the lesson's settings.",
+    ),
+    click.option("--max-size", metavar="SIZE", help="Step the quality down to fit a size such as 5MB."),
+    click.option("--captions/--no-captions", default=True, help="Whether captions are drawn in the picture."),
+)
+
+
+def _shared_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    for option in reversed(_SHARED):
+        command = option(command)
+    return command
+
+
+@click.command(short_help="Render a lesson as a film, a loop, slides or a still.")
+@_shared_options
+@click.option("--transparent", is_flag=True, help="No background, in formats that allow it.")
+@click.option(
+    "--at", type=float, metavar="SECONDS", help="The moment for a .png or .svg, instead of the last."
+)
+def render(lesson: str, table: "Table", output: str | None, **options: Any) -> None:
+    """Render LESSON on DATA, and print the line that embeds the result in a page.
+
+    LESSON is a name from `olsanim list`, or your own .py file. DATA is a file or the name of a built-in
+    table; without it the lesson uses its own. The suffix of -o picks the format:
+
+    \b
+      .mp4 .webm .mov  a film, 1080p60 by default, with NAME.vtt and NAME.json
+      .gif .webp       a loop, 800 px by default, stepping down to fit 10 MB
+      .pptx .html      slides that stop after each beat
+      .pdf             one vector page a beat
+      .png .svg        the last frame
+
+    \b
+    Examples:
+      olsanim render gd cars.csv -x speed -y dist -o cars.mp4
+      olsanim render gd --set steps=200 --theme light -o gd.gif
+    """
+    _fulfil(Request.for_render(lesson, output, Options(**options)), table)
+
+
+@click.command(short_help="Put the last frame of every beat on one page.")
+@_shared_options
+@click.option("--every", type=float, metavar="SECONDS", help="A frame every so often, instead of one a beat.")
+def sheet(lesson: str, table: "Table", output: str | None, **options: Any) -> None:
+    """Put the last frame of every beat of LESSON on one PNG: a quick look before a full render.
+
+    LESSON and DATA are as for `olsanim render`.
+
+    \b
+    Example:
+      olsanim sheet gd cars.csv -x speed -y dist -o sheet.png
+    """
+    _fulfil(Request.for_sheet(lesson, output, Options(**options)), table)
+
+
+def _fulfil(request: Request, table: "Table") -> None:
+    data = load_dataset(table)
+    with _progress_bar() as progress:
+        rendered = replace(request, options=replace(request.options, progress=progress)).fulfil(data)
+    if rendered.note:
+        click.echo(rendered.note, err=True)
+    click.echo(f"Wrote {rendered.path} ({format_bytes(rendered.path.stat().st_size)}).", err=True)
+    click.echo(rendered.embed)
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Progress | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from tqdm import tqdm
+
+    with tqdm(
+        desc="starting", total=1, leave=False, bar_format="{percentage:3.0f}%|{bar:30}| {elapsed} {desc}"
+    ) as bar:
+
+        def show(done: int, total: int, name: str) -> None:
+            bar.n, bar.total = done, total
+            bar.set_description_str(f"beat {done + 1} of {total}: {name}" if done < total else "finishing")
+
+        yield show

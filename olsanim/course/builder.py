@@ -1,0 +1,67 @@
+"""Building a course: skip what is current, render the rest, and go on past failures."""
+
+from collections.abc import Iterator
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from dataclasses import dataclass
+from typing import Literal
+
+from olsanim.course.job import Job, run
+from olsanim.course.site import Site
+from olsanim.course.syllabus import Entry, Syllabus
+from olsanim.errors import UserError
+
+Pending = dict[Future[dict[str, bytes]], tuple[Entry, str]]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    name: str
+    status: Literal["built", "up to date", "failed"]
+    cause: str = ""
+
+
+def build_course(
+    syllabus: Syllabus, executor: Executor, at_once: int, *, force: bool = False
+) -> Iterator[Outcome]:
+    """Yield each entry's outcome as it is known, then write the page of those that did not fail."""
+    site = Site(syllabus)
+    failed = set()
+    for outcome in _outcomes(syllabus, site, executor, at_once, force):
+        if outcome.status == "failed":
+            failed.add(outcome.name)
+        yield outcome
+    if ready := [entry for entry in syllabus.entries if entry.name not in failed]:
+        site.write_page(ready)
+
+
+def _outcomes(
+    syllabus: Syllabus, site: Site, executor: Executor, at_once: int, force: bool
+) -> Iterator[Outcome]:
+    # Only `at_once` jobs are held at a time, so a thousand entries take no more memory than ten.
+    pending: Pending = {}
+    for entry in syllabus.entries:
+        try:
+            job = Job.pack(entry, syllabus.folder)
+        except UserError as error:
+            yield Outcome(entry.name, "failed", str(error))
+            continue
+        fingerprint = job.fingerprint()
+        if not force and site.is_current(entry, fingerprint):
+            yield Outcome(entry.name, "up to date")
+            continue
+        if len(pending) >= at_once:
+            yield from _collect(pending, site)
+        pending[executor.submit(run, job)] = entry, fingerprint
+    while pending:
+        yield from _collect(pending, site)
+
+
+def _collect(pending: Pending, site: Site) -> Iterator[Outcome]:
+    for future in wait(pending, return_when=FIRST_COMPLETED).done:
+        entry, fingerprint = pending.pop(future)
+        try:
+            site.store(entry, fingerprint, future.result())
+        except Exception as error:  # a cluster can fail a job in ways of its own, such as losing a worker
+            yield Outcome(entry.name, "failed", str(error) or repr(error))
+        else:
+            yield Outcome(entry.name, "built")

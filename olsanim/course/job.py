@@ -1,0 +1,101 @@
+"""One entry packed with every file that it needs, so that any machine can render it."""
+
+import hashlib
+import pickle
+import subprocess
+import sys
+from dataclasses import dataclass, replace
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import msgspec
+
+from olsanim.catalogue import SCENES, is_lesson_file
+from olsanim.course.syllabus import Entry
+from olsanim.data import BUILTIN
+from olsanim.errors import UserError
+
+_running: set["subprocess.Popen[bytes]"] = set()
+
+
+@dataclass(frozen=True)
+class Job:
+    """`files` holds each file that the entry names, under the path by which it names it."""
+
+    entry: Entry
+    files: dict[str, bytes]
+
+    @classmethod
+    def pack(cls, entry: Entry, folder: Path) -> "Job":
+        files: dict[str, bytes] = {}
+
+        def carry(name: str) -> str:
+            path = Path(name)
+            escapes = path.anchor or ".." in path.parts
+            inside = f"outside-{len(files)}/{path.name}" if escapes else path.as_posix()
+            try:
+                files[inside] = (folder / path).read_bytes()
+            except OSError as error:
+                raise UserError(
+                    f"Cannot read {name}: {error.strerror}. Paths start from the course file's folder."
+                ) from error
+            return inside
+
+        source = entry.table.source
+        if source is not None and (source not in BUILTIN or (folder / source).is_file()):
+            entry = replace(entry, table=replace(entry.table, source=carry(source)))
+        if is_lesson_file(entry.lesson):
+            entry = replace(entry, lesson=carry(entry.lesson))
+        if entry.theme is not None and Path(entry.theme).suffix:
+            entry = replace(entry, theme=carry(entry.theme))
+        return cls(replace(entry, files=tuple(map(carry, entry.files))), files)
+
+    def fingerprint(self) -> str:
+        """Changes with anything that could change the film: the entry, its files, or olsanim itself."""
+        content = msgspec.msgpack.encode([replace(self.entry, title=None), self.files], order="deterministic")
+        return hashlib.sha256(_own_source() + content).hexdigest()
+
+
+def run(job: Job) -> dict[str, bytes]:
+    """Render the job and return the finished files by name.
+
+    Each job has its own process, since Manim's settings are global and an executor's workers may be threads.
+    A crash then costs one entry rather than the course.
+    """
+    with TemporaryDirectory(prefix="olsanim-") as scratch:
+        inputs, outputs = Path(scratch, "in"), Path(scratch, "out")
+        inputs.mkdir()
+        for name, content in job.files.items():
+            (inputs / name).parent.mkdir(parents=True, exist_ok=True)
+            (inputs / name).write_bytes(content)
+        with subprocess.Popen(
+            [sys.executable, "-P", "-X", "utf8", "-m", "olsanim.course.worker"],
+            cwd=inputs,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+        ) as process:
+            _running.add(process)
+            _, complaint = process.communicate(pickle.dumps((job.entry, outputs)))
+            _running.remove(process)
+        if process.returncode:
+            lines = complaint.decode(errors="replace").strip().splitlines()
+            raise UserError(lines[-1] if lines else f"The render stopped with status {process.returncode}.")
+        return {path.name: path.read_bytes() for path in outputs.iterdir()}
+
+
+def stop_running_jobs() -> None:
+    for process in _running.copy():
+        process.terminate()
+
+
+@cache
+def _own_source() -> bytes:
+    digest = hashlib.sha256()
+    for package in ("ols_core", "olsanim", SCENES):
+        for path in sorted(Path(import_module(package).__path__[0]).rglob("*")):
+            if path.is_file() and "__pycache__" not in path.parts:
+                digest.update(path.read_bytes())
+    return digest.digest()

@@ -1,0 +1,68 @@
+"""Writing one output within its size limit, with the files that go beside it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from olsanim.errors import UserError
+from olsanim.output.files import atomic
+from olsanim.output.manifest import Manifest
+from olsanim.output.sidecars import write_sidecars
+from olsanim.rendering import exports
+from olsanim.rendering.formats import Format
+from olsanim.rendering.production import Production
+from olsanim.rendering.result import Rendered
+from olsanim.rendering.sizes import FrameSize, format_bytes, parse_bytes
+
+
+def deliver(production: Production, path: Path, kind: Format) -> Rendered:
+    options = production.options
+    if options.max_size is not None:
+        limit: int | None = parse_bytes(options.max_size)
+    else:
+        limit = None if options.quality else kind.default_limit
+    sizes = kind.ladder.sizes(options.quality, options.aspect)[: 1 if kind.is_vector else None]
+    size, note = sizes[0], ""
+    with atomic(path) as draft:
+        while True:
+            recording = getattr(exports, kind.export)(production, draft, size)
+            weight = draft.stat().st_size
+            if limit is None or weight <= limit:
+                break
+            if size == sizes[-1]:
+                note = (
+                    f"At its smallest readable size {path.name} takes {format_bytes(weight)}, which is over "
+                    f"{format_bytes(limit)}. Choose part of the lesson with --beat"
+                )
+                if options.max_size is not None:
+                    raise UserError(f"{note}, or raise --max-size.")
+                note += "."
+                break
+            size = _next_size(sizes, size, limit / weight)
+            note = f"Stepped down to {size.width} × {size.height}"
+            note += f" at {size.rate} frames/s" if kind.ladder.is_timed else ""
+            note += f" to fit {format_bytes(limit)}."
+        if kind.has_sidecars:
+            write_sidecars(path, recording.manifest)
+    production.keep(path, size, recording)
+    return Rendered(path, recording.manifest, _alt_text(production, recording.manifest, kind), note)
+
+
+def _next_size(sizes: Sequence[FrameSize], tried: FrameSize, share: float) -> FrameSize:
+    """The best smaller size that may need only `share` of the bytes. Line art grows slower than its area."""
+    smaller = sizes[sizes.index(tried) + 1 :]
+    hopeful = (
+        size for size in smaller if (size.width / tried.width) ** 1.6 * size.rate / tried.rate <= share
+    )
+    return next(hopeful, sizes[-1])
+
+
+def _alt_text(production: Production, manifest: Manifest, kind: Format) -> str:
+    """The lesson's summary, or for a part of it, what that part says."""
+    options = production.options
+    beats = manifest.beats
+    if kind.is_one_frame:
+        beats = (
+            next((beat for beat in beats if options.at is not None and options.at < beat.end), beats[-1]),
+        )
+    said = " ".join(beat.caption for beat in beats) if len(beats) == 1 else ""
+    return " ".join(f"{manifest.title}: {said or manifest.summary}".split())

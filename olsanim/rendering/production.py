@@ -1,0 +1,98 @@
+"""One lesson with its data and options, ready to be recorded at any size."""
+
+import os
+import shutil
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from olsanim.catalogue import load_lesson
+from olsanim.data import Dataset, Table
+from olsanim.errors import UserError
+from olsanim.output.film import open_film
+from olsanim.output.sink import FrameSink
+from olsanim.rendering.options import Options
+from olsanim.rendering.sizes import FrameSize
+from olsanim.stage.theme import Theme, load_theme
+
+if TYPE_CHECKING:
+    from olsanim.stage.lesson import Lesson
+    from olsanim.stage.recording import Recording
+
+
+class Production:
+    def __init__(
+        self,
+        lesson: "str | os.PathLike[str] | type[Lesson]",
+        data: Dataset | str | os.PathLike[str] | None,
+        options: Options,
+    ) -> None:
+        theme = options.theme
+        self._theme = theme if theme is None or isinstance(theme, Theme) else load_theme(os.fspath(theme))
+        self._data = _teachable(data)
+        # Last, because it imports Manim, which a mistake above should not have to wait for.
+        self._lesson = lesson if isinstance(lesson, type) else load_lesson(lesson)
+        self.options = options
+        self._films: dict[tuple[FrameSize, str], tuple[Path, Recording]] = {}
+
+    def record(
+        self,
+        size: FrameSize,
+        sink: FrameSink | None = None,
+        *,
+        frugal: bool = False,
+        every: float | None = None,
+    ) -> "Recording":
+        from olsanim.stage.recording import Take, record
+
+        options = self.options
+        take = Take(
+            width=size.width,
+            height=size.height,
+            frame_rate=size.rate,
+            theme=self._theme,
+            transparent=options.transparent,
+            captions=options.captions,
+            beats=options.beat_names,
+            frugal=frugal,
+        )
+        return record(
+            self._lesson,
+            self._data,
+            options.settings,
+            take=take,
+            sink=sink,
+            progress=options.progress,
+            every=every,
+        )
+
+    def film(self, path: Path, size: FrameSize, *, frugal: bool = False) -> "Recording":
+        """Write a film, or copy the same one if it has been kept."""
+        if kept := self._films.get((size, path.suffix)):
+            shutil.copyfile(kept[0], path)
+            return kept[1]
+        with open_film(
+            path,
+            width=size.width,
+            height=size.height,
+            frame_rate=size.rate,
+            transparent=self.options.transparent,
+        ) as sink:
+            return self.record(size, sink, frugal=frugal)
+
+    def keep(self, path: Path, size: FrameSize, recording: "Recording") -> None:
+        """Remember a finished file, so that slides made afterwards need no second render."""
+        self._films[size, path.suffix] = path, recording
+
+
+def _teachable(data: object) -> Dataset | None:
+    if isinstance(data, str | os.PathLike):
+        data = Dataset.load(Table(os.fspath(data)))
+    if data is None:
+        return None
+    if not isinstance(data, Dataset):
+        raise UserError(
+            f"The data is a {type(data).__name__}. Pass Dataset(x, y), "
+            "Dataset.from_frame(frame, x, y), a file, or the name of a built-in table."
+        )
+    data.require_teachable()
+    return data
