@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ols_core.arrays import Floats, frozen
-from ols_core.extended import EPSILON
 from ols_core.inputs import as_start
 from ols_core.problem import Problem
 
@@ -73,10 +72,9 @@ def gradient_descent(
     beta = as_start(start, coefficients=len(problem.optimum))
     gradient = problem.gradient(beta)
     first = gradient @ gradient
-    # No iterate can come nearer than the optimum's own rounding.
-    grain = 8 * EPSILON * math.hypot(*problem.optimum)
-    near = max(tolerance * math.dist(beta, problem.optimum), grain)
-    flat = max(tolerance**2 * first, (grain * problem.curvatures[0]) ** 2)
+    # A start beside the optimum is measured against the origin, or it would ask for digits that do not exist.
+    near = tolerance * max(math.dist(beta, problem.optimum), math.hypot(*problem.optimum))
+    flat = tolerance**2 * max(first, np.sum(problem.gradient(np.zeros_like(beta)) ** 2))
 
     def arrived() -> bool:
         return bool(gradient @ gradient <= flat and math.dist(beta, problem.optimum) <= near)

@@ -13,6 +13,8 @@ from ols_core.extended import Double
 
 # The share of a column's length that may be noise: Householder's rounding, or a file's 15 digits.
 NOISE = 1e-14
+# However unsure the columns are, a miss by this share of a vector's length is never put down to noise.
+VISIBLE = 1e-5
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +65,10 @@ class Factor:
         """How much rounding grows in solving with R: a condition number that is 1 for orthogonal columns."""
         return float((self.lengths[:-1] @ np.abs(self.inverse)).max(initial=1.0))
 
+    def noise_in(self, gamma: Floats, *, length: float, own: float = 0.0) -> float:
+        """How much of v − Zγ could be rounding, for a vector v with this `length` and its `own` noise."""
+        return min(own + float(np.abs(gamma) @ self.noise[:-1]), VISIBLE * length)
+
 
 def factorise(table: Table) -> Factor:
     """Factor the table, leaving out each column that is a combination of earlier ones, up to noise.
@@ -84,8 +90,10 @@ def factorise(table: Table) -> Factor:
         rank = len(inverse)
         if rank == len(columns) - 1:
             return Factor(columns[:-1], triangle, inverse, lengths[columns], noise[columns])
-        dependent = slice(rank, -1) if rank == len(triangle) else slice(rank, rank + 1)
-        columns, triangle = np.delete(columns, dependent), _triangle(np.delete(triangle, dependent, axis=1))
+        # The first unsound column goes, and with it every later one that the sound ones already span.
+        stays = np.linalg.norm(triangle[rank:], axis=0) > noise[columns]
+        stays[:rank], stays[rank], stays[-1] = True, False, True
+        columns, triangle = columns[stays], _triangle(triangle[:, stays])
 
 
 def _triangle(matrix: Floats) -> Floats:

@@ -71,18 +71,27 @@ class Fit:
         return self.solution.residual_length == 0
 
     @cached_property
-    def residuals(self) -> Floats:
-        """e = y − ŷ."""
-        residuals = self.solution.residuals.high * self.solution.y_unit
-        if self.exact:
-            residuals[slice(None) if self.weights is None else self.weights > 0] = 0
-        return frozen(residuals)
+    def _fitted_and_residuals(self) -> tuple[Floats, Floats]:
+        found, unit = self.solution.residuals, self.solution.y_unit
+        real = np.abs(found.high) > (2 * self.solution.noise if self.exact else 0)
+        residuals = np.where(real, found.high * unit, 0.0)
+        fitted = (self.y - residuals) - np.where(real, found.low * unit, 0.0)
+        if self.weights is not None:
+            # A row that takes no part may hold any y at all, so it is treated as a new row.
+            ignored = self.weights == 0
+            fitted[ignored] = self.predict(self.x[ignored])
+            residuals[ignored] = self.y[ignored] - fitted[ignored]
+        return frozen(fitted), frozen(residuals)
 
-    @cached_property
+    @property
     def fitted(self) -> Floats:
         """ŷ = Xβ."""
-        remainder = self.solution.residuals.low * self.solution.y_unit
-        return frozen((self.y - self.residuals) - np.where(self.residuals == 0, 0.0, remainder))
+        return self._fitted_and_residuals[0]
+
+    @property
+    def residuals(self) -> Floats:
+        """e = y − ŷ."""
+        return self._fitted_and_residuals[1]
 
     @property
     def _residual_length(self) -> float:
@@ -263,6 +272,10 @@ def fit(
     weights = None if weights is None else inputs.as_weights(weights, rows=len(x))
     degree, intercept = inputs.as_degree(degree), bool(intercept)
     names = inputs.as_names(names, predictors=x.shape[1])
+    if intercept + degree * len(names) > inputs.MAX_TERMS:
+        raise ValueError(
+            f"a model has at most {inputs.MAX_TERMS} terms: use fewer predictors or a lower degree"
+        )
     powers = [name if k == 1 else f"{name}^{k}" for name in names for k in range(1, degree + 1)]
     terms = ("intercept", *powers) if intercept else tuple(powers)
     if not terms:
@@ -299,9 +312,12 @@ def _solve(
         table = Table(Basis((*variables, response), intercept), (*x.T, y), weights)
         factor = factorise(table)
         # If x is left out but x² stays, then (x − a)(x − b) would bring x back. Plain powers do not.
-        kept = set(factor.kept.tolist())
-        gaps = [k for k in kept if (k - intercept) % max(degree, 1) and k >= intercept and k - 1 not in kept]
-        tangled = [j for j in ((k - intercept) // degree for k in gaps) if any(variables[j].knots)]
+        stays = np.zeros(table.basis.width, dtype=bool)
+        stays[factor.kept] = True
+        powers = stays[intercept:-1].reshape(len(variables), degree).tolist()
+        tangled = [
+            j for j, kept in enumerate(powers) if kept != sorted(kept)[::-1] and any(variables[j].knots)
+        ]
         if not tangled:
             return solve(table, factor)
         for j in tangled:

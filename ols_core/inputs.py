@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from ols_core.arrays import Floats, blocks, frozen
 
 MAX_DEGREE = 50
+MAX_TERMS = 1000
 
 
 def as_finite(values: ArrayLike, name: str) -> Floats:

@@ -7,10 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from ols_core.arrays import Floats, Indices, frozen
+from ols_core.factorisation import NOISE
 from ols_core.fitting import Fit
 
-# The entries of Q are right to about this much.
-Q_ERROR = 1e-14
 # A difference that comes to less than this share of its terms is summed directly instead.
 CANCELLED = 0.01
 
@@ -30,13 +29,15 @@ class Influence:
     @cached_property
     def _diagonal(self) -> tuple[Floats, Floats]:
         """h and 1 − h."""
+        factor = self.fit.solution.factor
         leverage = np.einsum("ij,ij->i", self.q, self.q)
         room = 1 - leverage
         for i in np.flatnonzero(room < CANCELLED):
             # H = H², so h(1 − h) is the sum of squares of the rest of H's column.
             column = self._hat_column(i)
             rest = column @ column
-            room[i] = rest / leverage[i] if rest > Q_ERROR**2 else 0
+            noise = factor.noise_in(factor.inverse @ self.q[i], length=1.0)
+            room[i] = rest / leverage[i] if rest > noise**2 else 0
             leverage[i] = 1 - room[i]
         room[room == 0] = np.nan
         return frozen(leverage), room
@@ -78,7 +79,7 @@ class Influence:
         for i in np.flatnonzero(remaining < CANCELLED * rss):
             others = self._residuals + self._hat_column(i) * self._misses[i]
             others[i] = 0
-            noise = solution.noise + Q_ERROR * abs(self._residuals[i])
+            noise = solution.noise + NOISE * abs(self._residuals[i])
             remaining[i] = others @ others if others @ others > noise**2 else np.nan
         if self.fit.weights is not None:
             remaining[self.fit.weights == 0] = rss * spare / (spare + 1)

@@ -74,6 +74,11 @@ class Problem:
         return self._eigensystem[1]
 
     @property
+    def half_axes(self) -> Floats:
+        """The half-axes, as rows and shortest first, of the level set one unit of loss above the least."""
+        return np.asarray(self.directions * np.sqrt(2 / self.curvatures)[:, None])
+
+    @property
     def rate_limit(self) -> float:
         """2 / λmax: gradient descent converges from every start at any smaller rate."""
         return float(2 / self.curvatures[0])
@@ -91,6 +96,5 @@ class Problem:
         True
         """
         angle = np.linspace(0, 2 * np.pi, points)
-        half_axes = self.directions * np.sqrt(2 / self.curvatures)[:, None]
-        unit = np.column_stack([np.cos(angle), np.sin(angle)]) @ half_axes
+        unit = np.column_stack([np.cos(angle), np.sin(angle)]) @ self.half_axes
         return np.asarray(self.optimum + np.sqrt(np.atleast_1d(excess))[:, None, None] * unit)

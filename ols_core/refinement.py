@@ -24,8 +24,8 @@ MOST_ROUNDS = 20
 class Solution:
     """A solved table, in the table's own scaled units.
 
-    `recipe` is [−γ, 1], so that the residuals are [Z, y] times it. Residuals no longer than `noise` could
-    be the rounding of the data.
+    `recipe` is [−γ, 1], so that the residuals are [Z, y] times it. `size` is the total length of the terms
+    of that sum. Residuals no longer than `noise` could be the rounding of the data.
     """
 
     table: Table
@@ -110,10 +110,8 @@ def solve(table: Table, factor: Factor) -> Solution:
     gamma = factor.inverse @ factor.triangle[:rank, -1]
     recipe = np.zeros(table.basis.width)
     recipe[factor.kept], recipe[-1] = -gamma, 1
-    shares = np.append(np.abs(gamma), 1)
-    size = float(shares @ factor.lengths)
-    # However unsure the columns are, residuals that a plot would show are never called noise.
-    noise = min(float(shares @ factor.noise), 1e-5 * float(factor.lengths[-1]))
+    size = float(np.abs(gamma) @ factor.lengths[:-1] + factor.lengths[-1])
+    noise = factor.noise_in(gamma, length=float(factor.lengths[-1]), own=float(factor.noise[-1]))
 
     cancels = np.abs(factor.triangle[rank:, -1]).sum() < 1e-3 * size
     if table.rows <= BLOCK_ROWS or factor.amplification > MILD or cancels:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Protocol
 
 import numpy as np
+from rich.cells import cell_len
 
 import ols_core
 
@@ -138,10 +139,11 @@ def _quality(report: dict[str, Any]) -> list[str]:
     if report["adjusted_r_squared"] is not None:
         r_squared += f", adjusted {_share(report['adjusted_r_squared'])}"
     spare, terms = report["degrees_of_freedom"], len(report["terms"])
+    freedom = f"{spare:,} degree{'s' * (spare != 1)} of freedom"
     lines = {
         "Rows": f"{report['n']:,}{dropped}",
         "R²": r_squared,
-        "Residual SD": f"{_figure(report['residual_sd'])}, on {spare:,} degree{'s' * (spare != 1)} of freedom",
+        "Residual SD": f"{_figure(report['residual_sd'])}, on {freedom}",
         "F": _figure(report["f_value"])
         + (f", p {_p_value(report['f_p_value'])}" if report["f_value"] else ""),
         "Rank": f"{report['rank']} of {terms}",
@@ -217,16 +219,12 @@ def _p_value(value: float | None) -> str:
 def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:
     """Names to the left and numbers to the right, by the room each takes in a terminal."""
     cells = [[_printable(cell) for cell in row] for row in (header, *rows)]
-    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     lines = []
     for name, *numbers in cells:
         padded = [number.rjust(width) for number, width in zip(numbers, widths[1:], strict=True)]
-        lines.append("  ".join([name + " " * (widths[0] - _width(name)), *padded]))
+        lines.append("  ".join([name + " " * (widths[0] - cell_len(name)), *padded]))
     return lines
-
-
-def _width(text: str) -> int:
-    return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text if not unicodedata.combining(c))
 
 
 def _printable(text: str) -> str:
