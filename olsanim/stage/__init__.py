@@ -1,0 +1,1 @@
+"""What lessons are made of. `olsanim.stage.kit` gathers the names that a storyboard needs."""

@@ -1,0 +1,81 @@
+"""The long valley of a loss surface: a plane through it to draw, and a start that shows it off."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ols_core.arrays import Floats, frozen
+from ols_core.problem import Problem
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """Two coordinates for a problem's coefficients.
+
+    With two coefficients they are the coefficients themselves. With more, they lie along the flattest and
+    steepest eigenvectors, so gradient descent in the whole space projects to exact descent on `bowl`.
+
+    >>> plane = Plane.of(Problem(np.diag([3.0, 2.0, 1.0]), np.array([7.0, 8.0, 9.0]), 0.0))
+    >>> plane.bowl.optimum, plane.lift([0.0, 0.0])
+    (array([9., 7.]), array([0., 8., 0.]))
+    """
+
+    problem: Problem
+    axes: Floats
+    bowl: Problem
+
+    @classmethod
+    def of(cls, problem: Problem, *, like: "Plane | None" = None) -> "Plane":
+        """With `like`, each axis takes the sign that agrees with that plane's."""
+        if len(problem.optimum) == 2:
+            return cls(problem, frozen(np.eye(2)), problem)
+        axes = problem.directions[[-1, 0]]
+        if like is not None:
+            axes = axes * np.where(np.sum(axes * like.axes, axis=1) < 0, -1, 1)[:, None]
+        factor = np.diag(np.sqrt(problem.curvatures[[-1, 0]] / 2))
+        bowl = Problem(frozen(factor), frozen(axes @ problem.optimum), problem.minimum)
+        return cls(problem, frozen(axes), bowl)
+
+    @property
+    def is_slice(self) -> bool:
+        return len(self.problem.optimum) > 2
+
+    def project(self, beta: ArrayLike) -> Floats:
+        return np.asarray(np.asarray(beta) @ self.axes.T)
+
+    def lift(self, point: ArrayLike) -> Floats:
+        """The coefficients at a point of the plane, which passes through the optimum."""
+        return np.asarray(self.problem.optimum + (np.asarray(point) - self.bowl.optimum) @ self.axes)
+
+
+def hillside(problem: Problem, excess: float, *, along: float = 0.5) -> Floats:
+    """A start whose loss is `excess` above the least, the share `along` of it from being down the valley.
+
+    It lies on the side where the fitted trend is too weak, which keeps its line among the data.
+
+    >>> problem = Problem.of([[1, 0], [1, 1], [1, 2]], [1, 3, 2])
+    >>> round(float(problem.excess(hillside(problem, 4.0))), 9)
+    4.0
+    """
+    shares = np.array([along, 1 - along])
+    flat, steep = problem.half_axes[[-1, 0]] * np.sqrt(excess * shares)[:, None]
+    # Past its first row, the triangular factor measures predictions about their mean.
+    tilt = problem.factor[1:]
+    flat = flat if (tilt @ flat) @ (tilt @ problem.optimum) <= 0 else -flat
+    steep = steep if np.linalg.norm(tilt @ (flat + steep)) < np.linalg.norm(tilt @ (flat - steep)) else -steep
+    return np.asarray(problem.optimum + flat + steep)
+
+
+def scatter(problem: Problem, excess: float, count: int) -> Floats:
+    """Points spread evenly, on a sunflower spiral, inside a level ellipse of a two-coefficient bowl."""
+    index = np.arange(count) + 0.5
+    angle = index * np.pi * (3 - np.sqrt(5))
+    disc = np.sqrt(index / count)[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
+    return np.asarray(problem.optimum + np.sqrt(excess) * disc @ problem.half_axes)
+
+
+def first_step_within(problem: Problem, path: Floats, excess: float) -> int | None:
+    """The first iterate whose loss is within `excess` of the least, if there is one."""
+    found = np.flatnonzero(problem.excess(path) <= excess)
+    return int(found[0]) if len(found) else None

@@ -1,0 +1,55 @@
+"""Labels that follow what they name, and step aside for each other."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from olsanim.stage.geometry import Box
+from olsanim.stage.shapes import Words
+
+_CLEARANCE = 5.0
+
+
+def beside(text: Words, direction: tuple[float, float], gap: float) -> Words:
+    """Move text that is centred on a point in a direction, until its box clears the point by `gap`."""
+    across, down = direction
+    longer = max(abs(across), abs(down))
+    if not longer:
+        return text
+    length = (across**2 + down**2) ** 0.5
+    # The boost makes a slanting direction reach the corner of the box, and keeps the motion continuous.
+    sideways, upwards = (max(-1.0, min(1.0, 1.5 * part / longer)) for part in (across, down))
+    x = text.x + sideways * text.box.width / 2 + gap * across / length
+    y = text.y + upwards * text.box.height / 2 + gap * down / length
+    return replace(text, x=x, y=y)
+
+
+def settle(text: Words, room: Box, taken: Sequence[Box]) -> Words | None:
+    """The nearest place inside `room` that is clear of the boxes already taken, if there is one."""
+    box = Box.union([text.box, text.ink])
+
+    def inside(across: float, down: float) -> tuple[float, float]:
+        across = min(max(across, room.left - box.left), room.right - box.right)
+        return across, min(max(down, room.top - box.top), room.bottom - box.bottom)
+
+    def clear(shift: tuple[float, float]) -> bool:
+        moved = box.moved(*shift).inset(0.01 - _CLEARANCE)
+        return not any(moved.overlaps(other) for other in taken)
+
+    shift: tuple[float, float] | None = inside(0, 0)
+    if shift and not clear(shift):
+        padded = [other.inset(-_CLEARANCE) for other in taken]
+        sideways = {0.0, *(d for o in padded for d in (o.left - box.right, o.right - box.left))}
+        upwards = {0.0, *(d for o in padded for d in (o.top - box.bottom, o.bottom - box.top))}
+        shifts = {inside(across, down) for across in sideways for down in upwards}
+        shift = next(filter(clear, sorted(shifts, key=lambda s: (s[0] ** 2 + s[1] ** 2, s))), None)
+    return replace(text, x=text.x + shift[0], y=text.y + shift[1]) if shift else None
+
+
+def thinned(texts: Sequence[Words], room: Box, taken: Sequence[Box] = ()) -> list[Words]:
+    """Tick labels, less those that leave the room or meet other text, thinned evenly until they fit."""
+    free = [t for t in texts if room.contains(t.ink) and not any(t.ink.overlaps(box) for box in taken)]
+    for stride in range(1, len(free)):
+        kept = free[::stride]
+        if not any(a.ink.inset(-7).overlaps(b.ink) for a, b in zip(kept, kept[1:], strict=False)):
+            return kept
+    return free[:1]

@@ -1,0 +1,97 @@
+"""Words with formulas and colours in them.
+
+Any string is plain text, so a column name can go straight into an f-string. Only `math` and `tint`
+add markup, with Unicode noncharacters that no real text holds.
+"""
+
+import re
+from typing import get_args
+
+from olsanim.stage.theme import Role
+
+ROLES: tuple[Role, ...] = get_args(Role)
+_MATH, _END_MATH, _TINT, _TINTED, _END_TINT = "\ufdd0\ufdd1\ufdd2\ufdd3\ufdd4"
+_TOKEN = re.compile(f"({_MATH}[^{_END_MATH}]*{_END_MATH}|{_TINT}\\w+{_TINTED}|{_END_TINT})")
+_RAISED = str.maketrans("0123456789-−+⊤Tk", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺ᵀᵀᵏ")
+_LOWERED = str.maketrans("0123456789ijk", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖ")
+_ACCENTS = {"hat": "\u0302", "macron": "\u0304", "tilde": "\u0303"}
+
+
+def math(source: str) -> str:
+    """A formula in Typst's notation, in which each colour role is a function: `math("fit(β)_1")`.
+
+    In captions, write symbols as Unicode (β, ∇, ⊤), so that the subtitles read well too.
+    """
+    return f"{_MATH}{source}{_END_MATH}"
+
+
+def tint(role: Role, words: str) -> str:
+    return f"{_TINT}{role}{_TINTED}{words}{_END_TINT}"
+
+
+def quote(words: str) -> str:
+    """Text as a Typst string: the way to put a column name or a formatted number inside `math`."""
+    escaped = words.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
+    return f'"{escaped}"'
+
+
+def short_name(name: str, limit: int = 24) -> str:
+    """A user's name for something, on one line and short enough for a caption."""
+    name = " ".join("".join(letter if letter.isprintable() else " " for letter in name).split())
+    return name if len(name) <= limit else name[: limit - 1].rstrip() + "…"
+
+
+def raised(text: str) -> str:
+    return text.translate(_RAISED)
+
+
+def elide(markup: str, share: float) -> str:
+    """Cut the longest run of plain text to about `share` of its length."""
+    parts = _TOKEN.split(markup)
+    longest = max(range(0, len(parts), 2), key=lambda index: len(parts[index]))
+    words = parts[longest].removesuffix("…")
+    if len(words) > 1:
+        parts[longest] = words[: max(1, min(int(len(words) * share), len(words) - 1))].rstrip() + "…"
+    return "".join(parts)
+
+
+def to_typst(markup: str) -> str:
+    def convert(part: str) -> str:
+        if part.startswith(_MATH):
+            return f"${part[1:-1].strip()}$"
+        if part.startswith(_TINT):
+            return f"#{part[1:-1]}["
+        return "];" if part == _END_TINT else f"#{quote(part)};"
+
+    return "".join(convert(part) for part in _TOKEN.split(markup) if part)
+
+
+def plain(markup: str) -> str:
+    """The words without colours, and formulas as Unicode text, for subtitles."""
+    parts = _TOKEN.split(markup)
+    parts[1::2] = [_plain_math(token[1:-1]) if token.startswith(_MATH) else "" for token in parts[1::2]]
+    return "".join(parts).replace("\n", " ")
+
+
+def _plain_math(source: str) -> str:
+    def unwrap(call: re.Match[str]) -> str:
+        name, inside = call[1], call[2]
+        if name in (*ROLES, "bold", "upright", "display"):
+            return inside
+        if name == "norm":
+            return f"‖{inside}‖"
+        if name in _ACCENTS:
+            return inside + _ACCENTS[name]
+        # Other brackets stand aside as noncharacters, so that the call around them can match next.
+        return f"{'√' if name == 'sqrt' else name}{_MATH}{inside}{_END_MATH}"
+
+    parts = re.split(r'"((?:[^"\\]|\\.)*)"', source)
+    strings = [re.sub(r"\\(.)", r"\1", part) for part in parts[1::2]]
+    source = _TINT.join(parts[::2])
+    while (simpler := re.sub(r"([a-z]*)\(([^()]*)\)", unwrap, source)) != source:
+        source = simpler
+    source = re.sub(f"\\^{_MATH}?([-−]?\\d+|[+⊤Tk]){_END_MATH}?", lambda match: raised(match[1]), source)
+    source = re.sub(r"_(\d+|[ijk]\b)", lambda match: match[1].translate(_LOWERED), source)
+    source = re.sub(r"\s*\bthin\b\s*", " ", source).replace("-", "−").replace("\\", "")
+    source = source.replace(_MATH, "(").replace(_END_MATH, ")")
+    return re.sub(_TINT, lambda _: strings.pop(0), source)

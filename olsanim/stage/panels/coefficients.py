@@ -1,0 +1,65 @@
+"""A table's coefficient space, made drawable, with the words that say how."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ols_core import Problem
+from ols_core.arrays import Floats
+from ols_core.rescaling import Rescaling
+from ols_core.valley import Plane
+from olsanim.data import Dataset
+from olsanim.stage.markup import math, short_name
+from olsanim.stage.numerals import number, signed
+
+
+@dataclass(frozen=True, eq=False)
+class CoefficientSpace:
+    """`problem` is in the coefficients of the predictors after `rescaling`, and `plane` is the part to draw."""
+
+    data: Dataset
+    rescaling: Rescaling
+    problem: Problem
+    plane: Plane
+
+    @classmethod
+    def of(cls, data: Dataset) -> "CoefficientSpace":
+        rescaling = Rescaling.drawable(data.x)
+        problem = data.fit.problem if rescaling.changes_nothing else rescaling.problem(data.x, data.y)
+        return cls(data, rescaling, problem, Plane.of(problem))
+
+    @property
+    def axis_names(self) -> tuple[str, str]:
+        if self.plane.is_slice:
+            return "flattest direction", "steepest direction"
+        return f"intercept {math('β_0')}", f"slope {math('β_1')}"
+
+    @property
+    def note(self) -> str:
+        """The small print that owns up to the rescaling and the slice."""
+        if self.plane.is_slice:
+            rescaled = "" if self.rescaling.changes_nothing else ", with the predictors rescaled"
+            return f"A plane through {len(self.problem.optimum)} coefficients{rescaled}."
+        if self.rescaling.changes_nothing:
+            return ""
+        return f"To fit the picture, the slope is that of {rescaled_name(self.data, self.rescaling, 15)}."
+
+
+def rescaled_name(data: Dataset, rescaling: Rescaling, digits: int = 4) -> str:
+    """The first predictor after a rescaling, such as (speed − 10) / 5."""
+    name, shift, scale = short_name(data.x_names[0], 16), rescaling.shift[0], rescaling.scale[0]
+    name = f"{name} in days" if data.x_is_date[0] else name
+    shifted = f"{name} {signed(-shift, digits)}" if shift else name
+    if scale == 1:
+        return shifted
+    return f"{f'({shifted})' if shift else shifted} / {number(scale, min(digits, 4))}"
+
+
+def equation(data: Dataset, coefficients: Floats, digits: int = 4) -> str:
+    """The model in the user's names, with no more than two of its slopes."""
+    names = [short_name(name, 14) for name in (data.y_name, *data.x_names)]
+    terms = [
+        f"{signed(slope, digits)} {name}" for slope, name in zip(coefficients[1:3], names[1:], strict=False)
+    ]
+    more = " + …" if np.size(coefficients) > 3 else ""
+    return f"{names[0]} = {number(coefficients[0], digits)} {' '.join(terms)}{more}"

@@ -1,0 +1,125 @@
+"""The user's rows, with a model and its residuals."""
+
+from typing import Self
+
+import numpy as np
+
+from ols_core.arrays import Floats
+from ols_core.rescaling import Rescaling
+from olsanim.data import Dataset
+from olsanim.stage.geometry import Box
+from olsanim.stage.marks import DOT, LINE, Group, Mark
+from olsanim.stage.markup import short_name
+from olsanim.stage.panel import Dash, Points, array
+from olsanim.stage.plot import Plot
+from olsanim.stage.signals import Derived, Live, read
+from olsanim.stage.theme import Colour
+from olsanim.stage.ticks import Axis, Scale
+
+MOST_RESIDUALS = 150
+
+
+def dot_radius(rows: int) -> float:
+    """Dots shrink as they crowd."""
+    return float(np.clip(19 / rows**0.25, 3.2, 10))
+
+
+def x_axis(rows: Dataset, *also: float, pad: float = 0.06) -> Axis:
+    """An axis for the first predictor, wide enough for the values `also` too."""
+    scale: Scale = "date" if rows.x_is_date[0] else "linear"
+    return Axis.around(short_name(rows.x_names[0], 40), np.append(rows.x[:, 0], also), scale, pad)
+
+
+def y_axis(rows: Dataset, *also: float, pad: float = 0.1) -> Axis:
+    return Axis.around(short_name(rows.y_name, 40), np.append(rows.y, also), pad=pad)
+
+
+class DataPlot(Plot):
+    """y against x; with several predictors, y against what `coefficients` predict.
+
+    Coefficients apply to the predictors after `rescaling`, if one is given. The marks are `points`, which is
+    shown from the start, and `model` and `residuals`.
+    """
+
+    def __init__(
+        self,
+        parent: Group,
+        box: Box,
+        rows: Dataset,
+        coefficients: Points,
+        *,
+        rescaling: Live[Rescaling] | None = None,
+        x: Axis | None = None,
+        y: Axis | None = None,
+    ) -> None:
+        self.rows, self._rescaling = rows, rescaling
+        self.has_line = rows.x.shape[1] == 1
+        y = y or y_axis(rows)
+        x = x or (
+            x_axis(rows) if self.has_line else Axis(f"predicted {short_name(rows.y_name)}", y.low, y.high)
+        )
+        super().__init__(parent, box, x, y)
+
+        # Tied rows are one dot, with an area that grows with their number.
+        _, first, ties = np.unique(
+            np.column_stack([rows.x, rows.y]), axis=0, return_index=True, return_counts=True
+        )
+        self._distinct = first
+        self._radii = dot_radius(len(first)) * (ties / ties.mean()) ** 0.25
+        self._crowded = len(first) > MOST_RESIDUALS
+        self.points = self.positions(coefficients, "data").shown()
+        self.model = self.prediction(coefficients) if self.has_line else self.line((0, 1))
+        self.residuals = self.gaps(coefficients)
+
+    def with_model(self) -> Self:
+        self.model.shown()
+        self.residuals.shown()
+        return self
+
+    def predict(self, coefficients: Points, x: Floats) -> Floats:
+        """Predictions at rows `x` of shape (n, p); for a stack of coefficients, a stack of them."""
+        beta = array(coefficients)
+        x = x if self._rescaling is None else read(self._rescaling).apply(x)
+        return np.asarray(beta[..., :1] + beta[..., 1:] @ x.T)
+
+    def _across(self, coefficients: Points, x: Floats) -> Floats:
+        return x[:, 0] if self.has_line else self.predict(coefficients, x)
+
+    def positions(self, coefficients: Points, colour: Colour, *, ring: bool = False) -> Mark:
+        """The rows as dots. With several predictors, where they lie depends on the coefficients."""
+        x, y = self.rows.x[self._distinct], self.rows.y[self._distinct]
+        return self.dots(
+            lambda: np.column_stack([self._across(coefficients, x), y]),
+            colour,
+            radius=self._radii,
+            ring=ring,
+            opacity=0.7 if self._crowded else 1.0,
+            # A crowd lies under the moving marks, where it need not be drawn again in each frame.
+            z=LINE - 1 if self._crowded else DOT,
+        )
+
+    def prediction(
+        self, coefficients: Points, colour: Live[Colour] = "fit", *, width: float = 5.0, dash: Dash = "solid"
+    ) -> Mark:
+        """The line of other coefficients, such as the optimum. For one predictor only."""
+
+        def ends() -> Floats:
+            xs = self.x_range()
+            return np.stack(np.broadcast_arrays(xs, self.predict(coefficients, xs[:, None])), axis=-1)
+
+        return self.path(ends, colour, width=width, dash=dash, z=DOT + 1)
+
+    def gaps(self, coefficients: Points, colour: Colour = "residual") -> Mark:
+        """Vertical residuals: of every row, or of an even selection when they would be a solid block."""
+        chosen = self._distinct[
+            np.unique(np.linspace(0, len(self._distinct) - 1, MOST_RESIDUALS).astype(int))
+        ]
+        x, y = self.rows.x[chosen], self.rows.y[chosen]
+        across = Derived(lambda: self._across(coefficients, x))
+        return self.segments(
+            lambda: np.column_stack([across(), y]),
+            lambda: np.column_stack([across(), self.predict(coefficients, x)]),
+            colour,
+            width=2.2 if len(y) <= 60 else 1.5,
+            opacity=0.9 if len(y) <= 60 else 0.6,
+        )

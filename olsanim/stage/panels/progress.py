@@ -1,0 +1,56 @@
+"""A solver's progress: its loss against its steps, and time that runs logarithmically."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ols_core import Run
+from ols_core.arrays import Floats, Indices
+from olsanim.stage.geometry import Box
+from olsanim.stage.marks import Group, Mark
+from olsanim.stage.plot import Plot
+from olsanim.stage.signals import Live, Signal, Tween, read
+from olsanim.stage.theme import Colour
+from olsanim.stage.ticks import Axis
+
+# Later iterates lie closer together than a pixel, so ever fewer of them are drawn.
+_DRAWN_STEPS: Indices = np.unique(np.append(np.arange(200), np.geomspace(200, 1e7, 400).astype(np.intp)))
+
+
+def so_far(values: ArrayLike, step: float) -> Floats:
+    """The rows of a path up to a step, ending part-way along the straight line to the next."""
+    path = np.asarray(values, dtype=float)
+    step = min(step, len(path) - 1)
+    whole = int(step)
+    tip = path[whole] + (step - whole) * (path[min(whole + 1, len(path) - 1)] - path[whole])
+    return np.concatenate([path[_DRAWN_STEPS[: np.searchsorted(_DRAWN_STEPS, step)]], [tip]])
+
+
+def run_to(step: Signal[float], target: float) -> Tween:
+    """Advance a step counter ever faster, so that the first steps can be seen and the last still arrive."""
+
+    def logarithmic(start: float, end: float, amount: float) -> float:
+        return float((start + 3) * ((end + 3) / (start + 3)) ** amount - 3)
+
+    tween = step.to(float(target), logarithmic)
+    tween.rate_func = lambda time: 1 - (1 - time) ** 1.3
+    return tween
+
+
+class LossPlot(Plot):
+    """Loss against steps, both logarithmic, with the least loss dotted."""
+
+    def __init__(self, parent: Group, box: Box, steps: int, losses: ArrayLike, least: float) -> None:
+        highest = float(np.max(losses))
+        lowest = max(least, float(np.min(losses)) / 10, highest * 1e-8) if least < highest * 1e-8 else least
+        y = Axis.around("mean squared error", [lowest, highest], "log", pad=0.12)
+        super().__init__(parent, box, Axis("step", 0, math.ceil(1.1 * max(steps, 3)), "steps"), y)
+        self.path([(0, least), (1e9, least)], "optimum", width=3, dash="dotted").shown()
+
+    def curve(self, run: Run, step: Live[float], colour: Live[Colour] = "fit") -> tuple[Mark, Mark]:
+        points = np.column_stack([np.arange(run.steps + 1), run.loss])
+        return (
+            self.path(lambda: so_far(points, read(step)), colour, width=3.5),
+            self.dots(lambda: so_far(points, read(step))[-1], colour, radius=8),
+        )

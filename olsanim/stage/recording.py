@@ -1,0 +1,43 @@
+"""Playing a lesson from Python: into a sink of frames, or only for its stills."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from olsanim.data import Dataset
+from olsanim.output.manifest import Manifest
+from olsanim.output.sink import FrameSink
+from olsanim.stage.engine.renderer import configured
+from olsanim.stage.lesson import Lesson
+from olsanim.stage.reel import Progress, Still, Take
+
+__all__ = ["Recording", "Still", "Take", "record"]
+
+_FULL_HD = Take()
+
+
+@dataclass(frozen=True, eq=False)
+class Recording:
+    """`stills` has the last frame of each beat, and `moments` a frame every so many seconds."""
+
+    manifest: Manifest
+    stills: list[Still]
+    moments: list[Still]
+    lesson: Lesson
+
+
+def record(
+    lesson: type[Lesson],
+    data: Dataset | None = None,
+    settings: Mapping[str, object] | None = None,
+    *,
+    take: Take = _FULL_HD,
+    sink: FrameSink | None = None,
+    progress: Progress | None = None,
+    every: float | None = None,
+) -> Recording:
+    with configured(take):
+        scene = lesson(data=data, settings=settings, take=take)
+        scene.reel.sink, scene.reel.every = sink, every
+        scene.on_progress = progress or scene.on_progress
+        scene.render()
+    return Recording(scene.manifest(), scene.reel.stills, scene.reel.moments, scene)

@@ -1,0 +1,170 @@
+"""The picture is a function of a few signals. Whatever reads one is recomputed when it changes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, Self, TypeAlias, TypeVar
+
+import numpy as np
+from manim import Animation
+from manim.utils.rate_functions import smoothstep
+
+T = TypeVar("T")
+# A value, or a function that gives its current value. A Signal is such a function.
+Live: TypeAlias = T | Callable[[], T]
+Blend: TypeAlias = Callable[[T, T, float], T]
+
+_readers: list[set["Signal[Any]"]] = []
+
+
+def read(value: Live[T]) -> T:
+    return value() if callable(value) else value
+
+
+def lerp(start: Any, end: Any, amount: float) -> Any:
+    """Straight-line blending of numbers, arrays and named tuples."""
+    if hasattr(start, "_make"):
+        return start._make(lerp(a, b, amount) for a, b in zip(start, end, strict=True))
+    if isinstance(start, float | int):
+        return start + (end - start) * amount
+    return np.asarray(start) + (np.asarray(end) - start) * amount
+
+
+class Signal(Generic[T]):
+    """A value that animations change. Call it to read it."""
+
+    latest = 0
+
+    def __init__(self, value: T) -> None:
+        self.value = value
+        self.version = 0
+
+    def __call__(self) -> T:
+        if _readers:
+            _readers[-1].add(self)
+        return self.value
+
+    def set(self, value: T) -> None:
+        if isinstance(value, float) and isinstance(self.value, float) and value == self.value:
+            return
+        Signal.latest += 1
+        self.value, self.version = value, Signal.latest
+
+    def to(self, target: T, blend: Blend[T] = lerp) -> "Tween":
+        """An eased move from the value at the time of playing to `target`."""
+        return Tween([Move(self, target, blend)])
+
+    def through(self, *targets: T) -> "Tween":
+        """Visit each target in turn, easing in and out of each."""
+
+        def visit(start: T, _: T, amount: float) -> T:
+            stops = [start, *targets]
+            leg = min(int(amount * len(targets)), len(targets) - 1)
+            blended: T = lerp(stops[leg], stops[leg + 1], smoothstep(amount * len(targets) - leg))
+            return blended
+
+        return self.to(targets[-1], visit).steadily()
+
+
+_everything = Signal(None)
+
+
+def invalidate() -> None:
+    """Recompute every derived value, since it may have read something other than a signal."""
+    _everything.set(None)
+
+
+class Derived(Generic[T]):
+    """A function of signals, computed once and kept until one changes or the next `play` begins."""
+
+    _value: T
+
+    def __init__(self, compute: Callable[[], T]) -> None:
+        self._compute = compute
+        self._sources: set[Signal[Any]] = set()
+        self._checked = -1
+
+    def __call__(self) -> T:
+        checked = self._checked
+        if checked != Signal.latest:
+            if checked < 0 or any(source.version > checked for source in self._sources):
+                _readers.append({_everything})
+                try:
+                    self._value = self._compute()
+                finally:
+                    self._sources = _readers.pop()
+            self._checked = Signal.latest
+        if _readers:
+            _readers[-1].update(self._sources)
+        return self._value
+
+
+class Switch(Generic[T]):
+    """A value that follows one live source, and can be handed over smoothly to another."""
+
+    def __init__(self, source: Live[T]) -> None:
+        self._source = Signal(source)
+        self._value = Derived(lambda: read(self._source()))
+
+    def __call__(self) -> T:
+        return self._value()
+
+    def set(self, source: Live[T]) -> None:
+        self._source.set(source)
+
+    def to(self, source: Live[T], blend: Blend[T] = lerp) -> "Tween":
+        return self._source.to(source, lambda old, new, amount: lambda: blend(read(old), read(new), amount))
+
+
+@dataclass(frozen=True)
+class Move:
+    signal: Signal[Any]
+    target: Any
+    blend: Blend[Any] = lerp
+
+
+class Tween(Animation):
+    """A Manim animation of signals. `a & b` plays two as one."""
+
+    def __init__(self, moves: Sequence[Move]) -> None:
+        # As an introducer it keeps Manim from adding its empty mobject to the scene.
+        super().__init__(None, rate_func=smoothstep, introducer=True)
+        self.moves = moves
+        self._span = (0.0, 1.0)
+        self._starts: list[Any] | None = None
+        self._done = False
+
+    def __and__(self, other: "Tween") -> "Tween":
+        return Tween([*self.moves, *other.moves])
+
+    def during(self, start: float, end: float) -> Self:
+        """Play in only this part of the run time, given as fractions of it."""
+        self._span = (start, end)
+        return self
+
+    def steadily(self) -> Self:
+        """Play without easing."""
+        self.rate_func = float
+        return self
+
+    def _setup_scene(self, scene: object) -> None:
+        pass
+
+    def begin(self) -> None:
+        self._starts, self._done = None, False
+
+    def finish(self) -> None:
+        self.interpolate(1.0)
+
+    def update_mobjects(self, dt: float) -> None:
+        pass
+
+    def interpolate(self, alpha: float) -> None:
+        start, end = self._span
+        if self._done or alpha <= start:
+            return
+        if self._starts is None:
+            self._starts = [move.signal.value for move in self.moves]
+        self._done = alpha >= end - 1e-9
+        amount = float(self.rate_func(1.0 if self._done else (alpha - start) / (end - start)))
+        for move, origin in zip(self.moves, self._starts, strict=True):
+            move.signal.set(move.target if amount == 1 else move.blend(origin, move.target, amount))

@@ -1,0 +1,168 @@
+"""Markup to glyph outlines, through Typst. Everything is typeset once, at one size, and kept."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, lru_cache
+from xml.etree import ElementTree
+
+import cairo
+import svgelements
+import typst
+
+from olsanim.errors import UserError
+from olsanim.stage.geometry import Box
+from olsanim.stage.markup import ROLES, plain, quote, to_typst
+from olsanim.stage.theme import Role
+
+# The font size of all outlines. Lengths in this module are in its hundredths.
+EM = 100.0
+_SVG = "{http://www.w3.org/2000/svg}"
+_HREF = "{http://www.w3.org/1999/xlink}href"
+# Typst paints each role in a colour that is only its index, so outlines serve every theme.
+_ROLE_CODES = {f"#{index:06x}": role for index, role in enumerate(ROLES, start=1)}
+_PREAMBLE = "".join(
+    f'#let {role}(body) = text(fill: rgb("{code}"), body)\n'
+    for code, role in _ROLE_CODES.items()
+    if role not in ("floor", "grid")  # Typst's own functions of those names stay usable
+)
+_FIGURES = frozenset("0123456789.,−×%°⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    """One letter or rule, with its origin at zero."""
+
+    path: cairo.Path
+    ink: Box
+
+
+@dataclass(frozen=True)
+class Glyph:
+    outline: Outline
+    x: float
+    y: float
+    role: Role | None
+
+
+@dataclass(frozen=True, eq=False)
+class Typeset:
+    """Glyphs in a box whose top left corner is at zero."""
+
+    text: str
+    width: float
+    height: float
+    glyphs: tuple[Glyph, ...]
+
+    @cached_property
+    def ink(self) -> Box:
+        boxes = [glyph.outline.ink.moved(glyph.x, glyph.y) for glyph in self.glyphs]
+        return Box.union(boxes) if boxes else Box(0, 0, 0, 0)
+
+    @cached_property
+    def paths(self) -> dict[Role | None, cairo.Path]:
+        """One path for each colour."""
+        paths = {}
+        for role in dict.fromkeys(glyph.role for glyph in self.glyphs):
+            context = _scratch()
+            for glyph in self.glyphs:
+                if glyph.role == role:
+                    context.set_matrix(cairo.Matrix(x0=glyph.x, y0=glyph.y))
+                    context.append_path(glyph.outline.path)
+            context.identity_matrix()
+            paths[role] = context.copy_path()
+        return paths
+
+
+@lru_cache(maxsize=4096)
+def typeset(markup: str, font: str, wrap: float | None = None, align: str = "center") -> Typeset:
+    """Set one line, or lines broken at the width `wrap`."""
+    if len(markup) > 1 and wrap is None and _FIGURES.issuperset(markup):
+        return _join([typeset(figure, font) for figure in markup])
+    source = (
+        f"#set page(width: {'auto' if wrap is None else f'{wrap}pt'}, height: auto, margin: 0pt, fill: none)\n"
+        f'#set text(font: {quote(font)}, size: {EM}pt, number-width: "tabular", '
+        "top-edge: 0.78em, bottom-edge: -0.22em, overhang: false)\n"
+        f"#set par(leading: 0.2em)\n#set align({align})\n{_PREAMBLE}{to_typst(markup)}"
+    )
+    try:
+        page = _compiler(font).compile(input=source.encode(), format="svg")
+    except typst.TypstError as error:
+        raise UserError(f"Typst cannot set {plain(markup)!r}: {error.message}.") from error
+    assert isinstance(page, bytes)
+    root = ElementTree.fromstring(page)
+    _, _, width, height = map(float, root.attrib["viewBox"].split())
+    symbols = {f"#{symbol.get('id')}": symbol for symbol in root.iter(f"{_SVG}symbol")}
+    return Typeset(plain(markup), width, height, tuple(_glyphs(root, cairo.Matrix(), symbols)))
+
+
+def _join(figures: list[Typeset]) -> Typeset:
+    """Live numbers change in every frame, so they are put together from single figures."""
+    glyphs: list[Glyph] = []
+    width = 0.0
+    for figure in figures:
+        glyphs += [replace(glyph, x=glyph.x + width) for glyph in figure.glyphs]
+        width += figure.width
+    return Typeset("".join(figure.text for figure in figures), width, figures[0].height, tuple(glyphs))
+
+
+@cache
+def _compiler(font: str) -> typst.Compiler:
+    fonts = typst.Fonts()
+    if font.casefold() not in (family.casefold() for family in fonts.families()):
+        raise UserError(f"The font {font!r} is not installed. Install it, or name another in the theme.")
+    return typst.Compiler(font_paths=fonts)
+
+
+def _glyphs(
+    node: ElementTree.Element, matrix: cairo.Matrix, symbols: dict[str, ElementTree.Element]
+) -> Iterator[Glyph]:
+    if transform := node.get("transform"):
+        matrix = _matrix(transform).multiply(matrix)
+    linear = (matrix.xx, matrix.yx, matrix.xy, matrix.yy)
+    if node.tag == f"{_SVG}use":
+        x, y = matrix.transform_point(float(node.get("x", 0)), float(node.get("y", 0)))
+        for path in symbols[node.attrib[_HREF]].findall(f"{_SVG}path"):
+            yield Glyph(_outline(path.attrib["d"], linear), x, y, _ROLE_CODES.get(node.get("fill", "")))
+    elif node.tag == f"{_SVG}path":
+        outline = _outline(node.attrib["d"], linear, float(node.get("stroke-width", 0)))
+        colour = node.get("stroke") or node.get("fill", "")
+        yield Glyph(outline, matrix.x0, matrix.y0, _ROLE_CODES.get(colour))
+    elif node.tag != f"{_SVG}defs":
+        for child in node:
+            yield from _glyphs(child, matrix, symbols)
+
+
+@lru_cache(maxsize=1024)
+def _matrix(transform: str) -> cairo.Matrix:
+    parsed = svgelements.Matrix(transform)
+    return cairo.Matrix(parsed.a, parsed.b, parsed.c, parsed.d, parsed.e, parsed.f)
+
+
+@lru_cache(maxsize=4096)
+def _outline(commands: str, linear: tuple[float, float, float, float], rule: float = 0.0) -> Outline:
+    """An SVG path as a shape to fill. With `rule`, it is straight lines of that thickness."""
+    context = _scratch()
+    context.set_matrix(cairo.Matrix(*linear))
+    for part in svgelements.Path(commands):
+        if isinstance(part, svgelements.Move):
+            context.move_to(*part.end)
+        elif rule and part.start != part.end:
+            start, end = complex(part.start), complex(part.end)
+            side = 0.5j * rule * (end - start) / abs(end - start)
+            context.new_sub_path()
+            for corner in (start + side, end + side, end - side, start - side):
+                context.line_to(corner.real, corner.imag)
+            context.close_path()
+        elif isinstance(part, svgelements.CubicBezier):
+            context.curve_to(*part.control1, *part.control2, *part.end)
+        elif isinstance(part, svgelements.QuadraticBezier):
+            first, second = (end + (part.control - end) * (2 / 3) for end in (part.start, part.end))
+            context.curve_to(*first, *second, *part.end)
+        else:
+            context.line_to(*part.end)
+    context.identity_matrix()
+    return Outline(context.copy_path(), Box(*context.path_extents()))
+
+
+def _scratch() -> "cairo.Context[cairo.ImageSurface]":
+    return cairo.Context(cairo.ImageSurface(cairo.FORMAT_A8, 1, 1))
