@@ -8,6 +8,7 @@ from scipy.linalg import solve_triangular
 
 from ols_core.arrays import Floats, frozen
 from ols_core.fitting import Fit
+from ols_core.inputs import as_system
 from ols_core.problem import Problem
 
 
@@ -90,7 +91,7 @@ class Belief:
             raise ValueError(f"the weight must be zero or more, not {weight}")
         p = len(self.target)
         trust = np.sqrt(weight) / _positive(sigma, "the noise's standard deviation")
-        seen = trust * np.column_stack([np.reshape(design, (-1, p)), np.reshape(y, -1)])
+        seen = trust * np.column_stack(as_system(np.atleast_2d(design), np.atleast_1d(y)))
         stacked = np.vstack([seen, np.column_stack([self.factor, self.target])])
         # Heavy rows go first, or rounding would swamp the light ones.
         order = np.argsort(-np.abs(stacked[:, :p]).max(axis=1))

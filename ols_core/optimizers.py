@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 
 from ols_core.arrays import Floats, Indices, frozen
 from ols_core.descent import BLOW_UP, Outcome, Run
+from ols_core.inputs import as_start
 from ols_core.problem import Problem
 
 TOLERANCE = 1e-10
@@ -115,10 +116,10 @@ def momentum_descent(
     def iterates(beta: Floats) -> Iterator[Floats]:
         velocity = np.zeros_like(beta)
         while True:
-            yield beta
             carried = momentum * velocity
             velocity = carried - rate * problem.gradient(beta + carried if nesterov else beta)
             beta = beta + velocity
+            yield beta
 
     path, loss, outcome = _follow(problem, iterates, start, steps)
     moves = np.diff(path, axis=0, prepend=path[:1])
@@ -157,7 +158,6 @@ def minibatch_descent(
     rates = rate / (1 + decay * np.arange(len(batches)))
 
     def iterates(beta: Floats) -> Iterator[Floats]:
-        yield beta
         for batch, step_rate in zip(batches, rates, strict=True):
             rows = columns[batch]
             beta = beta + step_rate * 2 * (targets[batch] - rows @ beta) @ rows / batch_size
@@ -188,12 +188,12 @@ def adam(
         epsilon = 1e-8 * np.linalg.norm(problem.gradient(beta))
         mean = square = np.zeros_like(beta)
         for k in count(1):
-            yield beta
             gradient = problem.gradient(beta)
             mean = momentum * mean + (1 - momentum) * gradient
             square = memory * square + (1 - memory) * gradient**2
             # Both means start at zero; dividing by the weight gathered so far undoes that.
             beta = beta - rate * mean / (1 - momentum**k) / (np.sqrt(square / (1 - memory**k)) + epsilon)
+            yield beta
 
     path, loss, outcome = _follow(problem, iterates, start, steps)
     return CostedRun(path, loss, outcome, _each_step(path))
@@ -212,12 +212,10 @@ def conjugate_gradients(problem: Problem, *, start: ArrayLike | None = None, ste
     def iterates(beta: Floats) -> Iterator[Floats]:
         gradient = problem.gradient(beta)
         direction = -gradient
-        yield beta
-        while (curvature := 2 * np.sum((problem.factor @ direction) ** 2)) > 0:
-            steepness = gradient @ gradient
-            length = steepness / curvature
-            beta = beta + length * direction
-            gradient = gradient + length * 2 * (problem.factor @ direction) @ problem.factor
+        while (steepness := gradient @ gradient) and direction.any():
+            curvature = 2 * np.sum((problem.factor @ direction) ** 2)
+            beta = beta - gradient @ direction / curvature * direction
+            gradient = problem.gradient(beta)
             direction = -gradient + gradient @ gradient / steepness * direction
             yield beta
         yield beta
@@ -229,7 +227,8 @@ def conjugate_gradients(problem: Problem, *, start: ArrayLike | None = None, ste
 
 def tune_adam(problem: Problem, *, start: ArrayLike | None = None, steps: int = 200) -> Inertia:
     """The best of 21 settings over a run of `steps`. Adam's rate is a length, so it scales with the trip."""
-    trip = float(np.abs(problem.optimum - _starting_point(problem, start)).max()) or 1.0
+    first = as_start(start, coefficients=len(problem.optimum))
+    trip = float(np.abs(problem.optimum - first).max()) or 1.0
     candidates = [Inertia(trip / 2**k, momentum) for k, momentum in product(range(7), (0.5, 0.7, 0.9))]
     return _winner(
         problem,
@@ -287,12 +286,12 @@ def _follow(
     problem: Problem, iterates: Callable[[Floats], Iterator[Floats]], start: ArrayLike | None, steps: int
 ) -> tuple[Floats, Floats, Outcome]:
     """Record a method's path and loss until it converges, blows up or runs out of steps."""
-    path = [_starting_point(problem, start)]
+    path = [as_start(start, coefficients=len(problem.optimum))]
     first = problem.excess(path[0])
     outcome: Outcome = "out of steps" if first else "converged"
     goal = TOLERANCE**2 * first
     # Momentum can pass through the optimum, so an iterate has arrived only if the next one stays.
-    for here, ahead in islice(pairwise(iterates(path[0])), 1, max(steps, 0) + 1 if first else 0):
+    for here, ahead in islice(pairwise(iterates(path[0])), max(steps, 0) if first else 0):
         path.append(here)
         excess = problem.excess(here)
         if excess <= goal and problem.excess(ahead) <= goal:
@@ -302,10 +301,6 @@ def _follow(
             outcome = "diverged"
             break
     return frozen(np.array(path)), frozen(problem.loss(path)), outcome
-
-
-def _starting_point(problem: Problem, start: ArrayLike | None) -> Floats:
-    return np.zeros_like(problem.optimum) if start is None else np.asarray(start, dtype=float)
 
 
 def _each_step(path: Floats) -> Floats:

@@ -11,7 +11,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ols_core.arrays import Floats, frozen
+from ols_core.inputs import as_column, as_predictors, as_system
 from ols_core.problem import Problem
+from ols_core.rescaling import Rescaling
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,9 +41,8 @@ class Centred:
     @classmethod
     def of(cls, x: ArrayLike, y: ArrayLike, *, standardise: bool = True) -> "Centred":
         """x is (n,) or (n, p). Standardising gives each column a mean square of 1."""
-        both = np.column_stack([np.asarray(x, dtype=float), np.asarray(y, dtype=float)])
-        if not (len(both) and np.isfinite(both).all()):
-            raise ValueError("a penalised fit needs rows of finite numbers: drop those with missing values")
+        given = as_predictors(x)
+        both = np.column_stack([given, as_column(y, "y", rows=len(given))])
         # Taking the median off first is exact for ties and for timestamps.
         middle = np.median(both, axis=0)
         shift = np.mean(both - middle, axis=0)
@@ -68,8 +69,8 @@ class Centred:
 
     def coefficients(self, slopes: ArrayLike) -> Floats:
         """The intercept and the slopes in the data's own units."""
-        raw = np.asarray(slopes) / self.x_scale
-        return np.asarray(np.insert(raw, 0, self.y_mean - raw @ self.x_mean, axis=-1))
+        beta = np.insert(np.asarray(slopes, dtype=float), 0, self.y_mean, axis=-1)
+        return Rescaling(self.x_mean, self.x_scale).to_original(beta)
 
     def loss(self, slopes: ArrayLike) -> Floats:
         """The mean squared error on the table's own rows."""
@@ -175,7 +176,8 @@ def cross_validate(
     >>> cross_validate([1, 2, 3, 4, 5], [3, 5, 7, 9, 11], penalties=[0, 1, 10]).best
     0.0
     """
-    columns, heights, grid = np.asarray(x), np.asarray(y), _checked(penalties)
+    columns, heights = as_system(x, y)
+    grid = _checked(penalties)
     rows = len(heights)
     folds = min(folds, rows)
     if folds < 2:

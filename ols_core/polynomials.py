@@ -10,6 +10,7 @@ from numpy.polynomial.legendre import legvander
 from numpy.typing import ArrayLike
 
 from ols_core.arrays import Floats, Indices, frozen
+from ols_core.inputs import as_degree
 from ols_core.penalised import Centred, resampled_ridge, ridge
 from ols_core.sampling import one_predictor
 
@@ -31,9 +32,7 @@ class Polynomial:
 
     @classmethod
     def of(cls, x: ArrayLike, y: ArrayLike, *, degree: int) -> "Polynomial":
-        if degree < 0:
-            raise ValueError(f"the degree must be zero or more, not {degree}")
-        along = one_predictor(x)
+        degree, along = as_degree(degree), one_predictor(x)
         span = float(along.min()), float(along.max())
         return cls(degree, span, Centred.of(_basis(x, span, degree), y, standardise=False))
 

@@ -126,7 +126,8 @@ def least_absolute(x: ArrayLike, y: ArrayLike) -> Floats:
 def ransac(x: ArrayLike, y: ArrayLike, *, trials: int = 40, seed: int = 0) -> Consensus:
     """Fit exactly through a few random rows, many times, and keep the fit that the most rows lie near.
 
-    Near means within 2.5 robust standard deviations, estimated from the trial with the least median residual.
+    Near means within 1.5 robust standard deviations, estimated from the trial with the least median residual.
+    That leaves out a few good rows, but a wider band lets one line gather good and bad rows together.
 
     >>> ransac([1, 2, 3, 4, 5, 100], [3, 5, 7, 9, 11, 0]).coefficients.round(9)
     array([1., 2.])
@@ -145,7 +146,7 @@ def ransac(x: ArrayLike, y: ArrayLike, *, trials: int = 40, seed: int = 0) -> Co
     # A trial's own rows have no residual, so its median is taken over the others. The least of many
     # medians is too small on a short table, which Rousseeuw's factor corrects.
     medians = np.sort(distances, axis=1)[:, min((n + p) // 2, n - 1)]
-    threshold = float(2.5 * (1 + 5 / max(n - p, 1)) * medians.min() / _GAUSSIAN_MEDIAN)
+    threshold = float(1.5 * (1 + 5 / max(n - p, 1)) * medians.min() / _GAUSSIAN_MEDIAN)
     inliers = distances <= np.maximum(threshold, 4 * table.rounding(lines))
     np.put_along_axis(inliers, samples, True, axis=1)
 
@@ -169,7 +170,7 @@ class _Table:
     x_centre: Floats
     x_scale: Floats
     y_centre: float
-    y_size: Floats
+    y_size: float
 
     @classmethod
     def of(cls, x: ArrayLike, y: ArrayLike) -> "_Table":
@@ -183,9 +184,7 @@ class _Table:
         x_scale = np.abs(columns).max(axis=0)
         design = np.column_stack([np.ones(plain.n), columns / x_scale])
         beta = np.linalg.lstsq(design, heights)[0].astype(np.float64)
-        return cls(
-            design, heights, beta, x_centre, x_scale, y_centre, np.abs(plain.y) + _typical_size(heights)
-        )
+        return cls(design, heights, beta, x_centre, x_scale, y_centre, abs(y_centre) + _typical_size(heights))
 
     def rounding(self, beta: Floats) -> Floats:
         """How large each residual can be from the rounding of the data alone."""

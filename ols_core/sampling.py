@@ -11,14 +11,15 @@ from scipy.special import stdtrit
 
 from ols_core.arrays import Floats, Mask, frozen
 from ols_core.fitting import Fit
+from ols_core.inputs import as_predictors
 
 
 def one_predictor(x: ArrayLike) -> Floats:
     """x as a single column that a line or a curve can be fitted along."""
-    along = np.array(x, dtype=float).squeeze()
-    if not (along.ndim == 1 and along.size and np.isfinite(along).all() and np.ptp(along)):
-        raise ValueError("this needs one column of x, with at least two different values and none missing")
-    return along
+    columns = as_predictors(x)
+    if columns.shape[1] != 1 or not np.ptp(columns):
+        raise ValueError("x must be a single column, with at least two different values")
+    return columns[:, 0]
 
 
 def noise_level(fit: Fit) -> float:

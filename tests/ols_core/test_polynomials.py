@@ -1,0 +1,78 @@
+import numpy as np
+import pytest
+from awkward_tables import X, Y, each_awkward_table, each_change_of_units
+from numpy.polynomial import Legendre
+from numpy.polynomial.legendre import legvander
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.linear_model import Ridge
+
+from ols_core import fit, polynomials
+from ols_core.polynomials import Polynomial
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+CURVED = Y + (X - 5) ** 2
+GRID = np.linspace(-1, 11, 13)
+
+
+def legendre(x, degree):
+    return legvander(2 * (x - X.min()) / np.ptp(X) - 1, degree)
+
+
+@pytest.mark.parametrize("degree", [0, 1, 3, 15])
+def test_curves_match_numpy_inside_and_outside_the_range(degree):
+    found, reference = Polynomial.of(X, CURVED, degree=degree), Legendre.fit(X, CURVED, degree)
+    assert_allclose(found.curve(GRID), reference(GRID), rtol=1e-9)
+    assert found.training_error() == pytest.approx(np.mean((CURVED - reference(X)) ** 2))
+    assert found.error_on(GRID, GRID) == pytest.approx(np.mean((GRID - reference(GRID)) ** 2))
+
+
+def test_the_basis_changes_the_conditioning_and_not_the_fit():
+    assert_allclose(Polynomial.of(X, CURVED, degree=4).curve(X), fit(X, CURVED, degree=4).fitted)
+    singular = Polynomial.of(X, CURVED, degree=15).data.singular_values
+    assert singular[0] / singular[-1] < 100
+
+
+def test_the_penalty_is_ridge_on_the_legendre_coefficients():
+    reference = Ridge(2).fit(legendre(X, 9)[:, 1:], CURVED)
+    curves = Polynomial.of(X, CURVED, degree=9).curve(GRID, penalty=[0, 2])
+    assert_allclose(curves[1], reference.predict(legendre(GRID, 9)[:, 1:]))
+
+
+@pytest.mark.parametrize("degree", [0, 5])
+def test_resampled_curves_scatter_as_refits_do(degree):
+    curves = Polynomial.of(X, CURVED, degree=degree).resampled(GRID, sigma=2, draws=10_000)
+    weights = legendre(GRID, degree) @ np.linalg.pinv(legendre(X, degree))
+    spread = 2 * np.linalg.norm(weights, axis=1)
+    assert_allclose(curves.std(axis=0), spread, rtol=0.03)
+    assert np.all(np.abs(curves.mean(axis=0) - weights @ CURVED) < 0.04 * spread)
+
+
+def test_the_split_is_a_seeded_partition_that_keeps_the_ends():
+    rows = polynomials.split(X, seed=4)
+    assert_array_equal(np.sort([*rows.train, *rows.held]), np.arange(50))
+    assert len(rows.held) == 15
+    assert np.ptp(X[rows.train]) == np.ptp(X)
+    assert_array_equal(rows.held, polynomials.split(X, seed=4).held)
+
+
+def test_held_back_error_falls_and_then_rises():
+    curves = polynomials.error_curves(X, CURVED, polynomials.split(X))
+    assert 2 <= curves.best_degree < 15
+    assert curves.held[1] > curves.held[curves.best_degree] < curves.held[15]
+
+
+@each_awkward_table
+def test_training_error_never_rises(x, y):
+    rows = polynomials.split(x)
+    curves = polynomials.error_curves(x, y, rows)
+    assert 1 < len(curves.fits) <= len(set(x[rows.train]))
+    assert np.all(np.diff(curves.training) <= 1e-12 * curves.training[0])
+    assert np.isfinite(curves.held).all()
+
+
+@each_change_of_units
+def test_units_do_not_matter(x_unit, x_zero, y_unit):
+    rows = polynomials.split(X)
+    found = polynomials.error_curves(x_unit * X + x_zero, y_unit * CURVED, rows)
+    assert_allclose(found.held, y_unit**2 * polynomials.error_curves(X, CURVED, rows).held, rtol=1e-6)

@@ -1,0 +1,87 @@
+import numpy as np
+import pytest
+import statsmodels.api as sm
+from awkward_tables import X, Y, each_awkward_table, with_ones
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.linalg import toeplitz
+from sklearn.linear_model import Ridge
+
+from ols_core import fit, sampling
+from ols_core.sampling import Experiment, end_point_weights, line_weights
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+FAN = sampling.fanned(X, sigma=2.5, ratio=10)
+
+
+def experiment(**options):
+    return Experiment.of(X, **{"truth": [7, 2.5], "sd": 2.5, "draws": 4000, **options})
+
+
+@pytest.mark.parametrize("correlation", [0, 0.8, -0.5])
+def test_noise_has_the_stated_covariance(correlation):
+    drawn = sampling.noise(7, draws=40_000, correlation=correlation)
+    assert_allclose(np.cov(drawn.T), toeplitz(correlation ** np.arange(7)), atol=0.03)
+    assert_array_equal(drawn[:2], sampling.noise(7, draws=2, correlation=correlation))
+
+
+def test_the_weights_are_the_fits_they_name():
+    assert_allclose(line_weights(X) @ Y, [7.241723, 2.444142], atol=1e-6)
+    assert_allclose(line_weights(X, sd=FAN) @ Y, fit(X, Y, weights=FAN**-2).coefficients)
+    reference = Ridge(100).fit(X[:, None], Y)
+    assert_allclose(line_weights(X, penalty=100) @ Y, [reference.intercept_, *reference.coef_])
+    ends = [X.argmin(), X.argmax()]
+    assert_allclose(with_ones(X[ends]) @ end_point_weights(X) @ Y, Y[ends])
+
+
+def test_the_rival_is_centred_but_three_times_as_wide():
+    plain, ours, rival = experiment(), line_weights(X), end_point_weights(X)
+    assert_allclose(plain.centre(rival), [7, 2.5])
+    assert round(plain.spread(rival)[1] / plain.spread(ours)[1]) == 3
+    assert_allclose((rival - ours) @ ours.T, 0, atol=1e-15)
+
+
+@pytest.mark.parametrize("weights", [line_weights(X), end_point_weights(X), line_weights(X, penalty=50)])
+def test_the_cloud_has_the_exact_centre_and_spread(weights):
+    broken = experiment(sd=FAN, correlation=0.7)
+    cloud = broken.estimates(weights)
+    assert_allclose(cloud, broken.y @ weights.T, atol=1e-12)
+    assert_allclose(cloud.std(axis=0), broken.spread(weights), rtol=0.04)
+    assert np.all(np.abs(cloud.mean(axis=0) - broken.centre(weights)) < 0.06 * broken.spread(weights))
+
+
+def test_breaking_the_terms():
+    unequal, plain, ours = experiment(sd=FAN), experiment(), line_weights(X)
+    assert unequal.spread(line_weights(X, sd=FAN))[1] < 0.8 * unequal.spread(ours)[1]
+    assert plain.intervals().misses == pytest.approx(200, abs=40)
+    assert experiment(correlation=0.8).intervals().misses > 1200
+    shrunk = line_weights(X, penalty=50)
+    assert plain.centre(shrunk)[1] < 2.4
+    assert plain.spread(shrunk)[1] < plain.spread(ours)[1]
+
+
+def test_intervals_match_statsmodels():
+    few = experiment(draws=10)
+    found = few.intervals(level=0.5)
+    low, high = np.transpose([sm.OLS(y, with_ones(X)).fit().conf_int(0.5)[1] for y in few.y])
+    assert_allclose([found.low, found.high], [low, high])
+    assert_array_equal(found.missed, (low > 2.5) | (high < 2.5))
+
+
+@each_awkward_table
+def test_awkward_tables_keep_the_theorem(x, y):
+    fitted = fit(x, y)
+    simulated = Experiment.of(x, truth=fitted.coefficients, sd=sampling.noise_level(fitted), draws=20_000)
+    ours, rival = line_weights(x), end_point_weights(x)
+    assert np.all(np.abs(simulated.centre(ours) - simulated.truth) < 1e-9 * simulated.spread(ours))
+    assert np.all(simulated.spread(ours) <= simulated.spread(rival))
+    assert simulated.intervals().misses == pytest.approx(1000, abs=100)
+
+
+def test_bad_input_is_named():
+    with pytest.raises(ValueError, match="two different"):
+        line_weights([7, 7, 7])
+    with pytest.raises(ValueError, match="correlation"):
+        experiment(correlation=1)
+    with pytest.raises(ValueError, match="three rows"):
+        Experiment.of([1, 2], truth=[0, 1], sd=1).intervals()
