@@ -74,7 +74,7 @@ def gradient_descent(
     first = gradient @ gradient
     # A start beside the optimum is measured against the origin, or it would ask for digits that do not exist.
     near = tolerance * max(math.dist(beta, problem.optimum), math.hypot(*problem.optimum))
-    flat = tolerance**2 * max(first, np.sum(problem.gradient(np.zeros_like(beta)) ** 2))
+    flat = tolerance**2 * max(float(first), float(np.sum((problem.optimum @ problem.hessian) ** 2)))
 
     def arrived() -> bool:
         return bool(gradient @ gradient <= flat and math.dist(beta, problem.optimum) <= near)

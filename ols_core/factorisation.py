@@ -15,6 +15,8 @@ from ols_core.extended import Double
 NOISE = 1e-14
 # However unsure the columns are, a miss by this share of a vector's length is never put down to noise.
 VISIBLE = 1e-5
+# Past this many entries OpenBLAS shares a reflection among threads, which is far slower on a busy machine.
+ONE_THREAD = 8192
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,12 +78,9 @@ def factorise(table: Table) -> Factor:
     Column j of R⁻¹ is the recipe for the unit vector that column j adds. If the noise in the recipe's
     ingredients comes to a whole unit, then that vector is nothing but noise.
     """
-    stacked = np.empty((0, table.basis.width))
+    triangle = np.empty((0, table.basis.width))
     for rows, block in table.rounded():
-        stacked = np.concatenate([stacked, _triangle(table.weighted(block, rows))])
-        if len(stacked) > 16 * table.basis.width:
-            stacked = _triangle(stacked)
-    triangle = _triangle(stacked) if table.rows > len(block) else stacked
+        triangle = _absorb(triangle, table.weighted(block, rows))
     lengths = np.sqrt((triangle**2).sum(axis=0))
     noise = NOISE * lengths + table.basis.jitters * table.total_weight**0.5
     columns = np.arange(table.basis.width)
@@ -94,6 +93,14 @@ def factorise(table: Table) -> Factor:
         stays = np.linalg.norm(triangle[rank:], axis=0) > noise[columns]
         stays[:rank], stays[rank], stays[-1] = True, False, True
         columns, triangle = columns[stays], _triangle(triangle[:, stays])
+
+
+def _absorb(triangle: Floats, block: Floats) -> Floats:
+    """R for the rows so far and a block more: stacked triangles have the same R as their stacked rows."""
+    width = block.shape[1]
+    step = max(ONE_THREAD // width, 8 * width)
+    pieces = [_triangle(block[start : start + step]) for start in range(0, len(block), step)]
+    return _triangle(np.concatenate([triangle, *pieces])) if len(triangle) or pieces[1:] else pieces[0]
 
 
 def _triangle(matrix: Floats) -> Floats:

@@ -7,7 +7,6 @@ from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import solve_triangular
 from scipy.special import fdtrc, stdtr, stdtrit
 
 from ols_core import inputs
@@ -176,7 +175,7 @@ class Fit:
     def _design_factor(self) -> Floats:
         """The triangular factor of X itself: XT = QR, so X = Q(RT⁻¹)."""
         r, t = self.solution.factor.triangle[: self.rank, :-1], self.solution.transform.high[:-1, :-1]
-        return np.asarray(solve_triangular(t, r.T, trans="T", check_finite=False).T)
+        return np.asarray(r @ np.linalg.inv(t))
 
     @cached_property
     def condition_number(self) -> float:

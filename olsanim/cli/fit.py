@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 @data_options
 @click.option(
     "--degree",
-    type=click.IntRange(1),
+    type=int,
     default=1,
     metavar="N",
     help="Fit the powers of each predictor up to N.",
@@ -29,8 +29,11 @@ def fit(table: "Table", degree: int, no_intercept: bool, as_json: bool) -> None:
     DATA is a file or the name of a built-in table.
     """
     import ols_core
+    from ols_core.inputs import MAX_DEGREE
     from olsanim.output.summary import fit_json, fit_summary
 
+    if not 1 <= degree <= MAX_DEGREE:
+        raise UserError(f"--degree must be from 1 to {MAX_DEGREE}, not {degree}.")
     dataset = load_dataset(table)
     if dataset is None:
         raise UserError("There is no table to fit. Name a file or a built-in table: olsanim fit DATA.")

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rationals import rational
 
-from ols_core.extended import Double, exact_product, exact_sum
+from ols_core.extended import exact_product, exact_sum
 
 numbers = st.floats(1e-100, 1e100) | st.floats(-1e100, -1e-100)
 

@@ -1,0 +1,57 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from olsanim.cli import olsanim
+
+
+@pytest.fixture
+def table(tmp_path):
+    path = tmp_path / "table.csv"
+    path.write_text("dose,effect\n1,2\n2,6\n3,12\n4,20\n")
+    return [str(path), "-x", "dose", "-y", "effect"]
+
+
+def run(*arguments):
+    return CliRunner().invoke(olsanim, ["fit", *arguments])
+
+
+def test_the_summary_opens_with_the_equation(table):
+    output = run(*table).stdout
+    assert output.startswith("effect = -5 + 6 × dose\n")
+    assert "Most influential" in output
+
+
+def test_json_is_all_that_reaches_standard_output(table):
+    report = json.loads(run(*table, "--degree", "2", "--no-intercept", "--json").stdout)
+    assert (report["terms"], report["coefficients"]) == (["dose", "dose^2"], [1, 1])
+    assert report["r_squared_kind"] == "uncentred"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [([], "no table"), (["line", "--degree", "0"], "--degree"), (["line", "--degree", "99"], "--degree")],
+)
+def test_a_mistake_gets_a_short_message(arguments, cause):
+    result = run(*arguments)
+    assert result.exit_code != 0
+    assert (result.stdout, cause in result.stderr) == ("", True)
+    assert len(result.stderr.splitlines()) <= 2
+
+
+def test_numbers_out_of_range_get_a_remedy(tmp_path):
+    path = tmp_path / "huge.csv"
+    path.write_text("x,y\n1e200,1\n2e200,3\n3e200,2\n")
+    assert "other units" in run(str(path), "-x", "x", "-y", "y", "--degree", "2").stderr
+
+
+def test_fitting_does_not_import_manim():
+    script = (
+        "import sys; from olsanim.cli import olsanim;"
+        "olsanim(['fit', 'line'], standalone_mode=False); sys.exit('manim' in sys.modules)"
+    )
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, encoding="utf-8")
+    assert (result.returncode, "2.44414" in result.stdout) == (0, True)
