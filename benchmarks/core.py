@@ -18,6 +18,7 @@ from statsmodels.regression.linear_model import OLS
 from statsmodels.tools import add_constant
 
 import ols_core
+from benchmarks.measure import row, start_table
 from ols_core.arrays import Floats
 
 NIST = Path(__file__).resolve().parents[2] / "shared" / "data" / "nist"
@@ -48,10 +49,9 @@ STANDARD_ERRORS: dict[str, Callable[[ols_core.Fit], Any]] = {
 
 
 def print_table(title: str, header: list[str], rows: Iterable[list[str]]) -> None:
-    print(f"### {title}\n")
-    for cells in (header, ["---"] + ["---:"] * (len(header) - 1), *rows):
-        print(f"| {' | '.join(cells)} |")
-    print()
+    start_table(title, header)
+    for cells in rows:
+        row(*cells)
 
 
 def accuracy() -> None:
@@ -152,7 +152,6 @@ PARTS = {"accuracy": accuracy, "speed": speed, "memory": memory}
 
 def main(parts: Iterable[str] = PARTS) -> None:
     print(", ".join(f"{name} {version(name)}" for name in ("numpy", "scipy", "statsmodels", "scikit-learn")))
-    print()
     for part in parts:
         PARTS[part]()
 
