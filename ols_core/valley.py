@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ols_core.arrays import Floats, frozen
+from ols_core.descent import Run, gradient_descent
 from ols_core.problem import Problem
 
 
@@ -63,7 +64,6 @@ def hillside(problem: Problem, excess: float, *, along: float = 0.5) -> Floats:
     # Past its first row, the triangular factor measures predictions about their mean.
     tilt = problem.factor[1:]
     flat = flat if (tilt @ flat) @ (tilt @ problem.optimum) <= 0 else -flat
-    steep = steep if np.linalg.norm(tilt @ (flat + steep)) < np.linalg.norm(tilt @ (flat - steep)) else -steep
     return np.asarray(problem.optimum + flat + steep)
 
 
@@ -75,7 +75,29 @@ def scatter(problem: Problem, excess: float, count: int) -> Floats:
     return np.asarray(problem.optimum + np.sqrt(excess) * disc @ problem.half_axes)
 
 
-def first_step_within(problem: Problem, path: Floats, excess: float) -> int | None:
-    """The first iterate whose loss is within `excess` of the least, if there is one."""
-    found = np.flatnonzero(problem.excess(path) <= excess)
-    return int(found[0]) if len(found) else None
+def distance_left(problem: Problem, path: Floats) -> Floats:
+    """Each iterate's distance from the optimum, as a share of the first's."""
+    distances = np.linalg.norm(path - problem.optimum, axis=1)
+    return np.asarray(distances / distances[0])
+
+
+def descend_until_close(
+    problem: Problem, *, rate: float, start: Floats, left: float = 1e-3, most: int = 20_000
+) -> Run:
+    """Gradient descent until the share `left` of the distance remains, or for `most` steps.
+
+    >>> problem = Problem(np.eye(2), np.zeros(2), 0.0)
+    >>> descend_until_close(problem, rate=0.25, start=np.ones(2)).steps  # each step halves the distance
+    10
+    """
+    run = gradient_descent(
+        problem, rate=rate, start=start, steps=most, tolerance=left / problem.condition_number
+    )
+    close = np.flatnonzero(distance_left(problem, run.path) <= left)
+    return Run(run.path[: close[0] + 1], run.loss[: close[0] + 1], "converged") if len(close) else run
+
+
+def first_step_within(problem: Problem, run: Run, excess: float) -> int:
+    """The first step that brings the loss within `excess` of the least, or else the last step."""
+    found = np.flatnonzero(problem.excess(run.path[1:]) <= excess)
+    return int(found[0]) + 1 if len(found) else run.steps

@@ -72,7 +72,7 @@ class Canvas:
 
     def _refresh_backdrop(self, layers: Mapping[Hashable, Layer]) -> list[tuple[Layer, Box]]:
         """Repaint the backdrop if its layers have changed, and return the others."""
-        resting, live, covered = [], [], []
+        resting, live, covered = list[Layer](), list[tuple[Layer, Box]](), list[Box]()
         for key, layer in layers.items():
             bounds = self._in_pixels(layer.bounds)
             if key in self._reach or any(bounds.overlaps(box) for box in covered):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from olsanim.stage.geometry import Box
 from olsanim.stage.shapes import Words
@@ -50,6 +51,6 @@ def thinned(texts: Sequence[Words], room: Box, taken: Sequence[Box] = ()) -> lis
     free = [t for t in texts if room.contains(t.ink) and not any(t.ink.overlaps(box) for box in taken)]
     for stride in range(1, len(free)):
         kept = free[::stride]
-        if not any(a.ink.inset(-7).overlaps(b.ink) for a, b in zip(kept, kept[1:], strict=False)):
+        if not any(a.ink.inset(-7).overlaps(b.ink) for a, b in pairwise(kept)):
             return kept
     return free[:1]

@@ -1,6 +1,7 @@
 """The base class of every lesson: named beats, captions, live numbers and typed settings."""
 
 import inspect
+import math
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any, ClassVar, TypeVar
@@ -126,7 +127,7 @@ class Lesson(Scene):
             self.reel.begin_beat(name)
             getattr(self, name)()
             settled = max((start + length for _, start, length in self._background), default=self.time)
-            self.wait(max(settled + _CLOSING_HOLD, self._read_by) - self.time)
+            self._hold_until(max(settled + _CLOSING_HOLD, self._read_by))
             if name in chosen:
                 self.reel.end_beat(self.renderer.snapshot())
         self.on_progress(len(chosen), len(chosen), "")
@@ -157,8 +158,11 @@ class Lesson(Scene):
 
     def finish_reading(self) -> None:
         """Hold until the caption has been on screen long enough."""
-        if (left := self._read_by - self.time) > 1e-6:
-            self.wait(left + 1 / self.take.frame_rate)
+        self._hold_until(self._read_by)
+
+    def _hold_until(self, time: float) -> None:
+        if (frames := math.ceil((time - self.time) * self.take.frame_rate - 1e-6)) > 0:
+            self.wait(frames / self.take.frame_rate)
 
     def note(self, words: Live[str]) -> None:
         """The small print at the foot, for saying that data is scaled, sampled, added to or simulated."""

@@ -31,13 +31,20 @@ def tint(role: Role, words: str) -> str:
 
 def quote(words: str) -> str:
     """Text as a Typst string: the way to put a column name or a formatted number inside `math`."""
-    escaped = words.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
+    escaped = (
+        _TOKEN.sub(lambda token: plain(token[0]), words)
+        .replace("\\", "\\\\")
+        .replace('"', '\\"')
+        .replace("\n", "\\n")
+    )
     return f'"{escaped}"'
 
 
 def short_name(name: str, limit: int = 24) -> str:
-    """A user's name for something, on one line and short enough for a caption."""
+    """A user's name for something, on one line and short enough for a caption. One letter is a symbol."""
     name = " ".join("".join(letter if letter.isprintable() else " " for letter in name).split())
+    if re.fullmatch("[A-Za-z]", name):
+        return math(name)
     return name if len(name) <= limit else name[: limit - 1].rstrip() + "…"
 
 

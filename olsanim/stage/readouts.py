@@ -52,7 +52,7 @@ class _Slot(Mark):
         room = box.width + _GAP * 0.7
         label = words(self.readout.label, self.theme, box.at(1, 0), anchor=(1, 0), room=room)
         size = self._size * (0.7 if text == UNDEFINED else 1)
-        colour = read(self.readout.colour)
+        colour: Colour = read(self.readout.colour)
         return [
             label,
             words(text, self.theme, box.at(1, 1), anchor=(1, 1), size=size, colour=colour, room=room),

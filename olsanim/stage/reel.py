@@ -68,7 +68,7 @@ class Still:
 
 @dataclass(eq=False)
 class Reel:
-    """Frames go to `sink`. Without one nothing is painted, and only the frames wanted as stills are visited."""
+    """Frames go to `sink`. Without one nothing is painted, and only the stills' frames are visited."""
 
     take: Take
     frame: Box
@@ -118,7 +118,7 @@ class Reel:
             self._beats.append(Beat(self._beat, start, start, ""))
         beat = self._beats[-1] = replace(self._beats[-1], end=self.time)
         last = self._cues[-1] if self._cues else None
-        if last and last.text == self._caption and last.end == start and last.start >= beat.start:
+        if last and last.text == self._caption and last.end == start:
             self._cues[-1] = replace(last, end=self.time)
         elif self._caption:
             self._cues.append(Cue(start, self.time, self._caption))
@@ -129,6 +129,8 @@ class Reel:
 
     def end_beat(self, layers: Sequence[Layer]) -> None:
         self.stills.append(self.still(layers))
+        if self._beats and not self._beats[-1].caption:
+            self._beats[-1] = replace(self._beats[-1], caption=self._caption)
 
     def say(self, caption: str) -> None:
         self._caption = caption

@@ -39,7 +39,7 @@ class Setting:
             given = given.strip()
             if given.lower() in ("auto", "none") and NoneType in get_args(self.type):
                 given = None
-            elif tuple in map(get_origin, (self.type, *get_args(self.type))):
+            elif any(get_origin(option) is tuple for option in (self.type, *get_args(self.type))):
                 given = [part.strip() for part in given.strip("()[]").split(",")]
             elif self.type is bool:
                 given = {"yes": True, "no": False}.get(given.lower(), given)

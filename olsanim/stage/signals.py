@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, Self, TypeAlias, TypeVar
+from typing import Any, Generic, Self, TypeAlias, TypeVar, overload
 
 import numpy as np
 from manim import Animation
@@ -16,6 +16,10 @@ Blend: TypeAlias = Callable[[T, T, float], T]
 _readers: list[set["Signal[Any]"]] = []
 
 
+@overload
+def read(value: Callable[[], T]) -> T: ...
+@overload
+def read(value: T) -> T: ...
 def read(value: Live[T]) -> T:
     return value() if callable(value) else value
 
@@ -101,9 +105,13 @@ class Derived(Generic[T]):
 class Switch(Generic[T]):
     """A value that follows one live source, and can be handed over smoothly to another."""
 
+    @overload
+    def __init__(self, source: Callable[[], T]) -> None: ...
+    @overload
+    def __init__(self, source: T) -> None: ...
     def __init__(self, source: Live[T]) -> None:
-        self._source = Signal(source)
-        self._value = Derived(lambda: read(self._source()))
+        self._source = Signal[Live[T]](source)
+        self._value = Derived[T](lambda: read(self._source()))
 
     def __call__(self) -> T:
         return self._value()

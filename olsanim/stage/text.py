@@ -1,6 +1,7 @@
 """Text on stage: placing it, fitting it to a box, and changing one text into another."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from difflib import SequenceMatcher
 from functools import lru_cache
@@ -108,7 +109,7 @@ class Text(Mark):
     ) -> None:
         super().__init__(parent, lambda _: self._build(), z=TEXT)
         self._change = Signal(_Change(markup))
-        self._set = lambda text: paragraph(
+        self._set: Callable[[str], Words] = lambda text: paragraph(
             text, self.theme, read(box), anchor=anchor, size=size, colour=read(colour)
         )
 

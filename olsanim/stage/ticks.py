@@ -85,13 +85,15 @@ def _round_values(low: float, high: float, most: int, whole: bool = False) -> Fl
     values = np.asarray(_locator(most, whole).tick_values(low / unit - base, high / unit - base))
     values = (values + base) * unit
     slack = (high - low) * 1e-9
-    return values[(values >= low - slack) & (values <= high + slack)]
+    return np.extract((values >= low - slack) & (values <= high + slack), values)
 
 
 def _linear(low: float, high: float, most: int, whole: bool = False) -> Ticks:
     if not high - low > 1e-15 * max(abs(low), abs(high)):
         return Ticks((), ())
-    values = _round_values(low, high, most, whole)
+    values = _round_values(low, high, most + 1, whole)
+    if len(values) < 3:
+        values = _round_values(low, high, most + 3, whole)
     if len(values) < 2 or values[1] == values[0]:
         return Ticks(tuple(values), tuple(number(value) for value in values))
     step, suffix, shown = float(values[1] - values[0]), "", values

@@ -78,8 +78,9 @@ def typeset(markup: str, font: str, wrap: float | None = None, align: str = "cen
     """Set one line, or lines broken at the width `wrap`."""
     if len(markup) > 1 and wrap is None and _FIGURES.issuperset(markup):
         return _join([typeset(figure, font) for figure in markup])
+    page_width = "auto" if wrap is None else f"{wrap}pt"
     source = (
-        f"#set page(width: {'auto' if wrap is None else f'{wrap}pt'}, height: auto, margin: 0pt, fill: none)\n"
+        f"#set page(width: {page_width}, height: auto, margin: 0pt, fill: none)\n"
         f'#set text(font: {quote(font)}, size: {EM}pt, number-width: "tabular", '
         "top-edge: 0.78em, bottom-edge: -0.22em, overhang: false)\n"
         f"#set par(leading: 0.2em)\n#set align({align})\n{_PREAMBLE}{to_typst(markup)}"

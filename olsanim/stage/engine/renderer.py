@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import numpy as np
 from manim import Mobject, Scene, tempconfig
 from manim.renderer.cairo_renderer import CairoRenderer
 from manim.scene.section import Section
@@ -44,7 +45,7 @@ def configured(take: Take) -> Iterator[None]:
 
 
 class Renderer(CairoRenderer):
-    """Draws the marks of `stage`, with ordinary mobjects over them (or under, if their z_index is negative)."""
+    """Draws the marks of `stage`, with ordinary mobjects over them (under, if z_index is negative)."""
 
     camera: MobjectCamera
 
@@ -140,7 +141,7 @@ class Renderer(CairoRenderer):
         self, scene: Scene, mobjects: Iterable[Mobject] | None = None, *_: Any, **__: Any
     ) -> None:
         pixels = self.reel.still(self.snapshot()).pixels(self.reel.take.width, self.reel.take.height)
-        self.camera.set_pixel_array(to_image(pixels))
+        self.camera.set_pixel_array(np.asarray(to_image(pixels)))
 
     def scene_finished(self, scene: Scene) -> None:
         """The files are finished by whoever opened them."""

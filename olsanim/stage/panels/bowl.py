@@ -1,7 +1,7 @@
 """The loss surface over a plane of two coefficients: a contour map from above, a bowl from the side."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,9 +19,11 @@ from olsanim.stage.signals import Derived, Live, Signal, Switch, Tween, read
 from olsanim.stage.theme import Colour, Mix
 from olsanim.stage.view3d import View3D
 
-SIDE_VIEW = 28.0, 30.0
+SIDE_VIEW = 24.0, 32.0
+_DOTTED_STEPS = 16
 _RINGS = 7
-_HOVER = 0.16  # the share of the figure's height that lies between the floor and the bowl
+_SHADED_REACH = 1.25  # the map is tinted out to this multiple of the rim
+_HOVER = 0.2  # the share of the figure's height that lies between the floor and the bowl
 
 
 class BowlView(View3D):
@@ -48,7 +50,7 @@ class BowlView(View3D):
         self.axes = Mark(self, lambda _: bowl_axes(self), z=GROUND + 2).shown()
         self.surface = self.mark(lambda _: self._surface(), SURFACE)
         self.add_surface(self.surface, self._hides, dimmed=0.62)
-        self.optimum = self.dots(lambda: self.on_surface(self.problem().optimum), "optimum", radius=9)
+        self.optimum = self.spot(lambda: self.problem().optimum, "optimum")
 
     def whole(self) -> Window:
         """The window that just holds the rim."""
@@ -77,7 +79,8 @@ class BowlView(View3D):
     def height(self, share: ArrayLike) -> Floats:
         """The height of the surface where the loss is `share` of the way from the least to the rim."""
         aspect = self._aspect()
-        tallest = max(1.25, 2.2 * (0.87 * aspect + 0.5) / aspect - 0.85 * (0.5 * aspect + 0.87))
+        # As tall as fills the box when seen from the side.
+        tallest = max(1.5, 2.36 * (0.91 * aspect + 0.41) / aspect - 0.76 * (0.41 * aspect + 0.91))
         return np.asarray(tallest * (_HOVER + (1 - _HOVER) * np.asarray(share)))
 
     def on_floor(self, points: ArrayLike) -> Floats:
@@ -89,7 +92,7 @@ class BowlView(View3D):
         lifted = np.zeros((*where.shape[:-1], 3))
         lifted[..., :2] = where
         if np.any(raised):
-            lifted[..., 2] = self.height(self.problem().excess(where) / self.rim()) * raised
+            lifted[..., 2] = self.height(self.problem().excess(where) / self.rim()) * np.asarray(raised)
         return lifted
 
     def corners(self) -> Floats:
@@ -133,34 +136,35 @@ class BowlView(View3D):
     def _floor(self) -> list[Shape]:
         return [Fills([self.to_screen(self.on_floor(self.corners()))], self.theme.rgba("floor"))]
 
-    def _levels(self, reach: float) -> list[tuple[Floats, float]]:
-        """Evenly spaced contours out to `reach` times the rim's size. In a zoom, every other one fades."""
-        doublings = math.log2(self.rim() / self._first_rim) / 2
-        halved = doublings - math.floor(doublings)
-        sizes = np.arange(1, reach * _RINGS * 2**halved + 0.01) / (_RINGS * 2**halved)
-        return [(self.rim() * sizes[1::2] ** 2, 1.0), (self.rim() * sizes[::2] ** 2, 1 - halved)]
+    def _levels(self, reach: float) -> tuple[Floats, Floats]:
+        """Evenly spaced contours out to `reach` times the rim's size, and how strongly each shows.
+
+        In a zoom every other one fades, so that their number stays about the same.
+        """
+        halved = (math.log2(self.rim() / self._first_rim) / 2) % 1
+        rings = np.arange(1, reach * _RINGS * 2**halved + 0.01)
+        return self.rim() * (rings / (_RINGS * 2**halved)) ** 2, 1 - halved * (rings % 2)
 
     def _contours(self) -> list[Shape]:
         problem, window, flatness = self.problem(), self.window(), self.flatness()
         reach = min(3.0, math.sqrt(problem.excess(self.corners()).max() / self.rim())) if flatness else 1.0
-        # A narrow ellipse needs more points to stay smooth round its ends.
-        points = 129 if flatness else 97
+        levels, presence = self._levels(reach)
+        rings = problem.contours(levels, 145 if flatness else 97)
+        depths = 1 - np.sqrt(levels / self.rim()) / _SHADED_REACH
         shapes: list[Shape] = []
-        for levels, presence in self._levels(reach):
-            rings = problem.contours(levels, points)
-            if flatness and len(rings):
-                bands = self.to_screen(self.on_floor(np.clip(rings, window.low, window.high)))
-                shapes.append(Fills(bands, self.theme.rgba("surface", 0.022 * flatness * presence)))
-            inner = levels <= self.rim() * 1.001
-            for chosen, opacity in ((rings[inner], 0.3 + 0.2 * flatness), (rings[~inner], 0.3 * flatness)):
-                pieces = [piece for ring in chosen for piece in clip_line(ring, window.low, window.high)]
-                if pieces and opacity:
-                    lines = [self.to_screen(self.on_floor(piece)) for piece in pieces]
-                    shapes.append(Strokes(lines, self.theme.rgba("surface", opacity * presence), 1.6))
+        if flatness:
+            bands = self.to_screen(self.on_floor(np.clip(rings, window.low, window.high)))
+            for band, depth in zip(bands[depths > 0][::-1], depths[depths > 0][::-1], strict=True):
+                shapes.append(Fills([band], self.theme.rgba(Mix("floor", "deep", depth * flatness))))
+        strengths = presence * np.where(levels <= self.rim() * 1.001, 0.36 + 0.12 * flatness, 0.26 * flatness)
+        for ring, strength in zip(rings, strengths, strict=True):
+            if pieces := clip_line(ring, window.low, window.high):
+                lines = [self.to_screen(self.on_floor(piece)) for piece in pieces]
+                shapes.append(Strokes(lines, self.theme.rgba("surface", strength), 1.6))
         return shapes
 
     def _paraboloid(self) -> tuple[Paraboloid, Floats]:
-        """The bowl on screen, and the matrix that gives offsets from its bottom as multiples of its half-axes."""
+        """The bowl on screen, and the matrix from offsets to multiples of its half-axes."""
         problem, (matrix, _), (_, scale) = self.problem(), self.camera(), self._world()
         half_axes = math.sqrt(self.rim()) * problem.half_axes
         bottom = self.to_screen(self.on_surface(problem.optimum))
@@ -168,7 +172,7 @@ class BowlView(View3D):
         seen = Paraboloid.seen(
             bottom, (half_axes * scale[:2]) @ matrix[:2], rise, math.sqrt(self.surface.drawn())
         )
-        return seen, np.linalg.inv(half_axes)
+        return seen, np.asarray(np.linalg.inv(half_axes), dtype=float)
 
     def _hides(self, points: Floats) -> Mask:
         seen, to_axes = self._seen()
@@ -180,44 +184,59 @@ class BowlView(View3D):
             return []
         shapes = seen.shapes(self.theme)
         top = self.rim() * seen.reach**2
-        for levels, presence in self._levels(1.0):
-            rings = self.on_surface(problem.contours(levels[levels < top * 0.999], 81))
-            if len(rings):
-                for veil, pieces in self.split_by_veil(rings).items():
-                    opacity = presence * (0.5 if veil == 1 else 0.13)
-                    shapes.append(Strokes(pieces, self.theme.rgba("surface", opacity), 1.5))
+        levels, presence = self._levels(seen.reach - 0.01)
+        for strength in np.unique(presence):
+            rings = self.on_surface(problem.contours(levels[presence == strength], 81))
+            for veil, pieces in self.split_by_veil(rings).items():
+                opacity = strength * (0.5 if veil == 1 else 0.13)
+                shapes.append(Strokes(pieces, self.theme.rgba("surface", opacity), 1.5))
         if (wall := seen.outside()) is not None:
             shapes.append(Strokes([wall], self.theme.rgba("surface", 0.45), 1.5))
         rim = self.to_screen(self.on_surface(problem.contours(top, 161)))
         return [*shapes, Strokes(rim, self.theme.rgba(Mix("surface", "ink", 0.25)), 2.6)]
 
-    def trail(self, points: Points, colour: Live[Colour] = "fit", *, lifted: bool = False) -> Sequence[Mark]:
-        """A solver's steps so far, on the floor or on the surface: the path, and a dot on each early iterate."""
-        place: Callable[[ArrayLike], Floats] = self.on_surface if lifted else self.on_floor
+    def holds(self, points: ArrayLike) -> Mask:
+        """Whether points of the plane lie over the floor."""
+        window, where = self.window(), np.asarray(points)
+        return np.asarray(((where >= window.low) & (where <= window.high)).all(axis=-1))
 
-        def within_view() -> Floats:
-            path = array(points)
-            if lifted:
-                return np.where((self.problem().excess(path) <= 1.3 * self.rim())[:, None], path, np.nan)
-            if self.flatness() == 1:
-                return path
-            window, gap = self.window(), np.full((1, 2), np.nan)
-            pieces = clip_line(path, window.low, window.high)
-            return np.vstack([gap, *(part for piece in pieces for part in (piece, gap))])[1:]
+    def clipped(self, path: ArrayLike) -> Floats:
+        """A polyline of the plane on the floor, cut off at its edges."""
+        window, gap = self.window(), np.full((1, 2), np.nan)
+        pieces = clip_line(np.asarray(path, dtype=float), window.low, window.high)
+        return self.on_floor(np.vstack([gap, *(part for piece in pieces for part in (piece, gap))])[1:-1])
 
-        seen = Derived(lambda: place(within_view()))
-        strength = (lambda: 1.0) if lifted else (lambda: 0.45 + 0.55 * self.flatness())
-        z = FRONT if lifted else LINE
-        return (
-            self.path(seen, colour, width=2.8 if lifted else 2.4, opacity=strength, z=z),
-            self.dots(
-                lambda: seen()[:-1][:40],
-                colour,
-                radius=4.2,
-                opacity=lambda: float(lifted) or self.flatness(),
-                z=z,
-            ),
+    def spot(self, points: Points, colour: Live[Colour], *, radius: float = 9.0) -> Mark:
+        """Dots on the surface."""
+        return self.dots(
+            lambda: self.on_surface(array(points)),
+            colour,
+            radius=radius,
+            opacity=lambda: self.holds(array(points)),
         )
+
+    def trail(
+        self, points: Points, colour: Live[Colour] = "fit", *, lifted: bool = False, z: float = LINE
+    ) -> Sequence[Mark]:
+        """A solver's path so far, on the floor or the surface, with a dot on each early iterate."""
+        path = Derived(lambda: array(points))
+
+        def in_bowl(steps: Floats) -> Floats:
+            return self.on_surface(
+                np.where((self.problem().excess(steps) <= self.rim())[:, None], steps, np.nan)
+            )
+
+        def landings() -> Floats:
+            early = path()[:-1][:_DOTTED_STEPS]
+            return in_bowl(early) if lifted else self.on_floor(early[self.holds(early)])
+
+        if lifted:
+            line = self.path(lambda: in_bowl(path()), colour, width=2.9, z=FRONT)
+            return line, self.dots(landings, colour, radius=4.5, z=FRONT)
+        line = self.path(
+            lambda: self.clipped(path()), colour, width=2.5, opacity=lambda: 0.5 + 0.5 * self.flatness(), z=z
+        )
+        return line, self.dots(landings, colour, radius=4.2, opacity=self.flatness, z=z)
 
     def marker(
         self, point: Points, colour: Live[Colour] = "fit", *, raised: Live[float] = 1.0
@@ -225,7 +244,7 @@ class BowlView(View3D):
         """The current coefficients: a glowing dot on the surface, with a plumb line to its shadow."""
 
         def opacity() -> float:
-            return float(np.all((array(point) >= self.window().low) & (array(point) <= self.window().high)))
+            return float(self.holds(array(point)))
 
         def top() -> Floats:
             return self.on_surface(array(point), read(raised))
@@ -239,13 +258,18 @@ class BowlView(View3D):
             self.dots(top, colour, radius=11, glow=True, opacity=opacity, z=FRONT + 2),
         )
 
+    def guides(self, point: Points, colour: Live[Colour] = "fit") -> Mark:
+        """Dotted lines from a point of the floor to the two ticked edges."""
+
+        def corner() -> Floats:
+            (x, y), window = array(point), self.window()
+            return self.clipped([(window.x_low, y), (x, y), (x, window.y_low)])
+
+        return self.path(corner, colour, width=2, dash="dotted", opacity=0.8)
+
     def stems(self, points: Points, colour: Live[Colour] = "surface") -> Sequence[Mark]:
         """Points on the surface, each on a stem from the floor."""
-
-        def tops() -> Floats:
-            return self.on_surface(array(points))
-
-        return (
-            self.segments(lambda: self.on_floor(array(points)), tops, colour, width=2),
-            self.dots(tops, colour, radius=7),
+        stem = self.segments(
+            lambda: self.on_floor(array(points)), lambda: self.on_surface(array(points)), colour, width=2
         )
+        return stem, self.spot(points, colour, radius=7)

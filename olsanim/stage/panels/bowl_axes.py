@@ -21,21 +21,25 @@ def bowl_axes(view: "BowlView") -> list[Shape]:
     theme, window, box, flatness = view.theme, view.window(), view.box(), view.flatness()
     near, right, _, left = view.to_screen(view.on_floor(view.corners()))
     lines: list[Floats] = [np.array([left, near, right])]
+    grid: list[Floats] = []
     texts: list[Words] = []
 
     def edge(
-        start: Floats, end: Floats, low: float, high: float, out: Floats, spacing: float
+        start: Floats, end: Floats, low: float, high: float, out: Floats, spacing: float, span: Floats
     ) -> tuple[str, float]:
-        """Tick an edge. Returns the suffix for its name, and how far out its labels reach."""
+        """Tick an edge, with grid lines `span` long. Returns its suffix, and its labels' reach."""
         found = ticks("linear", low, high, min(6, max(3, int(np.hypot(*(end - start)) / spacing))))
         places = [start + (end - start) * (value - low) / (high - low) for value in found.positions]
         lines.extend(np.array([place, place + 7 * out]) for place in places)
+        grid.extend(np.array([place, place + span]) for place in places)
         labels = [
             beside(words(t, theme, tuple(p)), tuple(out), 12)
             for t, p in zip(found.labels, places, strict=True)
         ]
         texts.extend(thinned(labels, box.trim(right=-24), [text.ink.inset(-6) for text in texts]))
-        return found.suffix, max((abs(out) @ (t.box.width, t.box.height) for t in labels), default=0) + 22
+        return found.suffix, max(
+            (float(abs(out) @ (t.box.width, t.box.height)) for t in labels), default=0
+        ) + 22
 
     def name(markup: str, at: Floats, out: Floats, gap: float, opacity: float) -> None:
         if opacity > 0:
@@ -45,17 +49,21 @@ def bowl_axes(view: "BowlView") -> list[Shape]:
 
     x_name, y_name = (read(label) for label in view.names)
     front, side = unit(right - near)[::-1] * (-1, 1), unit(left - near)[::-1] * (1, -1)
-    x_suffix, x_reach = edge(near, right, window.x_low, window.x_high, front, 120)
-    y_suffix, y_reach = edge(near, left, window.y_low, window.y_high, side, 70)
+    x_suffix, x_reach = edge(near, right, window.x_low, window.x_high, front, 120, left - near)
+    y_suffix, y_reach = edge(near, left, window.y_low, window.y_high, side, 70, right - near)
     name(x_name + x_suffix, (near + right) / 2, front, x_reach - 4, 1.0)
     name(y_name + y_suffix, (near + left) / 2, side, y_reach, 1 - 2 * flatness)
     name(y_name + y_suffix, np.array([box.left, left[1] - 34]), np.array([1.0, 0.0]), 0, 2 * flatness - 1)
     shapes: list[Shape] = [Strokes(lines, theme.rgba("muted"), 1.6)]
+    if grid and (bare := 1 - view.contours.opacity()) > 0:
+        shapes.insert(0, Strokes(grid.copy(), theme.rgba("grid", bare), 1.5))
 
     if (upright := (1 - 2 * flatness) * view.loss_axis()) > 0:
-        bottom, top = view.to_screen([[window.x_low, window.y_high, view.height(share)] for share in (0, 1)])
+        bottom, top = view.to_screen(
+            [[window.x_low, window.y_high, float(view.height(share))] for share in (0, 1)]
+        )
         least, lines, first = view.problem().minimum, [np.array([left, top])], len(texts)
-        suffix, _ = edge(bottom, top, least, least + view.rim(), np.array([-1.0, 0.0]), 70)
+        suffix, _ = edge(bottom, top, least, least + view.rim(), np.array([-1.0, 0.0]), 70, np.zeros(2))
         name("loss" + suffix, top, np.array([0.0, -1.0]), 16, 1.0)
         texts[first:] = [replace(text, opacity=upright) for text in texts[first:]]
         shapes.append(Strokes(lines, theme.rgba("muted", upright), 1.6))

@@ -1,5 +1,6 @@
 """A table's coefficient space, made drawable, with the words that say how."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,11 +12,12 @@ from ols_core.valley import Plane
 from olsanim.data import Dataset
 from olsanim.stage.markup import math, short_name
 from olsanim.stage.numerals import number, signed
+from olsanim.stage.readouts import Readout
 
 
 @dataclass(frozen=True, eq=False)
 class CoefficientSpace:
-    """`problem` is in the coefficients of the predictors after `rescaling`, and `plane` is the part to draw."""
+    """`problem` is that of the predictors after `rescaling`, and `plane` is the part of it to draw."""
 
     data: Dataset
     rescaling: Rescaling
@@ -33,6 +35,15 @@ class CoefficientSpace:
         if self.plane.is_slice:
             return "flattest direction", "steepest direction"
         return f"intercept {math('β_0')}", f"slope {math('β_1')}"
+
+    def readouts(self, point: Callable[[], Floats]) -> list[Readout]:
+        """Live numbers for a point of the plane."""
+        across, up = ("flattest", "steepest") if self.plane.is_slice else ("intercept", "slope")
+        sizes = np.abs([point(), self.plane.bowl.optimum]).max(axis=0)
+        return [
+            Readout(across, lambda: point()[0], "fit", sizes[0]),
+            Readout(up, lambda: point()[1], "fit", sizes[1]),
+        ]
 
     @property
     def note(self) -> str:

@@ -109,6 +109,12 @@ class DataPlot(Plot):
 
         return self.path(ends, colour, width=width, dash=dash, z=DOT + 1)
 
+    def best(self, optimum: Points) -> Mark:
+        """Where the least-squares fit lies: a dotted line, or with several predictors a ring for each row."""
+        if self.has_line:
+            return self.prediction(optimum, "optimum", width=3.5, dash="dotted")
+        return self.positions(optimum, "optimum", ring=True)
+
     def gaps(self, coefficients: Points, colour: Colour = "residual") -> Mark:
         """Vertical residuals: of every row, or of an even selection when they would be a solid block."""
         chosen = self._distinct[

@@ -20,7 +20,7 @@ class Paraboloid:
 
         x = bottom.x + width·a,    y = bottom.y + lean·a + depth·b − rise·(a² + b²).
 
-    b grows towards the viewer, so the wall folds over at b = depth / (2·rise): beyond that, its outside shows.
+    b grows towards the viewer. Beyond the fold at b = depth / (2·rise), the outside of the wall shows.
     """
 
     bottom: Floats

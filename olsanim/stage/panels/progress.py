@@ -42,11 +42,19 @@ class LossPlot(Plot):
     """Loss against steps, both logarithmic, with the least loss dotted."""
 
     def __init__(self, parent: Group, box: Box, steps: int, losses: ArrayLike, least: float) -> None:
-        highest = float(np.max(losses))
-        lowest = max(least, float(np.min(losses)) / 10, highest * 1e-8) if least < highest * 1e-8 else least
-        y = Axis.around("mean squared error", [lowest, highest], "log", pad=0.12)
-        super().__init__(parent, box, Axis("step", 0, math.ceil(1.1 * max(steps, 3)), "steps"), y)
+        self._least = least
+        super().__init__(parent, box, *self._axes_for(steps, losses))
         self.path([(0, least), (1e9, least)], "optimum", width=3, dash="dotted").shown()
+
+    def _axes_for(self, steps: int, losses: ArrayLike) -> tuple[Axis, Axis]:
+        highest = float(np.max(losses))
+        y = Axis.around("mean squared error", [max(self._least, highest * 1e-6), highest], "log", pad=0.12)
+        return Axis("step", 0, math.ceil(1.15 * max(steps, 3)), "steps"), y
+
+    def refit(self, steps: int, losses: ArrayLike) -> Tween:
+        """Zoom to suit other runs."""
+        x, y = self._axes_for(steps, losses)
+        return self.zoom((x.low, x.high), (y.low, y.high))
 
     def curve(self, run: Run, step: Live[float], colour: Live[Colour] = "fit") -> tuple[Mark, Mark]:
         points = np.column_stack([np.arange(run.steps + 1), run.loss])
