@@ -34,11 +34,26 @@ class Rescaling:
     def drawable(cls, x: Floats) -> "Rescaling":
         """No change if the design can be drawn; otherwise round numbers that bring its condition near 10."""
         standard = cls.standard(x)
-        mean, sd = standard.shift, standard.scale
-        if np.all(_condition(mean, sd) <= DRAWABLE):
-            return cls(frozen(np.zeros_like(mean)), frozen(np.ones_like(sd)))
-        shift, scale = np.array([_round_rescaling(*column) for column in zip(mean, sd, strict=True)]).T
-        return cls(frozen(shift), frozen(scale))
+        mean, sd, z = standard.shift, standard.scale, standard.apply(x)
+        correlation = z.T @ z / len(z)
+
+        def condition(rescaling: Rescaling) -> float:
+            means, sds = np.append(1, rescaling.apply(mean)), sd / rescaling.scale
+            moments = np.outer(means, means) + np.pad(correlation * np.outer(sds, sds), (1, 0))
+            return float(np.sqrt(np.linalg.cond(moments)))
+
+        def aiming_at(target: float) -> Rescaling:
+            columns = [
+                _round_rescaling(centre, spread, target) for centre, spread in zip(mean, sd, strict=True)
+            ]
+            return cls(*map(frozen, np.array(columns).T))
+
+        unchanged = cls(frozen(np.zeros_like(mean)), frozen(np.ones_like(sd)))
+        if condition(unchanged) <= DRAWABLE:
+            return unchanged
+        # Several columns narrow the valley together, so each may have to aim lower.
+        tried = map(aiming_at, (10,) if len(mean) == 1 else (10, 6, 4, 2.5, 1.5))
+        return min(tried, key=lambda rescaling: abs(np.log(condition(rescaling) / 10)))
 
     @property
     def changes_nothing(self) -> bool:
@@ -79,14 +94,14 @@ def _condition(mean: ArrayLike, sd: ArrayLike) -> Floats:
     return np.asarray(half + np.sqrt(np.maximum(half - 1, 0)) * np.sqrt(half + 1))
 
 
-def _round_rescaling(mean: float, sd: float) -> tuple[float, float]:
+def _round_rescaling(mean: float, sd: float, target: float) -> tuple[float, float]:
     place = int(np.floor(np.log10(sd)))
     units = [float(f"{digit}e{place + power}") for power in (-1, 0, 1) for digit in (1, 2, 5)]
     shifts = [0.0, *(unit * (np.floor(mean / unit) - back) for unit in units for back in (0, 1, 2))]
 
     def awkwardness(choice: tuple[float, float]) -> float:
         shift, scale = choice
-        miss = abs(np.log(_condition((mean - shift) / scale, sd / scale) / 10))
+        miss = abs(np.log(_condition((mean - shift) / scale, sd / scale) / target))
         figures = len(f"{abs(shift):.14e}".partition("e")[0].replace(".", "").rstrip("0"))
         # A narrow spread would make the intercept the steep direction, unlike any textbook picture.
         return float(miss + 0.2 * figures + 0.2 * (scale != 1) + 2 * (sd / scale < 0.8))

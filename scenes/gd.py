@@ -10,12 +10,12 @@ from ols_core.arrays import Floats
 from ols_core.rescaling import Rescaling
 from olsanim.errors import UserError
 from olsanim.stage.kit import (
-    DOWN, LEFT, RIGHT, UP, Count, Derived, Lesson, Mark, Mix, Positive, Readout, Role, Signal, Switch, Window,
+    LEFT, RIGHT, UP, Count, Derived, Lesson, Mark, Mix, Positive, Readout, Role, Signal, Switch, Window,
     beat, count, draw, hide, math, number, percent, show, tint,
 )  # fmt: skip
 from olsanim.stage.panels.bowl import BowlView
 from olsanim.stage.panels.coefficients import CoefficientSpace, equation
-from olsanim.stage.panels.data import DataPlot
+from olsanim.stage.panels.data import DataPlot, y_axis
 from olsanim.stage.panels.progress import LossPlot, run_to, so_far
 
 LOSS = math("residual(L)(fit(β)) = 1/n sum_i (data(y_i) - fit(hat(y)_i))^2")
@@ -56,7 +56,12 @@ class GradientDescent(Lesson):
         self.rim = float(self.problem.excess(self.first)) / 0.9
         self.bowl = BowlView(self.stage, main, lambda: self.plane().bowl, self.rim, space.axis_names)
         self.marker = self.bowl.marker(self.point, self.colour, raised=self.raised)
-        self.plot = DataPlot(self.stage, self.layout.body, self.drawn, self.beta, rescaling=space.rescaling)
+        rows, y = self.drawn, y_axis(self.drawn, pad=0.2)
+        self.plot = DataPlot(
+            self.stage, self.layout.body, rows, self.beta, rescaling=space.rescaling, colour=self.colour, y=y
+        )
+
+        self.plot.make_room_for(self.run.path[: 1 if self.run.diverged else 2])
 
         self.numbers = space.readouts(self.point)
         loss = Readout("loss", lambda: self.problem.loss(self.beta()), "residual", like=self.rim / 10)
@@ -82,6 +87,7 @@ class GradientDescent(Lesson):
 
     @beat
     def line_and_point(self) -> None:
+        """A line on one side is a point on the other."""
         bowl, plot, plane = self.bowl, self.plot.shown(), self.space.plane
         self.say(f"Which {self.model} fits best, and can we find it by feel?")
         self.play(draw(plot.points), run_time=1.6)
@@ -105,6 +111,7 @@ class GradientDescent(Lesson):
 
     @beat
     def loss_surface(self) -> None:
+        """Trial points rise to their loss until the bowl appears."""
         bowl, plane = self.bowl, self.space.plane
         self.say(f"Raise each point to its {tint('residual', 'loss')}: the mean of its squared residuals.")
         self.show_formula(LOSS)
@@ -125,6 +132,7 @@ class GradientDescent(Lesson):
 
     @beat
     def one_step(self) -> None:
+        """From above, the gradient is flipped and scaled into one step."""
         bowl, flat, here = self.bowl, self.space.plane.bowl, self.point()
         gradient = flat.gradient(here)
         stride, uphill = min(self.rate, 1.5 * flat.rate_limit) * gradient, 0.4 * flat.rate_limit * gradient
@@ -158,6 +166,7 @@ class GradientDescent(Lesson):
 
     @beat
     def descent(self) -> None:
+        """The real iterates on the turning bowl, with the line and the loss in step."""
         bowl, run, share = self.bowl, self.run, self.rate / self.problem.rate_limit
         self.pause_at = valley.first_step_within(self.problem, run, DECENT * self.variance)
         self.narrow = self.problem.condition_number > 9
@@ -191,6 +200,7 @@ class GradientDescent(Lesson):
 
     @beat
     def stall(self) -> None:
+        """The line looks decent while its coefficients are still far off."""
         bowl, run, best = self.bowl, self.run, self.problem.optimum
         here, left = run.path[self.pause_at], valley.distance_left(self.problem, run.path)
         excess, after = float(self.problem.excess(here)), f"After {count(self.pause_at, 'step')}"
@@ -211,23 +221,23 @@ class GradientDescent(Lesson):
         self.play(zoom, show(self.plot.best(best), self.goal), run_time=3.2)
         if self.pause_at < run.steps and not run.diverged:
             reason = "The floor is nearly flat. " if self.narrow else ""
-            self.say(f"{reason}After {count(run.steps, 'step')}, {percent(left[-1])} of the way is left.")
+            remaining = percent(left[-1], 1 if run.converged else 2)
+            self.say(f"{reason}After {count(run.steps, 'step')}, {remaining} of the way is left.")
             self.play(run_to(self.step, run.steps), run_time=3.6)
 
     @beat
     def three_rates(self) -> None:
+        """Three fractions of the stable limit: a crawl, a zigzag and a blow-up."""
         bowl, limit, plane = self.bowl, self.problem.rate_limit, self.space.plane
         crawl, zigzag, blow_up = (self.descend(share * limit, n) for share, n in ((0.05, 20), (0.9, 20), (1.05, 9)))
-        seen = plane.project(np.vstack([self.problem.optimum, zigzag.path, blow_up.path]))
+        seen = Window.around(plane.project(np.vstack([zigzag.path, blow_up.path])), pad=0.14)
         self.say(f"Why not take longer steps? This bowl has a speed limit: {ETA} = {number(limit)}.")
-        self.show_formula(math('η < 2 slash λ_max, quad λ_max = "steepest curvature"'))
+        self.show_formula(math("η < 2") + " / steepest curvature")
         self.play(hide(self.walk, self.goal, self.marker, bowl.surface), run_time=0.6)
         self.step.set(0.0)
         self.beta.set(self.run.path[self.pause_at if self.run.diverged else -1])
         self.play(bowl.from_above(), bowl.cut_at(self.rim), self.beta.to(self.first), run_time=1.5)
-        self.play(
-            bowl.look_at(Window.around(seen)), self.losses.refit(20, blow_up.loss), show(self.marker), run_time=1.2
-        )
+        self.play(bowl.look_at(seen), self.losses.refit(20, blow_up.loss), show(self.marker), run_time=1.2)
         self.race = [
             *self.try_rate(crawl, "column", "5%", "it crawls", z=3),
             *self.try_rate(zigzag, "fit", "90%", "it zigzags, but gains", z=2),
@@ -238,7 +248,7 @@ class GradientDescent(Lesson):
         step, end = Signal(0.0), self.bowl.on_floor(self.space.plane.project(run.coefficients))
         self.say(f"At {share} of the limit, {tint(colour, outcome)}.")
         marks = self.follow(run, step, colour, lifted=False, z=z)
-        name = self.bowl.label(share, end, colour, toward=DOWN if z == 3 else LEFT, gap=26, size=36)
+        name = self.bowl.label(share, end, colour, toward=RIGHT if z == 3 else LEFT, gap=30, size=36)
         self.step.set(0.0)
         self.colour.set(colour)
         self.beta.set(lambda: run.at(step()))
@@ -248,12 +258,13 @@ class GradientDescent(Lesson):
 
     @beat
     def rescale(self) -> None:
+        """Centring and scaling make the valley round."""
         bowl, columns = self.bowl, "each predictor" if self.space.plane.is_slice else self.x_name
         self.say(f"Now centre and scale {columns}: the same {self.model}s, in other coordinates.")
         self.show_formula(math("data(x) ← (data(x) - macron(x)) slash s_x"))
         self.readouts(*self.with_loss)
         self.colour.set("fit")
-        whole = bowl.look_at(lambda: bowl.one_scale(bowl.whole()))
+        whole = bowl.look_at(lambda: bowl.one_scale(bowl.whole())) & bowl.relief.to(0.68)
         self.play(hide(self.race).during(0, 0.3), self.beta.to(self.first), whole, run_time=1.4)
         self.note(f"The coefficients are now those of {columns} with mean 0 and standard deviation 1.")
         self.play(self.centred.to(1.0), run_time=2.0)
@@ -281,7 +292,6 @@ class GradientDescent(Lesson):
         self.play(
             show(self.follow(run, self.step, lifted=True)).during(0, 0.05), run_to(self.step, run.steps), run_time=2.2
         )
-        self.say(
-            f"In the original units, the best is {tint('optimum', equation(self.data, self.data.fit.coefficients))}."
-        )
+        answer = equation(self.data, self.data.fit.coefficients)
+        self.say(f"In the original units, {tint('optimum', answer)} fits best.")
         self.play(self.flourish(bowl.turn(46, 36)), run_time=3.0)

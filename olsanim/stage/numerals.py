@@ -36,9 +36,8 @@ def fixed(value: float, decimals: int) -> str:
     return f"{value:z{grouping}.{decimals}f}".replace("-", "−")
 
 
-def percent(share: float) -> str:
+def percent(share: float, digits: int = 2) -> str:
     """A share as a percentage that is never rounded to all or nothing unless it is so."""
-    digits = 2
     while digits < 6 and abs(share - 1) > 1e-9 and number(100 * share, digits) == "100":
         digits += 1
     return f"{number(100 * share, digits)}%"

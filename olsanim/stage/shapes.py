@@ -155,7 +155,10 @@ class Words:
 
     @property
     def ink(self) -> Box:
-        return Box(*(edge * self.size / EM for edge in self.typeset.ink)).moved(self.x, self.y)
+        (left, top, right, bottom), scale = self.typeset.ink, self.size / EM
+        return Box(
+            self.x + left * scale, self.y + top * scale, self.x + right * scale, self.y + bottom * scale
+        )
 
     def bounds(self) -> Box:
         return self.ink.inset(-_HALO / 2 if self.halo else 0)

@@ -118,11 +118,10 @@ def _logarithmic(scale: Scale, low: float, high: float, most: int) -> Ticks:
     multiples = (1, 3) if 2 * (high - low) <= most + 1 and high - low < 2.2 else (1,)
     marks = [(multiple, exponent) for exponent in exponents for multiple in multiples]
     values = [multiple * 10.0**exponent for multiple, exponent in marks]
-    as_powers = low < -3.3 or high > 4.3
-    labels = [
-        power_of_ten(exponent) if as_powers and multiple == 1 and exponent else number(value)
-        for (multiple, exponent), value in zip(marks, values, strict=True)
-    ]
+    labels = [number(value) for value in values]
+    if low < -3.3 or high > 5.3:
+        powers = [("3×" if multiple == 3 else "") + power_of_ten(exponent) for multiple, exponent in marks]
+        labels = ["1" if label == "1" else power for label, power in zip(labels, powers, strict=True)]
     if scale == "steps":
         values, labels = [0.0, *values], ["0", *labels]
     positions = warp(scale, np.array(values))

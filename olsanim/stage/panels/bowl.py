@@ -30,7 +30,7 @@ class BowlView(View3D):
     """Starts as an empty map; show its `contours`, `surface` and `optimum`. Keep its azimuth in 0° to 70°.
 
     Give its marks points from `on_floor` or `on_surface`. The bowl is cut off where the loss is `rim`
-    above the least. `surface` can be drawn, and then fills from the bottom.
+    above the least. `surface` can be drawn, and then fills from the bottom. `relief` scales its height.
     """
 
     def __init__(
@@ -39,7 +39,7 @@ class BowlView(View3D):
         super().__init__(parent, box, self._outline, azimuth=0, elevation=90)
         self.problem, self.names = Derived(lambda: read(problem)), names
         self.rim, self._first_rim = Signal(rim), rim
-        self.loss_axis = Signal(1.0)
+        self.loss_axis, self.relief = Signal(1.0), Signal(1.0)
         self.window = Switch(self.whole)
         self._world = Derived(self._world_scale)
         self._seen = Derived(self._paraboloid)
@@ -81,7 +81,7 @@ class BowlView(View3D):
         aspect = self._aspect()
         # As tall as fills the box when seen from the side.
         tallest = max(1.5, 2.36 * (0.91 * aspect + 0.41) / aspect - 0.76 * (0.41 * aspect + 0.91))
-        return np.asarray(tallest * (_HOVER + (1 - _HOVER) * np.asarray(share)))
+        return np.asarray(self.relief() * tallest * (_HOVER + (1 - _HOVER) * np.asarray(share)))
 
     def on_floor(self, points: ArrayLike) -> Floats:
         return self.on_surface(points, 0.0)

@@ -53,7 +53,7 @@ class CoefficientSpace:
             return f"A plane through {len(self.problem.optimum)} coefficients{rescaled}."
         if self.rescaling.changes_nothing:
             return ""
-        return f"To fit the picture, the slope is that of {rescaled_name(self.data, self.rescaling, 15)}."
+        return f"To fit the picture, the coefficients are those of {rescaled_name(self.data, self.rescaling, 15)}."
 
 
 def rescaled_name(data: Dataset, rescaling: Rescaling, digits: int = 4) -> str:

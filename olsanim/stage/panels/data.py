@@ -49,6 +49,7 @@ class DataPlot(Plot):
         coefficients: Points,
         *,
         rescaling: Live[Rescaling] | None = None,
+        colour: Live[Colour] = "fit",
         x: Axis | None = None,
         y: Axis | None = None,
     ) -> None:
@@ -68,8 +69,15 @@ class DataPlot(Plot):
         self._radii = dot_radius(len(first)) * (ties / ties.mean()) ** 0.25
         self._crowded = len(first) > MOST_RESIDUALS
         self.points = self.positions(coefficients, "data").shown()
-        self.model = self.prediction(coefficients) if self.has_line else self.line((0, 1))
+        self.model = self.prediction(coefficients, colour) if self.has_line else self.line((0, 1), colour)
         self.residuals = self.gaps(coefficients)
+
+    def make_room_for(self, coefficients: Floats) -> None:
+        """With several predictors, widen the axis of predictions to hold those of a stack of coefficients."""
+        if not self.has_line:
+            predicted = np.append(self.predict(coefficients, self.rows.x), self.rows.y)
+            self.x_axis = Axis.around(self.x_axis.label, predicted)
+            self.zoom().finish()
 
     def with_model(self) -> Self:
         self.model.shown()
