@@ -266,7 +266,7 @@ class GradientDescent(Lesson):
         self.colour.set("fit")
         whole = bowl.look_at(lambda: bowl.one_scale(bowl.whole())) & bowl.relief.to(0.68)
         self.play(hide(self.race).during(0, 0.3), self.beta.to(self.first), whole, run_time=1.4)
-        self.note(f"The coefficients are now those of {columns} with mean 0 and standard deviation 1.")
+        self.note(f"The coefficients are now those of {columns}, standardised.")
         self.play(self.centred.to(1.0), run_time=2.0)
         self.play(self.scaled.to(1.0), run_time=1.8)
 

@@ -33,7 +33,8 @@ class Layout:
         else:
             title, formula = Box(left, 28, right, 78), Box(left, 80, right, 132)
             readouts = Box(left, 136, right, 214)
-        note = Box(left, frame.bottom - (120 if tall else 50), right, frame.bottom - (56 if tall else 20))
+        foot = frame.bottom - (56 if tall else 20 if wide else 14)
+        note = Box(left, foot - (64 if frame.width < 1300 else 30), right, foot)
         caption = Box(left, note.top - (190 if tall else 88 if wide else 96), right, note.top - 4)
         body = Box(left, max(formula.bottom, readouts.bottom) + (28 if tall else 12), right, caption.top - 8)
         return cls(frame, title, formula, readouts, body, caption, note)

@@ -67,7 +67,7 @@ def test_long_text_is_fitted_without_becoming_too_small():
     line = words("W" * 80, DARK, (0, 0), size=40, room=300)
     assert line.size >= SMALL
     assert line.typeset.text.endswith("…")
-    assert line.box.width <= 300
+    assert line.ink.width <= 300
     box = Box(0, 0, 700, 150)
     assert box.contains(
         paragraph("many words " * 12, DARK, box, anchor=(0.5, 0.5), size=40, colour="ink").ink
