@@ -102,8 +102,8 @@ def _linear(low: float, high: float, most: int, whole: bool = False) -> Ticks:
         offset = round(float(values[0]), -place - 2)
         figures = math.floor(math.log10(abs(offset))) - place
         shown, suffix = values - offset, f" {'−' if offset > 0 else '+'} {number(abs(offset), figures)}"
-    if np.abs(shown).max() >= 1e5 or place < -3:
-        power = 3 * math.floor(math.log10(np.abs(shown).max()) / 3)
+    power = 3 * math.floor(math.log10(np.abs(shown).max()) / 3)
+    if power and (np.abs(shown).max() >= 1e5 or place < -3):
         shown, place, suffix = shown / 10.0**power, place - power, f"{suffix} (×{power_of_ten(power)})"
     return Ticks(tuple(values), tuple(fixed(value, max(0, -place)) for value in shown), suffix)
 
