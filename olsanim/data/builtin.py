@@ -3,12 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
 from ols_core.arrays import Floats
+from olsanim.data.wording import listing, quote, suggestion
+from olsanim.errors import UserError
 
 Columns = dict[str, Floats]
+_TABLES = Path(__file__).with_name("tables")
 
 
 @dataclass(frozen=True)
@@ -16,9 +20,10 @@ class Builtin:
     """A built-in table, and the columns that it uses unless others are asked for."""
 
     description: str
-    make: Callable[[], Columns]
+    source: Callable[[], Columns] | Path
     x: tuple[str, ...] = ("x",)
     y: str = "y"
+    label: str | None = None
 
 
 # RandomState's stream is frozen for good, so these are the same numbers under every numpy.
@@ -78,4 +83,50 @@ BUILTIN: dict[str, Builtin] = {
         f"anscombe{number}": Builtin(f"Anscombe's quartet: {shape} (Anscombe 1973)", partial(_pairs, *pair))
         for number, (shape, pair) in enumerate(_ANSCOMBE.items(), start=1)
     },
+    "penguins": Builtin(
+        "body mass and flipper length of 342 penguins (Horst, Hill and Gorman 2020, CC0)",
+        _TABLES / "penguins.csv",
+        x=("flipper_length_mm",),
+        y="body_mass_g",
+    ),
+    "engel": Builtin(
+        "food spending and income of 235 Belgian households (Engel 1857, public domain)",
+        _TABLES / "engel.csv",
+        x=("income",),
+        y="foodexp",
+    ),
+    "stackloss": Builtin(
+        "ammonia lost by a plant on 21 days, with three predictors (Brownlee 1965, public domain)",
+        _TABLES / "stackloss.csv",
+        x=("air_flow", "water_temp", "acid_conc"),
+        y="stack_loss",
+    ),
+    "longley": Builtin(
+        "US employment in 16 years, with six collinear predictors (Longley 1967, public domain)",
+        _TABLES / "longley.csv",
+        x=("gnp", "deflator", "unemployed", "armed_forces", "population", "year"),
+        y="employed",
+        label="year",
+    ),
+    "crime": Builtin(
+        "murder and poverty rates of the US states in 2009 (US Statistical Abstract, public domain)",
+        _TABLES / "crime.csv",
+        x=("poverty",),
+        y="murder",
+        label="state",
+    ),
+    "co2": Builtin(
+        "carbon dioxide at Mauna Loa, by date from 1958 to 2001 (Keeling and Whorf 2004, public domain)",
+        _TABLES / "co2.csv",
+        x=("date",),
+        y="co2_ppm",
+    ),
 }
+
+
+def builtin_entry(name: str) -> Builtin:
+    if name not in BUILTIN:
+        raise UserError(
+            f"There is no built-in table {quote(name)}.{suggestion(name, BUILTIN)} They are {listing(BUILTIN)}."
+        )
+    return BUILTIN[name]

@@ -1,0 +1,163 @@
+"""A column of text as numbers: decimal and thousands marks, signs, currencies and units."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ols_core.arrays import Floats, Mask
+from olsanim.data.cells import Column, Strings, Values, as_mask, encode, matches, trimmed
+from olsanim.data.spelling import (
+    DIGITS,
+    MISSING_NUMBER,
+    NUMBER_PARTS,
+    RAISED,
+    is_measure,
+    number_parts,
+    sign_and_unit,
+)
+from olsanim.data.table import Decimal
+from olsanim.data.wording import quote
+from olsanim.errors import UserError
+
+_EVIDENCE_COLUMNS = 30
+
+
+@dataclass(frozen=True)
+class Style:
+    """What is known of a table's decimal mark before one of its columns is read."""
+
+    stated: Decimal | None
+    seen: frozenset[Decimal]
+    separator: str | None
+
+    @classmethod
+    def of(cls, columns: Iterable[Column], stated: Decimal | None, separator: str | None) -> "Style":
+        written = (column.spread.text[::4].to_pylist() for column in list(columns)[:_EVIDENCE_COLUMNS])
+        readings = (number_parts(cell) for cells in written for cell in cells if "." in cell or "," in cell)
+        return cls(
+            stated, frozenset(parts[2][0] for parts in readings if parts and len(parts[2]) == 1), separator
+        )
+
+    @property
+    def trusts_points(self) -> bool:
+        """Whether 1.234 can be taken at face value."""
+        if self.stated:
+            return self.stated == "point"
+        return self.seen == {"point"} or (not self.seen and self.separator == ",")
+
+
+def read_numbers(column: Column, name: str, style: Style) -> Values:
+    if column.stored is not None and not pc.max(pc.binary_length(column.text)).as_py():
+        return Values(column.stored, np.zeros(len(column.stored), dtype=bool))
+    plain = _plain(column.text)
+    if plain is not None and (
+        style.trusts_points or not pc.any(pc.match_substring(column.text, ".")).as_py()
+    ):
+        values = Values(plain, np.zeros(len(plain), dtype=bool))
+    else:
+        values = _formatted(column, name, style)
+    if column.stored is None:
+        return values
+    numbers = np.where(np.isnan(column.stored), values.numbers, column.stored)
+    return Values(numbers, values.unreadable, values.remarks)
+
+
+def _floats(text: Strings) -> Floats:
+    return np.asarray(text.cast(pa.float64()), dtype=float)
+
+
+def _plain(text: Strings) -> Floats | None:
+    """The numbers, if every cell is written as a program would write it."""
+    try:
+        return _floats(text)
+    except pa.ArrowInvalid:
+        text = trimmed(text)
+    try:
+        return _floats(pc.if_else(pc.is_in(text, pa.array(MISSING_NUMBER)), None, text))
+    except pa.ArrowInvalid:
+        return None
+
+
+def _formatted(column: Column, name: str, style: Style) -> Values:
+    text = trimmed(column.text)
+    absent = as_mask(pc.is_in(text, pa.array(MISSING_NUMBER)))
+    if not pc.all(pc.string_is_ascii(text)).as_py():
+        text = pc.utf8_normalize(pc.replace_substring_regex(text, RAISED, "^"), "NFKC")
+    text = pc.replace_substring_regex(text, r"\s+#.*", "")
+    parts = pc.extract_regex(text, NUMBER_PARTS)
+    before, digits, after = (pc.struct_field(parts, index).fill_null("") for index in range(3))
+    stored = 0 if column.stored is None else np.count_nonzero(np.nan_to_num(column.stored))
+    signs, unit = _signs(before, digits, after, stored=int(stored))
+    fits = {mark: matches(digits, pattern) & (signs != 0) for mark, pattern in DIGITS.items()}
+    mark, remarks = _decimal_mark(digits, fits, name, unit, style)
+
+    bare = pc.replace_substring_regex(digits, "[,'’ ]" if mark == "point" else "[.'’ ]", "")
+    numbers = signs * _floats(pc.if_else(fits[mark], pc.replace_substring(bare, ",", "."), None))
+    if unit:
+        remarks += (f"{quote(name)} is in {unit}",)
+    return Values(numbers, ~fits[mark] & ~absent & matches(text, r"[\pN^]"), remarks)
+
+
+def _signs(before: Strings, digits: Strings, after: Strings, *, stored: int) -> tuple[Floats, str]:
+    """Each cell's sign, which is 0 unless it is a number in the column's one unit, and that unit."""
+    surrounds, which = encode(pc.binary_join_element_wise(before, after, "0"))
+    meanings = [sign_and_unit(*surround.split("0")) for surround in surrounds]
+    has_digits, nonzero = as_mask(pc.not_equal(digits, "")), matches(digits, "[1-9]")
+    votes = {"": stored}
+    for meaning, count in zip(meanings, np.bincount(which[nonzero], minlength=len(meanings)), strict=True):
+        if meaning:
+            votes[meaning[1]] = votes.get(meaning[1], 0) + int(count)
+    unit = max(votes, key=votes.__getitem__)
+    # Accounts often mark only some rows with the currency. But 5k beside 5, or 5% beside 0.05, is another scale.
+    currencies = [other for other in votes if other not in ("", "%") and not is_measure(other)]
+    accepted = {unit}
+    if currencies and unit in ("", *currencies):
+        unit = max(currencies, key=votes.__getitem__)
+        accepted = {"", unit}
+    signs = np.array([meaning[0] if meaning else 0 for meaning in meanings], dtype=float)[which]
+    in_unit = np.array([bool(meaning and meaning[1] in accepted) for meaning in meanings])[which]
+    return signs * (has_digits & (in_unit | ~nonzero)), unit
+
+
+def _decimal_mark(
+    digits: Strings, fits: dict[Decimal, Mask], name: str, unit: str, style: Style
+) -> tuple[Decimal, tuple[str, ...]]:
+    """The column's decimal mark, and a remark if the column alone did not settle it."""
+    if style.stated:
+        return style.stated, ()
+    points, commas = int(fits["point"].sum()), int(fits["comma"].sum())
+    both = fits["point"] & fits["comma"]
+    if both.sum() < max(points, commas):
+        return "point" if points >= commas else "comma", ()
+    marked = both & matches(digits, "[.,]")
+    if not marked.any():
+        return "point", ()
+
+    example = digits[int(marked.argmax())].as_py()
+    mark = _settle(example, unit, style, has_hundreds=bool((both & matches(digits, "^[1-9][0-9]{2}$")).any()))
+    as_whole = example.replace(".", "").replace(",", "")
+    if mark is None:
+        raise UserError(
+            f"{quote(example)} in {quote(name)} could be {as_whole} or {example.replace(',', '.')}, and no other "
+            "cell settles it. Pass --decimal point or --decimal comma, to name the decimal mark."
+        )
+    if mark == "point" and "." in example:
+        return mark, ()
+    is_fraction = mark == "comma" and "," in example
+    return mark, (
+        f"{example} in {quote(name)} is read as {example.replace(',', '.') if is_fraction else as_whole}",
+    )
+
+
+def _settle(example: str, unit: str, style: Style, *, has_hundreds: bool) -> Decimal | None:
+    """The decimal mark of a column whose only marks stand before three digits, as in 1,234."""
+    if "," in example:
+        # Beside a bare 950, or after a dollar sign, 1,234 is not one and a quarter.
+        if has_hundreds or unit in ("$", "£"):
+            return None if "comma" in style.seen else "point"
+    elif style.trusts_points or not (style.seen or has_hundreds or style.separator == ";"):
+        return "point"
+    return next(iter(style.seen)) if len(style.seen) == 1 else None
