@@ -80,6 +80,11 @@ class Box(NamedTuple):
         spans = _spans(self.top, self.bottom, weights, gap)
         return [Box(self.left, top, self.right, bottom) for top, bottom in spans]
 
+    def grid(self, across: int, down: int, gap: float = 24) -> list["Box"]:
+        """Equal cells, in reading order."""
+        rows = self.rows(*[1] * down, gap=gap)
+        return [cell for row in rows for cell in row.columns(*[1] * across, gap=gap)]
+
     def split(self, *weights: float) -> list["Box"]:
         """Side by side in a wide box and stacked in a tall one, so that any aspect ratio works."""
         return self.columns(*weights) if self.width > 1.2 * self.height else self.rows(*weights)

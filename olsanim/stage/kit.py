@@ -5,7 +5,7 @@ from olsanim.stage.lesson import Lesson, beat
 from olsanim.stage.marks import DOT, FRONT, GROUND, LINE, SURFACE, Group, Mark, draw, fade, hide, show
 from olsanim.stage.markup import math, quote, short_name, tint
 from olsanim.stage.numerals import count, number, percent, signed, steady
-from olsanim.stage.panel import DOWN, LEFT, RIGHT, UP, Board
+from olsanim.stage.panel import DOWN, LEFT, RIGHT, UP, Board, Overlay
 from olsanim.stage.plot import Plot, Window
 from olsanim.stage.readouts import Readout
 from olsanim.stage.settings import Count, Positive, Seed
@@ -17,7 +17,7 @@ from olsanim.stage.view3d import View3D
 
 __all__ = [
     "DOT", "DOWN", "FRONT", "GROUND", "LEFT", "LINE", "RIGHT", "SURFACE", "UP",
-    "Axis", "Board", "Box", "Colour", "Count", "Derived", "Group", "Lesson", "Mark", "Mix", "Plot",
+    "Axis", "Board", "Box", "Colour", "Count", "Derived", "Group", "Lesson", "Mark", "Mix", "Overlay", "Plot",
     "Positive", "Readout", "Role", "Seed", "Signal", "Switch", "Text", "Tween", "View3D", "Window",
     "beat", "count", "draw", "fade", "hide", "lerp", "math", "number", "percent", "quote", "short_name",
     "show", "signed", "span", "steady", "tint",

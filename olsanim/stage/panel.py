@@ -309,3 +309,10 @@ class Board(Panel):
     def to_screen(self, points: ArrayLike) -> Floats:
         box = self.box()
         return np.asarray(np.asarray(points, dtype=float) * (box.width, box.height) + box[:2])
+
+
+class Overlay(Panel):
+    """A panel in screen coordinates, for marks that travel from one panel to another."""
+
+    def to_screen(self, points: ArrayLike) -> Floats:
+        return np.asarray(points, dtype=float)

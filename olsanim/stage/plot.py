@@ -11,7 +11,7 @@ from olsanim.stage.labels import thinned
 from olsanim.stage.marks import GROUND, LINE, Group, Mark
 from olsanim.stage.panel import Dash, Panel, Points, array
 from olsanim.stage.shapes import Shape, Strokes
-from olsanim.stage.signals import Derived, Live, Signal, Tween, read
+from olsanim.stage.signals import Derived, Live, Signal, Tween, lerp, read
 from olsanim.stage.text import words
 from olsanim.stage.theme import Colour
 from olsanim.stage.ticks import Axis, Ticks, span, ticks, warp
@@ -84,11 +84,14 @@ class Plot(Panel):
     def _warped(self, x: Range, y: Range) -> Window:
         return Window(*warp(self.x_axis.scale, np.array(x)), *warp(self.y_axis.scale, np.array(y)))
 
-    def zoom(self, x: Range | None = None, y: Range | None = None) -> Tween:
-        """Move to new ranges. A range that is left out returns to the axis's own."""
+    def zoom(self, x: Range | None = None, y: Range | None = None, *, evenly: bool = False) -> Tween:
+        """Move to new ranges. A range that is left out returns to the axis's own.
+
+        With `evenly` the edges move in straight lines, and so keep pace with marks that do.
+        """
         x_axis, y_axis = self.x_axis, self.y_axis
         window = self._warped(x or (x_axis.low, x_axis.high), y or (y_axis.low, y_axis.high))
-        return self._asked.to(window, Window.zoomed) & self._gutter.to(self._gutter_for(window))
+        return self._asked.to(window, lerp if evenly else Window.zoomed) & self._gutter.to(self._gutter_for(window))
 
     def to_screen(self, points: ArrayLike) -> Floats:
         where = np.asarray(points, dtype=float)
