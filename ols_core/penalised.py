@@ -135,6 +135,17 @@ def resampled_ridge(
     return _ridge_of(data, data.target + noise, penalty)
 
 
+def offset_and_spread(data: Centred, *, penalty: ArrayLike, sigma: float) -> Floats:
+    """How far the centre of `resampled_ridge` lies from the truth, and its root-mean-square radius.
+
+    >>> offset_and_spread(Centred.of([-1, 1], [0, 4]), penalty=[0, 2], sigma=2**0.5).round(9).tolist()
+    [[0.0, 1.0], [1.0, 0.5]]
+    """
+    kept = shrinkage(data, penalty=penalty)
+    parts = np.stack([(1 - kept) * data.target, kept * sigma], axis=-2) / data.singular_values
+    return np.asarray(np.linalg.norm(parts, axis=-1))
+
+
 def lasso(data: Centred, *, penalty: ArrayLike) -> Floats:
     """Coordinate descent: set each slope in turn to its best value, which may be exactly zero.
 
@@ -156,10 +167,48 @@ def ridge_penalties(data: Centred, *, count: int = 60) -> Floats:
     return np.geomspace(squares[-1] / 99, squares[0] * 99, count)
 
 
-def lasso_penalties(data: Centred, *, count: int = 60) -> Floats:
-    """Rising penalties over four powers of ten, up to 2 max|Zᵀy|, where the last slope reaches zero."""
-    limit = 2 * np.abs(data.target @ data.factor).max() or 1.0
-    return np.geomspace(limit / 1e4, limit, count)
+def halving_penalty(data: Centred) -> float:
+    """A round penalty that takes a little over half off the weakest direction."""
+    return float(f"{1.2 * data.singular_values[-1] ** 2:.2g}")
+
+
+def visible_penalty(data: Centred) -> float:
+    """A round penalty, no less than `halving_penalty`, that moves the slopes by a fifth of their length.
+
+    >>> visible_penalty(Centred.of([-1, 1], [0, 4]))
+    2.4
+    """
+    grid, start = ridge_penalties(data), ridge(data, penalty=0)
+    moved = np.linalg.norm(ridge(data, penalty=grid) - start, axis=1) >= np.linalg.norm(start) / 5
+    return max(halving_penalty(data), float(f"{grid[moved.argmax()]:.2g}"))
+
+
+def lasso_limit(data: Centred) -> float:
+    """2 max|Zᵀy|, the penalty at which the last slope reaches zero; or 1, if they are all zero already."""
+    return float(2 * np.abs(data.target @ data.factor).max() or 1.0)
+
+
+def first_zero(data: Centred) -> float:
+    """The least lasso penalty at which a slope is zero. Until then, b = b̂ − λ (ZᵀZ)⁻¹ sign(b̂) / 2.
+
+    >>> round(first_zero(Centred.of([-1, 1], [0, 4])), 9)
+    8.0
+    """
+    start = ridge(data, penalty=0)
+    if not start.all():
+        return 0.0
+    drift = (data.directions @ np.sign(start) / data.singular_values**2) @ data.directions / 2
+    return float(1 / np.max(drift / start))
+
+
+def round_the_corner(data: Centred) -> tuple[float, float]:
+    """Two lasso penalties to sweep between: before the first zero, and after it with a slope still left."""
+    corner, limit = first_zero(data), lasso_limit(data)
+    grid = np.geomspace(max(corner, limit * 1e-9), limit, 40)
+    sizes = np.abs(lasso(data, penalty=grid)).sum(axis=1)
+    visibly_shrunk = grid[np.argmax(sizes <= 0.8 * np.abs(ridge(data, penalty=0)).sum())]
+    end = float(min(max(2.5 * corner, visibly_shrunk), (2 * corner + limit) / 3))
+    return max(0.55 * corner, end / 30), end
 
 
 def cross_validate(

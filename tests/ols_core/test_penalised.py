@@ -25,7 +25,7 @@ def check_optimality(x, y):
     grid = penalised.ridge_penalties(data, count=8)[:, None]
     path = ridge(data, penalty=grid[:, 0])
     assert_allclose((heights - path @ z.T) @ z, grid * path, atol=slack)
-    grid = np.append(penalised.lasso_penalties(data, count=8), 0)[:, None]
+    grid = penalised.lasso_limit(data) * np.append(np.geomspace(1e-4, 1, 8), 0)[:, None]
     path = lasso(data, penalty=grid[:, 0])
     pulls = 2 * (heights - path @ z.T) @ z
     assert np.all(np.abs(pulls) <= grid + slack)
@@ -54,10 +54,33 @@ def test_scikit_learn_agrees(penalty):
 
 
 def test_the_lasso_path_ends_exactly_at_zero():
-    path = lasso(DATA, penalty=penalised.lasso_penalties(DATA))
+    path = lasso(DATA, penalty=penalised.lasso_limit(DATA) * np.array([1e-4, 0.99, 1]))
     assert_array_equal(path[-1], 0)
     assert path[-2].any()
     assert path[0].all()
+
+
+@given(st.integers(0, 10**6))
+def test_the_first_zero_and_the_sweep_round_it(seed):
+    rng = np.random.default_rng(seed)
+    data = Centred.of(rng.normal(size=(12, 2)) @ rng.normal(size=(2, 2)), rng.normal(size=12))
+    corner, (start, end) = penalised.first_zero(data), penalised.round_the_corner(data)
+    path = lasso(data, penalty=[0.9999 * corner, min(1.0001 * corner, end), end])
+    assert np.count_nonzero(path, axis=1).tolist() == [2, 1, 1]
+    assert 0 < start < end
+
+
+def test_the_default_penalties_can_be_seen():
+    start = ridge(DATA, penalty=0)
+    moved = ridge(DATA, penalty=penalised.visible_penalty(DATA)) - start
+    assert np.linalg.norm(moved) > 0.19 * np.linalg.norm(start)
+    assert 0.43 < penalised.shrinkage(DATA, penalty=penalised.halving_penalty(DATA))[-1] < 0.48
+
+
+def test_offset_and_spread_are_those_of_the_simulated_cloud():
+    cloud = penalised.resampled_ridge(DATA, penalty=5, sigma=2, draws=20_000)
+    measured = np.linalg.norm(cloud.mean(axis=0) - ridge(DATA, penalty=0)), np.sqrt(cloud.var(axis=0).sum())
+    assert_allclose(penalised.offset_and_spread(DATA, penalty=5, sigma=2), measured, rtol=0.02)
 
 
 def test_shrinkage_scales_each_singular_direction():
