@@ -1,0 +1,138 @@
+import numpy as np
+import pytest
+from awkward_tables import X, Y
+from numpy.testing import assert_allclose
+from rehearsal import captions, drawn_dots, drawn_lines, rehearse, watch
+
+import ols_core
+from olsanim.data import Dataset
+from olsanim.errors import UserError
+from olsanim.stage.numerals import number
+
+
+def said(data=None, settings=None, beats=()):
+    return " ".join(captions(rehearse("influence", data, settings, beats=beats)))
+
+
+def in_units(plot, screen):
+    window, frame = plot.window(), plot.frame()
+    return window.low + (screen - (frame.left, frame.bottom)) * window.size / (frame.width, -frame.height)
+
+
+def test_every_frame_of_a_drag_shows_the_exact_refit():
+    def look(scene):
+        plot = scene.plot
+        if len(handle := drawn_dots(plot.handle)):
+            return in_units(plot, handle[0]), in_units(plot, drawn_lines(plot.model)[0])
+        return None
+
+    frames = watch("influence", look, beats=["lift", "slide", "pull"])
+    assert len({tuple(point) for point, _ in frames}) > 100
+    for (x, y), ends in frames:
+        assert_allclose(ends[:, 1], np.polyval(np.polyfit([*X, x], [*Y, y], 1), ends[:, 0]), atol=1e-6)
+
+
+@pytest.mark.parametrize("aspect", ["16:9", "9:16"])
+def test_cooks_distance_is_a_squared_length_on_screen(aspect):
+    def look(scene):
+        plane, found = scene.plane, scene.trial.alone[2]
+        if plane.rounded() == 1:
+            dots = [drawn_dots(mark) for mark in plane.marks() if mark.opacity()]
+            rings = next(
+                lines
+                for mark in plane.marks()
+                if mark.opacity() and (lines := drawn_lines(mark)) and len(lines[0]) > 2
+            )
+            return found, drawn_dots(plane.best)[0], dots, rings
+        return None
+
+    found, centre, dots, rings = watch("influence", look, beats=["distance"], aspect=aspect)[-1]
+    radii = np.linalg.norm(np.array(rings) - centre, axis=-1)
+    unit = radii[0, 0]
+    assert_allclose(radii / unit, np.outer([1, 2, 3], np.ones(97)))
+    cloud = max(dots, key=len)
+    lengths = np.linalg.norm(cloud - centre, axis=1) / unit
+    assert_allclose(lengths**2, found.cooks_distance[np.argsort(X)])
+    singles = [np.linalg.norm(dot - centre) / unit for dot in dots if len(dot) == 1]
+    assert max(singles) ** 2 == pytest.approx(found.cooks_distance[-1])
+
+
+def test_lines_on_the_circle_move_the_drawn_predictions_equally_far():
+    def look(scene):
+        if hasattr(scene, "shifts"):
+            ends = in_units(scene.plot, np.array(drawn_lines(scene.shifts[0])))
+            moves = np.diff(ends[..., 1]) / scene.plot.fit().residual_sd
+            return np.sum(moves**2) / 2, scene.plot.distance()
+        return None
+
+    moved, cook = np.array(watch("influence", look, beats=["distance"])).T
+    assert_allclose(moved, cook)
+
+
+def test_the_map_shows_the_point_and_true_contours():
+    def look(scene):
+        chart = scene.map
+        spot, rule = drawn_dots(scene.spot)[0], drawn_lines(chart.rule[0])[0]
+        return in_units(chart, np.vstack([spot, rule])), scene.plot.distance()
+
+    for points, cook in watch("influence", look, beats=["contours"])[::7]:
+        h, r = points.T
+        assert_allclose(r**2 * h / (2 * (1 - h)), [cook, *[4 / 51] * 60], atol=1e-9)
+
+
+def test_a_chosen_outlier_and_its_copies_give_the_known_numbers():
+    words = said(settings={"outlier": "30,10", "copies": 3})
+    assert f"from 2.44 to {number(np.polyfit([*X, 30], [*Y, 10], 1)[0])}" in words
+    assert "its square: 34.9" in words
+    assert "fallen from 34.9 to 0.69" in words
+
+
+def test_a_mild_outlier_does_not_win():
+    assert "A matters most" in said(settings={"outlier": (6, 23)}, beats=["pull"])
+
+
+@pytest.mark.parametrize("row", ["35", "row 35"])
+def test_a_real_row_can_play_the_outlier(row):
+    cook = ols_core.influence(ols_core.fit(X, Y)).cooks_distance[34]
+    assert f"its square: {number(cook)}." in said(settings={"row": row}, beats=["distance"])
+
+
+def test_a_row_can_be_chosen_by_its_label():
+    data = Dataset(X, Y, labels=[f"plot {k}" for k in range(50)])
+    assert said(data, {"row": "plot 34"}, ["pull"]) == said(None, {"row": "35"}, ["pull"])
+
+
+def test_the_giants_are_unmasked(shared_data):
+    stars = Dataset.read(shared_data / "classic" / "stars_cyg.csv", "log.Te", "log.light")
+    words = said(stars, beats=["own_rows"])
+    assert "largest D: 0.413. But 4 rows mask each other. Left out together, their D is 41.4." in words
+    assert "from −0.413 to 2.05" in words
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        (None, "row 35 has the largest D: 0.376. Without row 35, the slope goes from 2.44 to 2.53."),
+        (Dataset.builtin("anscombe4"), "row 8 has leverage 1"),
+        (Dataset(np.arange(7), 2 * np.arange(7) + 1), "fitted exactly"),
+        (Dataset.builtin("stackloss"), "the slope of water_temp goes from 1.3 to 0.817"),
+    ],
+)
+def test_the_last_beat_tells_the_truth_about_the_table(data, words):
+    assert words in said(data, beats=["own_rows"])
+
+
+@pytest.mark.parametrize(
+    ("table", "settings", "cause"),
+    [
+        ("line", {"row": "99"}, "No row in use"),
+        ("line", {"row": "3", "outlier": "1,2"}, "only one"),
+        ("line", {"outlier": "1e12,0"}, "too far"),
+        ("line", {"outlier": "0,7.241723"}, "on the line"),
+        ("line", {"copies": 1}, "from 2"),
+        ("anscombe4", {"row": "8"}, "no slope"),
+    ],
+)
+def test_bad_settings_are_refused(table, settings, cause):
+    with pytest.raises(UserError, match=cause):
+        rehearse("influence", Dataset.builtin(table), settings)
