@@ -1,6 +1,8 @@
 """The `olsanim` command. Nothing here imports Manim until the options and the data have passed."""
 
 import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import click
@@ -12,18 +14,29 @@ from olsanim.cli.render import render, sheet
 from olsanim.errors import UserError
 
 
+@contextmanager
+def _mistakes_in_brief(context: click.Context) -> Iterator[None]:
+    """Turn each of a user's mistakes into a line or two on standard error."""
+    try:
+        yield
+    except (click.exceptions.NoArgsIsHelpError, BrokenPipeError):
+        raise
+    except click.UsageError as error:
+        command = (error.ctx or context).command_path
+        brief = click.ClickException(f"{' '.join(error.format_message().split())}\nSee {command} --help.")
+        raise brief from error
+    except (UserError, OSError) as error:
+        raise click.ClickException(str(error)) from error
+
+
 class Commands(click.Group):
-    """Turns each of a user's mistakes into a line or two on standard error."""
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _mistakes_in_brief(ctx):
+            return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        try:
+        with _mistakes_in_brief(ctx):
             return super().invoke(ctx)
-        except click.UsageError as error:
-            command = (error.ctx or ctx).command_path
-            brief = click.ClickException(f"{' '.join(error.format_message().split())}\nSee {command} --help.")
-            raise brief from error
-        except (UserError, OSError) as error:
-            raise click.ClickException(str(error)) from error
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Collection
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, fields
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, TypeVar
@@ -104,7 +104,8 @@ def _entry(own: dict[str, Any], defaults: dict[str, Any], place: str) -> Entry:
     values = defaults | own
     if all(isinstance(source.get("settings"), dict) for source in (defaults, own)):
         values["settings"] = defaults["settings"] | own["settings"]
-    values["table"] = {field: values.pop(key) for key, field in _TABLE_KEYS.items() if key in values}
+    reading = {field: values.pop(key) for key, field in _TABLE_KEYS.items() if key in values}
+    values["table"] = asdict(Table()) | reading
     values.setdefault("name", Path(str(values.get("lesson"))).stem)
     entry = _convert(values, Entry, place)
     if not re.fullmatch(r"\w[\w-]{0,59}", entry.name):

@@ -1,7 +1,7 @@
 """One video stream, encoded on its own thread while the next frames are drawn."""
 
 from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -13,7 +13,10 @@ from av.container import OutputContainer
 from av.video.frame import PictureType
 
 # Enough frames to ride out a slow one, and few enough that memory does not grow with the film.
-BACKLOG = 6
+BACKLOG = 10
+
+# A frame, or a function that makes one on the encoder's thread, in its turn.
+Picture = av.VideoFrame | Callable[[], av.VideoFrame]
 
 
 @dataclass(frozen=True)
@@ -41,9 +44,9 @@ class Encoder:
         self._container, self._stream, self._worker = container, stream, worker
         self._pending: deque[Future[None]] = deque()
 
-    def put(self, frame: av.VideoFrame, index: int, *, key: bool = False) -> None:
-        """Queue `frame` to be shown at `index`. It may be queued again, but its pixels must not change."""
-        self._pending.append(self._worker.submit(self._encode, frame, index, key))
+    def put(self, picture: Picture, index: int, *, key: bool = False) -> None:
+        """Queue a picture to be shown at `index`."""
+        self._pending.append(self._worker.submit(self._encode, picture, index, key))
         if len(self._pending) > BACKLOG:
             self._pending.popleft().result()
 
@@ -52,7 +55,8 @@ class Encoder:
             self._pending.popleft().result()
         self._container.mux(self._stream.encode(None))
 
-    def _encode(self, frame: av.VideoFrame, index: int, key: bool) -> None:
+    def _encode(self, picture: Picture, index: int, key: bool) -> None:
+        frame = picture() if callable(picture) else picture
         frame.pts = index
         frame.pict_type = PictureType.I if key else PictureType.NONE
         self._container.mux(self._stream.encode(frame))

@@ -1,9 +1,10 @@
 """Writing a file so that it appears whole or not at all."""
 
 import base64
+import os
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from olsanim.errors import UserError
@@ -14,6 +15,7 @@ def atomic(path: Path) -> Iterator[Path]:
     """Yield a temporary path with the same suffix, which replaces `path` if the block ends well."""
     target = Path(path).resolve()
     draft = target.with_name(f".olsanim-{secrets.token_hex(6)}{Path(path).suffix}")
+    new_folders = [folder for folder in target.parents if not os.path.lexists(folder)]
     try:
         if target.is_dir():
             raise UserError(f"{path} is a folder. Give the name of a file.")
@@ -29,6 +31,10 @@ def atomic(path: Path) -> Iterator[Path]:
             raise _unwritable(path, error) from error
     finally:
         draft.unlink(missing_ok=True)
+        # Folders made for a file that never came. One with anything in it stays.
+        with suppress(OSError):
+            for folder in new_folders:
+                folder.rmdir()
 
 
 def write_text(path: Path, text: str) -> None:

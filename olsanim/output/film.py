@@ -38,7 +38,7 @@ def open_film(
 
 
 def cut_clip(film: Path, target: Path, start: float, end: float) -> None:
-    """Copy the frames from `start`, where the sink was cut, up to `end`. Both are in seconds."""
+    """Copy the frames from `start` up to `end`, in seconds. The sink must have been cut at both."""
     if film.suffix.lower() not in AUDIO_CODECS:
         raise UserError(f"{film.name} cannot be cut into clips. Render an MP4, WebM or MOV instead.")
     with atomic(target) as draft, av.open(film.absolute()) as source, _rewriting(draft) as clip:

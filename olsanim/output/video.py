@@ -1,14 +1,16 @@
 """MP4, WebM and QuickTime: every frame at a constant rate, with a keyframe at each beat."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import av
-from av.video.reformatter import ColorRange, Colorspace
+import numpy as np
+from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
-from olsanim.output.encoder import Codec, Encoder, open_encoder
+from olsanim.output.encoder import Codec, Encoder, Picture, open_encoder
 from olsanim.output.pixels import to_rgba
 from olsanim.output.sink import FrameSink, Patch, Pixels
 from olsanim.output.yuv import YuvPicture
@@ -16,18 +18,6 @@ from olsanim.output.yuv import YuvPicture
 BT709 = {"colorspace": "bt709", "color_primaries": "bt709", "color_trc": "bt709", "color_range": "tv"}
 FAST_START = {"movflags": "+faststart"}
 
-H264 = Codec(
-    "libx264",
-    "yuv420p",
-    {
-        **BT709,
-        "preset": "ultrafast",
-        "profile": "high",
-        "forced-idr": "1",
-        "x264-params": "qp=23:cabac=1:8x8dct=1:keyint=600:threads=1",
-    },
-    FAST_START,
-)
 VP9 = Codec(
     "libvpx-vp9",
     "yuv420p",
@@ -46,25 +36,52 @@ VP9 = Codec(
 )
 QUICKTIME_ANIMATION = Codec("qtrle", "argb", {"g": "600"}, FAST_START)
 
-OPAQUE = {".mp4": H264, ".mov": H264, ".webm": VP9}
-WITH_ALPHA = {".mov": QUICKTIME_ANIMATION, ".webm": replace(VP9, pixel_format="yuva420p")}
 
-Converter = Callable[[Pixels, Sequence[Patch]], av.VideoFrame]
+def _h264(short_side: int) -> Codec:
+    # A small picture is magnified when it is watched, and has bytes to spare.
+    quantiser = 25 if short_side >= 1080 else 22 if short_side >= 720 else 19
+    tuning = [
+        # A fixed quantiser needs no lookahead, which would cost as much as the encoding.
+        f"qp={quantiser}:scenecut=0:keyint=600:weightp=0:psy=0",
+        # The cheapest search that follows thin lines as they move.
+        "me=hex:subme=2:partitions=p8x8,b8x8,i8x8,i4x4",
+        # Fine frames with long runs of coarse ones between. At the same size, P-frames alone leave ghosts.
+        "bframes=15:b-adapt=0:pbratio=3:direct=temporal",
+        # It keeps up with the drawing on one thread, and then writes the same bytes on any machine.
+        "threads=1",
+    ]
+    options = {"preset": "superfast", "profile": "high", "forced-idr": "1", "x264-params": ":".join(tuning)}
+    return Codec("libx264", "yuv420p", BT709 | options, FAST_START)
+
+
+class AlphaPicture:
+    """Keeps the picture with its colours divided by their alpha, as files hold them."""
+
+    def __init__(self, width: int, height: int, pixel_format: str) -> None:
+        self._rgba = np.zeros((height, width, 4), np.uint8)
+        self._convert = partial(VideoReformatter().reformat, format=pixel_format, threads=1)
+        if pixel_format.startswith("yuv"):
+            self._convert = partial(
+                self._convert, dst_colorspace=Colorspace.ITU709, dst_color_range=ColorRange.MPEG
+            )
+
+    def update(self, pixels: Pixels, changed: Sequence[Patch]) -> Picture:
+        pixels = pixels[: self._rgba.shape[0], : self._rgba.shape[1]]
+        for left, top, right, bottom in changed:
+            self._rgba[top:bottom, left:right] = to_rgba(pixels[top:bottom, left:right])
+        return partial(self._convert, av.VideoFrame.from_numpy_buffer(self._rgba.copy(), "rgba"))
 
 
 class VideoSink:
-    def __init__(self, encoder: Encoder, convert: Converter) -> None:
-        self._encoder, self._convert = encoder, convert
-        self._frame: av.VideoFrame | None = None
+    def __init__(self, encoder: Encoder, picture: YuvPicture | AlphaPicture) -> None:
+        self._encoder, self._picture = encoder, picture
         self._index = 0
         self._opens_beat = False
 
     def write(self, pixels: Pixels, changed: Sequence[Patch]) -> None:
-        if self._frame is None:
-            self._frame = self._convert(pixels, [(0, 0, pixels.shape[1], pixels.shape[0])])
-        elif changed:
-            self._frame = self._convert(pixels, changed)
-        self._encoder.put(self._frame, self._index, key=self._opens_beat)
+        if self._index == 0:
+            changed = [(0, 0, pixels.shape[1], pixels.shape[0])]
+        self._encoder.put(self._picture.update(pixels, changed), self._index, key=self._opens_beat)
         self._index += 1
         self._opens_beat = False
 
@@ -76,17 +93,12 @@ class VideoSink:
 def open_video(
     path: Path, *, width: int, height: int, frame_rate: float, transparent: bool
 ) -> Iterator[FrameSink]:
-    codec = (WITH_ALPHA if transparent else OPAQUE)[path.suffix.lower()]
     # 4:2:0 needs even sizes, so an odd one loses its last row or column.
     width, height = width // 2 * 2, height // 2 * 2
-
-    def with_alpha(pixels: Pixels, _changed: Sequence[Patch]) -> av.VideoFrame:
-        frame = av.VideoFrame.from_numpy_buffer(to_rgba(pixels[:height, :width]), "rgba")
-        if codec.pixel_format == "argb":
-            return frame.reformat(format="argb")
-        return frame.reformat(
-            format=codec.pixel_format, dst_colorspace=Colorspace.ITU709, dst_color_range=ColorRange.MPEG
-        )
-
+    if path.suffix.lower() == ".webm":
+        codec = replace(VP9, pixel_format="yuva420p") if transparent else VP9
+    else:
+        codec = QUICKTIME_ANIMATION if transparent else _h264(min(width, height))
+    picture = AlphaPicture(width, height, codec.pixel_format) if transparent else YuvPicture(width, height)
     with open_encoder(path, codec, (width, height), frame_rate) as encoder:
-        yield VideoSink(encoder, with_alpha if transparent else YuvPicture(width, height).update)
+        yield VideoSink(encoder, picture)

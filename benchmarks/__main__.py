@@ -1,0 +1,44 @@
+"""One command for every figure: python -m benchmarks."""
+
+import os
+import platform
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from benchmarks import films
+from benchmarks.measure import apart, call_main
+from olsanim.catalogue import lesson_names
+
+FILM_PARTS = {
+    part.__name__: part
+    for part in (films.peers, films.lessons, films.interfaces, films.formats, films.rows, films.gif)
+}
+PARTS = [*FILM_PARTS, "core", "reading"]
+LESSONS = sorted(lesson_names(), key=lambda name: name != "gd")
+
+
+@click.command()
+@click.option("--part", "parts", multiple=True, type=click.Choice(PARTS), help="Only this part. Repeatable.")
+@click.option(
+    "--lesson", "lessons", multiple=True, type=click.Choice(LESSONS), help="Only this lesson. Repeatable."
+)
+def main(parts: tuple[str, ...], lessons: tuple[str, ...]) -> None:
+    """Time olsanim beside its peers, as whole processes, and print Markdown tables. Use a quiet machine."""
+    print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    if not shutil.which("ffmpeg"):
+        print("\nThe matplotlib peer needs the ffmpeg program, which is absent, so its ratios are left out.")
+    with TemporaryDirectory(prefix="olsanim-") as scratch:
+        bench = films.Bench(lessons or LESSONS, Path(scratch))
+        for part in parts or PARTS:
+            if part in FILM_PARTS:
+                FILM_PARTS[part](bench)
+            else:
+                print()
+                apart(call_main, f"benchmarks.{part}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,121 @@
+import json
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+from click.testing import CliRunner
+from PIL import Image
+from viewers import TINY, red_centre
+
+from olsanim.catalogue import all_lessons
+from olsanim.cli import olsanim
+
+TABLE = "speed,dist\n1,2\n2,3\n3,5\n4,9\n"
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def invoke(*arguments):
+    return CliRunner().invoke(olsanim, list(map(str, arguments)), catch_exceptions=False)
+
+
+def test_render_writes_a_film_of_the_table_and_prints_its_embed_line(tmp_path):
+    (tmp_path / "cars.csv").write_text(TABLE)
+    result = invoke("render", TINY, "cars.csv", "-x", "speed", "-y", "dist", "-q", "l")
+    assert result.stdout.startswith('<video src="renders/tiny_lesson.mp4"')
+    assert sorted(path.suffix for path in tmp_path.glob("renders/*")) == [".json", ".mp4", ".vtt"]
+    fit = json.loads(invoke("fit", "cars.csv", "-x", "speed", "-y", "dist", "--json").stdout)
+    assert json.loads((tmp_path / "renders/tiny_lesson.json").read_bytes())["fit"] == fit
+
+
+def test_options_reach_the_lesson(tmp_path):
+    (tmp_path / "ours.toml").write_text('background = "#002b36"')
+    options = [
+        "--set",
+        "distance=-2",
+        "--beat",
+        "right",
+        "--aspect",
+        "1:1",
+        "--theme",
+        "ours.toml",
+        "-q",
+        "l",
+    ]
+    assert invoke("render", TINY, *options, "-o", "a.png").stdout == "![Tiny: y](a.png)\n"
+    picture = Image.open("a.png")
+    assert (picture.size, picture.getpixel((0, 0))) == ((480, 480), (0x00, 0x2B, 0x36))
+    assert red_centre(picture) == pytest.approx((0.25, 0.5), abs=0.01)
+
+
+def test_list_names_every_lesson_beat_and_setting():
+    listing = invoke("list").stdout
+    for name, lesson in all_lessons().items():
+        for word in (f"{name}: ", *lesson.beat_names(), *lesson.settings()):
+            assert word in listing
+
+
+@pytest.mark.parametrize(
+    ("arguments", "named"),
+    [
+        (["render", "gdd"], "Did you mean gd?"),
+        (["render", "absent.py"], "absent.py"),
+        (["render", "gd", "absent.csv"], "absent.csv"),
+        (["render", "gd", "-x", "speed"], "DATA"),
+        (["render", "gd", "--set", "steps"], "KEY=VALUE"),
+        (["render", "gd", "--set", "stepz=3"], "stepz"),
+        (["render", "gd", "--beat", "nothing"], "nothing"),
+        (["render", "gd", "--theme", "sepia"], "sepia"),
+        (["render", "gd", "--max-size", "big"], "10MB"),
+        (["render", "gd", "-q", "best"], "best"),
+        (["sheet", "gd", "-o", "a.mp4"], ".png"),
+        (["sheet", "gd", "--every", "0"], "--every"),
+        (["build", "absent.toml"], "absent.toml"),
+        (["draw"], "draw"),
+        (["--draw"], "--draw"),
+    ],
+)
+def test_a_mistake_gets_two_lines_and_no_file(tmp_path, arguments, named):
+    result = invoke(*arguments)
+    assert result.exit_code != 0
+    assert named in result.stderr
+    assert len(result.stderr.splitlines()) <= 2
+    assert not list(tmp_path.iterdir())
+
+
+def test_help_and_mistakes_are_answered_without_manim(tmp_path):
+    (tmp_path / "flat.csv").write_text("a,b\n1,2\n1,3\n1,5\n1,6\n")
+    script = """
+import sys
+from click.testing import CliRunner
+from olsanim.cli import olsanim
+
+def status(line):
+    return CliRunner().invoke(olsanim, line.split(), catch_exceptions=False).exit_code
+
+assert [status(line) for line in ("--help", "render --help")] == [0, 0]
+assert status("render gd --qualty l")
+assert "numpy" not in sys.modules
+assert all(map(status, ("render gdd", "render gd -o a.avi")))
+assert all(map(status, ("render gd flat.csv -x a -y b", "render gd --theme sepia")))
+assert "manim" not in sys.modules
+"""
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows ends a process without telling it")
+def test_termination_leaves_the_earlier_film(tmp_path):
+    (tmp_path / "a.mp4").write_text("earlier")
+    command = [sys.executable, "-m", "olsanim", "render", "gd", "-o", "a.mp4"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        while process.poll() is None and not any(path.stat().st_size for path in tmp_path.glob(".*")):
+            time.sleep(0.05)
+        process.send_signal(signal.SIGTERM)
+        assert "Traceback" not in process.communicate()[1]
+    assert process.returncode != 0
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]

@@ -1,0 +1,158 @@
+import json
+import shutil
+
+import pytest
+from click.testing import CliRunner
+from viewers import HOSTILE_X, HOSTILE_Y, TINY, chromium, video_frames, wait_for
+
+from olsanim.cli import olsanim
+from olsanim.course.job import Job
+from olsanim.course.syllabus import read_syllabus
+from olsanim.errors import UserError
+
+HEAD = f"""
+version = 1
+title = "{HOSTILE_Y}"
+[defaults]
+lesson = "tiny.py"
+quality = "l"
+"""
+ADA = f"""
+[[lesson]]
+name = "ada"
+data = "../ada.csv"
+x = "{HOSTILE_X}"
+y = "{HOSTILE_Y}"
+"""
+FAILING = """
+[[lesson]]
+name = "stuck"
+settings = { fail = true }
+[[lesson]]
+name = "lost"
+data = "absent.csv"
+"""
+
+
+def write_course(folder, text):
+    (folder / "course").mkdir(exist_ok=True)
+    (folder / "ada.csv").write_text(f"{HOSTILE_X},{HOSTILE_Y}\n1,2\n2,3\n3,5\n4,9\n")
+    shutil.copy(TINY, folder / "course/tiny.py")
+    (path := folder / "course/course.toml").write_text(text)
+    return path
+
+
+def build(course, *options):
+    return CliRunner().invoke(olsanim, ["build", str(course), *options], catch_exceptions=False)
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    course = write_course(
+        tmp_path_factory.mktemp("built"), HEAD + FAILING + ADA + 'downloads = ["pptx", "gif"]'
+    )
+    return course, build(course)
+
+
+def test_a_failed_entry_is_reported_and_the_rest_are_built(built):
+    course, result = built
+    assert result.exit_code == 1
+    assert "stuck: failed. The square is stuck." in result.stderr
+    assert "lost: failed. Cannot read absent.csv" in result.stderr
+    site = course.with_name("site")
+    assert sorted(path.name for path in site.iterdir()) == ["ada", "index.html"]
+    assert {path.suffix for path in site.glob("ada/ada.*")} == {".mp4", ".vtt", ".json", ".pptx", ".gif"}
+    described = json.loads((site / "ada/ada.json").read_bytes())
+    assert (described["fit"]["coefficients"], described["width"]) == (pytest.approx([-1, 2.3]), 854)
+
+
+def test_the_page_has_working_chapters_and_downloads(built):
+    site = built[0].with_name("site")
+    start = json.loads((site / "ada/ada.json").read_bytes())["beats"][2]["start"]
+    with chromium() as browser:
+        browser.get((site / "index.html").as_uri())
+        assert browser.find_element("css selector", "h1").text == HOSTILE_Y
+        links = [
+            link.get_dom_attribute("href") for link in browser.find_elements("css selector", "[download]")
+        ]
+        assert [(site / link).is_file() for link in links] == [True] * 4
+        browser.execute_script("addEventListener('seeked', e => window.landed = e.target.currentTime, true)")
+        browser.find_elements("css selector", ".chapters button")[2].click()
+        wait_for(browser, f"video.ended && Math.abs(window.landed - {start}) < 0.5")
+        assert browser.execute_script("return window.x") is None
+
+
+def test_only_what_changed_is_rendered_again(built, tmp_path):
+    shutil.copytree(built[0].parent, tmp_path / "course")
+    course = write_course(tmp_path, HEAD + ADA + 'downloads = ["pptx", "gif"]\ntitle = "Renamed"')
+    assert "ada: up to date" in build(course).stderr
+    assert "Renamed" in (tmp_path / "course/site/index.html").read_text()
+    (tmp_path / "course/site/ada/notes.txt").touch()
+    assert "ada: built" in build(write_course(tmp_path, HEAD + ADA)).stderr
+    left = {path.name for path in tmp_path.glob("course/site/ada/*")}
+    assert "notes.txt" in left
+    assert "ada.pptx" not in left
+
+
+def test_the_fingerprint_follows_the_data_the_lesson_and_the_settings(tmp_path):
+    course = write_course(tmp_path, HEAD + ADA)
+
+    def fingerprint():
+        return Job.pack(read_syllabus(course).entries[0], course.parent).fingerprint()
+
+    seen = [fingerprint(), fingerprint()]
+    for path, addition in [("../ada.csv", "5,5"), ("tiny.py", "#"), ("course.toml", "settings.distance = 1")]:
+        with (course.parent / path).open("a") as file:
+            file.write(addition)
+        seen.append(fingerprint())
+    assert seen[0] == seen[1]
+    assert len(set(seen)) == 4
+
+
+def test_a_dask_cluster_builds_the_same_film(built, tmp_path):
+    distributed = pytest.importorskip("distributed")
+    course = write_course(tmp_path, HEAD + ADA + FAILING)
+    with distributed.LocalCluster(
+        n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None
+    ) as cluster:
+        result = build(course, "--scheduler", cluster.scheduler_address)
+        assert sum(step.finish == "memory" for step in cluster.scheduler.transition_log) == 1
+    assert "1 built, 2 failed." in result.stderr
+    assert "The square is stuck." in result.stderr
+    here, there = (video_frames(path.with_name("site") / "ada/ada.mp4") for path in (built[0], course))
+    assert (here == there).all()
+
+
+def test_a_job_needs_no_shared_disk(tmp_path):
+    course = write_course(tmp_path, HEAD + ADA)
+    job = Job.pack(read_syllabus(course).entries[0], course.parent)
+    assert job.files[job.entry.table.source] == (tmp_path / "ada.csv").read_bytes()
+    assert job.files[job.entry.lesson] == TINY.read_bytes()
+    assert ".." not in job.entry.table.source
+
+
+def test_someone_elses_page_is_not_overwritten(tmp_path):
+    (tmp_path / "index.html").write_text("mine")
+    result = build(write_course(tmp_path, HEAD + ADA), "-o", str(tmp_path))
+    assert "was not written by olsanim" in result.stderr
+    assert (tmp_path / "index.html").read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (ADA, "no version"),
+        ("version = 2" + ADA, "has version 2"),
+        ("version = ", "not TOML"),
+        (HEAD, "no lessons"),
+        ("titel = 'x'" + HEAD + ADA, "unknown key 'titel'. Did you mean 'title'"),
+        (HEAD + "colour = 1" + ADA, r"\[defaults\]: unknown key 'colour'"),
+        (HEAD + ADA + "beat = 'up'", r"\[\[lesson\]\] 1: unknown key 'beat'"),
+        (HEAD + ADA + "header = 'two'", "`header`"),
+        (HEAD + ADA + ADA.replace('"ada"', '"Ada"'), "'Ada' is taken"),
+        (HEAD + ADA.replace('"ada"', '"../ada"'), "cannot name a folder"),
+    ],
+)
+def test_a_wrong_course_file_is_refused_with_its_cause(tmp_path, text, message):
+    with pytest.raises(UserError, match=message):
+        read_syllabus(write_course(tmp_path, text))

@@ -1,0 +1,169 @@
+import wave
+
+import av
+import cairo
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+from viewers import loop_frames, video_frames
+
+from olsanim.errors import UserError
+from olsanim.output.film import OPENERS, add_audio, cut_clip, open_film
+from olsanim.output.yuv import YuvPicture
+
+PAPER, INK = (16, 20, 28), (255, 194, 71)
+
+
+def film(path, *, rate=20, size=(400, 120), transparent=False, then=lambda: None):
+    """For a second a disc moves, and for a second it rests. Returns the frames as RGB."""
+    width, height = size
+    pixels = np.zeros((height, width, 4), np.uint8)
+    pen = cairo.Context(cairo.ImageSurface.create_for_data(pixels, cairo.FORMAT_ARGB32, width, height))
+    drawn = []
+    with open_film(path, width=width, height=height, frame_rate=rate, transparent=transparent) as sink:
+        for index in range(2 * rate):
+            pen.set_operator(cairo.OPERATOR_SOURCE)
+            pen.set_source_rgba(*np.divide(PAPER, 255), not transparent)
+            pen.paint()
+            pen.set_source_rgba(*np.divide(INK, 255), 0.8 if transparent else 1)
+            pen.arc(40 + 300 * min((index + 1) / rate, 1), 60, 30, 0, 7)
+            pen.fill()
+            if index in (rate // 2, rate * 6 // 5):
+                sink.cut()
+            sink.write(pixels, [(0, 28, 380, 92)] if index < rate else [])
+            drawn.append(pixels[..., 2::-1].astype(int))
+        then()
+    return np.array(drawn)
+
+
+def psnr(shown, drawn):
+    return 10 * np.log10(255**2 / np.mean((shown - drawn) ** 2))
+
+
+def test_an_mp4_plays_everywhere(tmp_path):
+    path = tmp_path / "a.mp4"
+    film(path, rate=60, size=(401, 121))
+    with av.open(path) as container:
+        stream = container.streams.video[0]
+        codec = stream.codec_context
+        assert (codec.name, codec.profile, codec.pix_fmt) == ("h264", "High", "yuv420p")
+        assert (codec.width, codec.height, stream.average_rate, stream.frames) == (400, 120, 60, 120)
+        assert (codec.colorspace, codec.color_primaries, codec.color_trc, codec.color_range) == (1, 1, 1, 1)
+        assert len(set(np.diff([frame.pts for frame in container.decode(stream)]))) == 1
+    assert path.read_bytes().index(b"moov") < path.read_bytes().index(b"mdat")
+
+
+@pytest.mark.parametrize("suffix", [".mp4", ".webm", ".mov"])
+def test_a_video_shows_every_frame_in_its_colours(tmp_path, suffix):
+    drawn = film(path := tmp_path / f"a{suffix}")
+    shown = video_frames(path)
+    assert shown.shape == drawn.shape
+    assert psnr(shown, drawn) > 36
+    assert shown[-1, 5, 5] == pytest.approx(PAPER, abs=3)
+    assert shown[-1, 60, 340] == pytest.approx(INK, abs=3)
+
+
+@given(st.lists(st.tuples(*[st.integers(0, 700), st.integers(0, 200)] * 2), max_size=4))
+def test_converting_the_changes_equals_converting_everything(corners):
+    pixels = np.random.default_rng(0).integers(0, 256, (200, 700, 4), np.uint8)
+    whole = [(0, 0, 700, 200)]
+    picture = YuvPicture(700, 200)
+    picture.update(pixels, whole)()
+    patches = [(min(a, c), min(b, d), max(a, c), max(b, d)) for a, b, c, d in corners]
+    for left, top, right, bottom in patches:
+        pixels[top:bottom, left:right] += 77
+    expected = YuvPicture(700, 200).update(pixels, whole)().to_ndarray()
+    # The converter rounds a piece's last row differently, by at most one level.
+    assert abs(picture.update(pixels, patches)().to_ndarray() - expected.astype(int)).max() <= 1
+
+
+def test_a_gif_has_exact_flat_colours_and_loops_after_a_hold(tmp_path):
+    drawn = film(path := tmp_path / "a.gif")
+    pictures, durations = loop_frames(path)
+    assert durations[:19] == [50] * 19
+    assert sum(durations) == 4000
+    assert psnr(np.array(pictures[:20])[..., :3] + 0.01, drawn[:20]) > 45
+    assert (pictures[-1][:, :300, :3] == PAPER).all()
+    assert tuple(pictures[-1][60, 340, :3]) == INK
+    with Image.open(path) as image:
+        assert image.info["loop"] == 0
+
+
+def test_a_gif_of_many_colours_keeps_its_flat_ones_and_shows_no_bands(tmp_path):
+    pixels = np.full((200, 400, 4), (*PAPER[::-1], 255), np.uint8)
+    pixels[:100, :, 0], pixels[:100, :, 1] = np.arange(400) // 4, np.arange(100)[:, None] // 2
+    pixels[150:, :50, :3] = INK[::-1]
+    with open_film(path := tmp_path / "a.gif", width=400, height=200, frame_rate=20) as sink:
+        sink.write(pixels, [])
+    error = abs(loop_frames(path)[0][0][..., :3] - pixels[..., 2::-1])
+    assert error[100:].max() == 0
+    assert error.max() <= 5
+
+
+@pytest.mark.parametrize(("rate", "delay"), [(60, 20), (30, 40), (15, 100), (5, 200)])
+@pytest.mark.parametrize("suffix", [".gif", ".webp"])
+def test_a_loop_keeps_its_speed_at_a_rate_that_browsers_honour(tmp_path, suffix, rate, delay):
+    drawn = film(path := tmp_path / f"a{suffix}", rate=rate)
+    pictures, durations = loop_frames(path)
+    assert min(durations) == delay
+    assert sum(durations[: len(pictures) // 2]) == delay * (len(pictures) // 2)
+    assert 4000 <= sum(durations) <= (4100 if suffix == ".gif" else 5000)
+    assert psnr(pictures[-1][..., :3] + 0.01, drawn[-1]) > 33
+
+
+@pytest.mark.parametrize("suffix", [".mov", ".webm", ".webp", ".gif"])
+def test_transparency_keeps_colours_undimmed_and_leaves_no_trail(tmp_path, suffix):
+    film(path := tmp_path / f"a{suffix}", transparent=True)
+    if suffix == ".webm":
+        decoder = av.CodecContext.create("libvpx-vp9", "r")  # the only one that reads the alpha
+        with av.open(path) as container:
+            frames = [frame for packet in container.demux(video=0) for frame in decoder.decode(packet)]
+        last = frames[-1].to_ndarray(format="rgba").astype(int)
+    else:
+        last = video_frames(path, "rgba")[-1] if suffix == ".mov" else loop_frames(path)[0][-1]
+    assert last[:, :290, 3].max() <= 8
+    assert last[60, 340] == pytest.approx((*INK, 255 if suffix == ".gif" else 204), abs=5)
+
+
+@pytest.mark.parametrize("suffix", OPENERS)
+def test_an_interrupted_film_leaves_the_earlier_one(tmp_path, suffix):
+    def interrupt():
+        raise KeyboardInterrupt
+
+    (path := tmp_path / f"a{suffix}").write_text("earlier")
+    with pytest.raises(KeyboardInterrupt):
+        film(path, then=interrupt)
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["earlier"]
+
+
+def test_an_unwritable_place_is_the_users_to_mend(tmp_path):
+    (tmp_path / "file").touch()
+    (tmp_path / "folder.mp4").mkdir()
+    with pytest.raises(UserError, match="Cannot write"):
+        film(tmp_path / "file" / "a.mp4")
+    with pytest.raises(UserError, match="is a folder"):
+        film(tmp_path / "folder.mp4")
+
+
+@pytest.mark.parametrize("suffix", [".mp4", ".webm", ".mov"])
+def test_a_clip_is_exactly_the_frames_of_its_beat(tmp_path, suffix):
+    film(path := tmp_path / f"a{suffix}", rate=60)
+    cut_clip(path, clip := tmp_path / f"clip{suffix}", 0.5, 1.2)
+    assert np.array_equal(video_frames(clip), video_frames(path)[30:72])
+
+
+@pytest.mark.parametrize("suffix", [".mp4", ".webm"])
+def test_sound_joins_the_unchanged_pictures(tmp_path, suffix):
+    film(path := tmp_path / f"a{suffix}")
+    silent = video_frames(path)
+    with wave.open(str(tmp_path / "a.wav"), "wb") as sound:
+        sound.setparams((1, 2, 8000, 0, "NONE", ""))
+        sound.writeframes((9000 * np.sin(np.arange(8000) / 3)).astype("<i2").tobytes())
+    add_audio(path, tmp_path / "a.wav")
+    assert np.array_equal(video_frames(path), silent)
+    with av.open(path) as container:
+        heard = np.hstack([frame.to_ndarray() for frame in container.decode(audio=0)])
+    assert heard.shape[1] == pytest.approx(48_000, rel=0.05)
+    assert heard.std() > 0.1

@@ -1,0 +1,68 @@
+"""Opening outputs as their real readers do."""
+
+import os
+import shutil
+from contextlib import contextmanager
+from pathlib import Path
+
+import av
+import numpy as np
+import pytest
+from PIL import Image, ImageSequence
+
+TINY = Path(__file__).with_name("tiny_lesson.py")
+HOSTILE_X, HOSTILE_Y = "a --> b", "<script>x=1</script>"
+
+
+def program(name):
+    path = shutil.which(name)
+    if path is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+    return path
+
+
+def video_frames(path, pixel_format="rgb24"):
+    with av.open(path) as container:
+        return np.array([frame.to_ndarray(format=pixel_format) for frame in container.decode(video=0)], int)
+
+
+def loop_frames(path):
+    """The RGBA pictures of a GIF or WebP, and the milliseconds for which each is shown."""
+    with Image.open(path) as image:
+        shown = [
+            (np.array(f.convert("RGBA"), int), f.info["duration"]) for f in ImageSequence.Iterator(image)
+        ]
+    return [picture for picture, _ in shown], [duration for _, duration in shown]
+
+
+def red_centre(picture):
+    """Where the tiny lesson's square is, as fractions of the width and height."""
+    picture = np.asarray(picture, int)
+    rows, columns = np.nonzero((picture[..., 0] > 200) & (picture[..., 1] < 60) & (picture[..., 2] < 60))
+    return columns.mean() / picture.shape[1], rows.mean() / picture.shape[0]
+
+
+# The square's place after each beat, in a frame 8 units high and 16:9.
+RESTING_PLACES = [pytest.approx(place, abs=0.01) for place in ((0.641, 0.5), (0.641, 0.25), (0.5, 0.5))]
+
+
+@contextmanager
+def chromium():
+    from selenium import webdriver
+
+    options = webdriver.ChromeOptions()
+    options.binary_location = program("chromium")
+    quiet = ["disable-background-networking", "disable-component-update", "disable-sync", "disable-quic"]
+    for flag in ["headless", "disable-gpu", "no-first-run", "window-size=1280,860", *quiet]:
+        options.add_argument(f"--{flag}")
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        options.add_argument("--no-sandbox")
+    with webdriver.Chrome(options, webdriver.ChromeService(program("chromedriver"))) as browser:
+        yield browser
+
+
+def wait_for(browser, condition):
+    from selenium.webdriver.support.wait import WebDriverWait
+
+    script = f"const video = document.querySelector('video'); return {condition}"
+    WebDriverWait(browser, 30, 0.02).until(lambda _: browser.execute_script(script), condition)
