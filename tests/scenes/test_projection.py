@@ -1,0 +1,84 @@
+import numpy as np
+import pytest
+from awkward_tables import X, Y
+from numpy.testing import assert_allclose
+from rehearsal import captions, drawn_dots, drawn_lines, rehearse, watch
+
+from olsanim.data import Dataset
+from olsanim.errors import UserError
+from olsanim.stage.panels.solids import Gradient
+
+
+def point_of(arrow):
+    """The point of a solid arrow's cone, on screen."""
+    return next(s.outline[-1] for s in arrow.shapes() if isinstance(s, Gradient) and len(s.outline) > 4)
+
+
+def test_every_frame_is_a_rigid_view_of_the_true_vectors():
+    rows = [42, 46, 39]
+
+    def look(scene):
+        space = scene.space
+        assert_allclose(space.basis() @ space.basis().T, np.eye(3), atol=1e-12)
+        assert np.linalg.det(space.basis()) > 0
+        if scene.plot.joined() > 3 or space.prediction.opacity() * space.gap.opacity() < 1:
+            return None
+        left, base = scene.table.origin
+        predictions = scene.beta()[0] + scene.beta()[1] * (X[rows] - left)
+        assert_allclose(point_of(space.y), space.to_screen((Y[rows] - base) @ space.axes))
+        assert_allclose(point_of(space.prediction), space.to_screen(predictions @ space.axes))
+        residuals = scene.plot.to_screen(np.column_stack([X[rows], base + predictions]))
+        assert_allclose([line[0] for line in drawn_lines(scene.plot.residuals)], residuals)
+        assert scene.numbers[2].value() == pytest.approx(np.linalg.norm(Y[rows] - base - predictions))
+        return True
+
+    assert len(watch("projection", look, settings={"rows": "40,43,47"}, beats=["plane", "nearest"])) > 80
+
+
+def test_edge_on_the_sphere_touches_where_the_residual_is_perpendicular():
+    def look(scene):
+        space = scene.space
+        if space.elevation() or not space.prediction.opacity() == scene.corner.opacity() == 1:
+            return None
+        floor, ball = space.slab.shapes()[0].outline, space.ball[0].shapes()[0].outline
+        return floor, ball, point_of(space.prediction), point_of(space.gap), space.to_screen(np.zeros(3))
+
+    floor, ball, foot, y, origin = watch("projection", look, beats=["nearest"])[0]
+    assert_allclose(floor[:, 1], foot[1])
+    assert ball[:, 1].max() == pytest.approx(foot[1])
+    assert (y - foot) @ (foot - origin) == pytest.approx(0, abs=1e-6)
+    assert_allclose(np.linalg.norm(ball - y, axis=1), np.linalg.norm(y - foot))
+
+
+def test_with_every_row_the_drawn_triangle_gives_r_squared():
+    def look(scene):
+        space = scene.space
+        if (space.azimuth(), space.elevation()) != (-90, 0):
+            return None
+        assert len(drawn_dots(scene.plot.newcomers)) == 47
+        return point_of(space.prediction), point_of(space.y), space.to_screen(space.tail())
+
+    foot, y, tail = watch("projection", look, beats=["r_squared"])[0]
+    assert np.sum((foot - tail) ** 2) / np.sum((y - tail) ** 2) == pytest.approx(np.corrcoef(X, Y)[0, 1] ** 2)
+
+
+@pytest.mark.parametrize(
+    ("data", "said"),
+    [
+        (None, ["all 50 rows", "share, 90.5%"]),
+        (Dataset([0, 1, 2, 3], [1, 3, 5, 7]), ["fit perfectly", "share, 100%"]),
+        (Dataset([-1, 0, 1], [1, 0, 1]), ["only three rows", "share, 0%"]),
+        (Dataset([[-1, -1], [1, -1], [-1, 1], [1, 1]], [0, 2, 4, 10]), ["share, 92.9%", "explains 80%"]),
+    ],
+)
+def test_captions_follow_the_data(data, said):
+    words = " ".join(captions(rehearse("projection", data)))
+    assert [part for part in said if part not in words] == []
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"), [("1,2,9", "three different"), ("1,1,4", "three different"), ("1,2,3", "no plane")]
+)
+def test_bad_rows_are_refused(rows, cause):
+    with pytest.raises(UserError, match=cause):
+        rehearse("projection", Dataset([1, 1, 1, 2], [1, 2, 4, 3]), {"rows": rows})
