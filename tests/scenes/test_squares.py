@@ -1,0 +1,107 @@
+import numpy as np
+import pytest
+from rehearsal import captions, drawn_dots, drawn_lines, rehearse, watch
+
+from olsanim.data import Dataset
+from olsanim.errors import UserError
+from olsanim.stage.numerals import number
+
+TABLES = {
+    "line": ("line", "16:9"),
+    "one outlier": ("anscombe3", "1:1"),
+    "sampled": ("penguins", "9:16"),
+}
+
+
+def areas(polygons):
+    x, y = np.asarray(polygons).T
+    return np.abs((x * np.roll(y, -1, axis=0) - y * np.roll(x, -1, axis=0)).sum(axis=0)) / 2
+
+
+def drawn_misses(scene):
+    """Each residual's height on screen, from the drawn line and the rows."""
+    (left, right), table = drawn_lines(scene.plot.model)[0], scene.table
+    x, y = scene.plot.to_screen(np.column_stack([table.x, table.y])).T
+    return np.interp(x, (left[0], right[0]), (left[1], right[1])) - y
+
+
+@pytest.mark.parametrize(("name", "aspect"), TABLES.values(), ids=TABLES)
+def test_area_is_conserved_in_every_frame_and_never_rescaled(name, aspect):
+    def look(scene):
+        vessel = getattr(scene, "vessel", None)
+        if vessel is None or vessel.grown() < 1:
+            return None
+        pieces = vessel.filling.shapes()[0].polygons
+        assert areas(pieces) == pytest.approx(drawn_misses(scene) ** 2, abs=1e-5)
+        assert areas([vessel.square(vessel.total)])[0] == pytest.approx(areas(pieces).sum())
+        assert vessel.filling.layer().clip is None
+        if vessel.poured() == 0:
+            assert np.ptp(pieces[..., 0], axis=1) == pytest.approx(np.ptp(pieces[..., 1], axis=1))
+        if vessel.poured() == 1:
+            assert np.ptp(pieces, axis=(0, 1)) == pytest.approx(vessel.side(vessel.total))
+        return vessel.poured(), vessel.side(1.0)
+
+    poured, scales = np.array(watch("squares", look, Dataset.builtin(name), aspect=aspect)).T
+    assert np.count_nonzero((poured > 0) & (poured < 1)) > 50
+    assert scales == pytest.approx(scales[0])
+
+
+def test_the_piles_are_level_for_every_line_through_the_mean():
+    def look(scene):
+        if not (hasattr(scene, "piles") and scene.piles.gathered() == 1 and scene.move()[0] == 0):
+            return None
+        tops, above = scene.piles.blocks()[..., 1].min(axis=1), scene.piles.blocks()[:, 0, 0]
+        assert tops[above == above.min()].min() == pytest.approx(tops[above == above.max()].min())
+        return scene.line()[1]
+
+    slopes = watch("squares", look)
+    assert min(slopes) < -1
+    assert max(slopes) > 3
+
+
+def test_the_markers_show_the_total_and_no_line_beats_the_last():
+    def look(scene):
+        if len(getattr(scene, "curves", ())) < 2 or scene.curves[0].opacity() == 0:
+            return None
+        total = np.sum((scene.table.y - scene.plot.predict(scene.line(), scene.table.x)) ** 2)
+        for value, curve in zip(scene.line(), scene.curves, strict=True):
+            assert drawn_dots(curve.marker)[0] == pytest.approx(curve.to_screen((value, total)))
+        return total
+
+    totals, rss = watch("squares", look), Dataset.builtin("line").fit.rss
+    assert totals[-1] == pytest.approx(rss)
+    assert min(totals) == pytest.approx(rss)
+
+
+def test_captions_give_the_computed_numbers():
+    said = " ".join(captions(rehearse("squares")))
+    assert "intercept 7.24 and slope 2.44" in said
+    assert "removes 90%" in said
+
+
+def test_a_sampled_table_ends_on_the_fit_of_every_row():
+    data = Dataset.builtin("engel")
+    last = captions(rehearse("squares", data))[-1]
+    assert "All 235 rows" in last
+    assert number(data.fit.coefficients[1]) in last
+    assert number(data.fit.r_squared) in last
+
+
+def test_no_trend_and_an_exact_fit_are_described_truly():
+    assert "next to no area" in captions(rehearse("squares", Dataset([-1, 0, 1], [1, 0, 1])))[-1]
+    assert "removes 100%" in captions(rehearse("squares", Dataset([1, 2, 3], [2, 4, 6])))[-1]
+
+
+def test_settings_change_the_rows_and_the_nudge():
+    def look(scene):
+        return (scene.table.n, np.abs(scene.move()).max()) if hasattr(scene, "smallest") else None
+
+    rows, moves = zip(*watch("squares", look, settings={"rows": 12, "nudge": 0.1})[:70], strict=True)
+    assert set(rows) == {12}
+    assert max(moves) == pytest.approx(0.1)
+
+
+@pytest.mark.parametrize("bad", [{"rows": 2}, {"rows": 9999}, {"nudge": 0}, {"nudge": 3}])
+def test_bad_settings_are_refused(bad):
+    with pytest.raises(UserError, match="must be"):
+        rehearse("squares", settings=bad)
