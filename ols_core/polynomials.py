@@ -1,6 +1,7 @@
 """Polynomial fits in Legendre's basis, so that what looks like overfitting is never rounding.
 
-The penalty is λ times the sum of the squared Legendre coefficients, the constant apart, added to the RSS.
+The penalty λ Σ k⁴βₖ² on the Legendre coefficients is added to the RSS. It spares the constant and falls
+hardest on the wiggles: it is plain ridge on the columns Pₖ / k².
 """
 
 from dataclasses import dataclass
@@ -80,11 +81,22 @@ class ErrorCurves:
     fits: tuple[Polynomial, ...]
     training: Floats
     held: Floats
+    rows_held: int
+
+    def between(self, degree: float, at: ArrayLike) -> Floats:
+        """At 2.5, the best cubic whose last coefficient is held at half its value: no fit of any degree."""
+        lower = self.fits[int(degree)].curve(at)
+        share = degree % 1
+        return lower + share * (self.fits[int(degree) + 1].curve(at) - lower) if share else lower
 
     @property
     def best_degree(self) -> int:
-        """The lowest degree whose held-back error is the least, rounding apart."""
-        return int(np.argmax(self.held <= self.held.min() * (1 + 1e-9) + 1e-20 * self.training[0]))
+        """The lowest degree whose held-back error is within two standard errors of the least.
+
+        The very least is often a fluke of a wild fit. A mean of m squared Gaussian errors varies by √(2/m).
+        """
+        bar = self.held.min() * (1 + 2 * np.sqrt(2 / self.rows_held)) + 1e-20 * self.training[0]
+        return int(np.argmax(self.held <= bar))
 
 
 def split(x: ArrayLike, *, held_share: float = 0.3, seed: int = 0) -> Split:
@@ -119,10 +131,18 @@ def error_curves(x: ArrayLike, y: ArrayLike, rows: Split, *, max_degree: int = 1
         fits.append(candidate)
     training = np.array([each.training_error() for each in fits])
     held = np.array([each.error_on(along[rows.held], heights[rows.held]) for each in fits])
-    return ErrorCurves(tuple(fits), frozen(training), frozen(held))
+    return ErrorCurves(tuple(fits), frozen(training), frozen(held), len(rows.held))
+
+
+def column_shapes(degree: int, *, orthogonal: float = 1.0, points: int = 81) -> Floats:
+    """Each column of the design from −1 to 1, (degree + 1, points): powers at 0, and Legendre's at 1."""
+    x = np.linspace(-1, 1, points)
+    powers = np.vander(x, degree + 1, increasing=True)
+    return np.asarray(powers + orthogonal * (legvander(x, degree) - powers)).T
 
 
 def _basis(x: ArrayLike, span: tuple[float, float], degree: int) -> Floats:
-    """Legendre's polynomials P₁ … P_degree, with the span mapped to [−1, 1]."""
+    """Pₖ / k² for k = 1 … degree, with the span mapped to [−1, 1]."""
     low, high = span
-    return np.asarray(legvander(2 * (np.ravel(x) - low) / (high - low) - 1, degree)[:, 1:], dtype=float)
+    columns = legvander(2 * (np.ravel(x) - low) / (high - low) - 1, degree)[:, 1:]
+    return np.asarray(columns / np.arange(1, degree + 1) ** 2, dtype=float)

@@ -4,12 +4,17 @@ The work grows with rows × simulations, so fit a sample of a large table.
 """
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from scipy.special import ndtri
 
 from ols_core.arrays import Floats, Indices, Mask, frozen
 from ols_core.fitting import Fit
+from ols_core.fitting import fit as least_squares
+from ols_core.sampling import noise
+
+Pattern = Literal["curve", "fan", "runs"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +81,57 @@ def line_up(fit: Fit, *, panels: int = 9, seed: int = 0) -> LineUp:
     return LineUp(frozen(residuals), real)
 
 
+def patterns(fit: Fit, *, level: float = 0.99, draws: int = 1000, seed: int = 0) -> tuple[Pattern, ...]:
+    """The patterns that are stronger in the real residuals than in `level` of simulated ones, clearest first.
+
+    A curve is a correlation with the squared fitted values, a fan is one of the residuals' sizes with the
+    fitted values, and runs are a positive one with the previous row's residual.
+
+    >>> from ols_core import fit
+    >>> x = np.random.default_rng(0).uniform(0, 1, 40)
+    >>> patterns(fit(x, x**2))
+    ('curve',)
+    """
+    rows = np.vstack([fit.residuals, _simulated(fit, draws, np.random.default_rng(seed))])
+    along = _standardised(across(fit))
+    strengths: dict[Pattern, Floats] = {
+        "curve": np.abs(_standardised(rows) @ along**2),
+        "fan": np.abs(_standardised(np.abs(rows)) @ along),
+        "runs": np.sum(_standardised(rows[:, 1:]) * _standardised(rows[:, :-1]), axis=1),
+    }
+    # The margin keeps rounding from counting where the design leaves a strength no freedom.
+    bars = {name: np.quantile(strength[1:], level) + 1e-6 * fit.n for name, strength in strengths.items()}
+    found = [name for name in strengths if strengths[name][0] > bars[name]]
+    return tuple(sorted(found, key=lambda name: -strengths[name][0] / abs(bars[name])))
+
+
+def has_trend(fit: Fit) -> bool:
+    return bool(fit.r_squared > 1e-12)
+
+
+def across(fit: Fit) -> Floats:
+    """What to plot residuals against: the fitted values or, if those are all equal, the first x."""
+    return fit.fitted if has_trend(fit) else fit.design[:, 1]
+
+
+def specimen(pattern: Pattern, amount: float, *, rows: int = 70, seed: int = 5) -> Fit:
+    """The fit to a simulated table that is clean at `amount` 0, and plainly has a pattern at 1."""
+    x = np.random.default_rng(seed).uniform(0, 10, rows)
+    errors = noise(rows, draws=1, correlation=0.92 * amount * (pattern == "runs"), seed=seed)[0]
+    if pattern == "curve":
+        errors = (1 - 0.55 * amount) * errors + amount * (x - 5) ** 2 / 7
+    if pattern == "fan":
+        errors = errors * (1 + amount * (x / 5.5 - 0.97))
+    return least_squares(x, 7 + 2.5 * x + errors)
+
+
+def _standardised(values: Floats) -> Floats:
+    centred = values - values.mean(axis=-1, keepdims=True)
+    spread = centred.std(axis=-1, keepdims=True)
+    varies = spread > 1e-14 * np.abs(values).max(axis=-1, keepdims=True)
+    return np.asarray(centred / np.where(varies, spread, np.inf))
+
+
 def _simulated(fit: Fit, draws: int, rng: np.random.Generator) -> Floats:
     """(I − H)z for Gaussian z, scaled to the real residuals' length."""
     if fit.weights is not None:
@@ -83,6 +139,6 @@ def _simulated(fit: Fit, draws: int, rng: np.random.Generator) -> Floats:
     if not fit.rss:
         return np.zeros((draws, fit.n))
     basis = np.linalg.qr(fit.design[:, fit.independent])[0]
-    noise = rng.standard_normal((draws, fit.n))
-    residuals = noise - noise @ basis @ basis.T
+    shocks = rng.standard_normal((draws, fit.n))
+    residuals = shocks - shocks @ basis @ basis.T
     return np.asarray(residuals * np.sqrt(fit.rss) / np.linalg.norm(residuals, axis=1, keepdims=True))

@@ -36,7 +36,12 @@ class Layout:
         foot = frame.bottom - (56 if tall else 20 if wide else 14)
         note = Box(left, foot - (64 if frame.width < 1300 else 30), right, foot)
         caption = Box(left, note.top - (190 if tall else 88 if wide else 96), right, note.top - 4)
-        body = Box(left, max(formula.bottom, readouts.bottom) + (28 if tall else 12), right, caption.top - 8)
+        body = Box(
+            left,
+            max(formula.bottom, readouts.bottom) + (28 if tall else 12),
+            right,
+            caption.top - (8 if wide else 16),
+        )
         return cls(frame, title, formula, readouts, body, caption, note)
 
     @property

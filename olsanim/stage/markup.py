@@ -62,6 +62,12 @@ def elide(markup: str, share: float) -> str:
     return "".join(parts)
 
 
+def clause_breaks(markup: str) -> list[str]:
+    """The markup with one line break, at each place where a sentence or clause ends."""
+    outside_math = re.finditer(f"[.?:;] (?![^{_MATH}]*{_END_MATH})", markup)
+    return [f"{markup[: stop.start() + 1]}\n{markup[stop.end() :]}" for stop in outside_math]
+
+
 def to_typst(markup: str) -> str:
     def convert(part: str) -> str:
         if part.startswith(_MATH):

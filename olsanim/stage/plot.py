@@ -75,8 +75,9 @@ class Plot(Panel):
         return self._frame()
 
     def _inner_box(self) -> Box:
-        bottom = 44 if self.x_axis.scale == "none" else 78
-        return self.box().trim(left=self._gutter(), top=50, right=14, bottom=bottom)
+        is_named = bool(self.x_axis.label or self.y_axis.label)
+        bottom = 78 if is_named and self.x_axis.scale != "none" else 44
+        return self.box().trim(left=self._gutter(), top=50 if is_named else 14, right=14, bottom=bottom)
 
     def _filled(self, window: Window, frame: Box) -> Window:
         return window.widened(frame.width / frame.height) if self.equal else window
@@ -91,7 +92,9 @@ class Plot(Panel):
         """
         x_axis, y_axis = self.x_axis, self.y_axis
         window = self._warped(x or (x_axis.low, x_axis.high), y or (y_axis.low, y_axis.high))
-        return self._asked.to(window, lerp if evenly else Window.zoomed) & self._gutter.to(self._gutter_for(window))
+        return self._asked.to(window, lerp if evenly else Window.zoomed) & self._gutter.to(
+            self._gutter_for(window)
+        )
 
     def to_screen(self, points: ArrayLike) -> Floats:
         where = np.asarray(points, dtype=float)

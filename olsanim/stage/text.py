@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from olsanim.stage.geometry import Box
 from olsanim.stage.marks import TEXT, Group, Mark
-from olsanim.stage.markup import elide
+from olsanim.stage.markup import clause_breaks, elide
 from olsanim.stage.shapes import Shape, Words
 from olsanim.stage.signals import Live, Signal, Tween, lerp, read
 from olsanim.stage.theme import Colour, Theme
@@ -72,13 +72,19 @@ def _fit_lines(
     while True:
         room = width * EM / size
         lines = natural if natural.width <= room else typeset(markup, font, room, align)
-        fits = lines.height * size / EM <= height and lines.ink.width <= room + 1
+        # A tall formula reaches out of its line box, which is what gets centred.
+        overshoot = max(0, -lines.ink.top - 8, lines.ink.bottom - lines.height - 8)
+        fits = (lines.height + 2 * overshoot) * size / EM <= height and lines.ink.width <= room + 1
         if fits or size <= SMALL:
             break
         size = max(SMALL, size - 2)
     if not fits and (shorter := elide(markup, 0.85)) != markup:
         return _fit_lines(shorter, font, size, width, height, align)
     if lines is not natural:
+        by_clause = [typeset(broken, font, room, align) for broken in clause_breaks(markup)]
+        by_clause = [tried for tried in by_clause if tried.height <= lines.height + 1]
+        if by_clause:
+            return min(by_clause, key=lambda tried: tried.ink.width), size
         even = natural.width / math.ceil(natural.width / room)
         for narrower in (even * 1.06, even * 1.15, even * 1.3):
             tried = typeset(markup, font, min(narrower, room), align)

@@ -30,13 +30,13 @@ def test_curves_match_numpy_inside_and_outside_the_range(degree):
 def test_the_basis_changes_the_conditioning_and_not_the_fit():
     assert_allclose(Polynomial.of(X, CURVED, degree=4).curve(X), fit(X, CURVED, degree=4).fitted)
     singular = Polynomial.of(X, CURVED, degree=15).data.singular_values
-    assert singular[0] / singular[-1] < 100
+    assert singular[0] / singular[-1] < 100 * 15**2
 
 
-def test_the_penalty_is_ridge_on_the_legendre_coefficients():
-    reference = Ridge(2).fit(legendre(X, 9)[:, 1:], CURVED)
+def test_the_penalty_is_ridge_on_the_legendre_columns_over_their_squared_degree():
+    reference = Ridge(2).fit(legendre(X, 9)[:, 1:] / np.arange(1, 10) ** 2, CURVED)
     curves = Polynomial.of(X, CURVED, degree=9).curve(GRID, penalty=[0, 2])
-    assert_allclose(curves[1], reference.predict(legendre(GRID, 9)[:, 1:]))
+    assert_allclose(curves[1], reference.predict(legendre(GRID, 9)[:, 1:] / np.arange(1, 10) ** 2))
 
 
 @pytest.mark.parametrize("degree", [0, 5])

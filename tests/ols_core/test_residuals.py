@@ -55,3 +55,14 @@ def test_no_alarm_without_evidence(name):
 def test_units_do_not_matter(x_unit, x_zero, y_unit):
     found, plain = residuals.qq(fit(x_unit * X + x_zero, y_unit * Y)), residuals.qq(FIT)
     assert_allclose([found.observed, found.high], [plain.observed, plain.high], atol=1e-8)
+
+
+@pytest.mark.parametrize("pattern", ["curve", "fan", "runs"])
+def test_a_specimen_shows_its_pattern_only_once_it_has_grown(pattern):
+    assert residuals.patterns(residuals.specimen(pattern, 0.0)) == ()
+    assert residuals.patterns(residuals.specimen(pattern, 1.0))[0] == pattern
+
+
+def test_clean_noise_is_seldom_accused():
+    clean = np.random.default_rng(8).standard_normal((100, 50))
+    assert sum(bool(residuals.patterns(fit(X, Y[0] * X + y))) for y in clean) <= 8
