@@ -79,7 +79,7 @@ class Diagnostics(Lesson):
     @beat
     def subtract_the_line(self) -> None:
         """Subtracting the fit shears the rows into residuals against fitted values."""
-        self.say(f"So look at what a fit leaves over. Here is {self.y_name}, and a copy against its fitted values.")
+        self.say("So look at what a fit leaves over. First plot each row against its fitted value.")
         self.play(hide(self.plots), run_time=0.6)
         fit, rows = self.data.fit, self.drawn
         left, right = self.layout.body.split(1, 1)

@@ -9,7 +9,7 @@ from olsanim.stage.panel import DOWN, LEFT, RIGHT, UP, Board, Overlay
 from olsanim.stage.plot import Plot, Window
 from olsanim.stage.readouts import Readout
 from olsanim.stage.settings import Count, Positive, Seed
-from olsanim.stage.signals import Derived, Signal, Switch, Tween, lerp
+from olsanim.stage.signals import Derived, Signal, Switch, Tween, geometric, lerp
 from olsanim.stage.text import Text
 from olsanim.stage.theme import Colour, Mix, Role
 from olsanim.stage.ticks import Axis, span
@@ -19,6 +19,6 @@ __all__ = [
     "DOT", "DOWN", "FRONT", "GROUND", "LEFT", "LINE", "RIGHT", "SURFACE", "UP",
     "Axis", "Board", "Box", "Colour", "Count", "Derived", "Group", "Lesson", "Mark", "Mix", "Overlay", "Plot",
     "Positive", "Readout", "Role", "Seed", "Signal", "Switch", "Text", "Tween", "View3D", "Window",
-    "beat", "count", "draw", "fade", "hide", "lerp", "math", "number", "percent", "quote", "short_name",
+    "beat", "count", "draw", "fade", "geometric", "hide", "lerp", "math", "number", "percent", "quote", "short_name",
     "show", "signed", "span", "steady", "tint",
 ]  # fmt: skip

@@ -33,6 +33,11 @@ def lerp(start: Any, end: Any, amount: float) -> Any:
     return np.asarray(start) + (np.asarray(end) - start) * amount
 
 
+def geometric(start: float, end: float, amount: float) -> float:
+    """Blending by a steady factor, for sizes that change by orders of magnitude."""
+    return float(start * (end / start) ** amount)
+
+
 class Signal(Generic[T]):
     """A value that animations change. Call it to read it."""
 

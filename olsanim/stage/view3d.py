@@ -12,7 +12,7 @@ from olsanim.stage.geometry import Box
 from olsanim.stage.marks import SURFACE, Group, Mark, Node
 from olsanim.stage.panel import Panel, Points, array
 from olsanim.stage.shapes import Fills, Shape, Strokes
-from olsanim.stage.signals import Derived, Signal, Switch, Tween
+from olsanim.stage.signals import Derived, Signal, Switch, Tween, geometric
 from olsanim.stage.theme import Colour
 
 
@@ -23,7 +23,7 @@ class _Framing(NamedTuple):
     size: float
 
     def zoomed(self, end: "_Framing", amount: float) -> "_Framing":
-        size = self.size * (end.size / self.size) ** amount
+        size = geometric(self.size, end.size, amount)
         # Panning in step with the size keeps one point still, so that the subject never swings out.
         zooms = abs(end.size - self.size) > 1e-6 * size
         panned = (size - self.size) / (end.size - self.size) if zooms else amount

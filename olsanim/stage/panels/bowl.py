@@ -15,7 +15,7 @@ from olsanim.stage.panels.bowl_axes import bowl_axes
 from olsanim.stage.panels.paraboloid import Paraboloid
 from olsanim.stage.plot import Window
 from olsanim.stage.shapes import Fills, Shape, Strokes, Words
-from olsanim.stage.signals import Derived, Live, Signal, Switch, Tween, read
+from olsanim.stage.signals import Derived, Live, Signal, Switch, Tween, geometric, read
 from olsanim.stage.theme import Colour, Mix
 from olsanim.stage.view3d import View3D
 
@@ -70,7 +70,7 @@ class BowlView(View3D):
         return self.turn(*SIDE_VIEW)
 
     def cut_at(self, rim: float) -> Tween:
-        return self.rim.to(rim, lambda start, end, amount: start * (end / start) ** amount)
+        return self.rim.to(rim, geometric)
 
     def flatness(self) -> float:
         """1 from above, falling to 0 as the view tilts."""

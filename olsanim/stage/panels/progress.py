@@ -10,7 +10,7 @@ from ols_core.arrays import Floats, Indices
 from olsanim.stage.geometry import Box
 from olsanim.stage.marks import Group, Mark
 from olsanim.stage.plot import Plot
-from olsanim.stage.signals import Live, Signal, Tween, read
+from olsanim.stage.signals import Live, Signal, Tween, geometric, read
 from olsanim.stage.theme import Colour
 from olsanim.stage.ticks import Axis
 
@@ -31,7 +31,7 @@ def run_to(step: Signal[float], target: float) -> Tween:
     """Advance a step counter ever faster, so that the first steps can be seen and the last still arrive."""
 
     def logarithmic(start: float, end: float, amount: float) -> float:
-        return float((start + 3) * ((end + 3) / (start + 3)) ** amount - 3)
+        return geometric(start + 3, end + 3, amount) - 3
 
     tween = step.to(float(target), logarithmic)
     tween.rate_func = lambda time: 1 - (1 - time) ** 1.3
