@@ -10,6 +10,8 @@ Colours = NDArray[np.uint32]
 CLEAR = 255  # the palette's last entry, which lets the frame before show through
 MOST_FLAT_COLOURS = 24
 MOST_CANDIDATES = 40_000
+# An error in smooth shading shows as a band, where the same error on an edge cannot be seen.
+SMOOTH_WEIGHT = 20
 
 
 def channels(colours: Colours) -> NDArray[np.float64]:
@@ -24,8 +26,12 @@ class Census:
         self._flat: dict[int, float] = {}
 
     def count(self, picture: Colours) -> None:
-        colours, counts = np.unique(picture, return_counts=True)
-        self._seen[colours] += counts
+        green = (picture >> 8 & 255).astype(np.int16)
+        slope = abs(np.diff(green, axis=0, prepend=green[:1])) + abs(np.diff(green, prepend=green[:, :1]))
+        smooth = slope <= 2
+        for pixels, weight in ((picture[smooth], SMOOTH_WEIGHT), (picture[~smooth], 1)):
+            colours, counts = np.unique(pixels, return_counts=True)
+            self._seen[colours] += weight * counts
         corner = picture[:-2, :-2]
         flat = (corner == picture[2:, :-2]) & (corner == picture[:-2, 2:]) & (corner == picture[2:, 2:])
         for colour, count in zip(*np.unique(corner[flat], return_counts=True), strict=True):
@@ -53,7 +59,7 @@ def _spread(
     chosen = list(pinned)
     error = KDTree(pinned).query(points)[0] ** 2
     while len(chosen) < CLEAR:
-        chosen.append(points[np.argmax(error * np.sqrt(weights))])
+        chosen.append(points[np.argmax(error * weights**0.75)])
         gap = points - chosen[-1]
         error = np.minimum(error, np.einsum("ij,ij->i", gap, gap))
     return np.array(chosen)
