@@ -126,11 +126,20 @@ class Lesson(Scene):
             self.next_section(name)
             self.reel.begin_beat(name)
             getattr(self, name)()
-            settled = max((start + length for _, start, length in self._background), default=self.time)
-            self._hold_until(max(settled + _CLOSING_HOLD, self._read_by))
-            if name in chosen:
-                self.reel.end_beat(self.renderer.snapshot())
+            self._close_beat()
         self.on_progress(len(chosen), len(chosen), "")
+
+    def _close_beat(self) -> None:
+        settled = max((start + length for _, start, length in self._background), default=self.time)
+        self._hold_until(max(settled + _CLOSING_HOLD, self._read_by))
+        if not self.renderer.leaving_out:
+            self.reel.end_beat(self.renderer.snapshot())
+
+    def tear_down(self) -> None:
+        # A lesson with its own `construct`, as in plain Manim, is one beat.
+        if not self.beat_names():
+            self.finish_reading()
+            self.reel.end_beat(self.renderer.snapshot())
 
     @property
     def x_name(self) -> str:

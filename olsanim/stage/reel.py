@@ -81,7 +81,7 @@ class Reel:
     moments: list[Still] = field(default_factory=list)
     _beats: list[Beat] = field(default_factory=list)
     _cues: list[Cue] = field(default_factory=list)
-    _beat: str = ""
+    _beat: str = "lesson"
     _caption: str = ""
     _canvas: Canvas | None = None
 

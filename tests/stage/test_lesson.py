@@ -101,6 +101,17 @@ def test_ordinary_mobjects_trackers_and_images_work():
     assert dot_columns == sorted(set(dot_columns))
 
 
+def test_a_lesson_written_as_a_plain_scene_is_one_beat():
+    class Plain(Lesson):
+        def construct(self):
+            self.say("A circle, and nothing more.")
+            self.play(manim.Create(manim.Circle()))
+
+    recording = rehearse(Plain)
+    assert [(beat.name, beat.end) for beat in recording.manifest.beats] == [("lesson", 2.1)]
+    assert len(recording.stills) == 1
+
+
 def test_settings_come_alike_from_text_values_and_subclasses():
     class Thrice(Slide):
         hops = 3
