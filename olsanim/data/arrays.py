@@ -23,7 +23,8 @@ def as_floats(values: ArrayLike, name: str) -> tuple[Floats, bool]:
         numbers = array.astype(float, order="F", casting="unsafe" if array.dtype.kind == "O" else "same_kind")
     except (TypeError, ValueError, OverflowError):
         raise UserError(
-            f"{name} must be an array of real numbers or of dates. For text or mixed columns, use Dataset.from_frame."
+            f"{name} must be an array of real numbers or of dates. For text or mixed columns, use "
+            "Dataset.from_frame."
         ) from None
     if np.ma.isMaskedArray(values):
         numbers[np.ma.getmaskarray(values)] = np.nan

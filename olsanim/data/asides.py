@@ -3,60 +3,58 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 import pyarrow.compute as pc
 
 from ols_core.arrays import Floats, Indices, Mask
 from olsanim.data.cells import Cells, Row, Strings, as_mask, matches, trimmed
+from olsanim.data.header import COMMENT
 from olsanim.data.spelling import Kind, kind
 from olsanim.data.wording import fold
 
 _TOTAL = re.compile(
-    r"(?:grand |overall )?(?:totals?|totale|totaal|totalt|total g[eé]n[eé]ral|total geral|sum|summe|suma|somme|gesamt"
-    r"|gesamtergebnis|gesamtsumme|insgesamt|razem|celkem|итого|всего|合计|总计|合計|總計|総計|計|합계)"
+    r"(?:grand |overall )?(?:totals?|totale|totaal|totalt|total g[eé]n[eé]ral|total geral|sum|summe|suma"
+    r"|gesamt|gesamtergebnis|gesamtsumme|insgesamt|razem|celkem|итого|всего|合计|总计|合計|總計|総計|합계)"
 )
-_STATISTIC = re.compile(
-    r"(?:totals?|sum|all|overall|mean|average|avg|median|min|minimum|max|maximum|sd|std|stdev|standard deviation"
-    r"|count|n|mittel|mittelwert|durchschnitt|moyenne|media|média|promedio|平均)\b.*|.* (?:total|mean|average)"
-)
-_SUMMARIES: tuple[Callable[[Floats], float], ...] = (
-    np.sum,
-    np.mean,
-    np.median,
-    np.min,
-    np.max,
-    np.std,
-    len,
-    lambda values: np.std(values, ddof=1),
+_ROUNDED = 0.01
+_EXACT = 1e-12
+Statistic = Callable[[Floats], Any]
+# These labels may as well be names, so the row's numbers have to bear them out.
+_STATISTICS: tuple[tuple[str, Statistic, float], ...] = (
+    (r"(?:totals?|sum|somme|all|overall)\b.*|.* total", np.sum, _ROUNDED),
+    (r"(?:all|overall|mean|average|avg)\b.*|.* (?:mean|average)", np.mean, _ROUNDED),
+    (r"mittel|mittelwert|durchschnitt|moyenne|m[eé]dia|promedio|平均", np.mean, _ROUNDED),
+    (r"median", np.median, _ROUNDED),
+    (r"sd|std|std\.? ?dev|stdev|standard deviation", partial(np.std, ddof=1), 10 * _ROUNDED),
+    (r"min|minimum", np.min, _EXACT),
+    (r"max|maximum", np.max, _EXACT),
+    (r"count|n", len, _EXACT),
 )
 _PROSE = re.compile(r"[^\W\d]:|^\W*(?:notes?|sources?)\b|^[*†]|(?:[^\W\d]+\W+){2}[^\W\d]{2}", re.IGNORECASE)
 _FOOTER_ROWS = 200
 _SUMMARY_ROWS = 10
 
 
-def blank_rows(cells: Cells) -> Indices:
-    """The rows with nothing in them, or only the rules and fences of a Markdown table."""
+def blanks_and_comments(cells: Cells) -> tuple[Indices, Indices]:
+    """The rows with nothing in them but rules, and the rows that a comment mark switches off."""
     first = cells.columns[0]
-    # Every row has to be looked at, so the cheap test comes first: does its first cell sort like a number?
-    is_other = as_mask(pc.or_(pc.less(first.text, "-."), pc.greater_equal(first.text, ":")))
-    rows = np.flatnonzero(is_other)
+    # Every row has to be looked at, so the cheap test comes first: spaces, #, % and -- all sort before -.5.
+    rows = np.flatnonzero(as_mask(pc.or_(pc.less(first.text, "-."), pc.starts_with(first.text, "//"))))
+
+    blanks = rows
     for column in cells.columns:
-        rows = rows[matches(trimmed(column.take(rows).shown), r"^(?::?[-=_+]{3,}:?|```\w*)?$")]
-    return rows
-
-
-def comment_rows(cells: Cells) -> Indices:
-    """The rows that start with #, unless that is how the first column names most of them."""
-    first = cells.columns[0]
-    rows = np.flatnonzero(as_mask(pc.starts_with(first.text, "#")))
-    text = first.take(rows).text.to_pylist()
-    is_label = np.array([not re.match(r"#+(?:\s|$)", cell) for cell in text], dtype=bool)
-    is_error = np.array(
-        [kind(cell) is Kind.MISSING or not cell.strip("#") and len(cell) > 3 for cell in text], dtype=bool
-    )
-    return rows[~(is_error | (is_label & (2 * is_label.sum() > len(cells))))]
+        blanks = blanks[matches(trimmed(column.take(blanks).shown), r"^(?:[-+:]{3,})?$")]
+    marked = rows[matches(first.take(rows).text, r"^\s*(?:#|% |//)")]
+    text = first.take(marked).text.to_pylist()
+    # Without a space after it, # may start a name, a rank or a spreadsheet's error.
+    names = {cell for cell in text if not COMMENT.match(cell)}
+    if 2 * sum(cell in names for cell in text) <= len(cells):
+        names = {cell for cell in names if first.kind is Kind.WORD and re.match(r"#\d", cell)}
+    is_data = [cell in names or kind(cell) is Kind.MISSING for cell in text]
+    return blanks, marked[~np.array(is_data, dtype=bool)]
 
 
 @dataclass(frozen=True)
@@ -178,20 +176,20 @@ class Body:
         found = [
             index
             for index, label in labelled
-            if (_TOTAL.fullmatch(label) and not self._is_category(index, label))
-            or self._sums_up(index, data, _SUMMARIES)
+            if (_TOTAL.fullmatch(label) or self._bears_out(label, index, data))
+            and not self._is_category(index, label)
         ]
         if found:
             return [index for index, _ in labelled if index >= min(found)] + self._subtotals(found[-1])
 
         top, bottom = self.cells.rows(valued[[0, -1]])
-        if _summary_label(top) and self._sums_up(int(valued[0]), valued[1:], (np.sum, np.mean)):
+        if (label := _summary_label(top)) and self._bears_out(label, int(valued[0]), valued[1:]):
             return [int(valued[0])]
         # With no label at all, only an exact sum in every column will do.
         is_bare = len(valued) > 5 and all(kind(cell) is not Kind.WORD for cell in bottom)
         return (
             [int(valued[-1])]
-            if is_bare and self._sums_up(int(valued[-1]), valued[:-1], (np.sum,), 1e-12)
+            if is_bare and self._equals(np.sum, _EXACT, int(valued[-1]), valued[:-1])
             else []
         )
 
@@ -199,7 +197,7 @@ class Body:
         """In lower case, the column in which a summary row has its label."""
         (row,) = self.cells.rows(np.array([index]))
         j = next(j for j, cell in enumerate(row) if kind(cell) is Kind.WORD)
-        return pc.utf8_lower(trimmed(self.cells.columns[j].text))
+        return pc.utf8_lower(pc.utf8_trim(self.cells.columns[j].text, " :.*"))
 
     def _is_category(self, index: int, label: str) -> bool:
         """Whether the label is one of a column's categories, as in male, female, total for each year."""
@@ -209,26 +207,25 @@ class Body:
         rows = np.flatnonzero(matches(self._labels(total), r"^(?:sub-? ?total\b.*|.* total|zwischensumme)$"))
         return [int(row) for row in rows]
 
-    def _sums_up(
-        self,
-        index: int,
-        data: Indices,
-        summaries: tuple[Callable[[Floats], float], ...],
-        tolerance: float = 0.01,
-    ) -> bool:
-        """Whether one summary of the data gives each of the row's numbers."""
-        pairs = [
-            (numbers[index], numbers[data][present[data]])
-            for numbers, present in zip(self.values.values(), self._present, strict=True)
-            if present[index]
-        ]
-        with np.errstate(all="ignore"):
-            return all(len(rest) > 1 for _, rest in pairs) and any(
-                all(abs(summary(rest) - own) <= tolerance * abs(own) for own, rest in pairs)
-                for summary in summaries
-            )
+    def _bears_out(self, label: str, index: int, data: Indices) -> bool:
+        label = "total" if _TOTAL.fullmatch(label) else label
+        return any(
+            re.fullmatch(pattern, label) and self._equals(statistic, tolerance, index, data)
+            for pattern, statistic, tolerance in _STATISTICS
+        )
+
+    def _equals(self, statistic: Statistic, tolerance: float, index: int, data: Indices) -> bool:
+        """Whether each of the row's numbers is that statistic of the data above or below it."""
+        for numbers, present in zip(self.values.values(), self._present, strict=True):
+            if present[index]:
+                own, rest = numbers[index], numbers[data[present[data]]]
+                with np.errstate(all="ignore"):
+                    if len(rest) < 2 or not abs(statistic(rest) - own) < tolerance * abs(own):
+                        return False
+        return True
 
 
 def _summary_label(row: Row) -> str | None:
     label = next((fold(cell).strip(" :.*") for cell in row if kind(cell) is Kind.WORD), "")
-    return label if _TOTAL.fullmatch(label) or _STATISTIC.fullmatch(label) else None
+    patterns = (_TOTAL.pattern, *(pattern for pattern, *_ in _STATISTICS))
+    return label if any(re.fullmatch(pattern, label) for pattern in patterns) else None

@@ -127,6 +127,7 @@ BUILTIN: dict[str, Builtin] = {
 def builtin_entry(name: str) -> Builtin:
     if name not in BUILTIN:
         raise UserError(
-            f"There is no built-in table {quote(name)}.{suggestion(name, BUILTIN)} They are {listing(BUILTIN)}."
+            f"There is no built-in table {quote(name)}.{suggestion(name, BUILTIN)} They are "
+            f"{listing(BUILTIN)}."
         )
     return BUILTIN[name]

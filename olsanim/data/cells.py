@@ -2,7 +2,8 @@
 
 import datetime
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Real
@@ -13,7 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ols_core.arrays import Floats, Indices, Mask
-from olsanim.data.spelling import Kind, kind
+from olsanim.data.spelling import MISSING_NUMBER, Kind, kind
 
 # An Arrow array of strings, chunked or not. pyarrow ships no types.
 Strings: TypeAlias = Any
@@ -33,6 +34,19 @@ def matches(text: Strings, pattern: str) -> Mask:
 
 def trimmed(text: Strings) -> Strings:
     return pc.utf8_trim(text, _PADDING)
+
+
+def without_missing(text: Strings) -> Strings:
+    """The cells, with null for the usual marks of a missing number."""
+    return pc.if_else(pc.is_in(text, pa.array(MISSING_NUMBER)), None, text)
+
+
+def in_parallel(convert: Callable[[Strings], Floats], text: Strings) -> Floats:
+    """A column converted a chunk at a time. Arrow works outside the GIL, so threads use every core."""
+    if len(getattr(text, "chunks", ())) < 2:
+        return convert(text)
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        return np.concatenate(list(pool.map(convert, text.chunks)))
 
 
 def encode(text: Strings) -> tuple[list[str], Indices]:

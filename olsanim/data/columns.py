@@ -81,8 +81,8 @@ def unnamed_field(
             return "first"
     cause = "a comma in a number may need quotes, or " if separator == "," else ""
     raise UserError(
-        f"The header has {named} names, but the rows have {layout.width} fields: {cause}a column has no name. "
-        "Pass --extra-field first if each row starts with its name, or --extra-field last."
+        f"The header has {named} names, but the rows have {layout.width} fields: {cause}a column has no "
+        "name. Pass --extra-field first if each row starts with its name, or --extra-field last."
     )
 
 
@@ -161,6 +161,7 @@ def _find(typed: str, columns: list[Named], *, numeric: bool) -> Named:
     if len(found) > 1 and not all(column.column.shown.equals(found[0].column.shown) for column in found):
         positions = " or ".join(str(column.index + 1) for column in found[:6])
         raise UserError(
-            f"{len(found)} columns are called {quote(typed)}. Choose one by its position instead: {positions}."
+            f"{len(found)} columns are called {quote(typed)}. Choose one by its position instead: "
+            f"{positions}."
         )
     return found[0]

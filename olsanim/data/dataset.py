@@ -64,7 +64,8 @@ class Dataset:
         ys = ys[:, 0] if ys.shape[1:] == (1,) else ys
         if xs.ndim != 2 or ys.shape != xs.shape[:1] or not xs.size:
             raise UserError(
-                f"x has shape {np.shape(x)} and y {np.shape(y)}. Pass x as (n,) or (n, p) and y as (n,), with n above 0."
+                f"x has shape {np.shape(x)} and y {np.shape(y)}. Pass x as (n,) or (n, p) and y as (n,), "
+                "with n above 0."
             )
         if y_is_date:
             raise UserError("y holds dates, which can be only x. Swap the two.")
@@ -87,7 +88,8 @@ class Dataset:
         if not complete.all():
             if np.isinf(xs).any() or np.isinf(ys).any() or not complete.any():
                 raise UserError(
-                    "x and y hold an infinite value, or no complete row. Pass finite numbers, and NaN for none."
+                    "x and y hold an infinite value, or no complete row. Pass finite numbers, and NaN for "
+                    "none."
                 )
             why_dropped = (*why_dropped, f"no value in {row_list(numbers[~complete])}")
             xs, ys, numbers = xs[complete], ys[complete], numbers[complete]
@@ -141,7 +143,7 @@ class Dataset:
             return _builtin(source, table)
         if source != "-" and not os.path.exists(os.path.expanduser(source)):  # noqa: PTH110, PTH111
             raise UserError(
-                f"There is no file or built-in table {quote(source)}.{suggestion(source, BUILTIN)} "
+                f"There is no file or built-in table {source!r}.{suggestion(source, BUILTIN)} "
                 "Check the path, or see `olsanim list`."
             )
         from olsanim.data.reading import read_table

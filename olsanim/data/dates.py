@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ols_core.arrays import Floats
-from olsanim.data.cells import Column, Strings, Values, as_mask, encode, matches, trimmed
-from olsanim.data.spelling import MISSING_NUMBER, WEEKDAY
+from olsanim.data.cells import Column, Strings, Values, as_mask, encode, matches, trimmed, without_missing
+from olsanim.data.spelling import WEEKDAY
 from olsanim.data.table import DateOrder
 from olsanim.data.wording import fold, quote
 from olsanim.errors import UserError
@@ -34,8 +34,7 @@ _ORDERS: dict[DateOrder, tuple[str, ...]] = {
 
 
 def read_dates(column: Column, name: str, order: DateOrder | None) -> Values:
-    text = trimmed(column.shown)
-    text = pc.if_else(pc.is_in(text, pa.array(MISSING_NUMBER)), None, text)
+    text = without_missing(trimmed(column.shown))
     days = _iso_days(text)
     if days is not None:
         return Values(days, np.zeros(len(days), dtype=bool), is_date=True)
@@ -84,7 +83,7 @@ def _iso_days(text: Strings) -> Floats | None:
             microseconds = text.cast(pa.timestamp("us", zone)).cast(pa.int64())
         except pa.ArrowInvalid:
             continue
-        return np.asarray(microseconds, dtype=float) / (_SECONDS_A_DAY * 1e6)
+        return np.asarray(np.asarray(microseconds, dtype=float) / (_SECONDS_A_DAY * 1e6))
     return None
 
 
@@ -177,8 +176,8 @@ def _calendar_days(written: list[str], name: str, stated: DateOrder | None) -> F
     # Wherever dates are written with points, the day comes first.
     if differs.any() and not ("." in example and set(readings) == {"dmy", "mdy"}):
         raise UserError(
-            f"The date {quote(example)} in {quote(name)} can be read in more than one order, and no other cell "
-            f"settles it. Pass {' or '.join(f'--date-order {order}' for order in readings)}."
+            f"The date {quote(example)} in {quote(name)} can be read in more than one order, and no other "
+            f"cell settles it. Pass {' or '.join(f'--date-order {order}' for order in readings)}."
         )
     days[rest] = first
     return days

@@ -17,8 +17,10 @@ HEAD_ROWS = 250
 COMMENT_MARK = re.compile(r"\s*(?:#+|%|//)\s*")
 
 _TYPICAL_ROWS = 30
-_COMMENT = re.compile(r"\s*(?:#+|%|//)(?:\s|$)")
-_UNITS = re.compile(r"[(\[].*[)\]]|[-%$€£]|°.?|[mck]?[mgl]|m?s|min|h|hz|kpa|hpa|m/s|km/h|mph|ft|lb|usd|eur|")
+COMMENT = re.compile(r"\s*(?:#+|%|//)(?:\s|$)")
+_UNITS = re.compile(
+    r"[(\[].*[)\]]|[-%$€£]|°.?|[mck]?[mgl]|m?s|min|h|hz|kpa|hpa|m/s|km/h|mph|ft|lb|usd|eur|1000 .*|"
+)
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ def find_layout(head: list[Row], table: Table) -> Layout | None:
         header, start = _by_appearance(head)
         if (named := _by_names(head, wanted, start)) is not None:
             header, start = named, named + 1
-        if header is not None and _is_row_of_years(head, start):
+        if header is not None and (_is_row_of_years(head, start) or _numbers_the_columns(head, start)):
             start += 1
 
     rows = _data_rows(head[start:])
@@ -68,13 +70,9 @@ def find_layout(head: list[Row], table: Table) -> Layout | None:
         return None
     if rows and names and COMMENT_MARK.fullmatch(names[0]) and len(names) == len(rows[0]) + 1:
         names = names[1:]
-    neighbours = [] if header is None else head[header + 1 : start] + head[max(header - 2, 0) : header][::-1]
+    near = [] if header is None else head[header + 1 : start] + head[max(header - 2, 0) : header][::-1]
     return Layout(
-        names,
-        [row for row in neighbours if _filled(row) > 1 or row and not row[0].strip()],
-        start,
-        rows,
-        has_names,
+        names, [row for row in near if _filled(row[1:]) and not _is_comment(row)], start, rows, has_names
     )
 
 
@@ -83,7 +81,7 @@ def _filled(row: Row) -> int:
 
 
 def _is_comment(row: Row) -> bool:
-    return bool(row and _COMMENT.match(row[0]))
+    return bool(row and COMMENT.match(row[0]))
 
 
 def _has_values(row: Row) -> bool:
@@ -141,12 +139,12 @@ def _by_appearance(head: list[Row]) -> tuple[int | None, int]:
     typical = [row for row in candidates if len(row) == width]
     numeric = _numeric_columns(typical[:: len(typical) // _TYPICAL_ROWS + 1])
 
-    def words(row: Row) -> set[str]:
-        return {
+    def words(row: Row) -> list[str]:
+        return [
             row[j]
             for j, usual in numeric.items()
             if j < len(row) and kind(row[j]) in (Kind.WORD, Kind.MEASURE) and kind(row[j]) is not usual
-        }
+        ]
 
     first = _first_run(
         [
@@ -158,20 +156,16 @@ def _by_appearance(head: list[Row]) -> tuple[int | None, int]:
     if _is_row_of_years(head, first):
         return first, first + 1
 
-    def merit(index: int) -> tuple[int, bool, int]:
+    def merit(index: int) -> tuple[int, bool, int, int]:
         row = head[index]
+        is_title = len(row) < 2 or (_filled(row) == 1 and bool(row[0].strip()))
         if _is_comment(row):
             row = row[1:] if COMMENT_MARK.fullmatch(row[0]) and len(row) > width else row
-            if len(row) != width:
-                return 0, False, index
-        is_title = len(row) < 2 or (_filled(row) == 1 and bool(row[0].strip()))
-        return (
-            0 if is_title else len(words(row)),
-            not all(_UNITS.fullmatch(fold(cell)) for cell in row),
-            index,
-        )
+            is_title = len(row) != width
+        is_units = all(_UNITS.fullmatch(fold(cell)) for cell in row)
+        return 0 if is_title else len(words(row)), not is_units, min(_filled(row), width), index
 
-    count, _, header = max(map(merit, range(first)), default=(0, False, 0))
+    count, *_, header = max(map(merit, range(first)), default=(0, False, 0, 0))
     if count:
         return header, header + 1
     return None, next(
@@ -207,3 +201,9 @@ def _is_row_of_years(head: list[Row], index: int) -> bool:
     above = head[index - 1] if index else []
     is_named = len({above[j].strip() for j in years if j < len(above)} - {""}) == len(years)
     return not is_named and all(0 < abs(later - year) <= 10 for year, later in pairwise(years.values()))
+
+
+def _numbers_the_columns(head: list[Row], index: int) -> bool:
+    """Whether a row reads (1), (2), (3), as in a yearbook. Those are not negative amounts."""
+    cells = [cell.strip() for row in head[index : index + 1] for cell in row if cell.strip()]
+    return len(cells) > 1 and cells == [f"({number + 1})" for number in range(len(cells))]

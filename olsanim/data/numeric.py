@@ -1,17 +1,29 @@
 """A column of text as numbers: decimal and thousands marks, signs, currencies and units."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ols_core.arrays import Floats, Mask
-from olsanim.data.cells import Column, Strings, Values, as_mask, encode, matches, trimmed
+from olsanim.data.cells import (
+    SAMPLE_SIZE,
+    Column,
+    Strings,
+    Values,
+    as_mask,
+    encode,
+    in_parallel,
+    matches,
+    trimmed,
+    without_missing,
+)
 from olsanim.data.spelling import (
     DIGITS,
-    MISSING_NUMBER,
     NUMBER_PARTS,
     RAISED,
     is_measure,
@@ -41,23 +53,20 @@ class Style:
             stated, frozenset(parts[2][0] for parts in readings if parts and len(parts[2]) == 1), separator
         )
 
-    @property
-    def trusts_points(self) -> bool:
-        """Whether 1.234 can be taken at face value."""
+    def trusts(self, mark: Decimal) -> bool:
+        """Whether this mark can be taken for a decimal one, even before three digits."""
         if self.stated:
-            return self.stated == "point"
-        return self.seen == {"point"} or (not self.seen and self.separator == ",")
+            return self.stated == mark
+        return self.seen == {mark} or (mark == "point" and not self.seen and self.separator == ",")
 
 
 def read_numbers(column: Column, name: str, style: Style) -> Values:
     if column.stored is not None and not pc.max(pc.binary_length(column.text)).as_py():
         return Values(column.stored, np.zeros(len(column.stored), dtype=bool))
-    plain = _plain(column.text)
-    if plain is not None and (
-        style.trusts_points or not pc.any(pc.match_substring(column.text, ".")).as_py()
-    ):
-        values = Values(plain, np.zeros(len(plain), dtype=bool))
-    else:
+    try:
+        numbers = in_parallel(partial(_plain, style=style), column.text)
+        values = Values(numbers, np.zeros(len(numbers), dtype=bool))
+    except ValueError:
         values = _formatted(column, name, style)
     if column.stored is None:
         return values
@@ -66,26 +75,26 @@ def read_numbers(column: Column, name: str, style: Style) -> Values:
 
 
 def _floats(text: Strings) -> Floats:
+    text[:SAMPLE_SIZE].cast(pa.float64())  # fail early: a cast that fails on every cell is slow
     return np.asarray(text.cast(pa.float64()), dtype=float)
 
 
-def _plain(text: Strings) -> Floats | None:
-    """The numbers, if every cell is written as a program would write it."""
-    try:
+def _plain(text: Strings, style: Style) -> Floats:
+    """The numbers, if every cell is written as a program would write it. Otherwise a ValueError."""
+    if not style.trusts("point") and pc.any(pc.match_substring(text, ".")).as_py():
+        raise ValueError("the points may mark thousands")
+    if style.trusts("comma"):
+        text = pc.replace_substring(text, ",", ".")
+    with suppress(pa.ArrowInvalid):
         return _floats(text)
-    except pa.ArrowInvalid:
-        text = trimmed(text)
-    try:
-        return _floats(pc.if_else(pc.is_in(text, pa.array(MISSING_NUMBER)), None, text))
-    except pa.ArrowInvalid:
-        return None
+    return _floats(without_missing(trimmed(text)))
 
 
 def _formatted(column: Column, name: str, style: Style) -> Values:
-    text = trimmed(column.text)
-    absent = as_mask(pc.is_in(text, pa.array(MISSING_NUMBER)))
+    text = without_missing(trimmed(column.text)).fill_null("")
     if not pc.all(pc.string_is_ascii(text)).as_py():
         text = pc.utf8_normalize(pc.replace_substring_regex(text, RAISED, "^"), "NFKC")
+        text = pc.replace_substring(text, "−", "-")
     text = pc.replace_substring_regex(text, r"\s+#.*", "")
     parts = pc.extract_regex(text, NUMBER_PARTS)
     before, digits, after = (pc.struct_field(parts, index).fill_null("") for index in range(3))
@@ -98,7 +107,7 @@ def _formatted(column: Column, name: str, style: Style) -> Values:
     numbers = signs * _floats(pc.if_else(fits[mark], pc.replace_substring(bare, ",", "."), None))
     if unit:
         remarks += (f"{quote(name)} is in {unit}",)
-    return Values(numbers, ~fits[mark] & ~absent & matches(text, r"[\pN^]"), remarks)
+    return Values(numbers, ~fits[mark] & matches(text, r"[\pN^]"), remarks)
 
 
 def _signs(before: Strings, digits: Strings, after: Strings, *, stored: int) -> tuple[Floats, str]:
@@ -111,7 +120,7 @@ def _signs(before: Strings, digits: Strings, after: Strings, *, stored: int) -> 
         if meaning:
             votes[meaning[1]] = votes.get(meaning[1], 0) + int(count)
     unit = max(votes, key=votes.__getitem__)
-    # Accounts often mark only some rows with the currency. But 5k beside 5, or 5% beside 0.05, is another scale.
+    # Accounts often give the currency in some rows only. But 5k beside 5, or 5% beside 0.05, is a new scale.
     currencies = [other for other in votes if other not in ("", "%") and not is_measure(other)]
     accepted = {unit}
     if currencies and unit in ("", *currencies):
@@ -141,8 +150,8 @@ def _decimal_mark(
     as_whole = example.replace(".", "").replace(",", "")
     if mark is None:
         raise UserError(
-            f"{quote(example)} in {quote(name)} could be {as_whole} or {example.replace(',', '.')}, and no other "
-            "cell settles it. Pass --decimal point or --decimal comma, to name the decimal mark."
+            f"{quote(example)} in {quote(name)} could be {as_whole} or {example.replace(',', '.')}, and no "
+            "other cell settles it. Pass --decimal point or --decimal comma, to name the decimal mark."
         )
     if mark == "point" and "." in example:
         return mark, ()
@@ -158,6 +167,6 @@ def _settle(example: str, unit: str, style: Style, *, has_hundreds: bool) -> Dec
         # Beside a bare 950, or after a dollar sign, 1,234 is not one and a quarter.
         if has_hundreds or unit in ("$", "£"):
             return None if "comma" in style.seen else "point"
-    elif style.trusts_points or not (style.seen or has_hundreds or style.separator == ";"):
+    elif style.trusts("point") or not (style.seen or has_hundreds or style.separator == ";"):
         return "point"
     return next(iter(style.seen)) if len(style.seen) == 1 else None

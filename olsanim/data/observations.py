@@ -132,8 +132,8 @@ def _require_readable(variable: Variable, numbers: Indices, counts: Mask) -> Non
         what = "a date" if variable.values.is_date else "a number"
         others = f" (and {len(rows) - 1:,} more)" if len(rows) > 1 else ""
         raise UserError(
-            f"Row {numbers[rows[0]]} has {quote(cell)} in {quote(variable.name)}{others}, which is not {what} like "
-            f"the rest. Mend it, or drop such rows with --missing {quote(cell)}."
+            f"Row {numbers[rows[0]]} has {quote(cell)} in {quote(variable.name)}{others}, which is not "
+            f"{what} like the rest. Mend it, or drop such rows with --missing {quote(cell)}."
         )
 
 
@@ -153,8 +153,9 @@ def _indicators(variable: Variable, rows: Indices) -> tuple[dict[str, Floats], s
     has_digits = all(re.search("[0-9]", level) for level in levels)
     if len(levels) > min(MAX_LEVELS, max(2, len(rows) // 2 if has_digits else len(rows) - 1)):
         raise UserError(
-            f"{quote(variable.name)} is text with {counted(len(levels), 'different value')}, such as {quote(spellings[0])}: "
-            f"too many to compare as groups. Choose a column of numbers, dates or up to {MAX_LEVELS} groups for -x."
+            f"{quote(variable.name)} is text with {counted(len(levels), 'different value')}, such as "
+            f"{quote(spellings[0])}: too many to compare as groups. Choose a column of numbers, dates or "
+            f"up to {MAX_LEVELS} groups for -x."
         )
     codes = np.array([levels.index(spelling) for spelling in spellings])[which]
     # A lone value still gets its column, so that the fit can name it as constant.

@@ -6,15 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from ols_core.arrays import Mask
-from olsanim.data.asides import Body, blank_rows, comment_rows
+from olsanim.data.asides import Body, blanks_and_comments
 from olsanim.data.cells import Cells, Row, Sheet
 from olsanim.data.columns import Choice, choose, name_columns, unnamed_field
 from olsanim.data.dataset import Dataset
-from olsanim.data.delimited import ALIGNED, SPACES, TextSheet, open_text
+from olsanim.data.delimited import ALIGNED, SPACES, TextSheet
 from olsanim.data.header import Layout
 from olsanim.data.numeric import Style
 from olsanim.data.observations import Variable, assemble, read_variables
 from olsanim.data.sentinels import without_sentinels
+from olsanim.data.separators import open_text
 from olsanim.data.source import read_bytes
 from olsanim.data.spelling import Kind, kind
 from olsanim.data.table import Table
@@ -67,10 +68,12 @@ def _open(data: bytes, table: Table) -> tuple[Sheet, Layout]:
 def _observations(sheet: Sheet, layout: Layout, remarks: list[str]) -> Cells:
     """The cells under the header, less empty rows and comments."""
     cells = sheet.cells(layout.start, layout.width, max(layout.width, len(layout.names)))
-    comments = comment_rows(cells) if sheet.separator else np.arange(0)
+    blanks, comments = blanks_and_comments(cells)
+    if sheet.separator is None:  # a workbook has no comments
+        comments = comments[:0]
     if len(comments):
         remarks.append(f"left out {row_list(cells.numbers[comments])} (comments)")
-    cells = cells.without(np.union1d(comments, blank_rows(cells)))
+    cells = cells.without(np.union1d(comments, blanks))
     if not len(cells):
         raise UserError("The table has a header but no rows. Export it again with its data.")
     return cells
@@ -82,8 +85,8 @@ def _header(sheet: Sheet, layout: Layout, cells: Cells, table: Table, remarks: l
         remarks.append("there is no header row")
     if sheet.separator in (SPACES, ALIGNED) and len(layout.names) > layout.width:
         raise UserError(
-            f"Split at spaces, the header has {len(layout.names)} names but the rows have {layout.width} fields. "
-            "Put quotes round the names that hold spaces, or save the table as CSV."
+            f"Split at spaces, the header has {len(layout.names)} names but the rows have {layout.width} "
+            "fields. Put quotes round the names that hold spaces, or save the table as CSV."
         )
     is_r_style = isinstance(sheet, TextSheet) and sheet.marks_row_names(layout.start)
     field = unnamed_field(layout, cells, table, separator=sheet.separator, is_r_style=is_r_style)
@@ -127,7 +130,8 @@ def _require_aligned(
             remedy = "Write NA in its empty cells."
         if not is_safe:
             raise UserError(
-                f"Row {number} has {counted(len(fields), 'field')}, where the others have {layout.width}. {remedy}"
+                f"Row {number} has {counted(len(fields), 'field')}, where the others have {layout.width}. "
+                f"{remedy}"
             )
 
 

@@ -33,8 +33,9 @@ def read_bytes(source: str) -> bytes:
             with path.open("rb") as file:
                 data = file.read(MAX_BYTES + 1)
         except OSError as error:
-            raise UserError(f"Cannot read {quote(source)}: {error.strerror}. Name a table file.") from None
+            raise UserError(f"Cannot read {source!r}: {error.strerror}. Name a table file.") from None
     check_bytes(len(data))
+    data = data.removesuffix(b"\x1a")  # the end-of-file mark of DOS
     if not data or data.isspace():
         raise UserError("The input is empty. Export the table again.")
     return data
@@ -43,10 +44,10 @@ def read_bytes(source: str) -> bytes:
 def as_utf8(data: bytes, encoding: str | None, names: Sequence[str]) -> tuple[bytes, str]:
     """The text in UTF-8, which Arrow reads, and the encoding that it was in."""
     encoding = encoding or _likeliest_encoding(data, names)
+    if encoding == "ascii" and data.isascii():
+        return data, encoding
     try:
-        return data if encoding == "ascii" and data.isascii() else data.decode(encoding).removeprefix(
-            "\ufeff"
-        ).encode(), encoding
+        return data.decode(encoding).removeprefix("\ufeff").encode(), encoding
     except LookupError:
         raise UserError(f"{quote(encoding)} is no text encoding. Try --encoding utf-8 or cp1252.") from None
     except UnicodeError:

@@ -112,7 +112,9 @@ def sign_and_unit(before: str, after: str) -> tuple[int, str] | None:
 
 def number_parts(cell: str) -> tuple[str, str, list[Decimal]] | None:
     """The digits of a number, its unit, and the decimal marks under which it can be read."""
-    parts = re.match(NUMBER_PARTS, unicodedata.normalize("NFKC", re.sub(RAISED, "^", tidy(cell))))
+    parts = re.match(
+        NUMBER_PARTS, unicodedata.normalize("NFKC", re.sub(RAISED, "^", tidy(cell))).replace("−", "-")
+    )
     meaning = parts and sign_and_unit(parts["before"], parts["after"])
     if not parts or not meaning:
         return None

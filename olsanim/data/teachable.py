@@ -18,12 +18,14 @@ def require_teachable(data: "Dataset") -> None:
     predictors = len(data.x_names)
     if predictors > MAX_LESSON_PREDICTORS:
         raise UserError(
-            f"A lesson takes up to {MAX_LESSON_PREDICTORS} predictors, and this makes {predictors}. Choose fewer with -x."
+            f"A lesson takes up to {MAX_LESSON_PREDICTORS} predictors, and this makes {predictors}. Choose "
+            "fewer with -x."
         )
     if data.n < predictors + 2:
         needs = "A lesson" if predictors == 1 else f"A lesson on {predictors} predictors"
         raise UserError(
-            f"{needs} needs at least {predictors + 2} rows, and this table has {counted(data.n, 'usable row')}. Add rows."
+            f"{needs} needs at least {predictors + 2} rows, and this table has "
+            f"{counted(data.n, 'usable row')}. Add rows."
         )
     for option, name, column in (
         *(("-x", *pair) for pair in zip(data.x_names, data.x.T, strict=True)),
@@ -33,15 +35,16 @@ def require_teachable(data: "Dataset") -> None:
         if low == high:
             lacks = "no slope to find" if option == "-x" else "nothing to explain"
             raise UserError(
-                f"{quote(name)} is constant ({low:g} in every row), so there is {lacks}. Choose another {option}."
+                f"{quote(name)} is constant ({low:g} in every row), so there is {lacks}. Choose another "
+                f"{option}."
             )
         if max(-low, high) > LARGEST or high - low < SMALLEST:
             raise UserError(
-                f"{quote(name)} runs from {low:g} to {high:g}, too {'small' if high - low < SMALLEST else 'large'} "
-                "to square safely. Give it in other units."
+                f"{quote(name)} runs from {low:g} to {high:g}, too "
+                f"{'small' if high - low < SMALLEST else 'large'} to square safely. Give it in other units."
             )
     if data.fit.dependent:
         raise UserError(
-            f"{listing(data.fit.dependent)} can be worked out from the other predictors and the intercept, so the "
-            "fit is not unique. Leave it out of -x."
+            f"{listing(data.fit.dependent)} can be worked out from the other predictors and the intercept, "
+            "so the fit is not unique. Leave it out of -x."
         )

@@ -11,7 +11,7 @@ from python_calamine import CalamineError, CalamineWorkbook, PasswordError, Shee
 
 from olsanim.data.cells import Cells, Column, Row, cell_text
 from olsanim.data.header import HEAD_ROWS, Layout, find_layout
-from olsanim.data.limits import check_bytes, check_shape
+from olsanim.data.limits import MAX_CELLS, check_bytes, check_shape
 from olsanim.data.source import NOT_A_TABLE
 from olsanim.data.table import Table
 from olsanim.data.wording import fold, listing, quote, suggestion
@@ -46,7 +46,11 @@ def open_workbook(data: bytes, table: Table) -> tuple[WorkbookSheet, Layout]:
             return _best_sheet(book, table)
     except PasswordError:
         raise UserError("The workbook has a password. Save a copy without one.") from None
-    except (CalamineError, zipfile.BadZipFile):
+    except (CalamineError, zipfile.BadZipFile) as error:
+        if "limit" in str(error):
+            raise UserError(
+                f"A sheet spans over {MAX_CELLS:,} cells, the limit. Clear any stray cell far from the table."
+            ) from None
         raise UserError(f"The file is a damaged workbook, or an archive or document. {NOT_A_TABLE}") from None
 
 
@@ -73,7 +77,8 @@ def _best_sheet(book: CalamineWorkbook, table: Table) -> tuple[WorkbookSheet, La
             found.append((sheet, layout))
     if not found:
         raise UserError(
-            f"Found no rows with numbers in {listing(candidates)}. Check the sheet, or pick another with --sheet."
+            f"Found no rows with numbers in {listing(candidates)}. Check the sheet, or pick another with "
+            "--sheet."
         )
     return max(found, key=lambda pair: (pair[1].numeric_columns > 1, len(pair[1].rows)))
 

@@ -1,0 +1,120 @@
+"""The choice of what parts a text file's fields."""
+
+import re
+from dataclasses import replace
+
+from olsanim.data.delimited import ALIGNED, BLOCK_BYTES, SPACES, TextSheet
+from olsanim.data.header import HEAD_ROWS, Layout, find_layout
+from olsanim.data.limits import MAX_COLUMNS
+from olsanim.data.source import NOT_A_TABLE, as_utf8
+from olsanim.data.spelling import Kind, kind
+from olsanim.data.table import Table
+from olsanim.data.wording import quote
+from olsanim.errors import UserError
+
+# In order of preference: a comma or a space may as well be part of a number.
+_SEPARATORS = ("\t", ";", "|", ",", ALIGNED, SPACES)
+_NAMED = {"tab": "\t", "\\t": "\t", "space": SPACES, "comma": ",", "semicolon": ";"}
+_OTHER_FORMAT = re.compile(
+    rb'\s*(?:<\?xml|<!doctype|<html|<table|%PDF|\{\\rtf|\{\s*"|\[\s*[\[{])', re.IGNORECASE
+)
+_QUOTED_LINE = re.compile(rb'(?m)^"((?:[^"\r\n]|"")*)"(?=\r?$)')
+
+
+def open_text(data: bytes, table: Table) -> tuple[TextSheet, Layout]:
+    """Split the text by the separator that makes the best table of it."""
+    data, encoding = as_utf8(data, table.encoding, table.names)
+    if _OTHER_FORMAT.match(data):
+        raise UserError(f"This is not a table: it looks like HTML, XML, JSON or a document. {NOT_A_TABLE}")
+    is_guess = not table.encoding and not encoding.lower().startswith(("ascii", "utf"))
+    remarks = (f"the encoding is taken as {encoding}",) if is_guess else ()
+    if all(_QUOTED_LINE.match(line) for line in _first_lines(data, 0) if line.strip()):
+        # A spreadsheet saved these lines as a single column.
+        data = _QUOTED_LINE.sub(lambda line: line[1].replace(b'""', b'"'), data)
+    sheet, layout = _best_split(data, table, remarks)
+    if sheet.separator in (SPACES, ALIGNED) and {len(row) for row in layout.rows} - {len(layout.names)}:
+        tabbed = _tabs_between_columns(data, layout.start - 1) if layout.names else None
+        if tabbed is not None:
+            by_position = _best_split(tabbed, replace(table, separator="\t"), remarks)
+            if _merit(*by_position) > _merit(sheet, layout):
+                return by_position
+    return sheet, layout
+
+
+def _best_split(data: bytes, table: Table, remarks: tuple[str, ...]) -> tuple[TextSheet, Layout]:
+    lines = _first_lines(data, table.header or 0)
+    sheets = [TextSheet(data, lines, separator, remarks) for separator in _separators(lines, table.separator)]
+    layouts = [(sheet, layout) for sheet in sheets if (layout := find_layout(sheet.head, table))]
+    if not layouts:
+        raise UserError(
+            "Found no rows with numbers in two or more columns. "
+            "Check that the file holds a table, or name what parts its fields with --separator."
+        )
+    return max(layouts, key=lambda pair: _merit(*pair))
+
+
+def _tabs_between_columns(data: bytes, header: int) -> bytes | None:
+    """A printed table with tabs for its gutters, which keeps empty cells and spaces within cells.
+
+    None unless the lines are so aligned that each column stands under one name.
+    """
+    if b"\t" in data or b'"' in data:
+        return None
+    lines = [line.decode().rstrip() for line in data.splitlines()]
+    ink = set[int]()
+    for shape in {re.sub(r"\S", "x", line) for line in lines[header:] if not line.startswith("# ")}:
+        ink.update(position for position, character in enumerate(shape) if character == "x")
+    starts = sorted(position for position in ink if position - 1 not in ink)
+    spans = [slice(start, end) for start, end in zip(starts, [*starts[1:], None], strict=False)]
+    names = [lines[header][span].strip() for span in spans]
+    if len(names) < 2 or not all(names[1:]) or any(ALIGNED in name for name in names):
+        return None
+    rows = ("\t".join(line[span].strip() for span in spans) for line in lines[header:])
+    return "\n".join([*lines[:header], *rows]).encode()
+
+
+def _first_lines(data: bytes, header: int) -> list[bytes]:
+    """Any opening comments, and the lines after them among which the header is sought."""
+    size = BLOCK_BYTES // 32
+    while True:
+        lines = data[:size].splitlines(keepends=True)
+        lines = lines if len(data) <= size else lines[:-1]
+        comments = next((i for i, line in enumerate(lines) if not line.startswith((b"#", b"%"))), len(lines))
+        wanted = max(comments, header) + HEAD_ROWS
+        if len(lines) >= wanted or size >= min(len(data), BLOCK_BYTES):
+            break
+        size *= 32
+    if not lines:
+        raise UserError(
+            f"The first line is too long for a table, which has up to {MAX_COLUMNS:,} columns. {NOT_A_TABLE}"
+        )
+    return lines[:wanted]
+
+
+def _separators(lines: list[bytes], stated: str | None) -> list[str]:
+    if stated is None and (hint := re.match(rb'"?sep=([ -~\t])"?\s*$', lines[0], re.IGNORECASE)):
+        stated = hint[1].decode()
+    if stated is None:
+        head = b"".join(lines)
+        return [mark for mark in _SEPARATORS if mark.encode() in head or (mark.isspace() and b"\t" in head)]
+    separator = _NAMED.get(stated.lower(), stated)
+    if len(separator) != 1 or not separator.isascii() or separator in '"\r\n\0':
+        raise UserError(
+            f"{quote(stated)} cannot be a separator. Give one character, or the word tab or space."
+        )
+    return [separator]
+
+
+def _merit(sheet: TextSheet, layout: Layout) -> tuple[bool, bool, bool, float]:
+    """How well a separator does: the user's names, then unbroken numbers, a fitting header and even rows."""
+    rows = layout.rows[:20]
+    # A wrong separator leaves pieces such as "5;2" or "1,", which are all digits and marks yet no number.
+    broken = sum(
+        any(
+            kind(cell) is Kind.WORD and re.fullmatch(r"[-+.\d\s]*\d[\s,;|][-+.,;|\d\s]*", cell)
+            for cell in row
+        )
+        for row in rows
+    )
+    even = sum(len(row) == layout.width for row in rows) / max(len(rows), 1)
+    return layout.has_names, broken <= len(rows) / 2, len(layout.names) == layout.width, round(even, 1)
