@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ols_core.arrays import Floats, Mask
 from ols_core.squares import Lines, Mosaic, corners, piled, reshaped
@@ -12,7 +11,7 @@ from olsanim.stage.geometry import Box
 from olsanim.stage.layout import Layout
 from olsanim.stage.marks import FRONT, LINE, SURFACE, Group, Mark
 from olsanim.stage.numerals import percent, steady
-from olsanim.stage.panel import DOWN, UP, Dash, Panel
+from olsanim.stage.panel import DOWN, UP, Dash, Overlay
 from olsanim.stage.panels.data import DataPlot
 from olsanim.stage.plot import Plot
 from olsanim.stage.shapes import Fills, Shape, Strokes
@@ -22,13 +21,6 @@ from olsanim.stage.ticks import Axis
 
 _LABEL_ROOM = 46.0
 _FLIGHT = 0.24  # the share of a pour for which each piece is in the air
-
-
-class Screen(Panel):
-    """A panel in the screen's own coordinates, for things that cross from one panel to another."""
-
-    def to_screen(self, points: ArrayLike) -> Floats:
-        return np.asarray(points, dtype=float)
 
 
 class Places(NamedTuple):
@@ -83,7 +75,7 @@ def _uprights(plot: DataPlot, residuals: Floats) -> Floats:
     return np.column_stack([(points + feet) / 2, np.abs(points - feet)])
 
 
-class Piles(Screen):
+class Piles(Overlay):
     """The residuals end to end: those above the line in one pile, and those below it in another."""
 
     def __init__(
@@ -144,7 +136,7 @@ class Piles(Screen):
         self.area(lambda: self.blocks()[members()], colour, opacity=0.9, z=FRONT).shown()
 
 
-class Pour(Screen):
+class Pour(Overlay):
     """A square on each residual, and the one square that they fill. All share the plot's y scale.
 
     `grown` opens the squares one after another, and `poured` moves them across, each keeping its area.

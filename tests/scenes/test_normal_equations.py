@@ -1,0 +1,97 @@
+import numpy as np
+import pytest
+from awkward_tables import X, Y
+from rehearsal import captions, drawn_dots, drawn_lines, rehearse, watch
+
+from olsanim.data import Dataset
+from olsanim.errors import UserError
+
+LESSON = "normal_equations"
+
+
+def texts(recording, beat):
+    (still,) = (still for still in recording.stills if still.name == beat)
+    return [text.typeset.text for _, text in still.texts()]
+
+
+def test_the_matrices_hold_the_table_s_own_numbers():
+    played = rehearse(LESSON, Dataset([1, 2, 4, 5, 7, 8, 9], [3, 11, 6, 14, 12, 25, 19]))
+    assert {"3", "11", "6", "14", "19", "9", "⋮"} <= set(texts(played, "design_matrix"))
+    assert {"7", "36", "240", "90", "574"} <= set(texts(played, "stack"))
+    assert {"−36", "384", "2.438", "2.026"} <= set(texts(played, "invert"))
+    assert any("all 7 rows" in caption for caption in captions(played))
+
+
+@pytest.mark.parametrize(
+    "x", [X, X + 1990, 1.7e9 + 60 * X, 1e-12 * X], ids=["plain", "years", "clock", "tiny"]
+)
+def test_the_hand_made_line_is_the_library_s(x):
+    shown = texts(rehearse(LESSON, Dataset(x, Y), beats=["check"]), "check")
+    for row in ("intercept", "slope", "loss"):
+        by_hand, library, guess = shown[shown.index(row) + 1 :][:3]
+        assert by_hand == library != guess
+
+
+def test_two_rows_are_hit_and_the_third_is_missed():
+    shown = texts(rehearse(LESSON, beats=["three_rows"]), "three_rows")
+    assert (shown.count("hit"), shown.count("0.00"), shown.count("miss")) == (2, 2, 1)
+
+
+def test_an_exact_table_is_not_said_to_break():
+    played = rehearse(LESSON, Dataset([1, 2, 3, 4], [3, 5, 7, 9]), beats=["three_rows"])
+    assert "a third fits too" in captions(played)[-1]
+    assert texts(played, "three_rows").count("hit") == 3
+
+
+def test_the_drawn_springs_add_up_to_the_force_and_the_torque():
+    def look(scene):
+        plot = scene.plot
+        if not (plot.springs.alpha() and plot.coiled()):
+            return None
+        springs, (across, up) = (
+            np.array(drawn_lines(plot.springs)),
+            np.diff(plot.to_screen([(0, 0), (1, 1)]).T)[:, 0],
+        )
+        stretch = (springs[:, 0, 1] - springs[:, -1, 1]) / up
+        arm = (
+            (springs[:, 0, 0] - drawn_dots(plot.hinge)[0, 0]) / across
+            if len(drawn_dots(plot.hinge))
+            else None
+        )
+        if arm is None:
+            return None
+        assert plot.pull() == pytest.approx([stretch.sum(), arm @ stretch], abs=1e-6)
+        return plot.pull()
+
+    pulls = np.array(watch(LESSON, look, Dataset(X + 100, Y)))
+    assert (pulls.min(axis=0) < -1).all()
+    assert (pulls.max(axis=0) > 1).all()
+    assert pulls[-1] == pytest.approx(0, abs=1e-6)
+
+
+def test_the_two_lines_cross_at_the_answer_and_end_as_one():
+    def look(scene):
+        if not (hasattr(scene, "map") and hasattr(scene, "board")):
+            return None
+        answer = scene.map.to_screen(scene.data.fit.coefficients)
+        angles = []
+        for marks in scene.map.zeros:
+            start, end = drawn_lines(marks[0])[0] - answer
+            assert start[0] * end[1] == pytest.approx(start[1] * end[0])
+            angles.append(np.arctan(end[1] / end[0]))
+        return abs(angles[0] - angles[1])
+
+    apart = watch(LESSON, look)
+    assert apart[0] > 0.1
+    assert apart[-1] == pytest.approx(0, abs=1e-9)
+
+
+def test_a_guess_is_shown_with_its_loss():
+    shown = texts(rehearse(LESSON, settings={"guess": "10,2"}, beats=["check"]), "check")
+    assert f"{np.mean((Y - 10 - 2 * X) ** 2):.4g}" in shown
+
+
+@pytest.mark.parametrize("guess", ["1", "1,2,3", "1e300,1e300", "0,1e5"])
+def test_a_bad_guess_is_refused(guess):
+    with pytest.raises(UserError, match="guess"):
+        rehearse(LESSON, settings={"guess": guess})
