@@ -1,15 +1,14 @@
 """Least squares as probability: the likelihood of a line, and a Gaussian belief about its coefficients."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import solve_triangular
 
-from ols_core.arrays import Floats, frozen
+from ols_core.arrays import Floats, Indices, Mask, frozen
 from ols_core.fitting import Fit
 from ols_core.inputs import as_system
-from ols_core.problem import Problem
 
 
 def gaussian_log_likelihood(mean_square: ArrayLike, *, sigma: ArrayLike, rows: int = 1) -> Floats:
@@ -32,22 +31,36 @@ def laplace_log_likelihood(mean_absolute: ArrayLike, *, scale: ArrayLike, rows: 
     return np.asarray(-rows * (np.log(2 * width) + np.asarray(mean_absolute) / width))
 
 
-def gaussian_density(residuals: ArrayLike, *, sigma: float) -> Floats:
-    """exp(−r² / 2σ²) / σ√2π.
+def noise_shape(residuals: ArrayLike, *, sigma: float, laplace: float = 0.0) -> tuple[Floats, Floats]:
+    """The density of noise of standard deviation σ, and its negative logarithm above the least.
 
-    >>> gaussian_density([0, 1], sigma=1).round(4)
-    array([0.3989, 0.242 ])
+    The noise is Gaussian, or for the share `laplace` of the rows it is Laplace's.
+
+    >>> np.round(noise_shape([0, 1], sigma=1), 4).tolist()
+    [[0.3989, 0.242], [0.0, 0.5]]
     """
-    return np.exp(gaussian_log_likelihood(np.asarray(residuals, dtype=float) ** 2, sigma=sigma))
+    sizes = np.abs(np.append(0.0, residuals))
+    logs = np.array(
+        [
+            gaussian_log_likelihood(sizes**2, sigma=sigma),
+            laplace_log_likelihood(sizes, scale=sigma / np.sqrt(2)),
+        ]
+    )
+    with np.errstate(divide="ignore"):
+        mixed = np.logaddexp(*(logs + np.log([[1 - laplace], [laplace]])))
+    return np.exp(mixed[1:]), np.asarray(mixed[0] - mixed[1:])
 
 
-def laplace_density(residuals: ArrayLike, *, scale: float) -> Floats:
-    """exp(−|r| / b) / 2b.
+def towards_negative_log(surprise: Floats, *, edge: float, amount: float) -> Floats:
+    """A curve e⁻ˢ on its way to s / edge. By half-way its logarithm is taken, and then it turns over.
 
-    >>> laplace_density([0, -1], scale=1).round(4)
-    array([0.5   , 0.1839])
+    >>> [towards_negative_log(np.array([0, 1]), edge=4, amount=a).round(2).tolist() for a in (0, 0.5, 1)]
+    [[1.0, 0.37], [1.0, 0.75], [0.0, 0.25]]
     """
-    return np.exp(laplace_log_likelihood(np.abs(residuals), scale=scale))
+    power, turned = max(1 - 2 * amount, 1e-12), max(2 * amount - 1, 0)
+    # A power of the curve, rescaled, tends to its logarithm as the power tends to zero.
+    fallen = np.expm1(-power * surprise) / np.expm1(-power * edge) * (1 - power * np.exp(-edge))
+    return np.asarray((1 - turned) * np.maximum(1 - fallen, 0) + turned * surprise / edge)
 
 
 def ml_sigma(fit: Fit) -> float:
@@ -85,12 +98,10 @@ class Belief:
         sharpness = 1 / _positive(sd, "a prior's standard deviation")
         return cls(frozen(np.diag(sharpness)), frozen(sharpness * np.asarray(mean, dtype=float)))
 
-    def given(self, design: ArrayLike, y: ArrayLike, *, sigma: float, weight: float = 1.0) -> "Belief":
-        """The belief after one more row of the design, or many. A weight from 0 to 1 fades them in."""
-        if not weight >= 0:
-            raise ValueError(f"the weight must be zero or more, not {weight}")
+    def given(self, design: ArrayLike, y: ArrayLike, *, sigma: float) -> "Belief":
+        """The belief after one more row of the design, or many."""
         p = len(self.target)
-        trust = np.sqrt(weight) / _positive(sigma, "the noise's standard deviation")
+        trust = 1 / _positive(sigma, "the noise's standard deviation")
         seen = trust * np.column_stack(as_system(np.atleast_2d(design), np.atleast_1d(y)))
         stacked = np.vstack([seen, np.column_stack([self.factor, self.target])])
         # Heavy rows go first, or rounding would swamp the light ones.
@@ -105,14 +116,12 @@ class Belief:
         """The centre, which is also the peak."""
         return self._solve(self.target)
 
-    @property
-    def covariance(self) -> Floats:
-        inverse = self._solve(np.eye(len(self.target)))
-        return inverse @ inverse.T
-
     def ellipses(self, radii: ArrayLike) -> Floats:
         """The contours of a two-coefficient belief, `radii` standard deviations out: (radii, points, 2)."""
-        return Problem(self.factor, self.mean, 0.0).contours(np.square(radii))
+        angle = np.linspace(0, 2 * np.pi, 121)
+        # Solving, unlike an eigensystem, is indifferent to the coefficients' units.
+        unit = self._solve(np.array([np.cos(angle), np.sin(angle)])).T
+        return np.asarray(self.mean + np.reshape(radii, (-1, 1, 1)) * unit)
 
     def draws(self, count: int, *, seed: int = 0) -> Floats:
         """Coefficients drawn from the belief, (count, p): a fan of lines."""
@@ -122,7 +131,64 @@ class Belief:
     def _solve(self, right: Floats) -> Floats:
         if not np.diag(self.factor).all():
             raise ValueError("a flat prior has no centre or spread: add a row, or give it a finite sd")
-        return np.asarray(solve_triangular(self.factor, right))
+        # scipy's triangular solver wakes BLAS's threads, which costs far more than so small a solve.
+        return np.asarray(np.linalg.solve(self.factor, right), dtype=float)
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """Rows in their order of arrival, as the triangular factor of [X, y] after each of `counts` rows.
+
+    The first fifty arrive singly and the rest in growing batches, so there are few factors for any n.
+
+    >>> evidence = Evidence.of([[1], [1], [1]], [3, 6, 0])
+    >>> evidence.update(Belief.prior([1]), rows=2, sigma=1).mean.round(9)
+    array([3.])
+    """
+
+    counts: Floats
+    triangles: tuple[Floats, ...]
+
+    @classmethod
+    def of(cls, design: ArrayLike, y: ArrayLike) -> "Evidence":
+        both = np.column_stack(as_system(design, y))
+        singly = min(len(both), 50)
+        counts = np.union1d(np.arange(singly + 1), np.geomspace(singly, len(both), 60).round().astype(int))
+        triangles = [np.zeros((1, both.shape[1]))]
+        for start, stop in pairwise(counts):
+            triangles.append(np.asarray(np.linalg.qr(np.vstack([triangles[-1], both[start:stop]]), mode="r")))
+        return cls(frozen(counts.astype(float)), tuple(map(frozen, triangles)))
+
+    def update(self, prior: Belief, *, rows: float, sigma: float) -> Belief:
+        """The belief after this many rows. Between two counts, the next batch has part of its weight."""
+        place = float(np.interp(rows, self.counts, np.arange(len(self.counts))))
+        before = min(int(place), len(self.counts) - 2)
+        part = place - before
+        seen = np.vstack(
+            [np.sqrt(1 - part) * self.triangles[before], np.sqrt(part) * self.triangles[before + 1]]
+        )
+        return prior.given(seen[:, :-1], seen[:, -1], sigma=sigma)
+
+
+def arrival_order(first: Mask, *, seed: int = 0) -> Indices:
+    """The rows shuffled, with those marked `first` ahead of the rest.
+
+    >>> int(arrival_order(np.array([False, False, True]))[0])
+    2
+    """
+    shuffled = np.random.default_rng(seed).permutation(len(first))
+    return np.concatenate([shuffled[first[shuffled]], shuffled[~first[shuffled]]])
+
+
+def absolute_profile(x: Floats, y: Floats, slopes: ArrayLike) -> tuple[Floats, Floats]:
+    """For each slope, the intercept with the least mean absolute residual, and that mean.
+
+    >>> absolute_profile(np.array([0, 1, 2]), np.array([1, 3, 8]), [2])
+    (array([1.]), array([1.]))
+    """
+    heights = y - np.asarray(slopes, dtype=float)[..., None] * x
+    intercepts = np.median(heights, axis=-1)
+    return np.asarray(intercepts), np.asarray(np.abs(heights - intercepts[..., None]).mean(axis=-1))
 
 
 def _positive(value: ArrayLike, name: str) -> Floats:

@@ -14,11 +14,11 @@ from ols_core.sampling import noise_level
 from olsanim.errors import UserError
 from olsanim.stage.kit import (
     DOT, LINE, Axis, Box, Derived, Lesson, Positive, Readout, Seed, Signal, Switch,
-    beat, draw, fade, hide, math, number, percent, short_name, show, tint,
+    beat, draw, fade, geometric, hide, math, number, percent, short_name, show, tint,
 )  # fmt: skip
 from olsanim.stage.panels.data import DataPlot, dot_radius
 from olsanim.stage.panels.pair import Pair, wrong_sign_table
-from olsanim.stage.panels.penalty import PenaltyPlot, PenaltyView, geometric
+from olsanim.stage.panels.penalty import PenaltyPlot, PenaltyView
 
 RIDGE = math('residual("RSS") + column(λ thin (β_1^2 + β_2^2))')
 LASSO = math('residual("RSS") + column(λ thin (abs(β_1) + abs(β_2)))')

@@ -16,17 +16,12 @@ from olsanim.stage.panels.bowl import BowlView
 from olsanim.stage.panels.paraboloid import Paraboloid
 from olsanim.stage.plot import Plot, Window
 from olsanim.stage.shapes import Shape, Strokes
-from olsanim.stage.signals import Derived, Live, Signal, Tween
+from olsanim.stage.signals import Derived, Live, Signal, Tween, geometric
 from olsanim.stage.theme import Colour, Mix
 from olsanim.stage.ticks import Axis, span
 
 _TOP = 1.75  # the height of the sum's rim, where the floor is 2 deep
 _HOVER = 0.7  # the height of the loss bowl's bottom, in depths of that bowl
-
-
-def geometric(start: float, end: float, amount: float) -> float:
-    """A blend by a steady factor, for a penalty on a logarithmic axis."""
-    return float(start * (end / start) ** amount)
 
 
 class PenaltyView(BowlView):
