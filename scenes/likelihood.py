@@ -39,7 +39,9 @@ class Likelihood(Lesson):
     def setup(self) -> None:
         self.table = table = self.data.first_predictor()
         rows = self.drawn.first_predictor()
-        self.pivot = pivot = Pivot.of(table.fit, table.sample(1000, keep_influential=False).fit)
+        sample = table.sample(1000, keep_influential=False)
+        # A fair sample can miss a rare value of x, whereas the drawn rows always hold its extremes.
+        self.pivot = pivot = Pivot.of(table.fit, (sample if np.ptp(sample.x) else rows).fit)
         natural = float(table.y.std() / table.x.std())
         self.tau = Signal(self.prior_sd or float(f"{natural:.2g}"))
         if not natural / 1000 <= self.tau() <= natural * 1000:

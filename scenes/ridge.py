@@ -71,7 +71,7 @@ class RidgeAndLasso(Lesson):
         self.dial = Readout(LAMBDA, lambda: number(self.strength()), "column", like=f"{number(self.grid[1])}0")
 
     def own_up(self, words: str) -> None:
-        self.note(f"{self.pair.note} {words}".strip())
+        self.note(" ".join(f"{self.pair.note} {words} {self.sampled}".split()))
 
     def simulated(self, penalty: float) -> Floats:
         return penalised.resampled_ridge(self.table, penalty=penalty, sigma=self.sigma, draws=TABLES, seed=self.seed)
@@ -89,14 +89,14 @@ class RidgeAndLasso(Lesson):
         """Refitted to simulated tables, the slopes scatter along a trough."""
         view, rows, cloud = self.view, self.pair.rows.sample(300, keep_influential=False), self.simulated(0)
         self.say(f"These predictors have a correlation of {self.pair.correlation_in_words}. Which deserves the credit?")
-        sampled = f"{rows.n} rows are drawn." if rows.n < self.data.n else ""
-        self.own_up(sampled)
+        self.sampled = f"{rows.n} rows are drawn." if rows.n < self.data.n else ""
+        self.own_up("")
         self.twins = self.pair.plot(self.stage, self.layout.body).shown()
         self.play(draw(self.twins.dots(rows.x, radius=dot_radius(rows.n))), run_time=2.2)
         self.finish_reading()
 
         self.say(f"Least squares picks the {tint('optimum', 'lowest point')} of this map of the loss.")
-        self.own_up(f"Predictors are standardised. {sampled}")
+        self.own_up("Predictors are standardised.")
         self.readouts(*self.numbers)
         self.plot = DataPlot(self.stage, self.lower, rows, lambda: self.table.coefficients(self.slopes()))
         self.plot.model.shown()
@@ -108,7 +108,7 @@ class RidgeAndLasso(Lesson):
             self.say(f"Redraw the noise and refit: the {tint('fit', 'slopes')} slide along a trough, trading credit.")
         else:
             self.say(f"Redraw the noise and refit: the {tint('fit', 'slopes')} scatter, in the shape of the contours.")
-        self.own_up(f"Standardised; {TABLES} tables simulated from the fit. {sampled}")
+        self.own_up(f"Standardised; {TABLES} tables simulated from the fit.")
         self.play(show(self.marker), run_time=0.3)
         ranked = cloud[np.argsort(cloud @ self.table.directions[1])]
         for refit in ranked[[8, -9, 40, -30]]:
@@ -194,7 +194,7 @@ class RidgeAndLasso(Lesson):
         self.readouts()
         leaving = hide(self.marker, self.name, self.trail, self.arrows, self.kept)
         self.play(leaving, self.grown.to(0.0), show(self.answer), run_time=0.8)
-        size, ends = float(np.abs(lasso(table, penalty=start)).sum()), (1.4 * self.best, ball(view.reach / 2))
+        size, ends = float(np.abs(lasso(table, penalty=start)).sum()), (1.65 * self.best, ball(view.reach / 2))
         morph = self.power.to(1.0) & self.radius.to(size)
         self.play(morph, view.frame_round(ball(size, power=1), *ends, pad=0.03), run_time=2.0)
         self.charge = charge = Signal(start)
@@ -211,7 +211,7 @@ class RidgeAndLasso(Lesson):
         outcome = f"the slope of {self.pair.names[dropped[0]]} is" if len(dropped) == 1 else "both slopes are"
         self.say(f"Shrink it, and the contour meets a corner: {outcome} exactly zero.")
         self.play(charge.to(end, geometric), run_time=4.0)
-        self.play(view.frame_round(ball(self.radius(), power=1), 1.25 * self.best, pad=0.04), run_time=1.4)
+        self.play(view.frame_round(ball(self.radius(), power=1), 1.65 * self.best, pad=0.04), run_time=1.4)
 
     @beat
     def steadier(self) -> None:
@@ -223,6 +223,7 @@ class RidgeAndLasso(Lesson):
             return penalised.offset_and_spread(table, penalty=penalty, sigma=self.sigma)
 
         self.say(f"Back to ridge, and the simulated tables. Raise {LAMBDA} from zero, and refit them all.")
+        self.sampled = ""
         self.own_up(f"{TABLES} tables are simulated, with least squares as their truth.")
         self.show_formula(RIDGE)
         self.readouts()
@@ -241,7 +242,7 @@ class RidgeAndLasso(Lesson):
         self.play(show(ghosts, self.marker, self.name).during(0, 0.3), self.strength.to(mild), run_time=3.0)
         (_, before), (offset, after) = errors(0), errors(mild)
         self.say(
-            f"Off-centre by {tint('residual', number(offset, 2))}, but tighter: "
+            f"Off-centre by {tint('residual', number(offset if offset > 1e-9 * before else 0, 2))}, but tighter: "
             f"the spread falls from {number(before, 2)} to {tint('fit', number(after, 2))}."
         )
 
@@ -277,7 +278,7 @@ class RidgeAndLasso(Lesson):
 
         if helps := least < 0.999 * plain:
             gain = percent(1 - least / plain)
-            self.say(f"{LAMBDA} = {number(found.best)} does best, with a held-out loss {gain} below least squares.")
+            self.say(f"{LAMBDA} = {number(found.best)} does best on those rows: {gain} less loss than least squares.")
         else:
             self.say("No penalty gains even 0.1% on the held-out rows, so least squares will do.")
         name = chart.label("best", (found.best, least), "ink", toward=(1, 0.4))

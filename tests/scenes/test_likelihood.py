@@ -113,6 +113,12 @@ def test_the_captions_give_both_sigmas_unless_the_fit_is_exact():
     assert "likeliest σ" not in exact
 
 
+def test_a_rare_value_of_x_still_gives_every_row_its_say():
+    rare = np.arange(30_000) == 7
+    y = np.where(rare, 5, np.arange(30_000) % 2 - 0.5)
+    assert "The likeliest slope is 5:" in said(Dataset(rare * 1.0, y))
+
+
 @pytest.mark.parametrize("spread", [0, 1e-9, 1e200])
 def test_an_undrawable_prior_is_refused(spread):
     with pytest.raises(UserError, match="prior_sd"):

@@ -17,6 +17,7 @@ from olsanim.stage.ticks import Axis
 
 Dial = Callable[[], float]
 SLOPE = f"slope {math('β_1')}"
+_STAGES = "likelihood", "log likelihood", "−log likelihood"
 
 
 class ProfilePlot(Plot):
@@ -26,7 +27,7 @@ class ProfilePlot(Plot):
         self, parent: Group, box: Box, pivot: Pivot, slope: Dial, sigma: Dial, laplace: Dial, logged: Dial
     ) -> None:
         low, high = pivot.slope - pivot.reach, pivot.slope + pivot.reach
-        y = Axis(lambda: "−log likelihood" if logged() > 0.5 else "likelihood", -0.04, 1.24, "none")
+        y = Axis(lambda: _STAGES[round(2 * logged())], -0.04, 1.24, "none")
         super().__init__(parent, box, Axis.around(SLOPE, [low, high], pad=0.03), y)
         # A large table's peak is a spike, so the points crowd round it.
         near = pivot.reach * np.sinh(np.linspace(-5, 5, 121)) / np.sinh(5) / 2

@@ -81,24 +81,29 @@ class PenaltyView(BowlView):
 
     def bowl_names(self) -> list[Mark]:
         """Labels on the rims of the dish and the bowl, on the sides where they are apart."""
-        side = np.array([1.0, -0.4]) * (1 if self.loss.optimum[0] > 0 else -1)
+        sign = self._side()
+        side = sign * self.basis()[0, :2]
 
         def on_rim() -> Floats:
             rim = self.problem().contours(self.rim())[0]
             return self.on_surface(rim[np.argmax(rim @ side)])
 
-        edge = -self.reach * unit(side)
+        edge = -self.reach * side
         return [
-            self.label("penalty", lambda: self.on_dish(edge), "column", toward=(-side[0], -1), size=36),
+            self.label("penalty", lambda: self.on_dish(edge), "column", toward=(-sign, -0.6), size=36),
             self.label(
                 lambda: "loss + penalty" if self.added() else "loss",
                 on_rim,
                 "surface",
-                toward=(0.25 * side[0], -1),
+                toward=(0.25 * sign, -1),
                 gap=30,
                 size=36,
             ),
         ]
+
+    def _side(self) -> float:
+        """1 if the loss bowl is seen to the right of zero, and -1 if to the left."""
+        return float(np.copysign(1, self.loss.optimum @ self.basis()[0, :2]))
 
     def _outward(self) -> Floats:
         """The singular directions, each pointing away from zero."""
@@ -149,7 +154,7 @@ class PenaltyView(BowlView):
     def posts(self, lifted: Callable[[], float]) -> list[Mark]:
         """A row of the dish's heights, which stand on the floor until they are `lifted` onto the loss."""
         summed = self.data.bowl(penalty=self.usual)
-        row = penalty_plane.chord(summed, self.loss.optimum, self.depth, 13)
+        row = penalty_plane.chord(summed, self.loss.optimum, self.depth, 11)
         row = row[(self.loss.excess(row) <= self.depth) & (np.linalg.norm(row, axis=1) <= self.reach)]
 
         def ends() -> Floats:
@@ -175,7 +180,7 @@ class PenaltyView(BowlView):
                 lambda: "loss" if self.added() > 0.6 else "",
                 line[16],
                 "surface",
-                toward=(np.sign(self.loss.optimum[0]), 1),
+                toward=(self._side(), 1),
                 size=36,
             ),
         ]
@@ -229,7 +234,7 @@ class PenaltyPlot(Plot):
             else title
         )
         crowded = len(heights) > 2
-        left = geometric(grid[0], grid[-1], -0.3 * crowded)
+        left = geometric(grid[0], grid[-1], -0.4 * crowded)
         super().__init__(parent, box, Axis(f"penalty {math('λ')}", left, grid[-1], "log"), y)
         self.path([(grid[0], 0), (grid[-1], 0)], "muted", width=1.5, z=GROUND + 1).shown()
         now = Derived(lambda: float(np.clip(penalty(), grid[0], grid[-1])))
