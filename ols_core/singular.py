@@ -126,7 +126,7 @@ class ResponseUnits:
 
     def to_original(self, beta: ArrayLike) -> Floats:
         """Coefficients for y itself, intercept first along the last axis."""
-        original = np.asarray(beta, dtype=float) * self.scale
+        original: Floats = np.asarray(beta, dtype=float) * self.scale
         original[..., 0] += self.shift
         return original
 

@@ -146,7 +146,7 @@ class SingularValues(Lesson):
         self.show_formula(factors.backwards())
         self.response, room = view.response(), view.follow([*CIRCLE, self.best], 0.08, lag=1.7)
         self.play(hide(self.columns, self.steps, view.laid_names, self.upright), run_time=0.4)
-        self.play(room, view.peak.to(y * (1, 1, 1.3)), view.orbit(20, 20), run_time=1.5)
+        self.play(room, view.peak.to(y * (1, 1, 1.14)), view.orbit(20, 20), run_time=1.5)
         self.play(draw(*self.response[:2]), show(self.response[2]).during(0.7, 1), run_time=1.4)
         width = view.window().size[0]
         if not exact and y[2] < width / 20:

@@ -58,5 +58,6 @@ def small_print(space: CoefficientSpace, units: ResponseUnits) -> str:
         return f"Directions 1 and 2 are the strongest and weakest of {len(space.problem.optimum)}{rescaled}."
     y = short_name(space.data.y_name, 16) + f" {signed(-units.shift, 15)}" * bool(units.shift)
     if units.scale != 1:
-        y = f"{f'({y})' if units.shift else y} / {number(units.scale)}"
+        y = f"({y})" if units.shift else y
+        y = f"{y} / {number(units.scale)}" if units.scale > 1 else f"{number(1 / units.scale)} × {y}"
     return "" if as_given else f"Drawn for {y} on {rescaled_name(space.data, space.rescaling, 15)}."

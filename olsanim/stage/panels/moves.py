@@ -45,7 +45,7 @@ class MovesView(Paper):
             [self.tag(math(pattern.format(k=k)), tip, "ink") for k, tip in enumerate(svd.directions, 1)]
             for pattern in ("v_{k}", "σ_{k}", "σ_{k} u_{k}")
         )
-        self.ground_name = self.label("column space", self._near_corner, "column", toward=(0, 0))
+        self.ground_name = self.label("column space", self._near_edge, "column", toward=DOWN, gap=40)
 
     def carried(self, points: ArrayLike) -> Floats:
         return self.svd.carry(points, turned=self.turned(), stretched=self.stretched())
@@ -73,9 +73,9 @@ class MovesView(Paper):
         """The arc that a point travels as the turn is undone."""
         return np.array([self.svd.carry(point, turned=share, stretched=0) for share in np.linspace(1, 0, 61)])
 
-    def _near_corner(self) -> Floats:
+    def _near_edge(self) -> Floats:
         window = self.window()
-        return self.on_plane(window.low + window.size * (0.5 + np.copysign(0.22, self.svd.y[0]), 0.04))
+        return self.on_plane(window.low + window.size * (0.5, -0.07))
 
     def _disc(self) -> list[Mark]:
         chords, dark = _chords(), self.theme.is_dark
@@ -181,14 +181,13 @@ class MovesView(Paper):
             self.segments(lambda: self.on_paper(here()), feet, "fit", width=2.6, dash="dashed"),
         ]
 
-        def reading(k: int, name: str = "") -> Mark:
-            def inside() -> Floats:
-                return self.on_paper(np.where(_STEPS[k], here(), np.copysign(1, here())))
+        sides = DOWN, (-np.copysign(1, self.svd.y[0]), -0.7)
 
+        def reading(k: int, name: str = "") -> Mark:
             def text() -> str:
                 return name + tint("fit", number(here()[k]))
 
-            return self.label(text, lambda: feet()[k], away_from=inside, gap=18, size=38)
+            return self.label(text, lambda: feet()[k], toward=sides[k], gap=18, size=38)
 
         named = [reading(k, math(f"u_{k + 1}^⊤ data(y)") + " = ") for k in (0, 1)]
         return lines, named, [reading(0), reading(1)]

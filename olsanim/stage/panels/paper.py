@@ -160,8 +160,8 @@ class Paper(View3D):
         if (solid := self.airborne()) <= 0:
             return []
         theme, window, outline = self.theme, self.window(), self.to_screen(self._paper_corners())
-        axes = [[(window.x_low, 0), (window.x_high, 0)]] * bool(window.y_low < 0 < window.y_high)
-        axes += [[(0, window.y_low), (0, window.y_high)]] * bool(window.x_low < 0 < window.x_high)
+        axes = [[(window.x_low, 0.0), (window.x_high, 0.0)]] * bool(window.y_low < 0 < window.y_high)
+        axes += [[(0.0, window.y_low), (0.0, window.y_high)]] * bool(window.x_low < 0 < window.x_high)
         lines = [*(self.to_screen(self.on_paper(axis)) for axis in axes), *[outline] * (self.flatness() < 1)]
         shapes: list[Shape] = [
             Fills([outline], theme.rgba("floor", solid * (1 - 0.5 * min(1, 4 * self.laid())))),

@@ -1,0 +1,119 @@
+import numpy as np
+import pytest
+from rehearsal import captions, drawn_dots, drawn_lines, rehearse, watch
+
+import ols_core
+from olsanim.data import Dataset
+from olsanim.errors import UserError
+from olsanim.stage.panels.moves import CIRCLE
+
+LINE = Dataset.builtin("line")
+DESIGN = LINE.fit.design
+VALUES = np.linalg.svd(DESIGN, compute_uv=False)
+
+
+def on_paper(view, screen):
+    """Screen points of the paper, in its own coordinates."""
+    origin, *steps = view.to_screen(view.on_paper([(0, 0), (1, 0), (0, 1)]))
+    return (screen - origin) @ np.linalg.inv(steps - origin)
+
+
+def test_the_circle_stays_a_circle_and_keeps_its_handedness_in_the_turn():
+    def look(scene):
+        view = scene.view
+        (rim,) = drawn_lines(view.rim)
+        first, second = (np.diff(drawn_lines(arrow)[0], axis=0)[0] for arrow in view.arrows)
+        radii = np.linalg.norm(rim - view.to_screen(view.at_origin()), axis=1)
+        return np.ptp(radii), first @ second, np.linalg.det([first, second]), view.turned()
+
+    spread, dot, hand, turned = np.transpose(watch("svd", look, beats=["turn"]))
+    assert len(set(turned)) > 15
+    assert np.allclose([spread, dot], 0, atol=1e-6)
+    assert (hand < 0).all()  # anticlockwise, since the screen's y runs down
+
+
+def test_the_ellipse_has_the_singular_values_as_half_axes_until_it_lands_on_the_columns():
+    def look(scene):
+        view = scene.view
+        half_axes = np.linalg.svd(view.at(CIRCLE[:-1]) - view.at_origin(), compute_uv=False)[:2] / 72**0.5
+        assert np.allclose(drawn_lines(view.rim)[0], view.to_screen(view.at(CIRCLE)))
+        return half_axes, view.at(np.eye(2))
+
+    frames = watch("svd", look, beats=["lay_down"])
+    assert np.allclose([half_axes for half_axes, *_ in frames], VALUES)
+    landed = frames[-1][1]
+    assert np.allclose(landed @ landed.T, DESIGN.T @ DESIGN)
+    assert not landed[:, 2].any()
+    assert frames[0][1][:, 2].all()
+
+
+def test_the_drawn_residual_is_perpendicular_to_the_plane_and_true_to_length():
+    def look(scene):
+        if getattr(scene, "gap", None):
+            view, (top, foot) = scene.view, drawn_lines(scene.gap[0])[0]
+            up = view.to_screen([0, 0, np.linalg.norm(LINE.fit.residuals)]) - view.to_screen([0, 0, 0])
+            return top - foot, up, on_paper(view, foot)
+        return None
+
+    gap, up, foot = watch("svd", look, beats=["read_y"])[-1]
+    assert np.allclose(gap, up)
+    assert np.linalg.norm(foot) == pytest.approx(np.linalg.norm(LINE.fit.fitted))
+
+
+def test_the_point_lands_on_the_fit():
+    last = watch("svd", lambda scene: on_paper(scene.view, drawn_dots(scene.marker)), beats=["turn_back"])[-1]
+    assert np.allclose(last, LINE.fit.coefficients)
+
+
+def test_the_bunched_rows_have_the_drawn_singular_values_and_pseudoinverse():
+    def look(scene):
+        origin, corner = scene.plot.to_screen([(0, 0), (1, 1)])
+        rows = (drawn_dots(scene.plot.points) - origin) / (corner - origin)
+        found = ols_core.solve_svd(np.column_stack([np.ones(50), rows[:, 0]]), rows[:, 1])
+        assert np.allclose(found.singular_values, scene.now().values)
+        return found.coefficients, scene.point(), scene.loss.value()
+
+    frames = watch("svd", look, beats=["noise", "pseudoinverse"])
+    assert np.allclose(*frames[-1][:2])
+    assert np.allclose([loss for *_, loss in frames], LINE.fit.problem.minimum)
+
+
+def test_the_line_of_answers_stays_under_the_shortest_as_the_view_zooms():
+    def look(scene):
+        dots = drawn_dots(scene.marker)
+        ink = scene.theme.rgba("optimum")
+        layers = [mark.layer() for mark in scene.view.marks()]
+        shapes = [shape for layer in layers if layer for shape in layer.shapes if hasattr(shape, "lines")]
+        lines = [shape.lines[0] for shape in shapes if shape.colour == ink]
+        return (
+            np.linalg.det(lines[0] - dots[0]) / np.linalg.norm(np.diff(lines[0], axis=0)) if lines else None
+        )
+
+    misses = watch("svd", look, beats=["pseudoinverse"])
+    assert len(misses) > 30
+    assert np.allclose(misses, 0, atol=1e-6)
+
+
+def test_the_captions_give_the_computed_numbers():
+    said = " ".join(captions(rehearse("svd", settings={"shrink": 2.5})))
+    for words in ("most: 37.9", "least: 3.77", "37.9 and 3.77.", "y = 7.24 + 2.44 x", "shrinks 2.5 times"):
+        assert words in said
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        (Dataset([1, 2, 3, 4], [3, 5, 7, 9]), "there is no residual"),
+        (Dataset([-1, -1, 1, 1], [0, 1, 3, 5]), "it hardly matters"),
+        (Dataset.builtin("longley"), "It is a needle"),
+    ],
+)
+def test_the_captions_suit_the_table(data, words):
+    assert words in " ".join(captions(rehearse("svd", data)))
+
+
+def test_shrink_sets_the_small_value_and_a_bad_one_is_refused():
+    small = watch("svd", lambda scene: scene.now().values[1], settings={"shrink": 10}, beats=["noise"])
+    assert small[-1] == pytest.approx(VALUES[1] / 10)
+    with pytest.raises(UserError, match="shrink"):
+        rehearse("svd", settings={"shrink": 1})
