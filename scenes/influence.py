@@ -118,7 +118,8 @@ class Influence(Lesson):
         ghosts, *blank = plot.ghosts(lines, order, done)
         cloud, latest = plane.cloud(lines[order], done)
         self.play(show(plane, fine, cloud, plot.pivot, ghosts, blank, latest), run_time=0.5)
-        self.play(done.to(len(x)).steadily(), hide(blank, latest).during(0.95, 1), run_time=4.2)
+        quickening = done.to(len(x), lambda _, end, time: end * time**2).steadily()
+        self.play(quickening, hide(blank, latest).during(0.95, 1), run_time=5.5)
 
         verb = "leaps" if lengths[-1] > 2 * near else "moves"
         self.say(f"Leave out {C}, and the line {verb} across the contours of the loss.")
@@ -193,7 +194,8 @@ class Influence(Lesson):
         )
         trail = [spots(plot.found(), plot.index)]
         for total in range(2, self.copies + 1):
-            self.play(plot.add_copy(), chart.n.to(float(plot.index + total)), run_time=4.2 / (self.copies - 1))
+            grow = plot.add_copy() & chart.n.to(float(plot.index + total))
+            self.play(grow, show(name).during(0.6, 1), run_time=4.2 / (self.copies - 1))
             trail.append(spots(plot.found(), plot.index))
             self.marks.append(chart.dots(trail[-1], "residual", radius=5).shown())
         last = number(plot.distance())

@@ -55,7 +55,7 @@ class Suspects(Group):
     def point_out(self, rows: Iterable[int]) -> Tween:
         """Ring rows in both panels, and name the first few."""
         marks: list[Mark] = []
-        x = np.linspace(*self.plot.x_range(), 40)
+        x = np.interp(np.linspace(0, 1, 40), (0, 1), self.plot.x_range())
         line = np.column_stack([x, self.plot.predict(self.beta, x[:, None]) if self.plot.has_line else x])
         in_plot, in_map = np.vstack([self._dots(), line]), np.vstack([self.seen, *self.map.curves()])
         for row in (row for row in rows if row not in self._named):
