@@ -31,6 +31,16 @@ class Reweighting:
     def coefficients(self) -> Floats:
         return np.asarray(self.path[-1])
 
+    @property
+    def rounds(self) -> int:
+        return len(self.path) - 1
+
+    def during(self, rounds: float) -> tuple[Floats, float]:
+        """The weights and the threshold part of the way from one round to the next."""
+        k = min(int(rounds), self.rounds)
+        pair, shares = [k, min(k + 1, self.rounds)], np.array([1 - (rounds - k), rounds - k])
+        return shares @ self.weights[pair], float(shares @ self.thresholds[pair])
+
 
 @dataclass(frozen=True, eq=False)
 class Consensus:
@@ -49,6 +59,10 @@ class Consensus:
     @property
     def best(self) -> int:
         return int(self.leaders[-1])
+
+    @property
+    def votes(self) -> Indices:
+        return np.asarray(self.inliers.sum(axis=1))
 
 
 def losses(residuals: ArrayLike, *, threshold: float) -> dict[str, Floats]:
@@ -72,6 +86,15 @@ def pulls(residuals: ArrayLike, *, threshold: float) -> dict[str, Floats]:
     return {"squared": r, "absolute": np.sign(r), "huber": np.clip(r, -threshold, threshold)}
 
 
+def huber_weights(residuals: ArrayLike, *, threshold: ArrayLike) -> Floats:
+    """min(1, δ / |r|): the weights under which a squared loss pulls just as Huber's does.
+
+    >>> huber_weights([1, -4], threshold=2)
+    array([1. , 0.5])
+    """
+    return np.asarray(np.asarray(threshold) / np.maximum(np.abs(np.asarray(residuals)), threshold))
+
+
 def huber(x: ArrayLike, y: ArrayLike, *, rounds: int = 200) -> Reweighting:
     """From least squares, refit with the weights min(1, δ / |r|) until the line rests.
 
@@ -91,8 +114,7 @@ def huber(x: ArrayLike, y: ArrayLike, *, rounds: int = 200) -> Reweighting:
         history.append((beta, weights, threshold))
         # Rounding noise is no reason to distrust a row.
         rounding = table.rounding(beta)
-        allowed = np.maximum(threshold, 4 * rounding)
-        weights = allowed / np.maximum(np.abs(residuals), allowed)
+        weights = huber_weights(residuals, threshold=np.maximum(threshold, 4 * rounding))
         # Solving for the change lets each round mend the rounding of the last.
         change = np.linalg.lstsq(design.T * weights @ design, weights * residuals @ design)[0]
         if converged := bool(np.all(np.abs(design @ change) <= np.maximum(1e-8 * threshold, rounding))):

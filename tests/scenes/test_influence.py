@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from awkward_tables import X, Y
 from numpy.testing import assert_allclose
+from plot_units import in_units
 from rehearsal import captions, drawn_dots, drawn_lines, rehearse, watch
 
 import ols_core
@@ -12,11 +13,6 @@ from olsanim.stage.numerals import number
 
 def said(data=None, settings=None, beats=()):
     return " ".join(captions(rehearse("influence", data, settings, beats=beats)))
-
-
-def in_units(plot, screen):
-    window, frame = plot.window(), plot.frame()
-    return window.low + (screen - (frame.left, frame.bottom)) * window.size / (frame.width, -frame.height)
 
 
 def test_every_frame_of_a_drag_shows_the_exact_refit():

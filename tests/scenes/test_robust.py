@@ -1,0 +1,131 @@
+import numpy as np
+import pytest
+from awkward_tables import X, Y
+from numpy.testing import assert_allclose
+from plot_units import in_units
+from rehearsal import captions, drawn_dots, drawn_lines, rehearse, watch
+
+import ols_core
+from ols_core import robust
+from olsanim.data import Dataset
+from olsanim.errors import UserError
+
+
+def said(data=None, settings=None, beats=()):
+    return " ".join(captions(rehearse("robust", data, settings, beats=beats)))
+
+
+def coefficients(plot, mark):
+    x, y = in_units(plot, drawn_lines(mark)[0]).T
+    return np.polyfit(x, y, 1)[::-1]
+
+
+def test_the_lines_are_the_real_fits_while_the_point_moves():
+    def look(scene):
+        plot = scene.plot
+        return plot.point(), [coefficients(plot, line) for line, _ in plot.lines.values()]
+
+    for (across, up), lines in watch("robust", look, beats=["drag"])[::6]:
+        x, y = np.append(X, across), np.append(Y, up)
+        fits = [np.polyfit(x, y, 1)[::-1], robust.least_absolute(x, y), robust.huber(x, y).coefficients]
+        assert_allclose(lines, fits, rtol=1e-6)
+
+
+def test_the_pull_of_squares_reaches_the_point_and_the_others_are_capped():
+    def look(scene):
+        tips = [mark.shapes()[-1].polygons[0][0] for mark in scene.arrows if mark.shapes()]
+        return scene.plot, tips, [in_units(scene.chart, drawn_dots(rider)) for rider in scene.chart.riders]
+
+    plot, tips, riders = watch("robust", look, beats=["pull"])[-1]
+    assert_allclose(tips[0], drawn_dots(plot.handle[0])[0])
+    assert_allclose(np.vstack(riders)[:, 1], [riders[0][0, 0], 1, 1.345])
+
+
+def test_reweighting_shows_weighted_fits_with_area_as_weight():
+    def look(scene):
+        if not hasattr(scene, "rounds"):
+            return None
+        radii = scene.plot.points.shapes()[0].radii
+        return (
+            scene.plot.table(),
+            scene.rounds.weights(),
+            radii,
+            coefficients(scene.plot, scene.rounds.marks[0]),
+        )
+
+    frames = watch("robust", look, beats=["reweighting"])
+    for table, weights, radii, line in frames[::5]:
+        assert_allclose(line, ols_core.fit(*table.T, weights=weights).coefficients)
+        assert_allclose((radii / radii.max()) ** 2, weights[:-1])
+    assert_allclose(frames[0][1], 1)
+    assert_allclose(frames[-1][3], robust.huber(*frames[-1][0].T).coefficients)
+
+
+def test_the_lit_rows_are_those_in_the_drawn_band_and_give_the_line():
+    def look(scene):
+        plot = scene.plot
+        band = in_units(plot, scene.tries.band.shapes()[0].polygons[0])
+        return band, plot.points.shapes()[0].opacities == 1, scene.winner[0], plot
+
+    band, lit, line, plot = watch("robust", look, beats=["consensus"])[-1]
+    top, bottom = np.interp(X, *band[:2].T), np.interp(X, *band[:1:-1].T)
+    assert (lit == ((bottom <= Y) & (top >= Y))).all()
+    assert_allclose(coefficients(plot, line), np.polyfit(X[lit], Y[lit], 1)[::-1])
+    assert f"those {lit.sum()} rows. The added point has no say" in said(beats=["consensus"])
+
+
+def test_the_story_on_clean_rows():
+    words = said()
+    for part in (
+        "they nearly agree",
+        "absolute and Huber resist",
+        "absolute and Huber are dragged",
+        "They nearly",
+    ):
+        assert part in words
+
+
+@pytest.mark.parametrize(
+    ("table", "x", "y", "opening"),
+    [
+        ("stars_cyg", "log.Te", "log.light", "nearly agree"),
+        ("belgian_phones", "Year", "Calls", "already differ"),
+    ],
+)
+def test_the_story_on_spoilt_rows(shared_data, table, x, y, opening):
+    words = said(Dataset.read(shared_data / "classic" / f"{table}.csv", x, y))
+    assert f"On these rows, they {opening}" in words
+    assert "has no say" in words
+    assert "They differ" in words
+
+
+def test_an_exact_table_has_no_robust_scale():
+    exact = Dataset(np.arange(20), 2 * np.arange(20) + 1)
+    assert "next to no weight" in said(exact, beats=["reweighting"])
+
+
+def test_a_chosen_outlier_gives_the_known_slopes():
+    plots = watch("robust", lambda scene: scene.plot, settings={"outlier": "100,10"}, beats=["far_out"])
+    lines = plots[-1].contest().lines
+    assert_allclose([lines["squared"][1], lines["absolute"][1]], [0.03, 1.20], atol=0.005)
+
+
+def test_an_outlier_on_the_trend_drags_nothing():
+    assert "hardly moves" in said(settings={"outlier": "30,80.5"}, beats=["far_out"])
+
+
+def test_trials_and_seed_choose_the_pairs():
+    found, table = watch(
+        "robust",
+        lambda scene: (scene.tries.found, scene.plot.table()),
+        None,
+        {"trials": 7, "seed": 5},
+        beats=["consensus"],
+    )[-1]
+    assert (found.samples == robust.ransac(*table.T, trials=7, seed=5).samples).all()
+
+
+@pytest.mark.parametrize("settings", [{"outlier": "5,100"}, {"outlier": "1e12,0"}, {"trials": 1}])
+def test_bad_settings_are_refused(settings):
+    with pytest.raises(UserError, match=next(iter(settings))):
+        rehearse("robust", settings=settings)
