@@ -90,6 +90,55 @@ def end_point_weights(x: ArrayLike) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
+class Rivalry:
+    """An unbiased slope's weights, as least squares' weights plus a perpendicular part.
+
+    To be unbiased, the extra part must sum to zero against 1 and x, of which `ours` is a combination.
+    `aside` is as long as `ours`, and the rival is `ours + reach × aside`.
+
+    >>> x = [0, 1, 2, 3]
+    >>> rivalry = Rivalry.of(x, end_point_weights(x))
+    >>> round(rivalry.reach, 3), round(rivalry.widening(rivalry.reach), 3)
+    (0.333, 1.054)
+    """
+
+    x: Floats
+    ours: Floats
+    aside: Floats
+    reach: float
+
+    @classmethod
+    def of(cls, x: ArrayLike, rival: Floats) -> "Rivalry":
+        along, ours = one_predictor(x), line_weights(x)[1]
+        extra, length = rival[1] - ours, np.linalg.norm(ours)
+        reach = float(np.linalg.norm(extra) / length)
+        if reach < 1e-6:
+            # The rival is least squares itself, so any perpendicular direction will do.
+            extra, reach = _off_line(noise(len(along), draws=1), ours)[0], 0.0
+        return cls(frozen(along), frozen(ours), frozen(extra * length / np.linalg.norm(extra)), reach)
+
+    def weights(self, reach: float) -> Floats:
+        """The estimator with that much of the perpendicular part in its slope, through the mean point."""
+        slope = self.ours + reach * self.aside
+        return np.array([1 / len(self.x) - self.x.mean() * slope, slope])
+
+    @staticmethod
+    def widening(reach: float) -> float:
+        """How many times as long its weights are as ours, and so how many times as wide its spread."""
+        return float(np.hypot(1, reach))
+
+
+def best_penalty(*, slope: float, sigma: float) -> float:
+    """λ = σ² / slope², at which ridge's slope has its least mean squared error. It needs the truth."""
+    return (sigma / slope) ** 2
+
+
+def bell(deviations: Floats) -> Floats:
+    """The Gaussian density at so many standard deviations from its centre, as a share of its peak."""
+    return np.asarray(np.exp(-(deviations**2) / 2))
+
+
+@dataclass(frozen=True, eq=False)
 class Intervals:
     """The textbook confidence interval for the slope in each draw, and whether it misses the truth."""
 
@@ -98,14 +147,10 @@ class Intervals:
     standard_errors: Floats
     missed: Mask
 
-    @property
-    def misses(self) -> int:
-        return int(self.missed.sum())
-
 
 @dataclass(frozen=True, eq=False)
 class Experiment:
-    """Many tables with the same x and the same true line. `errors` and `y` are (draws, n).
+    """Many tables with the same x and the same true line. `errors` is (draws, n).
 
     >>> x = np.arange(10)
     >>> experiment = Experiment.of(x, truth=[1, 2], sd=1)
@@ -142,8 +187,9 @@ class Experiment:
         )
 
     @property
-    def y(self) -> Floats:
-        return np.asarray(self.truth[0] + self.truth[1] * self.x + self.errors)
+    def mean(self) -> Floats:
+        """The true line's height at each row."""
+        return np.asarray(self.truth[0] + self.truth[1] * self.x)
 
     def centre(self, weights: Floats) -> Floats:
         """The exact mean intercept and slope of an estimator that, like all here, follows a shift in y."""
@@ -160,6 +206,10 @@ class Experiment:
         scaled = (weights * self.sd)[:, np.argsort(self.x, kind="stable")]
         return np.asarray(np.sqrt(np.sum(scaled * (2 * _echo(scaled, self.correlation) - scaled), axis=1)))
 
+    def typical_error(self, weights: Floats) -> Floats:
+        """The exact root mean squared error of its intercept and slope: √(bias² + variance)."""
+        return np.asarray(np.hypot(self.centre(weights) - self.truth, self.spread(weights)))
+
     def intervals(self, *, level: float = 0.95) -> Intervals:
         """Least squares' slope ± t × its reported standard error, which assumes plain noise."""
         spare = len(self.x) - 2
@@ -167,15 +217,30 @@ class Experiment:
             raise ValueError("an interval needs at least three rows, and a level between 0 and 1")
         weights = line_weights(self.x)[1]
         slips = self.errors @ weights
-        # The slope's weights are the centred x, divided by its sum of squares.
-        tilt = np.outer(slips, weights / (weights @ weights))
-        residuals = self.errors - self.errors.mean(axis=1, keepdims=True) - tilt
+        residuals = _off_line(self.errors, weights)
         standard_errors = np.sqrt(np.sum(residuals**2, axis=1) / spare) * np.linalg.norm(weights)
         slopes, half = self.truth[1] + slips, stdtrit(spare, (1 + level) / 2) * standard_errors
         missed = np.abs(slips) > half
         return Intervals(
             frozen(slopes - half), frozen(slopes + half), frozen(standard_errors), frozen(missed)
         )
+
+    def reported_share(self) -> float:
+        """The root mean square of least squares' reported standard error, as a share of its true spread.
+
+        It is exact for uncorrelated noise, where the residual sum of squares averages Σ (1 − hᵢ) sdᵢ².
+        """
+        weights = line_weights(self.x)
+        length = np.linalg.norm(weights[1])
+        leverage = 1 / len(self.x) + (weights[1] / length) ** 2
+        variance = (1 - leverage) @ self.sd**2 / (len(self.x) - 2)
+        return float(np.sqrt(variance) * length / self.spread(weights)[1])
+
+
+def _off_line(values: Floats, centred_x: Floats) -> Floats:
+    """Each row of values, less its least-squares line. `centred_x` may have any scale."""
+    tilt = np.outer(values @ centred_x, centred_x / (centred_x @ centred_x))
+    return np.asarray(values - values.mean(axis=1, keepdims=True) - tilt)
 
 
 def _echo(values: Floats, fade: float) -> Floats:

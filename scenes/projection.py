@@ -9,10 +9,10 @@ from ols_core.projection import GrowingTable, clearest_rows, share_without_first
 from olsanim.errors import UserError
 from olsanim.stage.kit import (
     FRONT, Derived, Lesson, Plot, Readout, Signal, Switch,
-    beat, draw, fade, hide, math, number, percent, quote, short_name, show, steady, tint,
+    beat, draw, fade, geometric, hide, math, number, percent, quote, short_name, show, steady, tint,
 )  # fmt: skip
 from olsanim.stage.panels import constructions as add
-from olsanim.stage.panels.column_space import ORIGIN, ColumnSpace, by_ratio
+from olsanim.stage.panels.column_space import ORIGIN, ColumnSpace
 from olsanim.stage.panels.data import DataPlot
 from olsanim.stage.panels.three_rows import ThreeRowsPlot
 from olsanim.stage.panels.viewpoints import side_view
@@ -227,7 +227,7 @@ class Projection(Lesson):
         self.along = space.name_columns(f"along {ONES}", f"along {X}")
         turning = space.turn(*side_view(self.table.triad(n, lifted=0)))
         lowering = plot.lifted.to(0.0) & show(self.along)
-        self.play(plot.joined.to(float(n), by_ratio), turning, lowering.during(0, 0.3), run_time=3.4)
+        self.play(plot.joined.to(float(n), geometric), turning, lowering.during(0, 0.3), run_time=3.4)
         if self.several:
             self.say(f"With all {len(self.data.x_names)} predictors, {X} is their best mix.")
             self.note(f"The plane is the slice of the column space through {ONES} and the fit.")

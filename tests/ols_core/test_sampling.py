@@ -7,7 +7,7 @@ from scipy.linalg import toeplitz
 from sklearn.linear_model import Ridge
 
 from ols_core import fit, sampling
-from ols_core.sampling import Experiment, end_point_weights, line_weights
+from ols_core.sampling import Experiment, Rivalry, end_point_weights, line_weights
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -45,7 +45,7 @@ def test_the_rival_is_centred_but_three_times_as_wide():
 def test_the_cloud_has_the_exact_centre_and_spread(weights):
     broken = experiment(sd=FAN, correlation=0.7)
     cloud = broken.estimates(weights)
-    assert_allclose(cloud, broken.y @ weights.T, atol=1e-12)
+    assert_allclose(cloud, (broken.mean + broken.errors) @ weights.T, atol=1e-12)
     assert_allclose(cloud.std(axis=0), broken.spread(weights), rtol=0.04)
     assert np.all(np.abs(cloud.mean(axis=0) - broken.centre(weights)) < 0.06 * broken.spread(weights))
 
@@ -53,17 +53,42 @@ def test_the_cloud_has_the_exact_centre_and_spread(weights):
 def test_breaking_the_terms():
     unequal, plain, ours = experiment(sd=FAN), experiment(), line_weights(X)
     assert unequal.spread(line_weights(X, sd=FAN))[1] < 0.8 * unequal.spread(ours)[1]
-    assert plain.intervals().misses == pytest.approx(200, abs=40)
-    assert experiment(correlation=0.8).intervals().misses > 1200
+    assert plain.intervals().missed.sum() == pytest.approx(200, abs=40)
+    assert experiment(correlation=0.8).intervals().missed.sum() > 1200
     shrunk = line_weights(X, penalty=50)
     assert plain.centre(shrunk)[1] < 2.4
     assert plain.spread(shrunk)[1] < plain.spread(ours)[1]
 
 
+@pytest.mark.parametrize("x", [X, 1.7e9 + 60 * X, np.array([-1.0, 0, 1])])
+def test_every_unbiased_rival_is_wider_by_pythagoras(x):
+    rivalry, plain = Rivalry.of(x, end_point_weights(x)), Experiment.of(x, truth=[7, 2.5], sd=2)
+    assert_allclose(rivalry.weights(rivalry.reach)[1], end_point_weights(x)[1], atol=1e-15)
+    assert_allclose(plain.centre(rivalry.weights(0.75))[1], 2.5)
+    assert plain.spread(rivalry.weights(0.75))[1] / plain.spread(line_weights(x))[1] == pytest.approx(1.25)
+    assert rivalry.widening(0.75) == 1.25
+
+
+def test_the_best_penalty_has_the_least_error():
+    faint, best = experiment(truth=[7, 0.15]), sampling.best_penalty(slope=0.15, sigma=2.5)
+    errors = [faint.typical_error(line_weights(X, penalty=best * share))[1] for share in (0, 0.9, 1, 1.1)]
+    assert np.argmin(errors) == 2
+    slopes = faint.estimates(line_weights(X, penalty=best))[:, 1]
+    assert np.sqrt(np.mean((slopes - 0.15) ** 2)) == pytest.approx(errors[2], rel=0.04)
+
+
+@pytest.mark.parametrize(("sd", "too_large"), [(FAN, False), (3 - np.abs(X - 5) / 2, True)])
+def test_unequal_noise_can_bend_the_reported_error_either_way(sd, too_large):
+    unequal = experiment(sd=sd)
+    reported = np.sqrt(np.mean(unequal.intervals().standard_errors ** 2))
+    assert unequal.reported_share() == pytest.approx(reported / unequal.spread(line_weights(X))[1], rel=0.01)
+    assert (unequal.reported_share() > 1) == too_large
+
+
 def test_intervals_match_statsmodels():
     few = experiment(draws=10)
     found = few.intervals(level=0.5)
-    low, high = np.transpose([sm.OLS(y, with_ones(X)).fit().conf_int(0.5)[1] for y in few.y])
+    low, high = np.transpose([sm.OLS(y, with_ones(X)).fit().conf_int(0.5)[1] for y in few.mean + few.errors])
     assert_allclose([found.low, found.high], [low, high])
     assert_array_equal(found.missed, (low > 2.5) | (high < 2.5))
 
@@ -75,7 +100,7 @@ def test_awkward_tables_keep_the_theorem(x, y):
     ours, rival = line_weights(x), end_point_weights(x)
     assert np.all(np.abs(simulated.centre(ours) - simulated.truth) < 1e-9 * simulated.spread(ours))
     assert np.all(simulated.spread(ours) <= simulated.spread(rival))
-    assert simulated.intervals().misses == pytest.approx(1000, abs=100)
+    assert simulated.intervals().missed.sum() == pytest.approx(1000, abs=100)
 
 
 def test_bad_input_is_named():

@@ -14,7 +14,7 @@ from olsanim.stage.numerals import number
 from olsanim.stage.panel import Points, array
 from olsanim.stage.panels.solids import CIRCLE, Patch, shadow, slab, solid_arrow, sphere
 from olsanim.stage.panels.viewpoints import bearing, side_view, upright_view
-from olsanim.stage.signals import Derived, Signal, Switch, Tween, lerp
+from olsanim.stage.signals import Derived, Signal, Switch, Tween, geometric, lerp
 from olsanim.stage.text import Text
 from olsanim.stage.theme import Role
 from olsanim.stage.view3d import View3D
@@ -228,15 +228,10 @@ class ColumnSpace(View3D):
         return self._zoom(1.0)
 
     def _zoom(self, nearness: float) -> Tween:
-        tween = self.nearness.to(nearness, by_ratio)
+        tween = self.nearness.to(nearness, geometric)
         for mark in self._at_origin:
             tween &= mark.drawn.to(float(nearness == 1))
         return tween
-
-
-def by_ratio(start: float, end: float, amount: float) -> float:
-    """Blending by a steady factor."""
-    return float(start * (end / start) ** amount)
 
 
 def _times(multiple: float, symbol: str) -> str:

@@ -1,0 +1,76 @@
+import numpy as np
+import pytest
+from awkward_tables import X, Y
+from numpy.testing import assert_allclose
+from rehearsal import captions, drawn_dots, drawn_lines, rehearse, watch
+from scipy import stats
+
+from olsanim.data import Dataset
+from olsanim.errors import UserError
+
+
+def test_the_line_is_the_refit_of_the_dots_and_lands_in_the_cloud():
+    def look(scene):
+        plot, cloud = scene.plot, scene.slopes.ours
+        (left, right), dots = drawn_lines(scene.line)[0], drawn_dots(plot.points)
+        if len(dots) == len(X):
+            assert_allclose(np.polyval(np.polyfit(*dots.T, 1), [left[0], right[0]]), [left[1], right[1]])
+        if cloud.count() not in (1, 2, 3) or plot.table() != cloud.count() + 3:
+            return None
+        across, _ = scene.slopes.to_screen([np.polyfit(X, plot.y(), 1)[0], 0])
+        assert drawn_dots(cloud.dots)[-1, 0] == pytest.approx(across)
+        return cloud.count()
+
+    assert set(watch("gauss_markov", look, beats=["redraw"])) == {1, 2, 3}
+
+
+def test_the_arrows_make_a_right_angle_and_their_lengths_are_the_spreads():
+    def look(scene):
+        if not (arrows := getattr(scene, "arrows", None)) or arrows.theirs[0].opacity() < 1:
+            return None
+        origin = arrows.to_screen((0, 0))
+        foot, tip = (marks[0].shapes()[-1].polygons[0][0] for marks in (arrows.ours, arrows.theirs))
+        assert (foot - origin) @ (tip - foot) == pytest.approx(0, abs=1e-6)
+        ratio = np.linalg.norm(tip - origin) / np.linalg.norm(foot - origin)
+        assert ratio == pytest.approx(scene.other.spread() / scene.slopes.ours.spread())
+        return ratio
+
+    ratios = watch("gauss_markov", look, beats=["proof"])
+    assert min(ratios) == pytest.approx(1, abs=0.02)
+    assert ratios[-1] == pytest.approx(np.sqrt(2 * len(X) * X.var()) / np.ptp(X))
+
+
+@pytest.mark.parametrize(
+    ("beat", "level"), [("intervals", 0.95), ("intervals", 0.5), ("correlated_noise", 0.95)]
+)
+def test_the_counted_misses_are_the_drawn_ones_and_the_true_ones(beat, level):
+    scenes, options = [], {"settings": {"level": level, "draws": 60, "seed": 3}, "beats": [beat]}
+    watch("gauss_markov", scenes.append, **options)
+    slopes, experiment = scenes[-1].slopes, scenes[-1].experiment()
+    fits = [stats.linregress(X, y) for y in experiment.mean + experiment.errors]
+    reach = stats.t.ppf((1 + level) / 2, len(X) - 2)
+    missed = sum(abs(fit.slope - np.polyfit(X, Y, 1)[0]) > reach * fit.stderr for fit in fits)
+
+    truth = drawn_lines(slopes.truth)[0][0, 0]
+    for mark, crossing, total in ((slopes.hits, True, 60 - missed), (slopes.misses, False, missed)):
+        assert [line[0, 0] < truth < line[1, 0] for line in drawn_lines(mark)] == [crossing] * total
+    assert captions(rehearse("gauss_markov", **options))[-1].endswith(f"Of these 60, {missed} did.")
+
+
+@pytest.mark.parametrize(
+    ("data", "said"),
+    [
+        (None, ["but 3 times as wide", "% narrower", "errs 23% less"]),
+        (Dataset([-1, 0, 1], [1, 3, 5]), ["hardly differs"]),
+        (Dataset([0, 0, 1, 1], [1, 2, 4, 3]), ["1.4 times as wide", "little or nothing"]),
+    ],
+)
+def test_captions_follow_the_data(data, said):
+    words = " ".join(captions(rehearse("gauss_markov", data)))
+    assert [part for part in said if part not in words] == []
+
+
+@pytest.mark.parametrize("setting", [{"level": 95}, {"draws": 3}, {"correlation": 1}, {"fan": 0}])
+def test_bad_settings_are_refused(setting):
+    with pytest.raises(UserError, match=f"setting {next(iter(setting))} must be"):
+        rehearse("gauss_markov", settings=setting)
