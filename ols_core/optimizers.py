@@ -1,4 +1,4 @@
-"""Refinements of gradient descent, each with its real path and its cost, and fair settings for each.
+"""Refinements of gradient descent, each with its real path and its cost.
 
 Every method starts from `start` (the origin by default). It has converged when its predictions are
 `TOLERANCE` times as far from the best ones as they began.
@@ -6,8 +6,8 @@ Every method starts from `start` (the origin by default). It has converged when 
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import count, islice, pairwise, product
-from typing import NamedTuple, TypeVar
+from functools import partial
+from itertools import count, islice, pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,8 +18,6 @@ from ols_core.inputs import as_start
 from ols_core.problem import Problem
 
 TOLERANCE = 1e-10
-
-_Settings = TypeVar("_Settings")
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,20 +43,6 @@ class BatchRun(CostedRun):
     rates: Floats
 
 
-class Inertia(NamedTuple):
-    """Settings for momentum, Nesterov or Adam."""
-
-    rate: float
-    momentum: float
-
-
-class Schedule(NamedTuple):
-    """Settings for mini-batch descent: step k moves at rate / (1 + decay × k)."""
-
-    rate: float
-    decay: float
-
-
 def shrink_factors(problem: Problem, *, rate: ArrayLike) -> Floats:
     """1 − ηλᵢ: what a step of gradient descent multiplies the error by, along each of `problem.directions`.
 
@@ -66,32 +50,6 @@ def shrink_factors(problem: Problem, *, rate: ArrayLike) -> Floats:
     array([-0.6,  0.6])
     """
     return np.asarray(1 - np.multiply.outer(rate, problem.curvatures))
-
-
-def best_rate(problem: Problem) -> float:
-    """2 / (λmax + λmin): the steepest and the flattest parts of the error then shrink equally fast.
-
-    >>> round(best_rate(Problem.of([[1, -2], [1, 2]], [1, 3])), 9)
-    0.2
-    """
-    return float(2 / (problem.curvatures[0] + problem.curvatures[-1]))
-
-
-def best_momentum(problem: Problem, *, nesterov: bool = False) -> Inertia:
-    """The settings under which the slowest part of the error shrinks fastest, with κ = λmax / λmin.
-
-    Momentum: η = 4 / (√λmax + √λmin)² and μ = ((√κ − 1) / (√κ + 1))².
-    Nesterov: η = 4 / (3λmax + λmin) and μ = (√(3κ + 1) − 2) / (√(3κ + 1) + 2).
-
-    >>> np.round(best_momentum(Problem.of([[1, -2], [1, 2]], [1, 3])), 4)
-    array([0.2222, 0.1111])
-    """
-    steep, flat = problem.curvatures[[0, -1]]
-    if nesterov:
-        root = np.sqrt(3 * problem.condition_number + 1)
-        return Inertia(float(4 / (3 * steep + flat)), float((root - 2) / (root + 2)))
-    root = np.sqrt(problem.condition_number)
-    return Inertia(float(4 / (np.sqrt(steep) + np.sqrt(flat)) ** 2), float(((root - 1) / (root + 1)) ** 2))
 
 
 def momentum_descent(
@@ -135,11 +93,12 @@ def minibatch_descent(
     rate: float,
     batch_size: int,
     decay: float = 0.0,
+    hold: int = 0,
     start: ArrayLike | None = None,
     steps: int = 1000,
     seed: int = 0,
 ) -> BatchRun:
-    """Gradient descent on a few rows at a time, at the rate η / (1 + decay × k) in step k.
+    """Descent on a few rows at a time, at the rate η for `hold` steps and then η / (1 + decay × k).
 
     `problem` is the bowl of the whole of `design` and `y`, and gives the reported loss. The rows are
     shuffled and dealt into batches; when too few are left for one, all are shuffled again.
@@ -150,23 +109,51 @@ def minibatch_descent(
     """
     _check(rate=rate)
     columns, targets = np.asarray(design, dtype=float), np.asarray(y, dtype=float)
-    if not 1 <= batch_size <= len(targets):
-        raise ValueError(f"a batch must have between 1 and {len(targets)} rows, not {batch_size}")
     if not decay >= 0:
         raise ValueError(f"the decay must be zero or more, not {decay}")
-    batches = _deal(len(targets), batch_size, steps + 1, seed)
-    rates = rate / (1 + decay * np.arange(len(batches)))
+    batches = deal(len(targets), size=batch_size, batches=steps + 1, seed=seed)
+    rates = rate / (1 + decay * np.maximum(np.arange(len(batches)) - hold, 0))
 
-    def iterates(beta: Floats) -> Iterator[Floats]:
-        for batch, step_rate in zip(batches, rates, strict=True):
-            rows = columns[batch]
-            beta = beta + step_rate * 2 * (targets[batch] - rows @ beta) @ rows / batch_size
-            yield beta
-
-    path, loss, outcome = _follow(problem, iterates, start, steps)
+    path, loss, outcome = _follow(
+        problem, partial(batch_steps, columns, targets, batches, rates), start, steps
+    )
     passes = frozen(_each_step(path) * batch_size / len(targets))
     taken = len(path) - 1
     return BatchRun(path, loss, outcome, passes, frozen(batches[:taken]), frozen(rates[:taken]))
+
+
+def batch_steps(design: Floats, y: Floats, batches: Indices, rates: Floats, beta: Floats) -> Iterator[Floats]:
+    """The iterates of mini-batch descent. A stack of coefficients takes a column of rates for each step."""
+    for batch, rate in zip(batches, 2 * rates / batches.shape[1], strict=True):
+        rows = design[batch]
+        beta = beta + rate * ((y[batch] - beta @ rows.T) @ rows)
+        yield beta
+
+
+def deal(rows: int, *, size: int, batches: int, seed: int) -> Indices:
+    """Batches of row indices, in which no row comes twice until too few are left for a batch."""
+    if not 1 <= size <= rows:
+        raise ValueError(f"a batch must have between 1 and {rows} rows, not {size}")
+    rng, per_shuffle = np.random.default_rng(seed), min(rows // size, batches)
+    shuffles = [
+        rng.choice(rows, per_shuffle * size, replace=False) for _ in range(-(-batches // per_shuffle))
+    ]
+    return np.concatenate(shuffles).reshape(-1, size)[:batches]
+
+
+def batch_bowl(design: Floats, y: Floats, *, through: Floats, axes: Floats) -> Problem:
+    """A batch's loss at `through` + c @ `axes`, as a bowl over the two numbers c.
+
+    Rows with one x have a trough, with no single minimum. A faint pull towards c = 0 closes it far away.
+
+    >>> tied = batch_bowl(np.ones((2, 2)), np.array([1.0, 3.0]), through=np.zeros(2), axes=np.eye(2))
+    >>> tied.optimum.round(6)
+    array([1., 1.])
+    """
+    columns = design @ axes.T
+    pull = 1e-5 * np.linalg.norm(design) * np.eye(2)
+    weight = np.sqrt((len(y) + 2) / len(y))
+    return Problem.of(weight * np.vstack([columns, pull]), weight * np.append(y - design @ through, [0, 0]))
 
 
 def adam(
@@ -225,63 +212,6 @@ def conjugate_gradients(problem: Problem, *, start: ArrayLike | None = None, ste
     return CostedRun(path, loss, outcome, frozen(done + (done > 0)))
 
 
-def tune_adam(problem: Problem, *, start: ArrayLike | None = None, steps: int = 200) -> Inertia:
-    """The best of 21 settings over a run of `steps`. Adam's rate is a length, so it scales with the trip."""
-    first = as_start(start, coefficients=len(problem.optimum))
-    trip = float(np.abs(problem.optimum - first).max()) or 1.0
-    candidates = [Inertia(trip / 2**k, momentum) for k, momentum in product(range(7), (0.5, 0.7, 0.9))]
-    return _winner(
-        problem,
-        candidates,
-        lambda s: adam(problem, rate=s.rate, momentum=s.momentum, start=start, steps=steps),
-    )
-
-
-def tune_minibatch(
-    problem: Problem,
-    design: ArrayLike,
-    y: ArrayLike,
-    *,
-    batch_size: int,
-    start: ArrayLike | None = None,
-    steps: int = 200,
-    seed: int = 0,
-) -> Schedule:
-    """The best of 18 decaying schedules over a run of `steps`."""
-
-    def run(schedule: Schedule) -> Run:
-        rate, decay = schedule
-        return minibatch_descent(
-            problem,
-            design,
-            y,
-            rate=rate,
-            decay=decay,
-            batch_size=batch_size,
-            start=start,
-            steps=steps,
-            seed=seed,
-        )
-
-    # No batch's bowl is steeper than its steepest row's, so the last rate is always stable.
-    safe = 0.5 / np.max(np.sum(np.asarray(design, dtype=float) ** 2, axis=1))
-    rates = np.geomspace(best_rate(problem), safe, 6)
-    candidates = [Schedule(float(rate), fall / max(steps, 1)) for rate, fall in product(rates, (1, 4, 16))]
-    return _winner(problem, candidates, run)
-
-
-def _winner(problem: Problem, candidates: list[_Settings], run: Callable[[_Settings], Run]) -> _Settings:
-    """The soonest to converge; failing that, the lowest over its last quarter, so no lucky step wins."""
-
-    def rank(settings: _Settings) -> tuple[int, float]:
-        tried = run(settings)
-        if tried.converged:
-            return 0, tried.steps
-        return 1 + tried.diverged, float(problem.excess(tried.path[3 * tried.steps // 4 :]).mean())
-
-    return min(candidates, key=rank)
-
-
 def _follow(
     problem: Problem, iterates: Callable[[Floats], Iterator[Floats]], start: ArrayLike | None, steps: int
 ) -> tuple[Floats, Floats, Outcome]:
@@ -305,13 +235,6 @@ def _follow(
 
 def _each_step(path: Floats) -> Floats:
     return frozen(np.arange(len(path), dtype=np.float64))
-
-
-def _deal(rows: int, size: int, batches: int, seed: int) -> Indices:
-    rng = np.random.default_rng(seed)
-    per_shuffle = rows // size
-    shuffles = [rng.permutation(rows)[: per_shuffle * size] for _ in range(batches // per_shuffle + 1)]
-    return np.concatenate(shuffles).reshape(-1, size)[:batches].copy()
 
 
 def _check(*, rate: float, momentum: float = 0.0) -> None:

@@ -1,4 +1,4 @@
-"""Five solvers on one line fit: their measured answers, and the geometry of each on the bowl."""
+"""Five solvers on one fit: their measured answers, and the geometry of each on a straight line's bowl."""
 
 import math
 from dataclasses import dataclass
@@ -19,18 +19,20 @@ from ols_core.simplex import SimplexRun, nelder_mead
 class Answers:
     """The rows of `found` are from the normal equations, QR, the SVD, gradient descent and Nelder–Mead.
 
-    `digits` counts the correct digits of each slope, whose first digit is worth 10 to the `place`.
+    `digits` counts the correct digits of each first slope. The `exact` one leads with 10 to the `place`.
     """
 
     found: Floats
     digits: Floats
+    exact: float
     place: int
+    rate: float
     descent: Run
     simplex: SimplexRun
 
 
 def five_answers(fit: Fit, *, start: Floats, rate: float, steps: int, tolerance: float) -> Answers:
-    """Solve a straight-line fit five ways, and measure each slope against the fit's own.
+    """Solve a fit five ways, and measure each first slope against the fit's own.
 
     A slope of zero has no digits to match, so errors are then measured against sd(y) / sd(x).
 
@@ -49,7 +51,7 @@ def five_answers(fit: Fit, *, start: Floats, rate: float, steps: int, tolerance:
     place = math.floor(math.log10(natural if is_flat else abs(exact)))
     pairs = [((slope - exact) / 10.0**place, 0) if is_flat else (slope, exact) for slope in found[:, 1]]
     digits = np.array([correct_digits(*pair) for pair in pairs])
-    return Answers(frozen(found), frozen(digits), place, descent, simplex)
+    return Answers(frozen(found), frozen(digits), exact, place, rate, descent, simplex)
 
 
 def level_line(problem: Problem, coefficient: int) -> Floats:
@@ -104,6 +106,12 @@ class Factors:
         u_left, sigma_left, v_left = np.clip(np.arange(1, 4) - stage, 0, 1)
         stretch = np.diag(self.singular_values**sigma_left)
         return np.asarray(_turn(u_left * self.u_angle) @ stretch @ _turn(-v_left * self.v_angle))
+
+
+def levelling(problem: Problem, share: float) -> Floats:
+    """This share of the turn that lays the valley of a two-coefficient bowl along the first axis."""
+    across, up = problem.directions[-1]
+    return _turn(-share * math.atan2(up, across))
 
 
 def _turn(angle: float) -> Floats:

@@ -8,7 +8,7 @@ import ols_core
 from ols_core import roads, valley
 from ols_core.arrays import Floats
 from olsanim.stage.kit import (
-    DOWN, UP, Count, Derived, Lesson, Mark, Positive, Readout, Role, Signal, Switch, Tween, Window,
+    DOWN, UP, Box, Count, Derived, Lesson, Mark, Positive, Readout, Role, Signal, Switch, Tween, Window,
     beat, count, draw, hide, math, number, show, span, tint,
 )  # fmt: skip
 from olsanim.stage.panels.agreement import DeepZoom, striped_lines
@@ -28,6 +28,22 @@ FORMULAS = (
     'rival(β)_"worst" ← 2 thin "midpoint" - rival(β)_"worst"',
 )  # fmt: skip
 NORMAL, QR, SVD, DESCENT, SIMPLEX = range(5)
+MOST_ROWS = 20_000  # for solving the whole model five ways
+
+
+def entries(answers: roads.Answers) -> list[Entry]:
+    costs = ["1 solve", "1 factorisation", "1 factorisation"]
+    costs += [count(answers.descent.steps, "gradient"), count(answers.simplex.evaluations, "trial")]
+    return [
+        *map(Entry, NAMES, COLOURS, answers.found[:, 1], answers.digits, costs),
+        Entry("best", "optimum", answers.exact),
+    ]
+
+
+def scores(answers: roads.Answers) -> str:
+    digits = answers.digits.astype(int)
+    direct, searches = count(digits[:DESCENT].min(), "digit"), f"{digits[DESCENT]} and {digits[SIMPLEX]}"
+    return f"direct roads get at least {direct} right. The searches get {searches}."
 
 
 class Solvers(Lesson):
@@ -46,11 +62,9 @@ class Solvers(Lesson):
         self.space = space = CoefficientSpace.of(data)
         fit = data.fit if space.rescaling.changes_nothing else ols_core.fit(space.rescaling.apply(data.x), data.y)
         self.problem, self.best = fit.problem, fit.coefficients
-        self.first = valley.hillside(self.problem, 2 * float(data.y.var()), along=0.6)
+        self.answers = self.solve(fit, self.learning_rate)
+        self.first = self.answers.descent.path[0]
         self.rim = float(self.problem.excess(self.first)) / 0.7
-        self.rate = self.learning_rate or float(f"{0.6 * self.problem.rate_limit:.1g}")
-        tolerance = self.tolerance or 1e-5 * float(data.y.std())
-        self.answers = roads.five_answers(fit, start=self.first, rate=self.rate, steps=self.steps, tolerance=tolerance)
 
         main, self.side = self.layout.body.split(0.58, 0.42)
         self.bowl = WarpedBowl(self.stage, main, self.problem, self.rim, space.axis_names, data.n)
@@ -63,15 +77,15 @@ class Solvers(Lesson):
         self.lines = striped_lines(self.plot, self.answers.found, COLOURS, self.arrived)
         self.numbers = space.readouts(self.beta)
         self.note(f"{'' if data is self.data else f'Only {self.x_name} is used. '}{space.note}")
-
-        descent, simplex, slopes = self.answers.descent, self.answers.simplex, self.answers.found[:, 1]
-        costs = ["1 solve", "1 factorisation", "1 factorisation"]
-        costs += [count(descent.steps, "gradient"), count(simplex.evaluations, "trial")]
-        entries = list(map(Entry, NAMES, COLOURS, slopes, self.answers.digits, costs))
-        entries.append(Entry("best", "optimum", self.best[1]))
         stacked = self.side.width > 1.4 * self.side.height
         self.data_box, table_box = self.side.columns(1, 1, gap=36) if stacked else self.side.rows(0.63, 0.37)
-        self.table = DigitTable(self.stage, table_box, entries, "slope", self.answers.place)
+        self.table = DigitTable(self.stage, table_box, entries(self.answers), "slope", self.answers.place)
+
+    def solve(self, fit: ols_core.Fit, rate: float | None) -> roads.Answers:
+        spread = float(fit.y.std())
+        start = valley.hillside(fit.problem, 2 * spread**2, along=0.6)
+        rate, tolerance = rate or float(f"{0.6 * fit.problem.rate_limit:.1g}"), self.tolerance or 1e-5 * spread
+        return roads.five_answers(fit, start=start, rate=rate, steps=self.steps, tolerance=tolerance)
 
     def set_out(self, road: int, name: str, caption: str) -> None:
         """Clear the last road's marks, and announce the next."""
@@ -132,6 +146,7 @@ class Solvers(Lesson):
         level, upright = (bowl.rule(along, colour) for along in np.linalg.inv(bowl.factors.triangle).T)
         name = bowl.label(math("Q^⊤ y"), lambda: bowl.place(found), colour, toward=(1, -1), gap=20, size=40)
         self.play(draw(level, upright), show(name), run_time=1.0)
+        self.wait(0.7)
 
         self.say("Undo that, and one line stays flat. It gives the slope; the other then gives the intercept.")
         self.show_formula(math("R optimum(hat(β)) = column(Q)^⊤ data(y)"))
@@ -151,7 +166,8 @@ class Solvers(Lesson):
         """From the round bowl: turn, divide by the singular values, and turn."""
         bowl, colour = self.bowl, COLOURS[SVD]
         self.set_out(SVD, "The SVD", " starts from the round bowl, and takes three moves. First it turns.")
-        rim = max(float(self.problem.excess(np.zeros(2))) / 9, self.rim / 1e4)
+        # Contours near the origin's scale. A power of four keeps their number the same.
+        rim = self.rim * 4.0 ** float(np.round(np.log2(self.problem.excess((0, 0)) / self.rim / 3 + 1e-4) / 2))
         round_again = bowl.sheared.to(1.0) & bowl.scaled.to(1.0) & bowl.cut_at(rim)
         self.play(round_again, bowl.look_at(bowl.about_origin), run_time=1.6)
         parts = bowl.singular_parts(colour)
@@ -189,7 +205,9 @@ class Solvers(Lesson):
         """Gradient descent walks down from a guess."""
         bowl, run, step = self.bowl, self.answers.descent, Signal(0.0)
         self.set_out(
-            DESCENT, "Gradient descent", f" starts from a guess, and walks downhill at rate {number(self.rate)}."
+            DESCENT,
+            "Gradient descent",
+            f" starts from a guess, and walks downhill at rate {number(self.answers.rate)}.",
         )
         self.beta.set(lambda: run.at(step()))
         self.readouts(Readout("step", lambda: f"{int(step()):,}", like=f"{run.steps:,}"), *self.numbers)
@@ -240,11 +258,11 @@ class Solvers(Lesson):
     @beat
     def scorecard(self) -> None:
         """Correct digits and cost, and the one bowl that makes all five agree."""
-        bowl, table, body, digits = self.bowl, self.table, self.layout.body, self.answers.digits.astype(int)
-        bowl_box, table_box = body.columns(0.37, 0.63) if self.layout.is_wide else body.rows(0.56, 0.44)
+        bowl, table, body = self.bowl, self.table, self.layout.body
+        share = 0.37 if self.layout.is_wide else 0.29
+        bowl_box, table_box = body.columns(share, 1 - share) if body.width > 1300 else body.rows(0.56, 0.44)
         spare = max(0, bowl_box.width - 1.6 * bowl_box.height) / 2
-        direct, searches = count(digits[:DESCENT].min(), "digit"), f"{digits[DESCENT]} and {digits[SIMPLEX]}"
-        self.say(f"The direct roads get at least {direct} of the slope right. The searches get {searches}.")
+        self.say(f"The {scores(self.answers)}")
         self.readouts()
         self.play(hide(self.plot, self.marks), run_time=0.5)
         spread = table.box.to(table_box) & table.rows.to(6.0) & table.lit.to(6.0)
@@ -256,3 +274,20 @@ class Solvers(Lesson):
         goal = bowl.label("best", lambda: bowl.on_surface(self.best), "optimum", toward=UP, gap=22)
         self.play(hide(self.zoom.dots).during(0, 0.3), bowl.from_the_side(), run_time=1.5)
         self.play(draw(bowl.surface), show(bowl.optimum, goal), run_time=2.2)
+        if len(self.data.x_names) > 1:
+            self.score_every_predictor(table_box)
+
+    def score_every_predictor(self, box: Box) -> None:
+        """The pictures have room for one slope, but the table can measure the whole model."""
+        rows = self.data.sample(MOST_ROWS)
+        answers = self.solve(rows.fit, None)
+        whole = DigitTable(self.stage, box, entries(answers), "first slope", answers.place).complete()
+        self.say(f"With every predictor, the {scores(answers)}")
+        sampled = f", on {rows.n:,} rows" * (rows.n < self.data.n)
+        self.note(f"The table now fits all {len(rows.x_names)} predictors in their own units{sampled}.")
+        self.play(
+            hide(self.table).during(0, 0.2),
+            show(whole).during(0.2, 0.4),
+            whole.judged.to(1.0).during(0.4, 1),
+            run_time=2.4,
+        )

@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.sparse.linalg import cg
 from sklearn.neural_network._stochastic_optimizers import AdamOptimizer
 
-from ols_core import Problem, gradient_descent, optimizers
+from ols_core import Problem, gradient_descent, optimizers, tuning
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -14,17 +14,18 @@ PROBLEM = Problem.of(DESIGN, Y)
 
 
 def tuned_momentum(problem, *, nesterov, **options):
-    settings = optimizers.best_momentum(problem, nesterov=nesterov)
+    settings = tuning.best_momentum(problem, nesterov=nesterov)
     return optimizers.momentum_descent(problem, **settings._asdict(), nesterov=nesterov, **options)
 
 
 def race(design, y):
     problem = Problem.of(design, y)
-    schedule = optimizers.tune_minibatch(problem, design, y, batch_size=2, steps=60)
+    origin = np.zeros(2)
+    schedule = tuning.tune_minibatch(problem, design, y, batch_size=2, start=origin, steps=60)
     return [
         tuned_momentum(problem, nesterov=False, steps=60),
         tuned_momentum(problem, nesterov=True, steps=60),
-        optimizers.adam(problem, **optimizers.tune_adam(problem, steps=60)._asdict(), steps=60),
+        optimizers.adam(problem, **tuning.tune_adam(problem, start=origin, steps=60)._asdict(), steps=60),
         optimizers.conjugate_gradients(problem),
         optimizers.minibatch_descent(problem, design, y, **schedule._asdict(), batch_size=2, steps=60),
     ]
@@ -34,10 +35,10 @@ def test_every_full_batch_method_reaches_the_known_answer():
     runs = [
         tuned_momentum(PROBLEM, nesterov=False),
         tuned_momentum(PROBLEM, nesterov=True),
-        optimizers.adam(PROBLEM, **optimizers.tune_adam(PROBLEM)._asdict()),
+        optimizers.adam(PROBLEM, **tuning.tune_adam(PROBLEM, start=np.zeros(2))._asdict()),
         optimizers.conjugate_gradients(PROBLEM),
     ]
-    plain = optimizers.momentum_descent(PROBLEM, rate=optimizers.best_rate(PROBLEM), momentum=0, steps=2000)
+    plain = optimizers.momentum_descent(PROBLEM, rate=tuning.best_rate(PROBLEM), momentum=0, steps=2000)
     for run in runs:
         assert run.converged
         assert_allclose(run.coefficients, [7.241723, 2.444142], atol=1e-6)
@@ -55,7 +56,7 @@ def test_no_fixed_rate_beats_the_best():
     def slowest(rate):
         return np.abs(optimizers.shrink_factors(PROBLEM, rate=rate)).max(axis=-1)
 
-    assert slowest(optimizers.best_rate(PROBLEM)) <= slowest(np.linspace(0, 0.04, 999)).min()
+    assert slowest(tuning.best_rate(PROBLEM)) <= slowest(np.linspace(0, 0.04, 999)).min()
 
 
 def transition(curvature, rate, momentum, nesterov):
@@ -81,7 +82,7 @@ def test_no_nearby_momentum_settings_beat_the_best(nesterov):
             abs(np.linalg.eigvals(transition(c, *settings, nesterov))).max() for c in PROBLEM.curvatures
         )
 
-    best = np.array(optimizers.best_momentum(PROBLEM, nesterov=nesterov))
+    best = np.array(tuning.best_momentum(PROBLEM, nesterov=nesterov))
     assert slowest(best) < min(map(slowest, best * np.random.default_rng(0).uniform(0.8, 1.2, (200, 2))))
 
 

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from beat_ends import after, on_map
 from numpy.testing import assert_allclose
 from olsanim.scenes.solvers import Solvers
 from rehearsal import captions, drawn_dots, drawn_lines, faults, rehearse
@@ -12,60 +13,41 @@ DATA = Dataset.builtin("line")
 DESIGN, BEST = DATA.fit.design, DATA.fit.coefficients
 
 
-def after(beat, data=None, settings=None):
-    """The lesson as it stands at the end of a beat, and its recording."""
-    scenes = []
-
-    class Kept(Solvers):
-        def setup(self):
-            super().setup()
-            scenes.append(self)
-
-    recording = rehearse(Kept, data, settings, beats=[beat])
-    return scenes[0], recording
-
-
-def on_map(scene, screen):
-    """The coefficients under points of the screen."""
-    origin, *axes = scene.bowl.to_screen(scene.bowl.on_floor([(0, 0), (1, 0), (0, 1)]))
-    return (screen - origin) @ np.linalg.inv(axes - origin)
-
-
 def test_each_drawn_line_solves_one_normal_equation():
-    scene, _ = after("normal_equations")
+    scene, _ = after(Solvers, "normal_equations")
     for column, mark in zip(DESIGN.T, scene.marks[::3], strict=True):
         (line,) = drawn_lines(mark)
-        assert_allclose((DATA.y - on_map(scene, line) @ DESIGN.T) @ column, 0, atol=1e-7)
-    assert_allclose(on_map(scene, drawn_dots(scene.marker[-1])), [BEST])
+        assert_allclose((DATA.y - on_map(scene.bowl, line) @ DESIGN.T) @ column, 0, atol=1e-7)
+    assert_allclose(on_map(scene.bowl, drawn_dots(scene.marker[-1])), [BEST])
 
 
 def test_the_lines_of_qr_are_the_rows_of_the_triangular_system():
-    scene, _ = after("qr")
+    scene, _ = after(Solvers, "qr")
     q, r = np.linalg.qr(DESIGN)
     for row, mark in zip((1, 0), scene.marks[:2], strict=True):
         (line,) = drawn_lines(mark)
-        assert_allclose(on_map(scene, line) @ r[row], q[:, row] @ DATA.y)
+        assert_allclose(on_map(scene.bowl, line) @ r[row], q[:, row] @ DATA.y)
 
 
 def test_the_svd_names_the_real_singular_values_and_keeps_its_right_angle():
-    scene, recording = after("svd")
+    scene, recording = after(Solvers, "svd")
     first, second = np.linalg.svd(DESIGN, compute_uv=False)
     assert f"It divides by the singular values, {first:.3g} and {second:.3g}." in captions(recording)
     (corner,) = drawn_lines(scene.marks[2])
     one, other = np.diff(corner, axis=0)
     assert one @ other == pytest.approx(0, abs=1e-6)
-    assert_allclose(on_map(scene, corner[1]), BEST)
+    assert_allclose(on_map(scene.bowl, corner[1]), BEST)
 
 
 def test_the_outlines_are_scipys_simplices():
-    scene, _ = after("nelder_mead")
+    scene, _ = after(Solvers, "nelder_mead")
     run = ols_core.nelder_mead(DATA.fit.problem, start=scene.first, tolerance=1e-5 * DATA.y.std())
     for outline, simplex in zip(drawn_lines(scene.marks[0]), run.simplices, strict=True):
-        assert_allclose(np.sort(on_map(scene, outline[:3]), axis=0), np.sort(simplex, axis=0))
+        assert_allclose(np.sort(on_map(scene.bowl, outline[:3]), axis=0), np.sort(simplex, axis=0))
 
 
 def test_the_zoom_parts_exactly_the_roads_that_it_names():
-    scene, recording = after("zoom_in")
+    scene, recording = after(Solvers, "zoom_in")
     dots = np.vstack([drawn_dots(mark) for mark in scene.zoom.dots])
     gaps = np.linalg.norm(dots - dots[0], axis=1)
     assert gaps[:3].max() < 0.01
@@ -77,7 +59,7 @@ def test_the_zoom_parts_exactly_the_roads_that_it_names():
 
 
 def test_the_digits_on_screen_are_measured_on_this_run():
-    scene, recording = after("scorecard", settings={"learning_rate": 0.03, "steps": 300})
+    scene, recording = after(Solvers, "scorecard", settings={"learning_rate": 0.03, "steps": 300})
     descent = ols_core.gradient_descent(DATA.fit.problem, rate=0.03, start=scene.first, steps=300)
     slopes = ols_core.solve_qr(DESIGN, DATA.y)[1], descent.coefficients[1]
     texts = [text.typeset.text for _, text in recording.stills[0].texts()]
@@ -103,6 +85,15 @@ def test_a_road_that_does_not_arrive_says_so(settings, words):
     assert any(words in caption for caption in captions(recording))
     assert "Not every road has arrived." in captions(recording)
     assert [fault for still in recording.stills for fault in faults(still)] == []
+
+
+def test_several_predictors_end_on_the_digits_of_the_whole_model():
+    x = np.column_stack([DATA.x, np.random.default_rng(0).normal(DATA.x, 0.1)])
+    fit = ols_core.fit(x, DATA.y)
+    _, recording = after(Solvers, "scorecard", Dataset(x, DATA.y))
+    texts = [text.typeset.text for _, text in recording.stills[0].texts()]
+    assert f"{fit.coefficients[1]:.12f}"[:10].replace("-", "−") in " ".join(texts)
+    assert captions(recording)[-1].startswith("With every predictor")
 
 
 def test_an_answer_at_the_origin_can_be_drawn():

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -49,6 +49,15 @@ class DigitTable(Group):
         self.names = [self._name(row) for row in range(len(entries))]
         self.values = [self._value(row) for row in range(len(entries))]
         self.scores = Mark(self, lambda _: self._scores(), z=TEXT)
+
+    def complete(self) -> Self:
+        """Fill in every row and figure at once."""
+        self.figures.set(float(FIGURES))
+        for signal in (self.rows, self.lit):
+            signal.set(float(len(self.entries)))
+        for mark in (*self.names, *self.values, self.scores):
+            mark.shown()
+        return self
 
     def _font_size(self) -> float:
         box = self.box()
@@ -111,7 +120,9 @@ class DigitTable(Group):
             marked = tint(entry.colour, right) + text[len(right) :] if right else text
             whole = self._write(marked, self._left(), row, Mix(entry.colour, "muted", judged))
             left, bottom = whole.box.left, whole.box.bottom
-            end = lerp(left, whole.box.right - (FIGURES - entry.digits) * 0.465 * whole.size, judged)
+            end = lerp(
+                left, whole.box.right - (FIGURES - entry.digits) * 0.465 * whole.size, judged * bool(right)
+            )
             bar = np.array([[left, bottom + 6], [max(end, left + 1), bottom + 6]])
             return [Strokes([bar], self.theme.rgba(entry.colour), 5), whole, *self._cost(entry.cost, row)]
 

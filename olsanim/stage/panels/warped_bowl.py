@@ -113,7 +113,9 @@ class WarpedBowl(BowlView):
     def about_origin(self) -> Window:
         """A view in which the origin stays still, and the optimum keeps its distance from it."""
         problem = self.problem()
-        reach = max(maths.hypot(*problem.optimum), 3 * maths.hypot(*problem.half_axes[0]) * self.rim() ** 0.5)
+        reach = max(
+            maths.hypot(*problem.optimum), 1.2 * maths.hypot(*problem.half_axes[0]) * self.rim() ** 0.5
+        )
         return self.one_scale(Window(*(edge * reach for edge in self._swept)))
 
     def round_arrow(self) -> Window:

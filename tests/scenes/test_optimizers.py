@@ -1,0 +1,89 @@
+import numpy as np
+import pytest
+from beat_ends import after, on_map
+from numpy.testing import assert_allclose
+from olsanim.scenes.optimizers import Optimizers
+from rehearsal import captions, drawn_dots, drawn_lines, faults, rehearse
+
+import ols_core
+from ols_core import optimizers
+from olsanim.data import Dataset
+from olsanim.errors import UserError
+
+DATA = Dataset.builtin("line")
+PROBLEM = DATA.fit.problem
+
+
+def coefficients(scene, screen):
+    """The levelled map shows the error along the flattest and the steepest direction."""
+    return PROBLEM.optimum + on_map(scene.map, screen) @ PROBLEM.directions[::-1]
+
+
+def test_the_zigzag_is_descent_at_the_best_rate():
+    scene, recording = after(Optimizers, "best_fixed_rate")
+    flat, steep = np.linalg.eigvalsh(2 * DATA.fit.design.T @ DATA.fit.design / DATA.n)
+    rate = 2 / (flat + steep)
+    run = ols_core.gradient_descent(PROBLEM, rate=rate, start=scene.race.start, steps=24)
+    assert_allclose(coefficients(scene, drawn_lines(scene.marks[0])[0]), run.path)
+    gain = f"{100 * rate * flat:.2g}%"
+    assert (
+        captions(recording)[-1]
+        == f"The best fixed rate is {rate:.3g}, where both parts shrink by {gain} a step."
+    )
+
+
+def test_the_momentum_setting_moves_the_path_and_the_tally():
+    scene, recording = after(Optimizers, "momentum_and_nesterov", settings={"momentum": 0.5})
+    run = optimizers.momentum_descent(
+        PROBLEM, rate=0.6 * PROBLEM.rate_limit, momentum=0.5, nesterov=True, start=scene.race.start
+    )
+    assert_allclose(coefficients(scene, drawn_lines(scene.marks[0])[0])[:100], run.path[:100])
+    finish = np.argmax(PROBLEM.excess(run.path) <= 1e-6 * DATA.y.var())
+    assert "carries over 50%" in captions(recording)[0]
+    assert f"Nesterov {finish}, plain descent 350." in captions(recording)[-1]
+
+
+def test_the_lit_rows_are_the_batch_and_the_floor_is_measured():
+    scene, recording = after(Optimizers, "mini_batches", settings={"batch_size": 4, "seed": 3})
+    noisy = scene.race.noisy()
+    rows = noisy.run.batches[-1]
+    assert_allclose(
+        drawn_dots(scene.marks[-1]), scene.plot.to_screen(np.column_stack([DATA.x[rows], DATA.y[rows]]))
+    )
+    late = noisy.run.path[3 * noisy.hold // 4 : noisy.hold + 1]
+    floor = np.mean((DATA.y - late @ DATA.fit.design.T) ** 2) - PROBLEM.minimum
+    assert "only 4 rows" in captions(recording)[0]
+    assert f"hovers about {floor:.2g} above" in captions(recording)[1]
+
+
+def test_the_two_drawn_directions_are_conjugate_and_end_on_the_answer():
+    scene, _ = after(Optimizers, "conjugate_gradients")
+    path = coefficients(scene, drawn_lines(scene.marks[0])[0])
+    first, second = np.diff(path, axis=0) @ DATA.fit.design.T
+    assert first @ second == pytest.approx(0, abs=1e-6)
+    assert_allclose(path[-1], DATA.fit.coefficients)
+
+
+def test_the_table_shows_each_entrants_settings_and_passes():
+    scene, recording = after(Optimizers, "the_race")
+    texts = [text.typeset.text for _, text in recording.stills[0].texts()]
+    for entrant in scene.race.field():
+        assert f"{'' if entrant.finish else 'stopped at '}{entrant.passes:.0f}" in texts
+        assert entrant.settings is None or any(f"{entrant.settings.rate:.3g}" in text for text in texts)
+    assert (
+        captions(recording)[-1] == "First home is conjugate gradients, in 3 passes. Plain descent needs 350."
+    )
+
+
+def test_on_a_round_bowl_with_no_noise_the_words_stay_true():
+    x = np.array([-1, 1] * 4)
+    recording = rehearse(Optimizers, Dataset(x, 3 + 2 * x), {"batch_size": 1})
+    assert not any("never settles" in caption for caption in captions(recording))
+    assert captions(recording)[-1] == "First home is plain descent, in 1 pass."
+    assert [fault for still in recording.stills for fault in faults(still)] == []
+
+
+@pytest.mark.parametrize("settings", [{"momentum": 1}, {"batch_size": 50}, {"batch_size": 0}, {"seed": -1}])
+def test_bad_settings_are_refused(settings):
+    with pytest.raises(UserError, match=next(iter(settings))):
+        rehearse(Optimizers, settings=settings)
