@@ -266,7 +266,9 @@ class Solvers(Lesson):
         self.readouts()
         self.play(hide(self.plot, self.marks), run_time=0.5)
         spread = table.box.to(table_box) & table.rows.to(6.0) & table.lit.to(6.0)
-        aside = bowl.box.to(bowl_box.trim(left=spare, right=spare))
+        # The bowl shrinks before it moves across, and so never meets the table.
+        bowl_box = bowl_box.trim(left=spare, right=spare)
+        aside = bowl.box.through(bowl.box().within(bowl_box._replace(left=body.left)), bowl_box)
         self.play(self.zoom.climb(), aside.during(0, 0.55), spread.during(0.45, 1), run_time=2.0)
         self.play(table.figures.to(float(FIGURES)), show(table.names[-1], table.values[-1]), run_time=1.2)
         self.play(table.judged.to(1.0), show(table.scores), run_time=1.6)
