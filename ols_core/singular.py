@@ -72,8 +72,9 @@ class Moves:
 
     @property
     def y(self) -> Floats:
-        """u₁ᵀy, u₂ᵀy, and the length of the residual."""
-        return np.append(self.carry(self.bowl.optimum), math.sqrt(self.rows * self.bowl.minimum))
+        """u₁ᵀy, u₂ᵀy, and the length of the residual. Rounding error counts as zero."""
+        y = np.append(self.carry(self.bowl.optimum), math.sqrt(self.rows * self.bowl.minimum))
+        return np.where(np.abs(y) > 64 * EPSILON * np.linalg.norm(y), y, 0.0)
 
     def solve(self, readings: ArrayLike) -> Floats:
         """VΣ⁺ times readings along u₁ and u₂. Σ⁺ skips a singular value that is zero."""

@@ -9,7 +9,8 @@ from ols_core.arrays import Floats
 from ols_core.conditioning import VISIBLY, Shifting, Trial, Twins, angle_for, condition_at
 from ols_core.singular import compass, round_near
 from olsanim.stage.kit import (
-    Derived, Lesson, Readout, Seed, Signal, Switch, beat, count, draw, geometric, hide, math, number, show, tint,
+    Derived, Lesson, Readout, Seed, Signal, Switch, Tween,
+    beat, count, draw, geometric, hide, math, number, show, tint,
 )  # fmt: skip
 from olsanim.stage.panels.accuracy import DigitChart, DigitStrips, SolvedPlot
 from olsanim.stage.panels.bowl import BowlView
@@ -21,6 +22,11 @@ JIGGLE = 0.1  # in standard deviations of y
 CONDITIONS = 10 ** np.linspace(0, 10, 51)
 HOPELESS = 40  # the trial with κ = 10⁸, whose square uses up all 16 digits
 WIDE_NUMBER = "8.88×10¹⁰"
+
+
+def step_to(trial: Signal[float], last: int) -> Tween:
+    """Go from one measured trial to the next, with nothing in between."""
+    return trial.to(float(last), lambda start, end, amount: float(round(start + (end - start) * amount))).steadily()
 
 
 class Conditioning(Lesson):
@@ -125,11 +131,11 @@ class Conditioning(Lesson):
         self.between.set(lambda: angle_for(CONDITIONS[int(self.picked())]))
         self.readouts(self.degrees, self.kappa, self.squared)
         self.play(show(self.chart, self.strips, self.small), run_time=0.6)
-        self.play(self.reached.to(15.0).steadily(), run_time=4.6)
+        self.play(step_to(self.reached, 15), run_time=4.6)
         self.say(f"{GRAM} knows the angle only by its {tint('data', 'cosine')}, whose useful digits slide off the end.")
-        self.play(self.reached.to(34.0).steadily(), run_time=5.0)
+        self.play(step_to(self.reached, 34), run_time=5.0)
         self.say(f"Forming {GRAM} squares {KAPPA}, so the {NORMAL} lose digits twice as fast.")
-        self.play(self.reached.to(50.0).steadily(), show(self.chart.rules).during(0, 0.2), run_time=5.0)
+        self.play(step_to(self.reached, 50), show(self.chart.rules).during(0, 0.2), run_time=5.0)
 
     @beat
     def shift_x(self) -> None:
@@ -149,15 +155,15 @@ class Conditioning(Lesson):
         self.play(show(self.solved, self.slopes, self.own), draw(self.solved.points), run_time=1.0)
         self.play(draw(*self.solved.lines), show(self.solved.names).during(0.6, 1), run_time=1.6)
         self.say(f"Add a big number to {self.x_name}, as in a timestamp. Its column closes on the column of ones.")
-        self.play(step.to(len(shifting.shifts) - 1.0).steadily(), run_time=6.0)
+        self.play(step_to(step, len(shifting.shifts) - 1), run_time=6.0)
         self.say(self.verdict(last))
 
     def shifted_name(self) -> str:
         return math("x - macron(x)" if self.centred() else "x + c")
 
     def verdict(self, last: Trial) -> str:
-        miss, kept = last.misses()[0], count(int(last.digits[1]), "digit")
-        fate = "give no answer" if np.isnan(miss) else "go wrong" if miss > VISIBLY else "still look right"
+        miss, (normal, kept) = last.misses()[0], (count(int(digits), "digit") for digits in last.digits[:2])
+        fate = "give no answer" if np.isnan(miss) else "go wrong" if miss > VISIBLY else f"keep {normal}"
         svd = "The SVD's cutoff drops a direction." if last.rank < 2 else f"The SVD keeps {int(last.digits[2])}."
         return f"The {NORMAL} {fate}. {QR} keeps {kept}. {svd}"
 
@@ -170,7 +176,7 @@ class Conditioning(Lesson):
         self.readouts(self.degrees)
         self.trial.set(lambda: way[int(back())])
         self.wait(0.8)
-        self.play(back.to(len(way) - 1.0).steadily(), run_time=4.0)
+        self.play(step_to(back, len(way) - 1), run_time=4.0)
         self.centred.set(True)
         if way[-1].rank < 2:
             self.note(f"{self.only}The columns' sizes are so unlike that the SVD needs {self.x_name} scaled too.")
@@ -187,7 +193,8 @@ class Conditioning(Lesson):
         self.readouts(self.degrees, self.kappa, self.squared)
         self.play(show(self.chart, self.strips, self.small), run_time=0.6)
         arrow, saved = self.chart.gain(HOPELESS)
-        self.play(self.picked.to(float(HOPELESS)), run_time=1.2)
+        self.picked.set(back := Signal(self.reached()))
+        self.play(step_to(back, HOPELESS), run_time=1.2)
         self.play(draw(arrow), show(saved).during(0.5, 1), run_time=1.4)
 
     @beat

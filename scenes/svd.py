@@ -234,7 +234,7 @@ class SingularValues(Lesson):
         where = "alike in every direction" if self.svd.values[0] < 1.05 * self.svd.values[1] else f"most along {V2}"
         self.say(f"Noise in {Y} is divided by {S1} and {S2} too, so refits scatter {where}.")
         self.show_formula(math("Δ hat(β) = V thin Σ^(-1) thin U^⊤ thin data(Δ y)"))
-        self.note(f"{REFITS} refits, with simulated noise of size {number(level)}. {self.small_print}")
+        self.note(f"Simulated noise of size {number(level)}. {self.small_print}")
         self.readouts(*self.values)
         dots = view.dots(lambda: view.at(refits), "fit", radius=4, opacity=0.75)
         self.cloud = [dots, *self.rings.weak_direction(), *self.plot.fan(lambda: refits()[:LINES])]
@@ -254,7 +254,7 @@ class SingularValues(Lesson):
         offset = float((self.best - shortest) @ along)
         reach = np.copysign(max(abs(offset), near), offset)
         self.say(f"At {S2} = 0 we cannot divide. A whole {tint('optimum', 'line of answers')} has the same loss.")
-        self.note(f"The rows are moved, and keep their residuals. {self.small_print}")
+        self.note(f"The rows have been moved. {self.small_print}")
         length = Readout(f"length of {math('β')}", lambda: np.linalg.norm(self.space.plane.lift(self.point())), "fit")
         self.readouts(self.values[1], self.loss, length)
         room = view.look_at([0 * along, shortest + reach * along, shortest - 0.7 * reach * along], 0.16)

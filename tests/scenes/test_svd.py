@@ -112,6 +112,13 @@ def test_the_captions_suit_the_table(data, words):
     assert words in " ".join(captions(rehearse("svd", data)))
 
 
+def test_a_reading_that_is_only_rounding_is_written_as_zero():
+    flat = Dataset([-2, -1, 0, 1, 2, -2, 2], [4, 1, 0, 1, 4, 3, 3])
+    (still,) = rehearse("svd", flat, beats=["divide"]).stills
+    texts = [text.typeset.text for _, text in still.texts()]
+    assert not [text for text in texts if "×10" in text]
+
+
 def test_shrink_sets_the_small_value_and_a_bad_one_is_refused():
     small = watch("svd", lambda scene: scene.now().values[1], settings={"shrink": 10}, beats=["noise"])
     assert small[-1] == pytest.approx(VALUES[1] / 10)

@@ -133,8 +133,8 @@ class SolvedPlot(DataPlot):
         self._trial, self._ends = trial, np.array([rows.x.min(), rows.x.max()])
         styles: tuple[tuple[float, Dash, float], ...] = (
             (11, "solid", 0.7),
-            (5, "solid", 0.5),
-            (3, "dashed", 0.15),
+            (5, "solid", 0.9),
+            (3, "dashed", 0.1),
         )
         self.lines = [self._line(index, width, dash) for index, (width, dash, _) in enumerate(styles)]
         self.names = [self._name(index, along) for index, (*_, along) in enumerate(styles)]
@@ -164,5 +164,11 @@ class SolvedPlot(DataPlot):
         def text() -> str:
             return name if np.isfinite(self._trial().found[index]).all() else ""
 
-        side = (0.8 * rising, 1) if index == 1 else (-0.8 * rising, -1)
-        return self.label(text, spot, colour, toward=side, gap=44, size=34)
+        def side() -> tuple[float, float]:
+            """Away from the middle line, or on a side of its own while the lines are together."""
+            share = np.interp(spot()[0], self._ends, (0, 1))
+            gap = spot()[1] - np.nanmedian([self._at(other, [share])[0, 1] for other in range(len(SOLVERS))])
+            down = -np.sign(gap) if abs(gap) > 0.01 * np.ptp(self.rows.y) else (-1.0, 1.0, -1.0)[index]
+            return 0.8 * rising * down, down
+
+        return self.label(text, spot, colour, toward=side, gap=18, size=34)

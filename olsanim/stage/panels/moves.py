@@ -185,9 +185,9 @@ class MovesView(Paper):
 
         def reading(k: int, name: str = "") -> Mark:
             def text() -> str:
-                return name + tint("fit", number(here()[k]))
+                return name + tint("fit", number(here()[k] if self.svd.y[k] else 0))
 
-            return self.label(text, lambda: feet()[k], toward=sides[k], gap=18, size=38)
+            return self.label(text, lambda: feet()[k], toward=sides[k], gap=(32, 18)[k], size=38)
 
         named = [reading(k, math(f"u_{k + 1}^⊤ data(y)") + " = ") for k in (0, 1)]
         return lines, named, [reading(0), reading(1)]
