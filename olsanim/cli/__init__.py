@@ -1,6 +1,5 @@
 """The `olsanim` command. Nothing here imports Manim until the options and the data have passed."""
 
-import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -12,6 +11,7 @@ from olsanim.cli.fit import fit
 from olsanim.cli.listing import list_lessons
 from olsanim.cli.render import render, sheet
 from olsanim.errors import UserError
+from olsanim.output.files import unwinding_on_termination
 
 
 @contextmanager
@@ -50,6 +50,5 @@ for command in (render, sheet, list_lessons, fit, build):
 
 
 def main() -> None:
-    # As an exception, termination unwinds through the code that removes half-written files.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    olsanim()
+    with unwinding_on_termination():
+        olsanim()

@@ -23,11 +23,14 @@ def list_lessons(names: tuple[str, ...]) -> None:
                 page.write_text("Settings, for --set:")
                 with page.indentation():
                     page.write_dl(
-                        [(f"{key}={_as_typed(one.default)}", one.help) for key, one in settings.items()]
+                        [
+                            (f"{key}={_as_typed(one.default)}", f"{one.help} ({one.kind})")
+                            for key, one in settings.items()
+                        ]
                     )
     if not names:
         with page.section("Built-in tables, for DATA"):
-            page.write_text(", ".join(BUILTIN))
+            page.write_dl([(name, table.description) for name, table in BUILTIN.items()])
     click.echo(page.getvalue(), nl=False)
 
 

@@ -51,7 +51,10 @@ def _outcomes(
             continue
         if len(pending) >= at_once:
             yield from _collect(pending, site)
-        pending[executor.submit(run, job)] = entry, fingerprint
+        try:
+            pending[executor.submit(run, job)] = entry, fingerprint
+        except Exception as error:  # such as a scheduler that has gone away
+            yield Outcome(entry.name, "failed", str(error) or repr(error))
     while pending:
         yield from _collect(pending, site)
 

@@ -3,11 +3,29 @@
 import base64
 import os
 import secrets
+import signal
+import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from olsanim.errors import UserError
+
+
+@contextmanager
+def unwinding_on_termination() -> Iterator[None]:
+    """Let a request to terminate leave by an exception, as Ctrl-C does, so that drafts are removed."""
+    asked = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    on_main_thread = threading.current_thread() is threading.main_thread()
+    unhandled = [number for number in asked if on_main_thread and signal.getsignal(number) == signal.SIG_DFL]
+    for number in unhandled:
+        signal.signal(number, lambda received, _frame: sys.exit(128 + received))
+    try:
+        yield
+    finally:
+        for number in unhandled:
+            signal.signal(number, signal.SIG_DFL)
 
 
 @contextmanager
@@ -24,7 +42,8 @@ def atomic(path: Path) -> Iterator[Path]:
     except OSError as error:
         raise _unwritable(path, error) from error
     try:
-        yield draft
+        with unwinding_on_termination():
+            yield draft
         try:
             draft.replace(target)
         except OSError as error:

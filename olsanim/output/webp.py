@@ -12,7 +12,7 @@ from olsanim.output.loop import HOLD_SECONDS, Change, LoopSink, browser_rate
 from olsanim.output.pixels import to_rgba
 from olsanim.output.sink import FrameSink
 
-WEBP = Codec("libwebp_anim", "bgra", {"quality": "80", "compression_level": "1"}, {"loop": "0"})
+WEBP = Codec("libwebp_anim", "bgra", {"quality": "85", "compression_level": "4"}, {"loop": "0"})
 
 
 @contextmanager

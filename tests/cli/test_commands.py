@@ -12,6 +12,7 @@ from viewers import TINY, red_centre
 from olsanim.catalogue import all_lessons
 from olsanim.cli import olsanim
 
+GD = TINY.parents[1] / "scenes" / "gd.py"
 TABLE = "speed,dist\n1,2\n2,3\n3,5\n4,9\n"
 
 
@@ -109,13 +110,14 @@ assert "manim" not in sys.modules
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows ends a process without telling it")
-def test_termination_leaves_the_earlier_film(tmp_path):
+@pytest.mark.parametrize("program", [["olsanim", "render", "gd"], ["manim", "render", "--silent", GD]])
+def test_termination_leaves_the_earlier_film(tmp_path, program):
     (tmp_path / "a.mp4").write_text("earlier")
-    command = [sys.executable, "-m", "olsanim", "render", "gd", "-o", "a.mp4"]
+    command = [sys.executable, "-m", *program, "-o", tmp_path / "a.mp4"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         while process.poll() is None and not any(path.stat().st_size for path in tmp_path.glob(".*")):
             time.sleep(0.05)
         process.send_signal(signal.SIGTERM)
         assert "Traceback" not in process.communicate()[1]
     assert process.returncode != 0
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
+    assert [path.read_text() for path in tmp_path.iterdir() if path.is_file()] == ["earlier"]
