@@ -29,6 +29,7 @@ _STATISTICS: tuple[tuple[str, Statistic, float], ...] = (
     (r"mittel|mittelwert|durchschnitt|moyenne|m[eé]dia|promedio|平均", np.mean, _ROUNDED),
     (r"median", np.median, _ROUNDED),
     (r"sd|std|std\.? ?dev|stdev|standard deviation", partial(np.std, ddof=1), 10 * _ROUNDED),
+    (r"var|variance", partial(np.var, ddof=1), _ROUNDED),
     (r"min|minimum", np.min, _EXACT),
     (r"max|maximum", np.max, _EXACT),
     (r"count|n", len, _EXACT),
@@ -138,11 +139,12 @@ class Body:
             filled = [cell for cell in row if cell.strip()]
             has_words = not all(cell.is_absent for cell in kinds)
             if index < first:
-                is_note = has_words or (not row[0].strip() and not any(kind(cell).is_value for cell in row))
-            else:
-                is_note = (has_words and len(filled) == 1) or (
-                    self._is_ragged(index) and Kind.MISSING not in kinds
+                is_note = has_words or (
+                    row[0].strip() in ("", "-") and not any(kind(cell).is_value for cell in row)
                 )
+            else:
+                is_heading = len(filled) == 1 and bool(has_words or _PROSE.search(filled[0][:200]))
+                is_note = is_heading or (self._is_ragged(index) and Kind.MISSING not in kinds)
             if is_note:
                 found.append(index)
         tail = np.arange(max(last + 1, len(self.cells) - _FOOTER_ROWS), len(self.cells))
@@ -173,10 +175,15 @@ class Body:
                 break
             labelled.append((index, label))
         data = valued[: len(valued) - len(labelled)]
+        last = int(self._complete[self._complete <= data[-1]].max(initial=0)) if labelled else 0
         found = [
             index
             for index, label in labelled
-            if (_TOTAL.fullmatch(label) or self._bears_out(label, index, data))
+            if (
+                _TOTAL.fullmatch(label)
+                or self._follows_gap(index, last)
+                or self._bears_out(label, index, data)
+            )
             and not self._is_category(index, label)
         ]
         if found:

@@ -126,7 +126,11 @@ class Column:
         numbers, dates = kinds.count(Kind.NUMBER) + kinds.count(Kind.MEASURE), kinds.count(Kind.DATE)
         if not kinds:
             return Kind.BLANK
-        if kinds.count(Kind.WORD) > numbers + dates or self._holds_classes(kinds):
+        # In a short table, footnotes can outnumber the values above them.
+        opens_with_values = (
+            len(self.text) < SAMPLE_SIZE and sum(kind(cell).is_value for cell in self.sample[:4]) > 2
+        )
+        if (kinds.count(Kind.WORD) > numbers + dates and not opens_with_values) or self._holds_classes(kinds):
             return Kind.WORD
         return Kind.DATE if dates >= numbers else Kind.NUMBER
 

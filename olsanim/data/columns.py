@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from olsanim.data.cells import Cells, Column, Row, trimmed
 from olsanim.data.header import COMMENT_MARK, Layout
-from olsanim.data.spelling import Kind
+from olsanim.data.spelling import Kind, kind
 from olsanim.data.table import ExtraField, Table
 from olsanim.data.wording import fold, listing, quote, suggestion, tidy
 from olsanim.errors import UserError
@@ -49,7 +49,9 @@ def name_columns(names: Row, neighbours: list[Row], columns: list[Column]) -> li
         name = own or next(filter(None, near), "")
         seen[name] += 1
         shown = f"column {j + 1}" if not name else name if seen[name] == 1 else f"{name} ({seen[name]})"
-        named.append(Named(shown, frozenset(map(fold, aliases)) - {""}, column, j, not name))
+        named.append(
+            Named(shown, frozenset(map(fold, aliases)) - {""}, column, j, name in ("", "Unnamed: 0"))
+        )
     return named
 
 
@@ -68,10 +70,11 @@ def unnamed_field(
     # Unquoted, 1,234 and 2,5 each fall into two fields of bare digits.
     is_split = separator == "," and all(cell.isdigit() for cell in extra[-1].sample)
     is_split = is_split and not any("." in cell for row in layout.rows for cell in row)
-    if is_r_style and len(extra) == 1:
+    repeats = _repeats(first, cells)
+    if is_r_style and len(extra) == 1 and not repeats:
         return "first"
     if not (is_short or is_split):
-        if _repeats(first, cells):
+        if repeats:
             return "last"
         if (
             len(extra) == 1
@@ -142,6 +145,7 @@ def _find(typed: str, columns: list[Named], *, numeric: bool) -> Named:
         [column for column in columns if column.name == tidy(typed)],
         [column for column in columns if fold(column.name) == wanted],
         [column for column in columns if wanted in column.aliases],
+        [column for column in columns if _words(column.name) == _words(typed)],
         [column for column in columns if wanted == str(column.index + 1)],
     )
     found = next(filter(None, tiers), None)
@@ -158,10 +162,22 @@ def _find(typed: str, columns: list[Named], *, numeric: bool) -> Named:
         ]
     if numeric:
         found = [column for column in found if column.column.kind.is_value] or found
-    if len(found) > 1 and not all(column.column.shown.equals(found[0].column.shown) for column in found):
+    if len(found) > 1 and not all(_are_copies(found[0].column, other.column) for other in found[1:]):
         positions = " or ".join(str(column.index + 1) for column in found[:6])
         raise UserError(
             f"{len(found)} columns are called {quote(typed)}. Choose one by its position instead: "
             f"{positions}."
         )
     return found[0]
+
+
+def _are_copies(one: Column, other: Column) -> bool:
+    """Whether two columns have the same values, as when a wide table repeats its first. Notes may differ."""
+    differs = pc.not_equal(trimmed(one.shown), trimmed(other.shown))
+    cells = (cell.as_py() for column in (one, other) for cell in pc.unique(column.shown.filter(differs)))
+    return all(kind(cell) is not one.kind for cell in cells)
+
+
+def _words(name: str) -> list[str]:
+    """What body_mass, body.mass and Body Mass have in common."""
+    return re.split(r"[-_. ]", fold(name).strip("'"))

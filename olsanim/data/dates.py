@@ -69,11 +69,11 @@ def dates_among_numbers(column: Column, name: str, values: Values) -> Values:
 
 def _example(column: Column, name: str, days: Floats) -> tuple[str, ...]:
     """A remark that lets the user check the reading against one cell."""
-    return tuple(
-        f"{column.take(row).shown[0].as_py().strip()} in {quote(name)} is read as "
-        f"{np.datetime64(int(np.floor(days[row[0]])), 'D')}"
-        for row in np.flatnonzero(np.isfinite(days))[:1, None]
-    )
+    row = np.isfinite(days).argmax(axis=0, keepdims=True)
+    if np.isnan(days[row[0]]):
+        return ()
+    written, day = column.take(row).shown[0].as_py().strip(), str(np.datetime64(int(days[row[0]] // 1), "D"))
+    return () if written.startswith(day) else (f"{written} in {quote(name)} is read as {day}",)
 
 
 def _iso_days(text: Strings) -> Floats | None:
@@ -151,6 +151,11 @@ def _in_their_century(short: dict[int, date]) -> dict[int, date]:
 
 
 def _calendar_days(written: list[str], name: str, stated: DateOrder | None) -> Floats:
+    seasons = [re.fullmatch(r"\d\d(\d\d)[-/](\d\d)", text) for text in written if re.match(r"\d", text)]
+    if len(seasons) > 1 and all(years and int(years[2]) == int(years[1]) + 1 for years in seasons):
+        raise UserError(
+            f"{quote(name)} holds spans of two years, not months. Add a column with the first year of each."
+        )
     spaced = [_spaced(text) for text in written]
     days = _parse(spaced, _UNMISTAKABLE + _SHORT_YEAR)
     rest = np.flatnonzero(np.isnan(days))

@@ -85,7 +85,7 @@ class TextSheet:
         header, line = self.lines[end - 1], self.lines[end]
         first, *rest = self._regular(line).rstrip().split(self._delimiter.encode())
         if first.startswith(b'"'):
-            return any(re.fullmatch(rb"[-+.,\deE]+", field) for field in rest)
+            return header.startswith(b'"') and any(re.fullmatch(rb"[-+.,\deE]+", field) for field in rest)
         indent = len(header) - len(header.lstrip(b" "))
         return self.separator in (SPACES, ALIGNED) and indent >= line.find(first) + len(first)
 

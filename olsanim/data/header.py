@@ -17,6 +17,7 @@ HEAD_ROWS = 250
 COMMENT_MARK = re.compile(r"\s*(?:#+|%|//)\s*")
 
 _TYPICAL_ROWS = 30
+_TYPICAL_COLUMNS = 100
 COMMENT = re.compile(r"\s*(?:#+|%|//)(?:\s|$)")
 _UNITS = re.compile(
     r"[(\[].*[)\]]|[-%$€£]|°.?|[mck]?[mgl]|m?s|min|h|hz|kpa|hpa|m/s|km/h|mph|ft|lb|usd|eur|1000 .*|"
@@ -120,7 +121,7 @@ def _by_names(head: list[Row], wanted: set[str], first_data: int) -> int | None:
 def _numeric_columns(rows: list[Row]) -> dict[int, Kind]:
     """The columns that mostly hold values, each with its usual kind."""
     usual = {}
-    for j in range(max(map(len, rows), default=0)):
+    for j in range(min(max(map(len, rows), default=0), _TYPICAL_COLUMNS)):
         kinds = Counter(found for row in rows if j < len(row) and not (found := kind(row[j])).is_absent)
         if kinds and 2 * kinds[Kind.WORD] <= kinds.total():
             usual[j] = max((found for found in kinds if found.is_value), key=kinds.__getitem__)
@@ -146,12 +147,11 @@ def _by_appearance(head: list[Row]) -> tuple[int | None, int]:
             if j < len(row) and kind(row[j]) in (Kind.WORD, Kind.MEASURE) and kind(row[j]) is not usual
         ]
 
+    def is_data(row: Row) -> bool:
+        return len(row) > 1 and not words(row) and any(kind(row[j]).is_value for j in numeric if j < len(row))
+
     first = _first_run(
-        [
-            (i, _has_values(row) and not words(row))
-            for i, row in enumerate(head)
-            if _filled(row) and not _is_comment(row)
-        ]
+        [(i, is_data(row)) for i, row in enumerate(head) if _filled(row) and not _is_comment(row)]
     )
     if _is_row_of_years(head, first):
         return first, first + 1
@@ -200,7 +200,8 @@ def _is_row_of_years(head: list[Row], index: int) -> bool:
         return False
     above = head[index - 1] if index else []
     is_named = len({above[j].strip() for j in years if j < len(above)} - {""}) == len(years)
-    return not is_named and all(0 < abs(later - year) <= 10 for year, later in pairwise(years.values()))
+    steps = [later - year for year, later in pairwise(years.values())]
+    return not is_named and all(0 < abs(step) <= 100 for step in steps)
 
 
 def _numbers_the_columns(head: list[Row], index: int) -> bool:

@@ -26,6 +26,7 @@ from olsanim.data.spelling import (
     DIGITS,
     NUMBER_PARTS,
     RAISED,
+    TRAILER,
     is_measure,
     number_parts,
     sign_and_unit,
@@ -95,7 +96,8 @@ def _formatted(column: Column, name: str, style: Style) -> Values:
     if not pc.all(pc.string_is_ascii(text)).as_py():
         text = pc.utf8_normalize(pc.replace_substring_regex(text, RAISED, "^"), "NFKC")
         text = pc.replace_substring(text, "−", "-")
-    text = pc.replace_substring_regex(text, r"\s+#.*", "")
+    text = pc.replace_substring_regex(text, TRAILER, "")
+    text = pc.replace_substring_regex(text, r"^\p{Sc} *-$|^- +\p{Sc}$", "0")  # an accountant's zero
     parts = pc.extract_regex(text, NUMBER_PARTS)
     before, digits, after = (pc.struct_field(parts, index).fill_null("") for index in range(3))
     stored = 0 if column.stored is None else np.count_nonzero(np.nan_to_num(column.stored))

@@ -1,6 +1,5 @@
 """From the chosen columns to predictors and a response, with an account of each row that is dropped."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ols_core.arrays import Floats, Indices, Mask
-from olsanim.data.cells import Column, Values, as_mask, encode, trimmed
+from olsanim.data.cells import Column, Values, as_mask, encode, matches, trimmed
 from olsanim.data.columns import Choice, Named
 from olsanim.data.dataset import Dataset
 from olsanim.data.dates import dates_among_numbers, read_dates
@@ -17,7 +16,7 @@ from olsanim.data.numeric import Style, read_numbers
 from olsanim.data.sentinels import without_codes, without_marks
 from olsanim.data.spelling import MISSING_TEXT, Kind
 from olsanim.data.table import Table
-from olsanim.data.wording import counted, listing, quote, row_list, tidy
+from olsanim.data.wording import listing, quote, row_list, tidy
 from olsanim.errors import UserError
 
 
@@ -53,10 +52,7 @@ def read_variables(choice: Choice, table: Table, style: Style, *, is_file: bool)
     variables = []
     for named in choice.x:
         x = without_marks(named.column, table.missing)
-        kind = x.kind
-        if kind is Kind.WORD:  # in a short table, footnotes can outnumber the values
-            kind = x.take(np.flatnonzero(np.isfinite(response.numbers))).kind
-        values = None
+        kind, values = x.kind, None
         if kind is Kind.DATE:
             values = read_dates(x, named.name, table.date_order)
         elif kind is not Kind.WORD:
@@ -146,17 +142,19 @@ def _reason(variable: Variable, lacking: Indices, numbers: Indices) -> str:
 
 def _indicators(variable: Variable, rows: Indices) -> tuple[dict[str, Floats], str]:
     """A column of 0 and 1 for each value but the first in the alphabet, and that value."""
-    spellings, which = encode(variable.column.take(rows).shown)
-    spellings = [tidy(spelling) for spelling in spellings]
-    levels = sorted(set(spellings), key=lambda level: (level.casefold(), level))
+    text = trimmed(variable.column.take(rows).shown)
+    count = pc.count_distinct(text).as_py()
     # Many distinct values with digits in them are more likely numbers or dates that could not be read.
-    has_digits = all(re.search("[0-9]", level) for level in levels)
-    if len(levels) > min(MAX_LEVELS, max(2, len(rows) // 2 if has_digits else len(rows) - 1)):
+    has_digits = matches(text[:MAX_LEVELS], "[0-9]").all()
+    if count > min(MAX_LEVELS, max(2, len(rows) // 2 if has_digits else len(rows) - 1)):
         raise UserError(
-            f"{quote(variable.name)} is text with {counted(len(levels), 'different value')}, such as "
-            f"{quote(spellings[0])}: too many to compare as groups. Choose a column of numbers, dates or "
-            f"up to {MAX_LEVELS} groups for -x."
+            f"{quote(variable.name)} is text with {count:,} different values, such as "
+            f"{quote(text[0].as_py())}: too many to compare as groups. Choose a column of numbers, dates "
+            f"or up to {MAX_LEVELS} groups for -x."
         )
+    written, which = encode(text)
+    spellings = [tidy(spelling) for spelling in written]
+    levels = sorted(set(spellings), key=lambda level: (level.casefold(), level))
     codes = np.array([levels.index(spelling) for spelling in spellings])[which]
     # A lone value still gets its column, so that the fit can name it as constant.
     compared = list(enumerate(levels))[len(levels) > 1 :]

@@ -118,7 +118,7 @@ def _require_aligned(
         return
     named = max((j + 1 for j, name in enumerate(layout.names) if name.strip()), default=layout.width)
     last_chosen = max(column.index for column in (*choice.x, choice.y))
-    for number in np.intersect1d(cells.numbers[counts], list(cells.ragged)).tolist():
+    for number in cells.numbers[counts & np.isin(cells.numbers, list(cells.ragged))].tolist():
         fields = cells.ragged[number]
         if len(fields) > len(cells.columns):
             surplus = [field for field in fields[min(named, len(cells.columns)) :] if field.strip()]
@@ -136,7 +136,7 @@ def _require_aligned(
 
 
 def _ends_in_free_text(fields: Row, cells: Cells) -> bool:
-    """Whether a row's surplus is a comment, or the rest of a last column of text."""
+    """Whether a row's surplus is a remark, or the rest of a last column of text."""
     width = len(cells.columns)
     if re.match(r"\s*#", fields[width]):
         return True
@@ -144,7 +144,8 @@ def _ends_in_free_text(fields: Row, cells: Cells) -> bool:
         kind(field).is_absent or kind(field).is_value == column.kind.is_value
         for field, column in zip(fields, cells.columns, strict=False)
     )
-    return in_place and kind(fields[width - 1]) is Kind.WORD
+    is_remark = all(kind(field) is Kind.WORD for field in fields[width:])
+    return in_place and (is_remark or kind(fields[width - 1]) is Kind.WORD)
 
 
 def _without_sentinels(variable: Variable, counts: Mask) -> Variable:

@@ -18,6 +18,7 @@ _NAMED = {"tab": "\t", "\\t": "\t", "space": SPACES, "comma": ",", "semicolon": 
 _OTHER_FORMAT = re.compile(
     rb'\s*(?:<\?xml|<!doctype|<html|<table|%PDF|\{\\rtf|\{\s*"|\[\s*[\[{])', re.IGNORECASE
 )
+_PIECES = re.compile(r"\s*[-+.\d]+[\s,;|][-+.,;|\d\s]{0,200}")
 _QUOTED_LINE = re.compile(rb'(?m)^"((?:[^"\r\n]|"")*)"(?=\r?$)')
 
 
@@ -48,7 +49,7 @@ def _best_split(data: bytes, table: Table, remarks: tuple[str, ...]) -> tuple[Te
     if not layouts:
         raise UserError(
             "Found no rows with numbers in two or more columns. "
-            "Check that the file holds a table, or name what parts its fields with --separator."
+            "If the file holds a table, pass --separator, or --header with the row of its names."
         )
     return max(layouts, key=lambda pair: _merit(*pair))
 
@@ -109,12 +110,6 @@ def _merit(sheet: TextSheet, layout: Layout) -> tuple[bool, bool, bool, float]:
     """How well a separator does: the user's names, then unbroken numbers, a fitting header and even rows."""
     rows = layout.rows[:20]
     # A wrong separator leaves pieces such as "5;2" or "1,", which are all digits and marks yet no number.
-    broken = sum(
-        any(
-            kind(cell) is Kind.WORD and re.fullmatch(r"[-+.\d\s]*\d[\s,;|][-+.,;|\d\s]*", cell)
-            for cell in row
-        )
-        for row in rows
-    )
+    broken = sum(any(_PIECES.fullmatch(cell) and kind(cell) is Kind.WORD for cell in row) for row in rows)
     even = sum(len(row) == layout.width for row in rows) / max(len(rows), 1)
     return layout.has_names, broken <= len(rows) / 2, len(layout.names) == layout.width, round(even, 1)

@@ -46,6 +46,9 @@ DIGITS: dict[Decimal, str] = {
 # NFKC would turn 10² into 102, so these characters are masked before it.
 RAISED = "[²³¹¼-¾⁰-₉⅐-⅟①-⑳]"
 
+# A comment or a pointer to a footnote, after a number.
+TRAILER = r"\s*(?:\s#.*|[*†‡#]+|\[[0-9a-f]{1,2}\]|\([epr]\))$"
+
 _MINUS = "-−–‐‑—"
 _CURRENCY_WORD = re.compile(
     r"USD|EUR|GBP|JPY|CHF|CAD|AUD|NZD|CNY|RMB|INR|BRL|MXN|SEK|NOK|DKK|PLN|CZK|ZAR|"
@@ -96,8 +99,8 @@ def is_currency(mark: str) -> bool:
 
 def sign_and_unit(before: str, after: str) -> tuple[int, str] | None:
     """What the text round a number's digits means, or None if it makes the cell no number."""
-    # Quotes and "=" keep a spreadsheet from reformatting a cell, and stars point to footnotes.
-    before, after = tidy(before).lstrip("'=\""), tidy(after).rstrip('"*†‡')
+    # Quotes and "=" keep a spreadsheet from reformatting a cell.
+    before, after = tidy(before).lstrip("'=\""), tidy(after).rstrip('"')
     bracketed = "(" in before and ")" in after
     if bracketed:
         before, after = before.replace("(", "", 1), after.replace(")", "", 1)
@@ -112,9 +115,8 @@ def sign_and_unit(before: str, after: str) -> tuple[int, str] | None:
 
 def number_parts(cell: str) -> tuple[str, str, list[Decimal]] | None:
     """The digits of a number, its unit, and the decimal marks under which it can be read."""
-    parts = re.match(
-        NUMBER_PARTS, unicodedata.normalize("NFKC", re.sub(RAISED, "^", tidy(cell))).replace("−", "-")
-    )
+    cell = unicodedata.normalize("NFKC", re.sub(RAISED, "^", tidy(cell))).replace("−", "-")
+    parts = re.match(NUMBER_PARTS, re.sub(TRAILER, "", cell))
     meaning = parts and sign_and_unit(parts["before"], parts["after"])
     if not parts or not meaning:
         return None

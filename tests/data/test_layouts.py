@@ -44,11 +44,15 @@ TWO_COLUMNS = {
     "numpy's header": "# x y\n" + SPACED,
     "numpy's header with commas": "# x,y\n" + ROWS,
     "units": "x,y\ns,m\n" + ROWS,
+    "no units": "x,y\n-,-\n" + ROWS,
     "units with digits": "x,y\n(m2),1000 t\n" + ROWS,
     "numbered columns": "x,y\n(1),(2)\n" + ROWS,
     "empty rows": "x,y\n\n1,2.5\n,\n2,4\n   \n3,7.25\n5,8\n,\n\n",
     "footnotes": "x,y\n" + ROWS + "\nSource: Census 2020, table 4\n1) Revised in 2021\n(c) 2022\n",
     "footnote with a year": "x,y\n" + ROWS + "Source: Bureau of the Census, 2020\n",
+    "more footnotes than rows": "x,y\n" + ROWS + "".join(f"Note {mark}: see, too\n" for mark in "abcdef"),
+    "remark after a row": "x y\n1 2.5\n2 4\n3 7.25\n5 8 Provisional\n",
+    "statistics apart": "name,x,y\n" + NAMED + "\nSD,1.5,2.3\n",
     "row count": "x,y\n" + ROWS + "(4 rows)\n",
     "total": "x,y\n" + ROWS + "Total,21.75\n",
     "statistics": "x,y\n" + ROWS + "\nMean,5.44\nSD,2.61\n",
@@ -109,16 +113,23 @@ def test_a_table_without_a_header_keeps_its_first_row(read, text, names):
         ('"Body\nmass",y\n' + ROWS, "body mass", "y"),
         ("Cafe\u0301,y\n" + ROWS, "café", "y"),
         ("X,x\n" + ROWS, "X", "x"),
+        ("Body Mass,top.speed\n" + ROWS, "body_mass", "top speed"),
         ("#$_<\\,身高\n" + ROWS, "#$_<\\", "身高"),
         ("# of cars,% late\n" + ROWS, "# of cars", "% late"),
         ("Length, mm;Mass, g\n" + GERMAN, "Length, mm", "Mass, g"),
         ("Body mass  Top speed\n" + ROWS.replace(",", "          "), "body mass", "top speed"),
         ("name,2010,2019\n" + NAMED, "2010", "2019"),
         ("name,2010,2019\n" + NAMED, (), None),
+        (
+            "Updated,2023-07-25\n\nname,code,1960,2020\n" + "".join(f"z,{row}\n" for row in NAMED.split()),
+            "1960",
+            "2020",
+        ),
         ("name,100m,200m\n" + NAMED, (), None),
         ("Area,People,\n,2010,2019\n" + NAMED, "2010", "2019"),
         (",Men,Women\nname,pay,pay\n" + NAMED, "men pay", "women pay"),
         ("name,pay,pay\n" + NAMED, "2", "3"),
+        ("x,y,x\n1,2.5,1\n2,4,2\n3,7.25,3\n5,8,5\nSource: us\n", "x", "y"),
         ("0,1\n" + ROWS, "0", "1"),
         ("name,x,y\n" + NAMED, "x", None),
         ("a,b\n7,7\n8,9\n9,9\n\nx,y\n" + ROWS, "x", "y"),
@@ -156,8 +167,9 @@ def test_western_accents_need_no_names_even_far_down_a_file(read):
     assert (data.n, data.row_name(-1)) == (36001, "São Paulo")
 
 
-def test_a_first_field_that_repeats_is_no_row_name(read):
-    data = read("x,y\n1,2.5,9\n1,4,9\n3,7.25,9\n")
+@pytest.mark.parametrize("quote", ["", '"'])
+def test_a_first_field_that_repeats_is_no_row_name(read, quote):
+    data = read("'x','y'\n'1',2.5,9\n'1',4,9\n'3',7.25,9\n".replace("'", quote))
     assert data.y.tolist() == [2.5, 4, 7.25]
 
 
