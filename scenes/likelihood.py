@@ -82,7 +82,7 @@ class Likelihood(Lesson):
         landmarks = np.append([0, self.bell_width()], residuals)
         density, surprise = likelihood.noise_shape(landmarks, sigma=self.sigma(), laplace=self.laplace())
         shape = likelihood.towards_negative_log(np.minimum(surprise[2:], 50), edge=surprise[1], amount=self.logged())
-        return np.asarray(shape * lerp(1.5 * self.pivot.sigma * density[0], 0.27 * surprise[1], self.logged()))
+        return np.asarray(shape * lerp(1.5 * self.pivot.sigma * density[0], 0.23 * surprise[1], self.logged()))
 
     @beat
     def bells_on_the_line(self) -> None:

@@ -113,7 +113,7 @@ class RidgeAndLasso(Lesson):
         ranked = cloud[np.argsort(cloud @ self.table.directions[1])]
         for refit in ranked[[8, -9, 40, -30]]:
             self.play(self.slopes.to(refit), run_time=1.0)
-        self.play(draw(self.dots), self.slopes.to(self.best), run_time=2.0)
+        self.play(draw(self.dots), self.slopes.to(self.best), hide(self.marker).during(0.7, 1), run_time=2.0)
 
     @beat
     def add_a_bowl(self) -> None:
@@ -123,7 +123,7 @@ class RidgeAndLasso(Lesson):
         self.own_up("Predictors are standardised, and the intercept goes free.")
         self.show_formula(RIDGE)
         self.play(hide(self.dots, self.answer[1]), view.frame_bowls(), run_time=1.2)
-        self.play(view.broadside(), show(view.surface).during(0.2, 0.9), run_time=1.8)
+        self.play(view.broadside(), show(view.surface, self.marker).during(0.2, 0.9), run_time=1.8)
         self.readouts(self.dial, *self.numbers)
         self.names = view.bowl_names()
         rising = view.penalty.to(self.usual) & self.strength.to(self.usual)
@@ -259,7 +259,7 @@ class RidgeAndLasso(Lesson):
         self.say(f"How large should {LAMBDA} be? Hold rows out, fit the rest, and test on them.")
         used = f"All {len(rows.x_names)} predictors." if several else self.pair.note
         sampled = f", of {rows.n:,} sampled rows" if rows.n < self.data.n else ""
-        self.note(f"{used} {min(self.folds, rows.n)} parts are held out in turn{sampled}.".strip())
+        self.note(f"{used} Standardised; {min(self.folds, rows.n)} parts are held out in turn{sampled}.".strip())
         top = least + max(2.5 * abs(plain - least), 0.04 * least, 1e-3 * self.sigma**2)
         chart = PenaltyPlot(
             self.stage, self.side, Axis.around("held-out loss", [least, top], pad=0.15), grid,
