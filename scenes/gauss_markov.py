@@ -210,10 +210,8 @@ class GaussMarkov(Lesson):
     @beat
     def bands(self) -> None:
         """One table's band for the mean, and its wider band for a new point."""
-        plot, opened = self.plot, Signal(0.0)
-        self.say(
-            f"A table also gives a band for {tint('fit', 'the mean')}, and a wider one for {tint('data', 'a new point')}."
-        )
+        plot, opened, mean, new = self.plot, Signal(0.0), tint("fit", "the mean"), tint("data", "a new point")
+        self.say(f"A table also gives a band for {mean}, and a wider one for {new}.")
         self.show_formula(math('fit(hat(y)) ± t ⋅ "standard error"'))
         self.note(f"Simulated. Each band holds {percent(self.level)} of the time at any one {math('x')}.")
         self.readouts()
@@ -280,7 +278,6 @@ class GaussMarkov(Lesson):
         self.unstack(ridge, faint)
         best = penalty.to(sampling.best_penalty(slope=slope, sigma=self.sigma))
         self.play(best, show(plot.estimate(shrunk, "rival")).during(0, 0.2), run_time=3.2)
-        self.say(
-            f"Off-centre but narrower, it errs {percent(1 - theirs() / ours())} less. “Best” meant best linear and unbiased."
-        )
+        saved = percent(1 - theirs() / ours())
+        self.say(f"Off-centre but narrower, it errs {saved} less. “Best” meant best linear and unbiased.")
         self.play(plot.redraw(3), run_time=3.0)

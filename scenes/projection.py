@@ -15,7 +15,6 @@ from olsanim.stage.panels import constructions as add
 from olsanim.stage.panels.column_space import ORIGIN, ColumnSpace
 from olsanim.stage.panels.data import DataPlot
 from olsanim.stage.panels.three_rows import ThreeRowsPlot
-from olsanim.stage.panels.viewpoints import side_view
 
 Y, E, ONES, X = math("data(y)"), math("residual(e)"), math("column(bold(1))"), math("column(x)")
 PLANE, R2 = tint("column", "plane"), math("R^2")
@@ -212,7 +211,7 @@ class Projection(Lesson):
         plot, space, n = self.plot, self.space, self.data.n
         self.beta.set(lambda: self.triad().coefficients)
         if n > 3:
-            self.say(f"Now bring back all {n:,} rows. Each adds an axis, which makes {n:,} dimensions.")
+            self.say(f"Now bring back all {n:,} rows. Each one adds a dimension.")
         else:
             self.say("This table has only three rows. Each further row would add a dimension.")
         self.readouts(
@@ -225,9 +224,9 @@ class Projection(Lesson):
         leaving = hide(self.drops, plot.names, plot.rails, plot.predictions, space.column_names) & space.zoom_out()
         self.play(leaving, plot.pull_back(), show(face, plot.newcomers, plot.more_residuals), run_time=1.3)
         self.along = space.name_columns(f"along {ONES}", f"along {X}")
-        turning = space.turn(*side_view(self.table.triad(n, lifted=0)))
+        turning = space.keep_up(self.table.triad(n, lifted=0))
         lowering = plot.lifted.to(0.0) & show(self.along)
-        self.play(plot.joined.to(float(n), geometric), turning, lowering.during(0, 0.3), run_time=3.4)
+        self.play(plot.joined.to(float(n), geometric), lowering.during(0, 0.3), turning, run_time=3.4)
         if self.several:
             self.say(f"With all {len(self.data.x_names)} predictors, {X} is their best mix.")
             self.note(f"The plane is the slice of the column space through {ONES} and the fit.")
@@ -274,7 +273,7 @@ class Projection(Lesson):
         if self.several and triad.height:
             corner = triad.corner_for(share_without_first(self.data.fit))
             partial = percent(triad.share_explained(corner))
-            self.say(f"Take away the other predictors too: {self.x_name} explains {partial} of the rest.")
+            self.say(f"Remove the other predictors too: {self.x_name} explains {partial} of the rest.")
             self.note(f"The plane is now the slice through the fits with and without {self.x_name}.")
             self.readouts(Readout(f"full {R2}", lambda: self.data.fit.r_squared, like=0.5), angle, cosine)
             self.show_formula("partial " + math("R^2 = cos^2 θ"))

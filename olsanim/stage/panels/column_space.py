@@ -201,6 +201,15 @@ class ColumnSpace(View3D):
         """Turn to a little off square with the triangle that starts at a corner."""
         return self.turn(10 - self._heading(corner), 18)
 
+    def keep_up(self, later: Triad) -> Tween:
+        """While the triad changes into a later one, turn with ŷ, so that the floor seems to stay still."""
+        (azimuth, elevation), before = side_view(later), bearing(self.triad().foot)
+
+        def following(start: float, end: float, amount: float) -> float:
+            return float(bearing(self.triad().foot) + lerp(start - before, end - bearing(later.foot), amount))
+
+        return self.azimuth.to(azimuth, following) & self.elevation.to(elevation)
+
     def edge_on(self) -> Tween:
         return self.turn(bearing(self.triad().foot), 0)
 
