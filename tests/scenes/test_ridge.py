@@ -30,7 +30,9 @@ def test_the_sum_stands_on_the_loss_by_the_height_of_the_penalty():
             return heights, scene.slopes(), rim[0] - edge
         return None
 
-    (total, loss, penalty), lowest, miss = watch("ridge", look, settings={"penalty": 3})[0]
+    (total, loss, penalty), lowest, miss = watch(
+        "ridge", look, settings={"penalty": 3}, beats=["add_a_bowl"]
+    )[0]
     assert_allclose(total, loss + penalty)
     assert penalty.min() > 0
     assert_allclose(miss, 0, atol=1e-9)
@@ -50,7 +52,7 @@ def test_the_contour_touches_the_circle_and_the_diamond_on_screen(aspect):
             return scene.power(), outline - zero, contour - zero, drawn_dots(scene.marker[2])[0] - zero
         return None
 
-    frames = watch("ridge", look, aspect=aspect)
+    frames = watch("ridge", look, aspect=aspect, beats=["circle", "diamond"])
     assert {frame[0] for frame in frames} == {1, 2}
     for power, outline, contour, point in frames:
         radius = np.linalg.norm(point, power)
@@ -64,7 +66,7 @@ def test_the_corner_is_the_lasso_with_an_exact_zero():
             return scene.charge(), scene.slopes()
         return None
 
-    penalty, slopes = watch("ridge", look)[-1]
+    penalty, slopes = watch("ridge", look, beats=["diamond"])[-1]
     assert_allclose(slopes, Lasso(penalty / (2 * DATA.n), tol=1e-12).fit(Z, DATA.y).coef_, rtol=1e-7)
     assert slopes[1] == 0
     assert "the slope of x₂ is exactly zero" in said()
@@ -83,7 +85,11 @@ def test_the_captions_give_the_computed_numbers():
 def test_the_last_beat_validates_every_predictor():
     data = Dataset.builtin("longley")
     grid, chosen = watch(
-        "ridge", lambda scene: (scene.grid, scene.strength()), data, {"folds": 4, "seed": 2}
+        "ridge",
+        lambda scene: (scene.grid, scene.strength()),
+        data,
+        {"folds": 4, "seed": 2},
+        beats=["held_out"],
     )[-1]
     assert chosen == cross_validate(data.x, data.y, penalties=grid, folds=4, seed=2).best
     assert Pair.of(data).rows.x_names == ("gnp", "year")
