@@ -81,14 +81,17 @@ def _floats(text: Strings) -> Floats:
 
 
 def _plain(text: Strings, style: Style) -> Floats:
-    """The numbers, if every cell is written as a program would write it. Otherwise a ValueError."""
+    """The numbers, if each is written as a program would write it. Otherwise a ValueError."""
     if not style.trusts("point") and pc.any(pc.match_substring(text, ".")).as_py():
         raise ValueError("the points may mark thousands")
     if style.trusts("comma"):
         text = pc.replace_substring(text, ",", ".")
     with suppress(pa.ArrowInvalid):
         return _floats(text)
-    return _floats(without_missing(trimmed(text)))
+    text = without_missing(trimmed(text))
+    with suppress(pa.ArrowInvalid):
+        return _floats(text)
+    return _floats(pc.if_else(pc.match_substring_regex(text, r"[\pN\p{Sc}]"), text, None))
 
 
 def _formatted(column: Column, name: str, style: Style) -> Values:

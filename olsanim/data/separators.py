@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from olsanim.data.cells import Row
 from olsanim.data.delimited import ALIGNED, BLOCK_BYTES, SPACES, TextSheet
 from olsanim.data.header import HEAD_ROWS, Layout, find_layout
 from olsanim.data.limits import MAX_COLUMNS
@@ -33,13 +34,18 @@ def open_text(data: bytes, table: Table) -> tuple[TextSheet, Layout]:
         # A spreadsheet saved these lines as a single column.
         data = _QUOTED_LINE.sub(lambda line: line[1].replace(b'""', b'"'), data)
     sheet, layout = _best_split(data, table, remarks)
-    if sheet.separator in (SPACES, ALIGNED) and {len(row) for row in layout.rows} - {len(layout.names)}:
+    if sheet.separator in (SPACES, ALIGNED) and not all(_fits(row, layout.names) for row in layout.rows):
         tabbed = _tabs_between_columns(data, layout.start - 1) if layout.names else None
         if tabbed is not None:
             by_position = _best_split(tabbed, replace(table, separator="\t"), remarks)
             if _merit(*by_position) > _merit(sheet, layout):
                 return by_position
     return sheet, layout
+
+
+def _fits(row: Row, names: Row) -> bool:
+    """Whether a row has a field for each name, and after them at most a remark."""
+    return len(row) >= len(names) and all(kind(field) is Kind.WORD for field in row[len(names) :])
 
 
 def _best_split(data: bytes, table: Table, remarks: tuple[str, ...]) -> tuple[TextSheet, Layout]:
