@@ -229,17 +229,19 @@ def _linear_programme(design: Floats, y: Floats) -> Floats:
     # Importing scipy.optimize is slow, and few lessons need it.
     from scipy.optimize import linprog
 
-    solved = linprog(
-        -y,
-        A_eq=design.T,
-        b_eq=np.zeros(design.shape[1]),
-        bounds=(-1, 1),
-        method="highs-ds",
-        options={"presolve": False, "dual_feasibility_tolerance": 1e-10},
-    )
-    if not solved.success:
-        raise ValueError("the absolute fit could not be found: leave out a nearly dependent column")
-    return -np.asarray(solved.eqlin.marginals)
+    # Where rows are nearly tied, the simplex method can stall at the tight tolerance.
+    for tolerance in (1e-10, 1e-7):
+        solved = linprog(
+            -y,
+            A_eq=design.T,
+            b_eq=np.zeros(design.shape[1]),
+            bounds=(-1, 1),
+            method="highs-ds",
+            options={"presolve": False, "dual_feasibility_tolerance": tolerance},
+        )
+        if solved.success:
+            return -np.asarray(solved.eqlin.marginals)
+    raise ValueError("the absolute fit could not be found: leave out a nearly dependent column")
 
 
 def _independent_rows(design: Floats, rng: np.random.Generator) -> list[int]:

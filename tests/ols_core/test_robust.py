@@ -135,6 +135,14 @@ def test_absolute_fit_is_optimal_among_ties(rows):
     check_no_line_through_two_rows_is_better(x, y)
 
 
+def test_absolute_fit_is_found_where_the_simplex_method_stalls():
+    rng = np.random.default_rng(6)
+    n = int(rng.integers(8, 70))
+    x = rng.uniform(0, 10, n)
+    y = 3 + 2 * x + rng.normal(0, 2, n) + 1e6 * (np.arange(n) == 0)
+    check_no_line_through_two_rows_is_better(np.append(x, 54.48697026358678), np.append(y, 4224367.021932144))
+
+
 def test_ransac_reports_its_real_trials():
     x, y = np.append(np.round(X), 100), np.append(Y, 10)
     found = robust.ransac(x, y, seed=3)

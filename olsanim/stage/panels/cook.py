@@ -15,7 +15,7 @@ from olsanim.stage.panels.data import dot_radius
 from olsanim.stage.panels.lines import ringed
 from olsanim.stage.panels.tug import PIVOT
 from olsanim.stage.plot import Plot, Range, Window
-from olsanim.stage.signals import Derived, Signal, Tween
+from olsanim.stage.signals import Derived, Signal, Tween, geometric
 from olsanim.stage.theme import Role
 from olsanim.stage.ticks import Axis
 
@@ -52,7 +52,7 @@ class LinePlane(Plot):
 
     def reach_out(self, reach: float) -> Tween:
         """Zoom, by a steady factor."""
-        return self.reach.to(reach, lambda start, end, amount: start * (end / start) ** amount)
+        return self.reach.to(reach, geometric)
 
     def where(self, lines: Points) -> Floats:
         return self.ruler.readings(self.ruler.offsets(array(lines)), at=self.at())
@@ -169,7 +169,11 @@ class InfluenceMap(Plot):
             return np.asarray(curve()[((up < 0.45 * across) | (across > 0.78)).argmax()] * (1, self.side))
 
         def words() -> str:
-            return name if abs(spot()[1]) < 0.88 * self.window().y_high else ""
+            return name if curve()[-1, 1] < 0.97 * self.window().y_high else ""
+
+        def side() -> tuple[float, float]:
+            """Beyond the contour, unless it only just comes into view."""
+            return (0.5, -self.side) if abs(spot()[1]) < 0.8 * self.window().y_high else (-1, self.side)
 
         colour: Role = "surface" if distance else "ink"
         return [
@@ -181,7 +185,7 @@ class InfluenceMap(Plot):
                 z=LINE - 2,
             ),
             self.area(beyond, "residual", opacity=0.07),
-            self.label(words, spot, colour, toward=(0.5, -self.side), gap=5, size=28),
+            self.label(words, spot, colour, toward=side, gap=5, size=28),
         ]
 
     def trail_end(self, words: str, point: Floats) -> Mark:
