@@ -12,8 +12,9 @@ import av
 from av.container import OutputContainer
 from av.video.frame import PictureType
 
-# Enough frames to ride out a slow one, and few enough that memory does not grow with the film.
-BACKLOG = 10
+# Whole frames' worth of pixels that may wait: enough to ride out a slow stretch, whatever the film's length.
+BACKLOG = 5
+LEAST_SHARE = 0.1
 
 # A frame, or a function that makes one on the encoder's thread, in its turn.
 Picture = av.VideoFrame | Callable[[], av.VideoFrame]
@@ -42,17 +43,21 @@ class Encoder:
         stream.width, stream.height = size
         stream.pix_fmt = codec.pixel_format
         self._container, self._stream, self._worker = container, stream, worker
-        self._pending: deque[Future[None]] = deque()
+        self._pending: deque[tuple[Future[None], float]] = deque()
 
-    def put(self, picture: Picture, index: int, *, key: bool = False) -> None:
-        """Queue a picture to be shown at `index`."""
-        self._pending.append(self._worker.submit(self._encode, picture, index, key))
-        if len(self._pending) > BACKLOG:
-            self._pending.popleft().result()
+    def put(self, picture: Picture, index: int, *, key: bool = False, share: float = 1) -> None:
+        """Queue a picture to be shown at `index`. While it waits it holds `share` of a frame's pixels."""
+        self._pending.append(
+            (self._worker.submit(self._encode, picture, index, key), max(share, LEAST_SHARE))
+        )
+        self._wait_until(BACKLOG)
+
+    def _wait_until(self, backlog: float) -> None:
+        while sum(share for _, share in self._pending) > backlog:
+            self._pending.popleft()[0].result()
 
     def flush(self) -> None:
-        while self._pending:
-            self._pending.popleft().result()
+        self._wait_until(0)
         self._container.mux(self._stream.encode(None))
 
     def _encode(self, picture: Picture, index: int, key: bool) -> None:

@@ -35,7 +35,7 @@ VP9 = Codec(
 QUICKTIME_ANIMATION = Codec("qtrle", "argb", {"g": "600"}, FAST_START)
 
 
-def _h264(short_side: int) -> Codec:
+def _h264(short_side: int, frame_rate: float) -> Codec:
     # A small picture is magnified when it is watched, and has bytes to spare.
     quantiser = 25 if short_side >= 1080 else 22 if short_side >= 720 else 19
     tuning = [
@@ -43,8 +43,9 @@ def _h264(short_side: int) -> Codec:
         f"qp={quantiser}:scenecut=0:keyint=600:weightp=0:psy=0",
         # The cheapest search that follows thin lines as they move.
         "me=hex:subme=2:partitions=p8x8,b8x8,i8x8,i4x4",
-        # Fine frames with long runs of coarse ones between. At the same size, P-frames alone leave ghosts.
-        "bframes=15:b-adapt=0:pbratio=3:direct=temporal",
+        # Four fine frames a second, with coarser ones between. At the same size, P-frames alone leave ghosts.
+        f"bframes={min(15, int(frame_rate / 4))}:b-adapt=0:direct=temporal",
+        f"pbratio={3 if frame_rate > 30 else 2}",
         # It keeps up with the drawing on one thread, and then writes the same bytes on any machine.
         "threads=1",
     ]
@@ -79,7 +80,11 @@ class VideoSink:
     def write(self, pixels: Pixels, changed: Sequence[Patch]) -> None:
         if self._index == 0:
             changed = [(0, 0, pixels.shape[1], pixels.shape[0])]
-        self._encoder.put(self._picture.update(pixels, changed), self._index, key=self._opens_beat)
+        picture = self._picture.update(pixels, changed)
+        area = sum((right - left) * (bottom - top) for left, top, right, bottom in changed)
+        # A picture with alpha waits whole, and any other as its changes alone.
+        share = 1 if isinstance(self._picture, AlphaPicture) else area / pixels[..., 0].size
+        self._encoder.put(picture, self._index, key=self._opens_beat, share=share)
         self._index += 1
         self._opens_beat = False
 
@@ -96,7 +101,7 @@ def open_video(
     if path.suffix.lower() == ".webm":
         codec = replace(VP9, pixel_format="yuva420p") if transparent else VP9
     else:
-        codec = QUICKTIME_ANIMATION if transparent else _h264(min(width, height))
+        codec = QUICKTIME_ANIMATION if transparent else _h264(min(width, height), frame_rate)
     picture = AlphaPicture(width, height, codec.pixel_format) if transparent else YuvPicture(width, height)
     with open_encoder(path, codec, (width, height), frame_rate) as encoder:
         yield VideoSink(encoder, picture)
