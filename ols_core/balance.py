@@ -128,7 +128,10 @@ class Sums:
     def of(cls, x: Floats, y: Floats) -> "Sums":
         table = np.column_stack([np.ones(len(x)), x, y])
         parts = [part[:, :2].T @ part for part in np.array_split(table, min(len(x), 60))]
-        return cls(frozen(np.cumsum([np.zeros((2, 3)), *parts], axis=0)))
+        running, lengths = np.cumsum([np.zeros((2, 3)), *parts], axis=0), np.linalg.norm(table, axis=0)
+        # A sum that is nothing but rounding, such as Σx of centred data, is zero.
+        running[np.abs(running) < 1e-14 * np.outer(lengths[:2], lengths)] = 0
+        return cls(frozen(running))
 
     @property
     def totals(self) -> Floats:

@@ -253,7 +253,8 @@ class NormalEquations(Lesson):
             run_time=0.8,
         )
         self.play(show(chart, plot.springs, plot.squeezed), hide(plot.points), run_time=0.6)
-        self.play(plot.squeeze.to(0.0), run_time=3.4)
+        # The lines' angle goes with the square of the spread, so this closes them evenly.
+        self.play(plot.squeeze.to(0.0, lambda start, _, amount: start * (1 - amount) ** 0.6), run_time=3.6)
         self.say("At determinant zero, all these lines are equally good: there is no unique answer.")
         self.play(chart.along(0, 0.8), show(plot.fan(chart.steepest)), run_time=1.6)
         self.play(chart.along(0, -0.4), run_time=2.6)

@@ -13,7 +13,7 @@ from olsanim.stage.kit import (
     beat, draw, hide, lerp, math, number, percent, show, span, steady, tint,
 )  # fmt: skip
 from olsanim.stage.lesson import ROWS_DRAWN
-from olsanim.stage.panels.data import DataPlot, x_axis, y_axis
+from olsanim.stage.panels.data import DataPlot, y_axis
 from olsanim.stage.panels.squares import Parabola, Piles, Pour, largest_side, places
 
 # A line is a move from the best one: (slide, tilt), in standard deviations of y.
@@ -51,14 +51,14 @@ class Squares(Lesson):
         self.note(self.small_print)
 
         self.lines = lines = Lines.of(table.fit)
-        self.silly = np.array([0, lines.flat[1] + np.copysign(0.7, lines.flat[1])])
+        self.silly = np.array([0, np.copysign(1.65, lines.flat[1])])
         self.move, self.other, self.arrived = Signal(LINE_A), Signal(self.silly), Signal(0.0)
         self.line = Derived(lambda: lines.height_and_slope(self.move()))
         self.residuals = Derived(lambda: lines.residuals(self.move()))
+        predicted = np.ravel([table.y - lines.residuals(move) for move in (LINE_A, self.silly)])
         self.plot = DataPlot(
             self.stage, self.layout.body, table, self.line, rescaling=Rescaling(lines.mean[:1], np.ones(1)),
-            colour=lambda: Mix("fit", "optimum", self.arrived()), x=x_axis(whole),
-            y=y_axis(table, *(table.y - lines.residuals(self.silly)), pad=0.14),
+            colour=lambda: Mix("fit", "optimum", self.arrived()), y=y_axis(table, *predicted, pad=0.12),
         )  # fmt: skip
         self.pouring, self.tracing, self.comparing = places(self.layout)
         self.rss, self.flat = table.fit.rss, float(lines.total(lines.flat))
@@ -147,12 +147,13 @@ class Squares(Lesson):
         self.play(leave.during(0, 0.25), back.during(0.15, 1), show(self.name_a).during(0.7, 1), run_time=1.7)
         self.vessel = vessel = Pour(plot, self.stage, self.layout.body, self.residuals).shown()
         total_a, total_b = lines.total([LINE_A, LINE_B])
-        self.play(vessel.grown.to(1.0).steadily(), run_time=3.6)
+        vessel.move_to(self.pouring.total, total_b).finish()
+        # In a tall frame the empty square has its room already.
+        early, late = ([vessel.rim], []) if self.layout.is_tall else ([], [vessel.rim])
+        self.play(vessel.grown.to(1.0).steadily(), draw(*early), run_time=3.6)
 
         self.say("Pour them into one square, without spilling any. Its area is the line’s score.")
-        self.play(plot.box.to(self.pouring.plot), run_time=1.0)
-        vessel.move_to(self.pouring.total, total_b).finish()
-        self.play(draw(vessel.rim), run_time=0.7)
+        self.play(plot.box.to(self.pouring.plot).during(0, 0.6), draw(*late).during(0.55, 1), run_time=1.7)
         self.play(vessel.poured.to(1.0).steadily(), run_time=6.5)
         self.score = vessel.name(
             lambda: f"total area {self.area(vessel.total())}", vessel.total, "residual", below=True
@@ -220,13 +221,14 @@ class Squares(Lesson):
         self.play(show(level, side, vessel.outline(self.flat, "rival"), name), run_time=0.7)
 
         if share < 5e-4:
-            self.say(f"The best line is all but flat, and removes next to no area. The share removed is {R2}.")
+            self.say(f"The best line is all but flat, and removes next to no area: {R2} is about 0.")
         else:
             self.say(
                 f"The best line removes {tint('optimum', percent(share))} of that area. This share is called {R2}."
             )
         self.show_formula(math('optimum(R^2) = 1 - residual("best total") slash rival("flat total")'))
-        self.readouts(Readout(R2, lambda: 1 - vessel.total() / self.flat, "optimum", 0.5))
+        label = R2 if self.table is self.whole else f"sample {R2}"
+        self.readouts(Readout(label, lambda: 1 - vessel.total() / self.flat, "optimum", 0.5))
         self.play(show(vessel.removed(self.flat)).during(0, 0.2), self.move.to(BEST), run_time=3.4)
         self.play(self.arrived.to(1.0), run_time=0.6)
         if self.table is not self.whole:
@@ -238,4 +240,5 @@ class Squares(Lesson):
         self.say(
             f"All {whole.n:,} rows give {in_words(whole.fit.coefficients)}, with {R2} = {number(whole.fit.r_squared)}."
         )
-        self.play(draw(self.plot.dots(np.column_stack([rows.x, rows.y]), radius=3.2, opacity=0.55)), run_time=2.0)
+        others = self.plot.dots(np.column_stack([rows.x, rows.y]), radius=3.2, opacity=0.55)
+        self.play(draw(others), self.plot.zoom(span(rows.x), self.plot.window()[2:]), run_time=2.0)

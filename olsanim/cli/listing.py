@@ -24,7 +24,7 @@ def list_lessons(names: tuple[str, ...]) -> None:
                 with page.indentation():
                     page.write_dl(
                         [
-                            (f"{key}={_as_typed(one.default)}", f"{one.help} ({one.kind})")
+                            (f"{key}={as_typed(one.default)}", f"{one.help} ({one.kind})")
                             for key, one in settings.items()
                         ]
                     )
@@ -34,9 +34,9 @@ def list_lessons(names: tuple[str, ...]) -> None:
     click.echo(page.getvalue(), nl=False)
 
 
-def _as_typed(value: object) -> str:
+def as_typed(value: object) -> str:
     if isinstance(value, tuple | list):
-        return ",".join(map(_as_typed, value))
+        return ",".join(map(as_typed, value))
     if isinstance(value, bool):
         return str(value).lower()
     return "auto" if value is None else str(value)

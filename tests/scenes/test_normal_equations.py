@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from awkward_tables import X, Y
-from rehearsal import captions, drawn_dots, drawn_lines, rehearse, watch
+from rehearsal import captions, drawn_lines, rehearse, watch
 
 from olsanim.data import Dataset
 from olsanim.errors import UserError
@@ -32,6 +32,14 @@ def test_the_hand_made_line_is_the_library_s(x):
         assert by_hand == library != guess
 
 
+def test_rounding_error_is_not_shown_as_a_number():
+    x = (X - X.mean()) / X.std()
+    played = rehearse(LESSON, Dataset(x, 0.3 * x))
+    assert not [
+        text for beat in ("stack", "invert", "check") for text in texts(played, beat) if "10⁻" in text
+    ]
+
+
 def test_two_rows_are_hit_and_the_third_is_missed():
     shown = texts(rehearse(LESSON, beats=["three_rows"]), "three_rows")
     assert (shown.count("hit"), shown.count("0.00"), shown.count("miss")) == (2, 2, 1)
@@ -53,13 +61,7 @@ def test_the_drawn_springs_add_up_to_the_force_and_the_torque():
             np.diff(plot.to_screen([(0, 0), (1, 1)]).T)[:, 0],
         )
         stretch = (springs[:, 0, 1] - springs[:, -1, 1]) / up
-        arm = (
-            (springs[:, 0, 0] - drawn_dots(plot.hinge)[0, 0]) / across
-            if len(drawn_dots(plot.hinge))
-            else None
-        )
-        if arm is None:
-            return None
+        arm = (springs[:, 0, 0] - plot.to_screen((scene.balance.hinge, 0))[0]) / across
         assert plot.pull() == pytest.approx([stretch.sum(), arm @ stretch], abs=1e-6)
         return plot.pull()
 

@@ -53,7 +53,8 @@ class CoefficientSpace:
             return f"A plane through {len(self.problem.optimum)} coefficients{rescaled}."
         if self.rescaling.changes_nothing:
             return ""
-        return f"To fit the picture, the coefficients are those of {rescaled_name(self.data, self.rescaling, 15)}."
+        name = rescaled_name(self.data, self.rescaling, 15)
+        return f"To fit the picture, the coefficients are those of {name}."
 
 
 def rescaled_name(data: Dataset, rescaling: Rescaling, digits: int = 4) -> str:

@@ -87,6 +87,7 @@ class _Change(NamedTuple):
     new: Arrangement
     amount: float = 1.0
     swerve: float = 0.0
+    only: Sequence[Cell] = ()
 
 
 class Sheet(Mark):
@@ -101,7 +102,7 @@ class Sheet(Mark):
         terms = [_matrices(line) for line in lines]
         return min(box.width / max(map(self._width, terms)), box.height / sum(sum(_room(t)) for t in terms))
 
-    def lay_out(self, box: Box, *lines: Line, size: float = 56, flush_right: bool = False) -> Arrangement:
+    def lay_out(self, box: Box, *lines: Line, size: float = 68, flush_right: bool = False) -> Arrangement:
         size = max(SMALL, min(size, self.size_for(box, *lines)))
         terms, places = [_matrices(line) for line in lines], Arrangement()
         widest, top = (
@@ -140,13 +141,13 @@ class Sheet(Mark):
             places[term.name] = Place(x, y + (offset if term.name_below else -offset), size, 0, 0)
         return places
 
-    def become(self, new: Arrangement, *, swerve: float = 0.0) -> Tween:
+    def become(self, new: Arrangement, *, swerve: float = 0.0, only: Sequence[Cell] = ()) -> Tween:
         """What both arrangements share slides into place, and the rest fades.
 
-        To pass each other, terms can keep to their left by up to `swerve` times the font size.
+        To pass each other, terms (or `only` some) keep to their left by up to `swerve` font sizes.
         """
         return self._change.to(
-            _Change(new, new), lambda was, _, amount: _Change(was.new, new, amount, swerve)
+            _Change(new, new), lambda was, _, amount: _Change(was.new, new, amount, swerve, only)
         )
 
     def around(self, cells: Iterable[Cell]) -> Box:
@@ -154,7 +155,7 @@ class Sheet(Mark):
         return Box.union(self._change().new[cell].box for cell in cells)
 
     def _build(self) -> list[Shape]:
-        old, new, amount, swerve = self._change()
+        old, new, amount, swerve, only = self._change()
         leaving, arriving = 1 - amount / 0.25, (amount - 0.7) / 0.3
         heirs: dict[object, Place] = {
             piece.source: place
@@ -162,7 +163,7 @@ class Sheet(Mark):
             if isinstance(piece, Cell) and piece not in old
         }
         shown = [
-            (piece, _between(place, heirs[piece], amount, swerve), 1 - 3 * amount)
+            (piece, _between(place, heirs[piece], amount, 0 if only else swerve), 1 - 3 * amount)
             if piece in heirs
             else (piece, place, leaving)
             for piece, place in old.items()
@@ -174,10 +175,11 @@ class Sheet(Mark):
             if start is None:
                 shown.append((piece, place, arriving if old else amount))
             else:
+                aside = swerve if piece in only or not only else 0
                 # Cells dim a little on the way, so that those which cross can still be told apart.
                 dip = 0.5 * amount * (1 - amount)
                 opacity = 1 if piece in old else min(1, 6 * amount)
-                shown.append((piece, _between(start, place, amount, swerve), opacity * (1 - dip)))
+                shown.append((piece, _between(start, place, amount, aside), opacity * (1 - dip)))
         return [
             self._shape(piece, place, opacity)
             for piece, place, opacity in shown

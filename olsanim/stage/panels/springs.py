@@ -12,7 +12,7 @@ from olsanim.stage.geometry import Box, unit
 from olsanim.stage.layout import Layout
 from olsanim.stage.marks import DOT, FRONT, LINE, Group, Mark, show
 from olsanim.stage.markup import math
-from olsanim.stage.numerals import signed
+from olsanim.stage.numerals import number, signed
 from olsanim.stage.panel import DOWN, UP
 from olsanim.stage.panels.data import DataPlot, x_axis, y_axis
 from olsanim.stage.plot import Plot
@@ -212,7 +212,8 @@ class BalanceMap(Plot):
         self.steepest = start.y_spread / start.spread
         half = 1.2 * self.steepest * np.array([np.hypot(start.mean, start.spread), 1])
         low, high = start.optimum - half, start.optimum + half
-        names = f"intercept {math('β_0')}", f"slope {math('β_1')}"
+        at = f", at {number(start.hinge, 12)}" if start.hinge else ""
+        names = f"intercept {math('β_0')}{at}", f"slope {math('β_1')}"
         super().__init__(stage, box, Axis(names[0], low[0], high[0]), Axis(names[1], low[1], high[1]))
 
         levels = (start.y_spread * np.linspace(0.19, 1.14, 6)) ** 2

@@ -16,6 +16,7 @@ from olsanim.stage.panels.data import DataPlot
 from olsanim.stage.plot import Plot
 from olsanim.stage.shapes import Fills, Shape, Strokes
 from olsanim.stage.signals import Derived, Live, Signal, Tween, lerp, read
+from olsanim.stage.text import SMALL
 from olsanim.stage.theme import Colour, Mix
 from olsanim.stage.ticks import Axis
 
@@ -205,7 +206,7 @@ class Pour(Overlay):
             return np.vstack([self.square(total)[1:], self.square(self.total)[:0:-1]])
 
         def share() -> str:
-            is_roomy = self.side(total) - self.side(self.total) > 70
+            is_roomy = self.side(total) - self.side(self.total) > 60 and self.side(total) > 6.5 * SMALL
             return f"{percent(max(0, 1 - self.total() / total))} removed" if is_roomy else ""
 
         def middle() -> Floats:
@@ -214,7 +215,7 @@ class Pour(Overlay):
 
         return [
             self.area(region, "optimum", opacity=0.16),
-            self.label(share, middle, "optimum", toward=(0, 0), size=52),
+            self.label(share, middle, "optimum", toward=(0, 0), size=min(52, self.side(total) / 6.5)),
         ]
 
     def move_to(self, box: Box, total: float) -> Tween:

@@ -264,16 +264,24 @@ class Working(Sheet):
         )
         aside: Line = [a2, _sign("×"), d2, _sign("-"), b2, _sign("×"), c2, _sign("="), determinant]
         title: Line = [Matrix([[SPACE], [Cell("determinant", "surface")]])]
-        self.answers = [Cell(written(value, 4), "optimum") for value in self.sums.solution]
+        self.answers = [Cell(text, "optimum") for text in self._coefficients(self.sums.solution)]
         answer: Line = [_sign("="), Matrix([[cell] for cell in self.answers], "answer")]
         solved: list[Line] = [[*worked, *answer], title, aside]
         if self.size_for(box, *solved) < 40:
             solved = [worked, answer, title, aside]
-        steps: list[list[Line]] = [[system], [asked], [asked, title, aside], [worked, title, aside], solved]
+        lay_out = partial(self.lay_out, box, size=76)
         return [
-            self.become(self.lay_out(box, *lines, size=76), swerve=swerve)
-            for lines, swerve in zip(steps, (0, 1.9, 0, 0.9, 0), strict=True)
+            self.become(lay_out(system)),
+            self.become(lay_out(asked), swerve=1.9),
+            self.become(lay_out(asked, title, aside)),
+            self.become(lay_out(worked, title, aside), swerve=0.6, only=(a, d)),
+            self.become(lay_out(*solved)),
         ]
+
+    def _coefficients(self, line: Floats) -> list[str]:
+        """Any that is nothing but rounding error is written as 0."""
+        matters = np.abs(line) * (1, self._x.std()) > 1e-7 * self._y.std()
+        return [written(value, 4) for value in line * matters]
 
     def as_comparison(
         self, box: Box, rivals: Sequence[tuple[str, Role, Floats]], loss: Callable[[Floats], float]
@@ -283,8 +291,9 @@ class Working(Sheet):
         for name, colour, line in rivals:
             sources = self.answers if len(columns) == 1 else [None, None]
             numbers = [
-                Cell(written(value, 4), colour, source=source)
-                for value, source in zip(line, sources, strict=True)
+                Cell(text, colour, source=source)
+                for text, source in zip(self._coefficients(line), sources, strict=True)
             ]
-            columns.append([Cell(name, colour), *numbers, Cell(written(loss(line), 4), colour)])
+            lost = loss(line) if loss(line) > 1e-14 * self._y.var() else 0.0
+            columns.append([Cell(name, colour), *numbers, Cell(written(lost, 4), colour)])
         return self.become(self.lay_out(box, [Matrix(list(zip(*columns, strict=True)))]))
