@@ -19,6 +19,6 @@ __all__ = [
     "DOT", "DOWN", "FRONT", "GROUND", "LEFT", "LINE", "RIGHT", "SURFACE", "UP",
     "Axis", "Board", "Box", "Colour", "Count", "Derived", "Group", "Lesson", "Mark", "Mix", "Overlay", "Plot",
     "Positive", "Readout", "Role", "Seed", "Signal", "Switch", "Text", "Tween", "View3D", "Window",
-    "beat", "count", "draw", "fade", "geometric", "hide", "lerp", "math", "number", "percent", "quote", "short_name",
-    "show", "signed", "span", "steady", "tint",
+    "beat", "count", "draw", "fade", "geometric", "hide", "lerp", "math", "number", "percent", "quote",
+    "short_name", "show", "signed", "span", "steady", "tint",
 ]  # fmt: skip
