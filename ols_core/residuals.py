@@ -15,21 +15,39 @@ from ols_core.fitting import fit as least_squares
 from ols_core.sampling import noise
 
 Pattern = Literal["curve", "fan", "runs"]
+Tails = Literal["skewed", "heavy"]
 
 
 @dataclass(frozen=True, eq=False)
 class QQ:
-    """Point k is row `order[k]`: its residual over the residual sd, against a Gaussian quantile."""
+    """Point k is row `order[k]`: its residual over the residual sd, against a Gaussian quantile.
+
+    `simulated` holds the same heights for each Gaussian sample that the envelope was made from.
+    """
 
     order: Indices
     theoretical: Floats
     observed: Floats
     low: Floats
     high: Floats
+    simulated: Floats
 
     @property
     def outside(self) -> Mask:
         return (self.observed < self.low) | (self.observed > self.high)
+
+    def tails(self, *, level: float = 0.95) -> Tails | None:
+        """An S if both ends reach far, or else a bow if one does: farther than in `level` of the samples."""
+        rows = np.vstack([self.observed, self.simulated])
+        lower, middle, upper = np.quantile(rows, [0.25, 0.5, 0.75], axis=1)
+        tenth = max(1, len(self.order) // 10)
+        ends = np.array([rows[:, :tenth].mean(axis=1), rows[:, -tenth:].mean(axis=1)])
+        reach = np.abs(ends - middle) / (upper - lower + 1e-6)
+        strengths: dict[Tails, Floats] = {"heavy": reach.min(axis=0), "skewed": np.ptp(reach, axis=0)}
+        for name, strength in strengths.items():
+            if strength[0] > np.quantile(strength[1:], level) + 1e-3:
+                return name
+        return None
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,10 +77,29 @@ def qq(fit: Fit, *, level: float = 0.95, draws: int = 1000, seed: int = 0) -> QQ
     strays = np.abs(simulated - centre) / np.where(spread, spread, 1)
     half = (np.quantile(strays.max(axis=1), level) + 1e-3) * spread
     order = np.argsort(fit.residuals, kind="stable")
-    theoretical = ndtri((np.arange(fit.n) + 0.5) / fit.n)
-    return QQ(
-        frozen(order), *map(frozen, (theoretical, fit.residuals[order] / unit, centre - half, centre + half))
-    )
+    heights = fit.residuals[order] / unit, centre - half, centre + half, simulated
+    return QQ(frozen(order), frozen(gaussian_quantiles(fit.n)), *map(frozen, heights))
+
+
+def gaussian_quantiles(slices: int) -> Floats:
+    """The middles, by area, of so many equal slices of the standard bell."""
+    return np.asarray(ndtri((np.arange(slices) + 0.5) / slices))
+
+
+def slice_edges(slices: int) -> Floats:
+    """The cuts between those slices.
+
+    >>> slice_edges(4).round(2)
+    array([-0.67,  0.  ,  0.67])
+    """
+    return np.asarray(ndtri(np.arange(1, slices) / slices))
+
+
+def ideal_qq(tails: Tails, amount: float, *, rows: int = 41) -> Floats:
+    """The Q-Q points, (rows, 2), of noise that is Gaussian at `amount` 0 and plainly has such tails at 1."""
+    z = gaussian_quantiles(rows)
+    bent = np.exp(0.8 * z) if tails == "skewed" else z * np.exp(0.3 * z**2)
+    return np.column_stack([z, _standardised(z + amount * (bent - z))])
 
 
 def line_up(fit: Fit, *, panels: int = 9, seed: int = 0) -> LineUp:
@@ -102,7 +139,35 @@ def patterns(fit: Fit, *, level: float = 0.99, draws: int = 1000, seed: int = 0)
     # The margin keeps rounding from counting where the design leaves a strength no freedom.
     bars = {name: np.quantile(strength[1:], level) + 1e-6 * fit.n for name, strength in strengths.items()}
     found = [name for name in strengths if strengths[name][0] > bars[name]]
-    return tuple(sorted(found, key=lambda name: -strengths[name][0] / abs(bars[name])))
+    clarity = {name: strengths[name][0] / abs(bars[name]) for name in found}
+    if "curve" in found and "runs" in found:
+        # In a sorted table a missed curve makes runs too, so it is the one to mend first.
+        clarity["runs"] = 0
+    return tuple(sorted(found, key=lambda name: -clarity[name]))
+
+
+def outline(fit: Fit, pattern: Pattern) -> Floats:
+    """Lines, (lines, points, 2), that trace a pattern through the residuals.
+
+    A curve is their best parabola, a fan is ± twice a standard deviation that changes steadily, and runs
+    are the residuals themselves, joined in row order.
+    """
+    if pattern == "runs":
+        return np.column_stack([np.arange(fit.n), fit.residuals])[None]
+    along = across(fit)
+    grid = np.linspace(along.min(), along.max(), 41)
+    if pattern == "curve":
+        heights = least_squares(along, fit.residuals, degree=2).predict(grid)[None]
+    else:
+        # The size of Gaussian noise averages √(2/π) standard deviations.
+        sd = np.sqrt(np.pi / 2) * least_squares(along, np.abs(fit.residuals)).predict(grid)
+        heights = np.outer([2, -2], np.maximum(sd, 0))
+    return np.stack(np.broadcast_arrays(grid, heights), axis=-1)
+
+
+def share_removed(fit: Fit, coefficients: Floats) -> float:
+    """The share of the squared gaps to the mean that a model removes. For the best model it is R²."""
+    return float(1 - fit.problem.loss(coefficients) / fit.y.var())
 
 
 def has_trend(fit: Fit) -> bool:
@@ -114,10 +179,10 @@ def across(fit: Fit) -> Floats:
     return fit.fitted if has_trend(fit) else fit.design[:, 1]
 
 
-def specimen(pattern: Pattern, amount: float, *, rows: int = 70, seed: int = 5) -> Fit:
+def specimen(pattern: Pattern, amount: float, *, rows: int = 70, seed: int = 25) -> Fit:
     """The fit to a simulated table that is clean at `amount` 0, and plainly has a pattern at 1."""
     x = np.random.default_rng(seed).uniform(0, 10, rows)
-    errors = noise(rows, draws=1, correlation=0.92 * amount * (pattern == "runs"), seed=seed)[0]
+    errors = noise(rows, draws=1, correlation=0.9 * amount * (pattern == "runs"), seed=seed)[0]
     if pattern == "curve":
         errors = (1 - 0.55 * amount) * errors + amount * (x - 5) ** 2 / 7
     if pattern == "fan":

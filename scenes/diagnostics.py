@@ -4,33 +4,33 @@ from typing import Annotated
 
 import numpy as np
 
-import ols_core
 from ols_core import residuals
-from ols_core.arrays import Floats
-from ols_core.residuals import Pattern
-from olsanim.data import Dataset
+from ols_core.residuals import Pattern, Tails
 from olsanim.stage.kit import (
-    Axis, Box, Derived, Lesson, Mix, Overlay, Plot, Readout, Seed, Signal,
-    beat, count, draw, fade, hide, lerp, math, number, show, steady, tint,
+    Axis, Box, Group, Lesson, Overlay, Readout, Seed, Signal,
+    beat, count, draw, fade, hide, lerp, math, percent, show, steady, tint,
 )  # fmt: skip
-from olsanim.stage.panels.data import DataPlot, dot_radius
-from olsanim.stage.panels.residual_plots import LineUp, QuantilePlot, ResidualPlot, across_axis, symmetric
+from olsanim.stage.lesson import ROWS_DRAWN
+from olsanim.stage.panels.data import x_axis, y_axis
+from olsanim.stage.panels.flattening import Flattening, QuartetPlot
+from olsanim.stage.panels.quantiles import QuantilePlot
+from olsanim.stage.panels.residual_plots import ResidualTile, Specimen, TailsTile, across_axis, reach
 
 SIMULATED_ROWS = 400
-R_SQUARED = math("R^2")
-NAMES: dict[Pattern, str] = {"curve": "a curve", "fan": "a fan", "runs": "runs"}
-MEANINGS: dict[Pattern, str] = {
-    "curve": "A curve means that the model lacks a term.",
-    "fan": "A fan means unequal noise, so the standard errors mislead.",
-    "runs": "Runs in row order mean that neighbours share their noise.",
+LEVEL = 0.95
+R_SQUARED, OUR_TABLE, OURS = math("R^2"), tint("data", "our table"), tint("data", "Ours")
+PATTERNS: dict[Pattern, tuple[str, str]] = {
+    "curve": ("a curve", f"A curve suggests a missing term, such as {math('x^2')}."),
+    "fan": ("a fan", "A fan suggests unequal noise: try weighting the rows."),
+    "runs": ("runs", "In row order, long runs suggest correlated noise: standard errors can mislead."),
 }
+TAILS: dict[Tails, tuple[str, str]] = {"skewed": ("bow", "skewed noise"), "heavy": ("S", "heavy tails")}
 
 
 class Diagnostics(Lesson):
     """Residual plots expose the failures that a good R² hides."""
 
-    title = "What R² hides"
-    formula = math("R^2 = 1 - sum residual(e_i^2) slash sum (data(y_i) - macron(y))^2")
+    title = f"What {R_SQUARED} hides"
     order = 14
     default_data = "fan"
 
@@ -38,188 +38,191 @@ class Diagnostics(Lesson):
 
     def setup(self) -> None:
         # Influential rows are not favoured, or the sample's tails would look too heavy.
-        self.sample = self.data.sample(SIMULATED_ROWS, keep_influential=False)
-        self.fit = self.sample.fit
-        self.found = residuals.patterns(self.fit)
-        self.sampled = "" if self.sample is self.data else f"Refitted to a sample of {SIMULATED_ROWS} rows."
-        self.quarters = self.layout.body.grid(2, 2, gap=28)
+        sample = self.data.sample(SIMULATED_ROWS, keep_influential=False)
+        self.fit, self.found = sample.fit, residuals.patterns(sample.fit)
+        self.across = across_axis(self.fit, self.x_name)
+        self.sampled = "" if sample is self.data else f"Refitted to a sample of {SIMULATED_ROWS} rows."
+        self.score = Readout(R_SQUARED, lambda: self.data.fit.r_squared, like=1.0)
 
     @beat
     def quartet(self) -> None:
-        """Anscombe's four tables share one line and one R²."""
-        tables = [Dataset.builtin(f"anscombe{index}") for index in (1, 2, 3, 4)]
-        changes = [Signal(0.0) for _ in tables]
-        boxes = [self.layout.body, *self.quarters[1:]]
-        self.plots = [self.becoming(tables[0], *each) for each in zip(tables, changes, boxes, strict=True)]
-        first = self.plots[0].shown()
-        self.say(f"This line has {R_SQUARED} = {number(tables[0].fit.r_squared, 2)}. Does that make it a good model?")
-        self.note("Four tables made by Anscombe (1973).")
-        first.zoom((3, 15), (3, 12)).finish()
-        self.play(draw(*list(first.marks())[1:]), run_time=2.2)
-        self.say(f"Move the points, and refit. Three more tables give the same line and the same {R_SQUARED}.")
-        self.play(first.box.to(self.quarters[0]), first.zoom(), run_time=1.2)
-        for plot, change in zip(self.plots[1:], changes[1:], strict=True):
-            self.play(show(plot, plot.marks()).during(0, 0.25), change.to(1.0).during(0.25, 1), run_time=2.0)
+        """R² is the share of the squares that a line removes, and Anscombe's four tables have the same one."""
+        body = self.layout.body.trim(top=16)
+        corner, *quarters = body.grid(2, 2, gap=28)
+        first, grown = QuartetPlot(self.stage, body, 1).shown(), Signal(0.0)
+        first.tilt.set(0.0)
+        first.zoom((3, 16), (3.5, 11.5)).finish()
+        mean, squares = first.mean(), first.squares(grown)
+        self.say("How good is a line? Start flat at the mean, and square the gaps.")
+        self.note("Tables made by Anscombe (1973).")
+        self.play(draw(first.points), draw(first.model, *mean).during(0.4, 1), run_time=1.6)
+        self.play(draw(first.gaps).during(0, 0.4), (show(squares) & grown.to(1.0)).during(0.4, 1), run_time=2.2)
+        removed = percent(first.fit().r_squared)
+        self.say(f"The {tint('fit', 'best line')} removes {removed} of that area. That share is {R_SQUARED}.")
+        self.show_formula(math("R^2 = 1 - sum (data(y_i) - fit(hat(y)_i))^2 slash sum (data(y_i) - macron(y))^2"))
+        self.play(show(first.score).during(0, 0.15), first.tilt.to(1.0), run_time=3.2)
 
-        self.say("Yet a line suits only the first. One number cannot tell them apart.")
-        shapes = ("a noisy line", "a curve", "one outlier", "one row sets the slope")
-        names = [plot.label(shape, (2, 14), toward=(1, 1)) for plot, shape in zip(self.plots, shapes, strict=True)]
-        self.play(*(show(name).during(index / 4, (index + 1) / 4) for index, name in enumerate(names)), run_time=2.8)
-
-    def becoming(self, start: Dataset, end: Dataset, change: Signal[float], box: Box) -> Plot:
-        """A plot of one table turning into another, refitted as it goes."""
-        rows = Derived(lambda: lerp(np.column_stack([start.x, start.y]), np.column_stack([end.x, end.y]), change()))
-        fit = Derived(lambda: ols_core.fit(*rows().T))
-        plot = Plot(self.stage, box, Axis("", 2, 20), Axis("", 2, 14))
-        plot.dots(rows, radius=9)
-        plot.line(lambda: fit().coefficients)
-        plot.label(lambda: f"{R_SQUARED} = {steady(fit().r_squared, 1)}", (20, 2), toward=(-1, -1), size=36)
-        return plot
+        self.say(f"Three more tables have the same line and the same {R_SQUARED}.")
+        others = [QuartetPlot(self.stage, box, number) for number, box in enumerate(quarters, start=2)]
+        self.plots = [first, *others]
+        self.play(hide(mean, squares, first.gaps).during(0, 0.4), first.box.to(corner), first.zoom(), run_time=1.0)
+        self.play(*(show(plot, plot.points, plot.model) for plot in others), run_time=0.4)
+        self.play(*(plot.change.to(1.0) for plot in others), run_time=2.0)
+        self.play(show(plot.score for plot in others), run_time=0.4)
+        self.say("Yet this line suits only the first.")
+        shapes = ("a noisy line", "a curve", "one outlier", "one point sets the slope")
+        names = [plot.name(shape) for plot, shape in zip(self.plots, shapes, strict=True)]
+        self.play(*(show(name).during(index / 4, (index + 1) / 4) for index, name in enumerate(names)), run_time=2.4)
 
     @beat
     def subtract_the_line(self) -> None:
-        """Subtracting the fit shears the rows into residuals against fitted values."""
-        self.say("So look at what a fit leaves over. First plot each row against its fitted value.")
-        self.play(hide(self.plots), run_time=0.6)
-        fit, rows = self.data.fit, self.drawn
-        left, right = self.layout.body.split(1, 1)
-        self.note("")
-        self.readouts(Readout(R_SQUARED, lambda: fit.r_squared, like=1.0))
-        data = DataPlot(self.stage, left, rows, fit.coefficients)
-        self.play(
-            show(data).during(0, 0.3),
-            draw(data.model).during(0.2, 0.7),
-            draw(data.residuals).during(0.6, 1),
-            run_time=2.4,
-        )
-
-        fitted, sheared, moved = fit.predict(rows.x), Signal(0.0), Signal(0.0)
-        along = fitted if residuals.has_trend(fit) else rows.x[:, 0]
-        y = Axis.around(lambda: "residual" if sheared() > 0.5 else self.y_name, rows.y, pad=0.1)
-        plot = Plot(self.stage, right, across_axis(fit, self.x_name), y)
-        points = Derived(lambda: np.column_stack([along, rows.y - sheared() * fitted]))
-        feet = Derived(lambda: np.column_stack([along, (1 - sheared()) * fitted]))
-        start = data.to_screen(np.column_stack([rows.x[:, 0] if data.has_line else fitted, rows.y]))
-        flying = Overlay(self.stage, self.layout.body).shown()
-        flying.dots(
-            lambda: lerp(start, plot.to_screen(points()), moved()),
-            lambda: Mix("data", "residual", sheared()),
-            radius=dot_radius(rows.n),
-        ).shown()
-        self.play(show(plot).during(0, 0.5), moved.to(1.0), run_time=1.8)
-
-        self.say(
-            f"Subtract the {tint('fit', 'fit')} from every row. What remains are the {tint('residual', 'residuals')}."
-        )
+        """Subtracting the fit shears the points into residuals: Anscombe's, and then the table's own."""
+        self.say(f"Subtract the line. Faults stand out in what is left: the {tint('residual', 'residuals')}.")
         self.show_formula(math("residual(e_i) = data(y_i) - fit(hat(y)_i)"))
-        ends, some = [along.argmin(), along.argmax()], slice(None, None, max(1, rows.n // 120))
-        gaps = plot.segments(lambda: points()[some], lambda: feet()[some], width=1.6, opacity=0.7)
-        self.play(show(plot.path(lambda: feet()[ends], width=5), gaps), run_time=0.7)
-        own = symmetric("", rows.y - fitted if not fit.exact else rows.y - rows.y.mean())
-        self.play(sheared.to(1.0), plot.zoom(y=(own.low, own.high), evenly=True), run_time=3.2)
-        self.leaving = hide(data, plot, flying)
+        self.play(*(draw(plot.gaps) & hide(plot.score) for plot in self.plots), run_time=0.8)
+        self.play(*(plot.flatten(3.8) for plot in self.plots), run_time=3.0)
+        self.wait(1.8)
+
+        fit, rows, (left, right) = self.data.fit, self.data.sample(ROWS_DRAWN), self.layout.body.split(1, 1)
+        fitted, by_x = fit.predict(rows.x), np.column_stack([rows.x[:, 0], rows.y])
+        y, across = y_axis(rows, *fitted), across_axis(fit, self.x_name)
+        spots, line = (
+            (np.column_stack([fitted, rows.y]), (0, 1)) if residuals.has_trend(fit) else (by_x, (fitted[0], 0))
+        )
+        view = (x_axis(rows), y, by_x, fit.coefficients) if rows.x.shape[1] == 1 else (across, y, spots, line)
+        data = Flattening(self.stage, self.layout.body, *view)
+        renamed = Axis(lambda: "residual" if plot.flat() > 0.5 else self.y_name, y.low, y.high)
+        plot: Flattening = Flattening(self.stage, right, across, renamed, spots, line)
+        self.say(f"Now {OUR_TABLE}. Plot each {math('y')} against its fitted value, and subtract the fit.")
+        self.note("" if rows is self.data else f"{rows.n:,} of {self.data.n:,} rows are drawn.")
+        self.readouts(self.score)
+        self.play(hide(self.plots).during(0, 0.5), show(data, data.points).during(0.5, 1), run_time=0.8)
+        self.play(draw(data.model).during(0, 0.6), draw(data.gaps).during(0.5, 1), run_time=1.4)
+        self.play(data.box.to(left), show(plot).during(0.7, 1), run_time=0.9)
+        moved, flying = Signal(0.0), Overlay(self.stage, self.layout.body).shown()
+        start, end = data.to_screen(data.spots()), plot.to_screen(spots)
+        flying.dots(lambda: lerp(start, end, moved()), radius=plot.radius).shown()
+        self.play(moved.to(1.0).during(0, 0.8), show(plot.model, plot.gaps).during(0.7, 1), run_time=1.6)
+        flying.opacity.set(0.0)
+        plot.points.shown()
+        self.play(plot.flatten(reach(rows.y - (rows.y.mean() if fit.exact else fitted))), run_time=2.8)
+        self.leaving = hide(data, plot)
 
     @beat
     def line_up(self) -> None:
-        """The real residual plot hides among simulated ones."""
+        """The table's residual plot hides among simulated ones."""
         across, down = (4, 2) if self.layout.is_wide else (2, 4) if self.layout.is_tall else (3, 3)
-        hidden = residuals.line_up(self.fit, panels=across * down, seed=self.seed)
-        self.tiles = tiles = LineUp(
-            self.stage,
-            self.layout.body.trim(top=12, bottom=12).grid(across, down),
-            residuals.across(self.fit),
-            hidden.residuals,
-        )
-        self.say("One of these is real, and the rest are pure noise. Can you find it?")
-        self.note(f"The decoys have Gaussian noise of the same size. {self.sampled}")
-        self.play(self.leaving.during(0, 0.5), show(tiles).during(0.5, 1), run_time=1.0)
+        hidden, cards = residuals.line_up(self.fit, panels=across * down, seed=self.seed), Group(self.stage)
+        cells, along = self.layout.body.trim(top=12, bottom=12).grid(across, down), residuals.across(self.fit)
+        self.tiles = tiles = [
+            ResidualTile(cards, cell, str(index), np.column_stack([along, heights]), reach(hidden.residuals)).shown()
+            for index, (cell, heights) in enumerate(zip(cells, hidden.residuals, strict=True), start=1)
+        ]
+        self.say("Could chance alone draw that? Hide it among plots of plain noise. Does one stand out?")
+        self.note(f"Plain noise: Gaussian, uncorrelated and of constant size. {self.sampled}")
+        self.play(self.leaving.during(0, 0.5), show(cards).during(0.5, 1), run_time=1.0)
         self.play(
-            *(draw(dots).during(index / 12, index / 12 + 0.3) for index, dots in enumerate(tiles.points)), run_time=3.0
+            *(draw(tile.points).during(index / 12, index / 12 + 0.3) for index, tile in enumerate(tiles)), run_time=3.0
         )
-        self.wait(2.0)
 
-        visible = [NAMES[pattern] for pattern in self.found if pattern != "runs"]
+        self.wait(3.0)
+
+        ours, visible = tiles[hidden.real], [pattern for pattern in self.found if pattern != "runs"][:1]
+        verdict = f"Plain noise rarely makes such a {visible[0]}." if visible else "It has no clear curve or fan."
         if self.fit.exact:
             verdict = "The fit is exact, so there is nothing to find."
-        else:
-            verdict = (
-                f"It has {visible[0]}, which pure noise rarely makes."
-                if visible
-                else "Noise could have made it: no clear curve or fan."
-            )
-        self.say(f"It is {tint('data', f'number {hidden.real + 1}')}. {verdict}")
-        decoys = [dots for index, dots in enumerate(tiles.points) if index != hidden.real]
-        self.play(draw(tiles.borders[hidden.real]), fade(0.4, decoys), run_time=1.6)
-        self.leaving = hide(tiles)
+        self.say(f"{OURS} is number {hidden.real + 1}. {verdict}")
+        self.play(draw(ours.border), fade(0.4, (tile.points for tile in tiles if tile is not ours)), run_time=1.2)
+        self.play(draw(*(ours.trace(self.fit, pattern) for pattern in visible)), run_time=1.4)
+        self.leaving = hide(cards)
 
     @beat
     def three_patterns(self) -> None:
-        """Clean residuals turn into a curve, a fan and runs, and the table is checked for each."""
-        amounts = {pattern: Signal(0.0) for pattern in NAMES}
-        plots = [self.specimen(*each, box) for each, box in zip(amounts.items(), self.quarters, strict=False)]
-        in_order = self.found[:1] == ("runs",)
-        x = Axis("row", 0, self.fit.n + 1, "whole") if in_order else across_axis(self.fit, self.x_name)
-        y = symmetric(tint("data", "this table’s residuals"), self.fit.residuals)
-        own = ResidualPlot(self.stage, self.quarters[3], self.fit, x, y, in_order=in_order)
-        self.say("Healthy residuals are a shapeless band. Three patterns are warnings.")
-        self.note(f"The first three are simulated. {self.sampled}")
-        self.play(
-            self.leaving.during(0, 0.2),
-            show(plots, own).during(0.2, 0.4),
-            draw(*(plot.points for plot in plots)),
-            run_time=2.6,
-        )
-        for plot, (pattern, amount) in zip(plots, amounts.items(), strict=True):
-            self.say(MEANINGS[pattern])
-            self.play(amount.to(1.0), show([plot.chain] * (pattern == "runs")), run_time=3.0)
-        signs = " and ".join(NAMES[pattern] for pattern in self.found[:2]) or "no clear sign of these"
-        self.say(f"Set against a thousand simulations, {tint('data', 'this table')} shows {signs}.")
-        others = [plot.points for plot, pattern in zip(plots, NAMES, strict=True) if pattern not in self.found[:2]]
-        self.play(fade(0.35, others), show([own.chain] * in_order), run_time=1.2)
-        self.leaving = hide(plots, own)
+        """Healthy residuals turn into a curve, a fan and runs, and the table is matched with them."""
+        main, side = self.layout.body.trim(top=12, bottom=12).split(0.7, 0.3)
+        shelf = side.grid(3, 1) if self.layout.is_tall else side.grid(1, 3)
+        tiles = {pattern: Specimen(self.stage, main, pattern, name) for pattern, (name, _) in PATTERNS.items()}
+        clearest = self.found[0] if self.found else None
+        along = np.arange(self.fit.n) if clearest == "runs" else residuals.across(self.fit)
+        spots = np.column_stack([along, self.fit.residuals])
+        self.own = own = ResidualTile(self.stage, main, "our table", spots, reach(self.fit.residuals), "data")
+        own.name_across("row order" if clearest == "runs" else self.across.label).shown()
+        queue = [*tiles.values(), own]
 
-    def specimen(self, pattern: Pattern, amount: Signal[float], box: Box) -> ResidualPlot:
-        fit, in_order = Derived(lambda: residuals.specimen(pattern, amount())), pattern == "runs"
-        x = Axis("row", 0, fit().n + 1, "whole") if in_order else Axis.around("fitted value", fit().fitted)
-        y = Axis(lambda: tint("ink", NAMES[pattern]) if amount() > 0.3 else "healthy", -3.3, 3.3)
-        return ResidualPlot(self.stage, box, fit, x, y, in_order=in_order)
+        self.say("Healthy residuals are a shapeless band. Three shapes are warnings.")
+        queue[0].box.set(Box.union([main, side]))
+        self.note("Simulated.")
+        self.readouts()
+        self.play(self.leaving.during(0, 0.2), show(queue[0]).during(0.2, 0.4), draw(queue[0].points), run_time=2.2)
+        for (pattern, tile), place, following in zip(tiles.items(), shelf, queue[1:], strict=True):
+            self.say(PATTERNS[pattern][1])
+            if pattern == "runs":
+                self.play(tile.in_order.to(1.0), run_time=1.0)
+            self.play(tile.amount.to(1.0), run_time=1.8)
+            self.play(draw(tile.outline), run_time=0.9)
+            self.wait(0.8)
+            self.play(hide(tile.across).during(0, 0.3), tile.box.to(place), run_time=0.9)
+            if following is not own:
+                self.play(show(following, following.points), run_time=0.4)
+
+        self.readouts(self.score)
+        if clearest:
+            self.say(f"And {OUR_TABLE}? It shows {PATTERNS[clearest][0]}.")
+            self.note(f"Under 1% of plain-noise simulations show as much. {self.sampled}")
+        else:
+            self.say(f"And {OUR_TABLE}? It shows no clear sign of these.")
+            self.note(f"The three small plots are simulated. {self.sampled}")
+        self.play(show(own).during(0, 0.3), draw(own.points), run_time=1.4)
+        if clearest:
+            self.play(draw(own.trace(self.fit, clearest), tiles[clearest].border), run_time=2.0)
+        self.leaving = hide(queue)
 
     @beat
     def quantiles(self) -> None:
         """The residuals are sorted into a Q-Q plot, inside a simulated envelope."""
-        qq, (left, right) = residuals.qq(self.fit), self.layout.body.split(0.42, 0.58)
-        y = symmetric("residual / its standard deviation", np.concatenate([qq.observed, qq.low, qq.high, [2.0]]))
-        source = ResidualPlot(
-            self.stage, left, self.fit, across_axis(self.fit, self.x_name), y, unit=self.fit.residual_sd or 1.0
-        )
-        target = QuantilePlot(self.stage, right, qq, "Gaussian quantile", Axis("", y.low, y.high))
-        self.say("Is the noise bell-shaped? First sort the residuals, from lowest to highest.")
+        boxes = self.layout.body.split(0.36, 0.64)
+        self.target = plot = QuantilePlot(self.stage, boxes, self.fit, self.across, LEVEL)
+        self.say("Is the noise bell-shaped? First sort the residuals.")
         self.note(self.sampled)
         self.show_formula(math("residual(e_((1))) ≤ residual(e_((2))) ≤ … ≤ residual(e_((n)))"))
-        self.play(self.leaving.during(0, 0.5), show(source).during(0.5, 1), run_time=1.0)
+        self.play(self.leaving.during(0, 0.5), show(plot.source, plot.by_rank).during(0.5, 1), run_time=0.8)
+        plot.points.shown()
+        self.play(plot.moved.to(1.0).steadily(), run_time=2.8)
+        self.say("Stand each over its own equal slice of a bell. This is a Q–Q plot.")
+        slices, threads = plot.slices(), plot.threads()
+        self.play(hide(plot.by_rank).during(0, 0.3), show(plot).during(0.3, 0.6), draw(*slices), run_time=1.2)
+        self.play(draw(threads), run_time=0.8)
+        self.play(plot.spaced.to(1.0), run_time=2.8)
 
-        moved, spaced = Signal(0.0), Signal(0.0)
-        even = np.linspace(qq.theoretical[0], qq.theoretical[-1], self.fit.n)
+        self.say("Gaussian noise would lie near a line, in this band.")
+        samples, band = plot.samples().shown(), plot.envelope("Gaussian noise")
+        self.note(f"The band wholly holds {percent(LEVEL)} of simulated Gaussian samples. {self.sampled}")
+        self.play(hide(threads, slices), plot.close_in(), run_time=0.8)
+        self.play(plot.sample.to(30.0), run_time=2.0)
+        self.play(hide(samples), show(band, plot.diagonal), run_time=1.0)
 
-        def positions() -> Floats:
-            shares = np.clip(2 * moved() - np.linspace(0, 1, self.fit.n), 0, 1)[:, None]
-            start = source.to_screen(source.positions()[qq.order])
-            end = target.to_screen(np.column_stack([lerp(even, qq.theoretical, spaced()), qq.observed]))
-            return np.asarray(start + (end - start) * shares**2 * (3 - 2 * shares))
+        self.say("Skewed noise bends it into a bow, and heavy tails into an S.")
+        side = boxes[0].trim(top=12, bottom=12)
+        cells = side.grid(2, 1) if self.layout.is_tall else side.grid(1, 2)
+        tiles = {
+            tails: TailsTile(self.stage, cell, tails, name)
+            for (tails, (_, name)), cell in zip(TAILS.items(), cells, strict=True)
+        }
+        self.play(hide(plot.source).during(0, 0.5), show(tiles.values()).during(0.5, 1), run_time=0.8)
+        for tile in tiles.values():
+            self.play(tile.amount.to(1.0), run_time=1.5)
 
-        flying, radius = Overlay(self.stage, self.layout.body).shown(), 0.85 * dot_radius(self.fit.n)
-        self.sorted = flying.dots(positions, "residual", radius=radius).shown()
-        self.play(moved.to(1.0).steadily(), run_time=3.4)
-        self.say(f"Space them by equal slices of a {tint('optimum', 'bell')}. Gaussian noise would lie near a line.")
-        self.play(show(target).during(0, 0.3), draw(*target.bell), spaced.to(1.0).during(0.3, 1), run_time=3.0)
-        self.play(draw(target.diagonal), show(target.envelope).during(0.4, 1), run_time=1.6)
+        tails = plot.qq.tails()
+        self.say(self.judge(int(plot.qq.outside.sum()), tails))
+        self.play(plot.judged.to(1.0), draw(*plot.strays(), *([tiles[tails].border] if tails else [])), run_time=2.0)
+        score = steady(self.data.fit.r_squared, 1)
+        self.say(f"{R_SQUARED} = {score} checks none of this. Plots can expose a failure, but never prove a model.")
 
-        if outside := int(qq.outside.sum()):
-            self.say(
-                f"95% of Gaussian samples stay wholly inside the band. This one has {count(outside, 'point')} outside."
-            )
-            self.play(draw(flying.dots(positions()[qq.outside], "ink", radius=radius + 1)), run_time=1.5)
-            self.say("A plot can expose a failure like this. It can never prove an assumption.")
-        else:
-            self.say("All stay inside the band. That is no proof: a plot can only expose a failure.")
-        self.target = target
+    def judge(self, outside: int, tails: Tails | None) -> str:
+        """What the table's Q-Q plot shows."""
+        place = f"has {count(outside, 'point')} outside" if outside else "stays inside"
+        if not tails:
+            return f"{OURS} {place} the band, with no clear bow or S."
+        shape, cause = TAILS[tails]
+        also = ", which a fan can cause" if tails == "heavy" and "fan" in self.found else ""
+        return f"{OURS} {place}, {'and' if outside else 'but'} its {shape} hints at {cause}{also}."

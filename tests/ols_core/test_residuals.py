@@ -66,3 +66,31 @@ def test_a_specimen_shows_its_pattern_only_once_it_has_grown(pattern):
 def test_clean_noise_is_seldom_accused():
     clean = np.random.default_rng(8).standard_normal((100, 50))
     assert sum(bool(residuals.patterns(fit(X, Y[0] * X + y))) for y in clean) <= 8
+
+
+def test_the_specimen_of_runs_crosses_zero_too_often_to_pass_for_a_curve():
+    signs = np.sign(residuals.specimen("runs", 1.0).residuals)
+    assert 5 <= np.count_nonzero(np.diff(signs)) <= 8
+
+
+@pytest.mark.parametrize(
+    ("draw", "args", "tails"),
+    [("normal", (0, 1), None), ("standard_t", (2,), "heavy"), ("exponential", (1,), "skewed")],
+)
+def test_tails_are_named_by_their_shape(draw, args, tails):
+    rng = np.random.default_rng(2)
+    assert residuals.qq(fit(rng.uniform(size=300), getattr(rng, draw)(*args, 300))).tails() == tails
+
+
+def test_outlines_recover_the_curve_and_the_fan():
+    rng = np.random.default_rng(0)
+    x = rng.uniform(0, 1, 20_000)
+    fan = residuals.outline(fit(x, 9 * x + (1 + x) * rng.standard_normal(len(x))), "fan")
+    assert_allclose(fan[:, [0, -1], 1], [[2, 4], [-2, -4]], rtol=0.04)
+    (curve,) = residuals.outline(fit(x, x**2), "curve")
+    assert_allclose(curve[[0, 20, -1], 1], [1 / 6, -1 / 12, 1 / 6], atol=0.005)
+
+
+def test_the_share_removed_runs_from_nothing_at_the_mean_to_r_squared():
+    assert residuals.share_removed(FIT, np.array([Y.mean(), 0])) == pytest.approx(0, abs=1e-12)
+    assert residuals.share_removed(FIT, FIT.coefficients) == pytest.approx(FIT.r_squared)

@@ -2,18 +2,54 @@ import re
 
 import numpy as np
 import pytest
-from rehearsal import captions, drawn_dots, rehearse
+from rehearsal import captions, drawn_dots, drawn_lines, rehearse, watch
 
 from olsanim.data import Dataset
 
 
+@pytest.fixture
+def engel(shared_data):
+    return Dataset.read(shared_data / "classic" / "engel.csv", "income", "foodexp")
+
+
+def test_the_squares_are_square_and_lose_the_stated_share_of_their_area():
+    def look(lesson):
+        first = next(child for child in lesson.stage.children if hasattr(child, "tilt"))
+        squares = [mark for mark in first.marks() if hasattr(next(iter(mark.shapes()), None), "polygons")]
+        if squares and squares[0].opacity() == 1:
+            sides = np.ptp(squares[0].shapes()[0].polygons, axis=1)
+            np.testing.assert_allclose(sides[:, 0], sides[:, 1])
+            return np.sum(sides[:, 0] ** 2)
+        return None
+
+    areas = watch("diagnostics", look, beats=["quartet"])
+    assert 1 - areas[-1] / areas[0] == pytest.approx(0.6665, abs=1e-3)
+
+
+def test_the_other_tables_show_their_score_only_once_their_points_have_landed():
+    def look(lesson):
+        return [plot.change() for plot in getattr(lesson, "plots", [])[1:] if plot.score.opacity()]
+
+    assert set(np.concatenate(watch("diagnostics", look, beats=["quartet"]))) == {1}
+
+
+def test_the_longest_residual_has_a_stem_inside_both_plots(engel):
+    lesson = rehearse("diagnostics", engel, beats=["subtract_the_line"]).lesson
+    plots = [child for child in lesson.stage.children if hasattr(child, "gaps") and child.opacity()]
+    assert len(plots) == 2
+    for plot in plots:
+        ends, frame = np.array(drawn_lines(plot.gaps))[..., 1], plot.frame()
+        assert frame.top < ends.min() < ends.max() < frame.bottom
+        longest = np.ptp(ends, axis=1).max() / frame.height * plot.window().size[1]
+        assert longest == pytest.approx(np.abs(engel.fit.residuals).max())
+
+
 @pytest.mark.parametrize(
-    ("table", "verdict"), [("line", "no clear sign of these"), ("fan", "a fan."), ("curved", "a curve")]
+    ("table", "verdict"), [("line", "no clear sign of these"), ("fan", "a fan"), ("co2", "a curve")]
 )
 def test_the_verdict_names_the_pattern_that_is_there(table, verdict):
-    assert f"this table shows {verdict}" in " ".join(
-        captions(rehearse("diagnostics", Dataset.builtin(table)))
-    )
+    said = captions(rehearse("diagnostics", Dataset.builtin(table), beats=["three_patterns"]))
+    assert said[-1].endswith(f"It shows {verdict}.")
 
 
 @pytest.mark.parametrize("seed", [1, 2])
@@ -21,13 +57,20 @@ def test_the_named_tile_holds_the_real_residuals(seed):
     recording = rehearse("diagnostics", settings={"seed": seed}, beats=["line_up"])
     named = int(re.search(r"number (\d)", captions(recording)[-1])[1])
     lesson = recording.lesson
-    across, down = drawn_dots(lesson.tiles.points[named - 1]).T
+    across, down = drawn_dots(lesson.tiles[named - 1].points).T
     assert np.corrcoef(down, lesson.fit.residuals)[0, 1] == pytest.approx(-1)
     assert np.corrcoef(across, lesson.fit.fitted)[0, 1] == pytest.approx(1)
 
 
-def test_the_points_land_on_the_sorted_residuals():
-    lesson = rehearse("diagnostics", beats=["quantiles"]).lesson
-    heights = np.sort(lesson.fit.residuals) / lesson.fit.residual_sd
-    expected = lesson.target.to_screen(np.column_stack([0 * heights, heights]))
-    np.testing.assert_allclose(drawn_dots(lesson.sorted)[:, 1], expected[:, 1])
+def test_the_points_land_on_the_sorted_residuals_and_their_s_is_not_passed_as_healthy():
+    recording = rehearse("diagnostics", beats=["quantiles"])
+    plot, heights = recording.lesson.target, np.sort(recording.lesson.fit.residuals)
+    expected = plot.to_screen(np.column_stack([plot.qq.theoretical, heights]))
+    np.testing.assert_allclose(drawn_dots(plot.points), expected)
+    assert "stays inside, but its S hints at heavy tails" in captions(recording)[-2]
+
+
+def test_a_real_table_gets_one_warning_and_its_heavy_tails_are_named(engel):
+    said = " ".join(captions(rehearse("diagnostics", engel, beats=["three_patterns", "quantiles"])))
+    assert "It shows a fan." in said
+    assert "points outside, and its S hints at heavy tails" in said
