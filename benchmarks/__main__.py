@@ -9,15 +9,13 @@ from tempfile import TemporaryDirectory
 import click
 
 from benchmarks import films
+from benchmarks.bench import HEADLINES, Bench
 from benchmarks.measure import apart, call_main
 from olsanim.catalogue import lesson_names
 
-FILM_PARTS = {
-    part.__name__: part
-    for part in (films.peers, films.lessons, films.interfaces, films.formats, films.rows, films.gif)
-}
+FILM_PARTS = ("peers", "lessons", "previews", "interfaces", "formats", "rows", "gif")
 PARTS = [*FILM_PARTS, "core", "reading"]
-LESSONS = sorted(lesson_names(), key=lambda name: name != "gd")
+LESSONS = list(dict.fromkeys([*HEADLINES, *lesson_names()]))
 
 
 @click.command()
@@ -31,10 +29,10 @@ def main(parts: tuple[str, ...], lessons: tuple[str, ...]) -> None:
     if not shutil.which("ffmpeg"):
         print("\nThe matplotlib peer needs the ffmpeg program, which is absent, so its ratios are left out.")
     with TemporaryDirectory(prefix="olsanim-") as scratch:
-        bench = films.Bench(lessons or LESSONS, Path(scratch))
+        bench = Bench(lessons or LESSONS, Path(scratch))
         for part in parts or PARTS:
             if part in FILM_PARTS:
-                FILM_PARTS[part](bench)
+                getattr(films, part)(bench)
             else:
                 print()
                 apart(call_main, f"benchmarks.{part}")

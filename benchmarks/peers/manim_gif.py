@@ -5,10 +5,9 @@ import manim
 
 
 class Replay(manim.Scene):
-    def construct(self):
+    def construct(self) -> None:
         with av.open("raw.mov") as raw:
             count = raw.streams.video[0].frames
             frames = (frame.to_ndarray(format="rgba") for frame in raw.decode(video=0))
-            self.renderer.get_frame = lambda: next(frames)
-            self.renderer.save_static_frame_data = lambda *_: None
+            vars(self.renderer).update(get_frame=lambda: next(frames), save_static_frame_data=lambda *_: None)
             self.wait((count - 0.5) / manim.config.frame_rate, frozen_frame=False)

@@ -11,6 +11,7 @@ import numpy as np
 matplotlib.use("Agg")
 
 from matplotlib import animation, pyplot
+from matplotlib.artist import Artist
 
 FRAMES = 120
 
@@ -30,12 +31,12 @@ scatter.scatter(x, y)
 fitted = scatter.plot([0, 1], [0, 0])[0]
 
 
-def show(frame):
+def show(frame: int) -> list[Artist]:
     so_far = path[:, : frame + 1]
     walked.set_data_3d(*so_far, np.square(so_far).sum(axis=0))
     surface.view_init(elev=25, azim=frame / 5 - 50)
     fitted.set_ydata([0, 1 - remaining[frame]])
-    scatter.set_title(f"step {frame}")
+    return [walked, fitted, scatter.set_title(f"step {frame}")]
 
 
 animation.FuncAnimation(page, show, frames=FRAMES).save(sys.argv[1], writer="ffmpeg", fps=60)

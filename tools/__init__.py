@@ -1,0 +1,1 @@
+"""Commands that remake the generated parts of the repository."""
