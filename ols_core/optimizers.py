@@ -18,6 +18,7 @@ from ols_core.inputs import as_start
 from ols_core.problem import Problem
 
 TOLERANCE = 1e-10
+ADAM_MEMORY = 0.999  # the share of its mean squared gradient that Adam keeps at each step
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +64,7 @@ def momentum_descent(
 ) -> MomentumRun:
     """v ← μv − η∇L(β), then β ← β + v. Nesterov's method reads the gradient at β + μv instead.
 
-    With no momentum this is plain gradient descent.
+    With no momentum this is gradient descent.
 
     >>> problem = Problem.of([[1, -2], [1, 2]], [1, 3])
     >>> [momentum_descent(problem, rate=2 / 9, momentum=m).steps for m in (0, 1 / 9)]
@@ -83,6 +84,17 @@ def momentum_descent(
     moves = np.diff(path, axis=0, prepend=path[:1])
     carried = momentum * moves[:-1]
     return MomentumRun(path, loss, outcome, _each_step(path), frozen(carried), frozen(moves[1:] - carried))
+
+
+def pushes_add_up(problem: Problem, run: MomentumRun) -> bool:
+    """Whether the first few pushes all point one way along the valley, and both ways across it.
+
+    >>> valley = Problem(np.diag([10.0, 1.0]), np.zeros(2), 0.0)
+    >>> pushes_add_up(valley, momentum_descent(valley, rate=0.006, momentum=0.8, start=[1, 9]))
+    True
+    """
+    along, across = np.sign(problem.directions[[-1, 0]] @ run.pushed[:4].T)
+    return len(set(along)) == 1 and len(set(across)) > 1
 
 
 def minibatch_descent(
@@ -144,7 +156,7 @@ def deal(rows: int, *, size: int, batches: int, seed: int) -> Indices:
 def batch_bowl(design: Floats, y: Floats, *, through: Floats, axes: Floats) -> Problem:
     """A batch's loss at `through` + c @ `axes`, as a bowl over the two numbers c.
 
-    Rows with one x have a trough, with no single minimum. A faint pull towards c = 0 closes it far away.
+    Rows with one x have a valley, with no single minimum. A faint pull towards c = 0 closes it far away.
 
     >>> tied = batch_bowl(np.ones((2, 2)), np.array([1.0, 3.0]), through=np.zeros(2), axes=np.eye(2))
     >>> tied.optimum.round(6)
@@ -169,7 +181,7 @@ def adam(
     _check(rate=rate, momentum=momentum)
     if momentum == 1:
         raise ValueError("Adam never moves with a momentum of 1: choose a smaller one")
-    memory = 0.999
+    memory = ADAM_MEMORY
 
     def iterates(beta: Floats) -> Iterator[Floats]:
         epsilon = 1e-8 * np.linalg.norm(problem.gradient(beta))

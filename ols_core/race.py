@@ -1,6 +1,7 @@
 """Optimisers on one valley from one start: the runs that show how each works, and a fair race."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,7 +14,7 @@ from ols_core.problem import Problem
 from ols_core.tuning import Inertia, Schedule
 
 MOST_PASSES = 2000
-_MOST_BATCHES = 4000
+_MOST_BATCHES = 6000
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,17 +34,28 @@ class Entrant:
         """The work done by its last step."""
         return float(self.run.passes[self.last_step])
 
+    def step_after(self, passes: float) -> float:
+        """How far it has come when so much work has been done. It stops at the finish."""
+        spent = self.run.passes[: self.last_step + 1]
+        return float(np.interp(passes, spent, np.arange(len(spent))))
+
+
+def first_home(field: Sequence[Entrant]) -> int:
+    """The index of the entrant that finishes with the least work."""
+    return min(range(len(field)), key=lambda index: (not field[index].finish, field[index].passes))
+
 
 @dataclass(frozen=True, eq=False)
 class NoisyRun:
     """Mini-batches at a fixed rate for `hold` steps, and at a decaying rate for as many more.
 
-    `floor` and `lowered` are the mean loss above the least towards the end of each half. `levels_off` says
-    whether noise is what keeps the first of them up.
+    `floor` and `lowered` are the mean loss above the least over the last `averaged` steps of each half.
+    `levels_off` says whether noise is what keeps the first of them up.
     """
 
     run: BatchRun
     hold: int
+    averaged: int
     floor: float
     lowered: float
     levels_off: bool
@@ -79,13 +91,11 @@ class Race:
     def _entered(self, run: CostedRun, settings: Inertia | Schedule | None = None) -> Entrant:
         return Entrant(run, settings, tuning.finishing_step(self.problem, run))
 
-    def rolling(self, settings: Inertia, *, nesterov: bool = False) -> tuple[Entrant, MomentumRun]:
-        """A run with momentum, and the same run with its arrows."""
+    def rolling(self, settings: Inertia, *, nesterov: bool = False) -> MomentumRun:
         rate, momentum = settings
-        run = optimizers.momentum_descent(
+        return optimizers.momentum_descent(
             self.problem, rate=rate, momentum=momentum, nesterov=nesterov, start=self.start, steps=MOST_PASSES
         )
-        return self._entered(run, settings), run
 
     def gentle(self, momentum: float | None = None) -> Inertia:
         """Settings that are stable with and without Nesterov's look ahead, so that the two can be compared.
@@ -98,7 +108,12 @@ class Race:
 
     @cached_property
     def plain(self) -> Entrant:
-        return self.rolling(Inertia(tuning.best_rate(self.problem), 0.0))[0]
+        settings = Inertia(tuning.best_rate(self.problem), 0.0)
+        return self._entered(self.rolling(settings), settings)
+
+    def _tuned_momentum(self, *, nesterov: bool) -> Entrant:
+        settings = tuning.best_momentum(self.problem, nesterov=nesterov)
+        return self._entered(self.rolling(settings, nesterov=nesterov), settings)
 
     @cached_property
     def adam(self) -> Entrant:
@@ -112,16 +127,16 @@ class Race:
             optimizers.conjugate_gradients(self.problem, start=self.start, steps=MOST_PASSES - 1)
         )
 
-    def _batches(self, schedule: Schedule, steps: int, hold: int = 0) -> BatchRun:
+    def _batches(self, schedule: Schedule, steps: int) -> BatchRun:
         return optimizers.minibatch_descent(
-            self.problem, self.design, self.y, rate=schedule.rate, decay=schedule.decay, hold=hold,
+            self.problem, self.design, self.y, rate=schedule.rate, decay=schedule.decay, hold=schedule.hold,
             batch_size=self.batch_size, start=self.start, steps=steps, seed=self.seed,
         )  # fmt: skip
 
     def noisy(self) -> NoisyRun:
         rate = tuning.steady_rate(self.design, batch_size=self.batch_size, seed=self.seed)
-        hold = int(np.clip(round(7 / (rate * self.problem.curvatures[-1]), -2), 100, _MOST_BATCHES / 2))
-        run = self._batches(Schedule(rate, 30 / hold), 2 * hold, hold)
+        hold = int(np.clip(round(7 / (rate * self.problem.curvatures[-1]), -2), 100, _MOST_BATCHES / 3))
+        run = self._batches(Schedule(rate, 30 / hold, hold), 2 * hold)
         excess, hold = self.problem.excess(run.path), min(hold, run.steps)
         late = 3 * hold // 4
         floor, lowered = float(excess[late : hold + 1].mean()), float(excess[late - hold - 1 :].mean())
@@ -129,14 +144,12 @@ class Race:
         shrunk = parts * optimizers.shrink_factors(self.problem, rate=rate) ** late
         noiseless = float(np.sum(self.problem.curvatures * shrunk**2) / 2)
         is_exact = self.problem.minimum <= 1e-12 * self.excess
-        return NoisyRun(run, hold, floor, lowered, floor > 3 * noiseless and not (is_exact or run.converged))
+        levels_off = floor > 3 * noiseless and not (is_exact or run.converged)
+        return NoisyRun(run, hold, hold - late, floor, lowered, levels_off)
 
     def field(self) -> list[Entrant]:
-        """Plain descent, momentum, Nesterov, mini-batches, Adam and conjugate gradients, each at its best."""
-        momentum, nesterov = (
-            self.rolling(tuning.best_momentum(self.problem, nesterov=ahead), nesterov=ahead)[0]
-            for ahead in (False, True)
-        )
+        """Gradient descent, momentum, Nesterov, mini-batches, Adam and conjugate gradients, each tuned."""
+        momentum, nesterov = (self._tuned_momentum(nesterov=ahead) for ahead in (False, True))
         others = [self.plain, momentum, nesterov, self.adam, self.conjugate]
         allowed = max(entrant.passes for entrant in others)
         steps = int(min(_MOST_BATCHES, allowed * len(self.y) / self.batch_size))

@@ -22,10 +22,11 @@ class Inertia(NamedTuple):
 
 
 class Schedule(NamedTuple):
-    """Settings for mini-batch descent: step k moves at rate / (1 + decay × k)."""
+    """Settings for mini-batch descent: k steps after the first `hold`, it moves at rate / (1 + decay × k)."""
 
     rate: float
     decay: float
+    hold: int = 0
 
 
 def best_rate(problem: Problem) -> float:
@@ -92,18 +93,19 @@ def steady_rate(design: Floats, *, batch_size: int, seed: int = 0) -> float:
 def tune_minibatch(
     problem: Problem, design: Floats, y: Floats, *, batch_size: int, start: Floats, steps: int, seed: int = 0
 ) -> Schedule:
-    """The best of 30 decaying schedules over a run of `steps`. They are run side by side."""
+    """The best of 105 decaying schedules over a run of `steps`. They are run side by side."""
     safe = steady_rate(design, batch_size=batch_size, seed=seed)
-    firsts = np.geomspace(best_rate(problem), safe / 3, 6)
-    rate, decay = np.array(list(product(firsts, 4.0 ** np.arange(5) / steps))).T
-    rates = (rate / (1 + decay * np.arange(steps)[:, None]))[..., None]
+    firsts = [safe, *np.geomspace(best_rate(problem), safe / 3, 6)]
+    tried = list(product(firsts, 4.0 ** np.arange(1, 6) / steps, (0, steps // 3, steps // 2)))
+    rate, decay, hold = np.array(tried).T
+    rates = (rate / (1 + decay * np.maximum(np.arange(steps)[:, None] - hold, 0)))[..., None]
     batches = deal(len(y), size=batch_size, batches=steps, seed=seed)
     with np.errstate(over="ignore", invalid="ignore"):
         paths = np.array(list(batch_steps(design, y, batches, rates, np.tile(start, (len(rate), 1)))))
         # A schedule that flies off before it recovers is passed over.
         is_tame = problem.excess(paths).max(axis=0) <= 3 * problem.excess(start)
         best = np.lexsort([np.nan_to_num(_late_excess(problem, paths), nan=np.inf), ~is_tame])[0]
-    return Schedule(float(rate[best]), float(decay[best]))
+    return Schedule(float(rate[best]), float(decay[best]), int(hold[best]))
 
 
 def _late_excess(problem: Problem, path: Floats) -> Floats:

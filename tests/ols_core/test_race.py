@@ -24,7 +24,13 @@ def test_all_start_together_and_finish_where_they_cross_the_line():
             assert excess[entrant.finish] <= tuning.FINISH * excess[0] < excess[entrant.finish - 1]
     kappa = race.problem.condition_number
     assert plain.finish == np.ceil(np.log(1e-3) / np.log((kappa - 1) / (kappa + 1)))
-    assert conjugate.passes == 3 < momentum.passes < nesterov.passes < plain.passes == batches.passes
+    assert conjugate.passes == 3 < momentum.passes < nesterov.passes < batches.passes <= plain.passes
+
+
+def test_the_races_mini_batches_end_lower_than_the_untuned_ones():
+    race = race_on(X, Y)
+    path = race.field()[3].run.path
+    assert race.problem.excess(path[3 * len(path) // 4 :]).mean() < race.noisy().lowered
 
 
 def test_a_lucky_dip_is_no_finish():
@@ -66,6 +72,6 @@ def test_a_batch_bowl_is_the_batchs_own_loss(x):
 @each_awkward_table
 def test_no_entrant_blows_up_on_awkward_tables(x, y):
     race = race_on((x - x.mean()) / x.std() + 1, y + np.arange(len(y)) % 2, batch_size=2)
-    gentle = [race.rolling(race.gentle(share), nesterov=True)[1] for share in (None, 0.999)]
+    gentle = [race.rolling(race.gentle(share), nesterov=True) for share in (None, 0.999)]
     for run in [*(entrant.run for entrant in race.field()), race.noisy().run, *gentle]:
         assert race.problem.excess(run.coefficients) < race.excess

@@ -19,6 +19,10 @@ def coefficients(scene, screen):
     return PROBLEM.optimum + on_map(scene.map, screen) @ PROBLEM.directions[::-1]
 
 
+def texts(recording):
+    return [text.typeset.text for _, text in recording.stills[0].texts()]
+
+
 def test_the_zigzag_is_descent_at_the_best_rate():
     scene, recording = after(Optimizers, "best_fixed_rate")
     flat, steep = np.linalg.eigvalsh(2 * DATA.fit.design.T @ DATA.fit.design / DATA.n)
@@ -32,15 +36,14 @@ def test_the_zigzag_is_descent_at_the_best_rate():
     )
 
 
-def test_the_momentum_setting_moves_the_path_and_the_tally():
+def test_the_momentum_setting_moves_the_path():
     scene, recording = after(Optimizers, "momentum_and_nesterov", settings={"momentum": 0.5})
     run = optimizers.momentum_descent(
-        PROBLEM, rate=0.6 * PROBLEM.rate_limit, momentum=0.5, nesterov=True, start=scene.race.start
+        PROBLEM, rate=0.6 * PROBLEM.rate_limit, momentum=0.5, nesterov=True, start=scene.race.start, steps=20
     )
-    assert_allclose(coefficients(scene, drawn_lines(scene.marks[0])[0])[:100], run.path[:100])
-    finish = np.argmax(PROBLEM.excess(run.path) <= 1e-6 * DATA.y.var())
-    assert "carries over 50%" in captions(recording)[0]
-    assert f"Nesterov {finish}, plain descent 350." in captions(recording)[-1]
+    assert_allclose(coefficients(scene, drawn_lines(scene.marks[0])[0]), run.path)
+    assert "= 50% of the last" in captions(recording)[0]
+    assert "pushes add up" in captions(recording)[1]
 
 
 def test_the_lit_rows_are_the_batch_and_the_floor_is_measured():
@@ -48,38 +51,48 @@ def test_the_lit_rows_are_the_batch_and_the_floor_is_measured():
     noisy = scene.race.noisy()
     rows = noisy.run.batches[-1]
     assert_allclose(
-        drawn_dots(scene.marks[-1]), scene.plot.to_screen(np.column_stack([DATA.x[rows], DATA.y[rows]]))
+        drawn_dots(scene.lit), scene.plot.to_screen(np.column_stack([DATA.x[rows], DATA.y[rows]]))
     )
     late = noisy.run.path[3 * noisy.hold // 4 : noisy.hold + 1]
     floor = np.mean((DATA.y - late @ DATA.fit.design.T) ** 2) - PROBLEM.minimum
     assert "only 4 rows" in captions(recording)[0]
-    assert f"hovers about {floor:.2g} above" in captions(recording)[1]
+    assert f"average {floor:.2g}" in texts(recording)
+    assert f"averages {noisy.lowered:.2g} above" in captions(recording)[-1]
+
+
+def test_adams_first_move_is_its_rate_for_both_coefficients():
+    scene, recording = after(Optimizers, "adam")
+    assert texts(recording).count(f"{scene.race.adam.settings.rate:.2g}") == 2
 
 
 def test_the_two_drawn_directions_are_conjugate_and_end_on_the_answer():
-    scene, _ = after(Optimizers, "conjugate_gradients")
+    scene, recording = after(Optimizers, "conjugate_gradients")
     path = coefficients(scene, drawn_lines(scene.marks[0])[0])
     first, second = np.diff(path, axis=0) @ DATA.fit.design.T
     assert first @ second == pytest.approx(0, abs=1e-6)
     assert_allclose(path[-1], DATA.fit.coefficients)
+    on_screen = np.diff(drawn_lines(scene.marks[0])[0], axis=0)
+    assert on_screen[0] @ on_screen[1] == pytest.approx(0, abs=1e-6)
+    assert "across the valley, stretched 10×" in texts(recording)
 
 
-def test_the_table_shows_each_entrants_settings_and_passes():
+def test_the_lanes_show_each_entrants_settings_and_passes():
     scene, recording = after(Optimizers, "the_race")
-    texts = [text.typeset.text for _, text in recording.stills[0].texts()]
+    shown = texts(recording)
     for entrant in scene.race.field():
-        assert f"{'' if entrant.finish else 'stopped at '}{entrant.passes:.0f}" in texts
-        assert entrant.settings is None or any(f"{entrant.settings.rate:.3g}" in text for text in texts)
-    assert (
-        captions(recording)[-1] == "First home is conjugate gradients, in 3 passes. Plain descent needs 350."
-    )
+        assert f"{entrant.passes:.0f} passes" in shown
+        assert entrant.settings is None or any(f"{entrant.settings.rate:.3g}" in text for text in shown)
+    assert captions(recording)[1:] == [
+        "First home is conjugate gradients, in 3 passes. Gradient descent needs 350.",
+        "It wins because this loss is exactly quadratic, with only 2 coefficients.",
+    ]
 
 
 def test_on_a_round_bowl_with_no_noise_the_words_stay_true():
     x = np.array([-1, 1] * 4)
     recording = rehearse(Optimizers, Dataset(x, 3 + 2 * x), {"batch_size": 1})
-    assert not any("never settles" in caption for caption in captions(recording))
-    assert captions(recording)[-1] == "First home is plain descent, in 1 pass."
+    assert not any("never settles" in caption or "add up" in caption for caption in captions(recording))
+    assert captions(recording)[-1] == "First home is gradient descent, in 1 pass."
     assert [fault for still in recording.stills for fault in faults(still)] == []
 
 

@@ -7,11 +7,12 @@ from ols_core import Run, roads
 from ols_core.arrays import Floats, Indices
 from ols_core.optimizers import BatchRun, MomentumRun, batch_bowl
 from ols_core.problem import Problem
-from ols_core.race import Entrant, Race
+from ols_core.race import Race
 from olsanim.stage.geometry import Box
 from olsanim.stage.marks import FRONT, LINE, Group, Mark
 from olsanim.stage.markup import math
-from olsanim.stage.panel import DOWN, Points, array
+from olsanim.stage.numerals import number
+from olsanim.stage.panel import DOWN, Overlay, Points, array
 from olsanim.stage.panels.bowl import BowlView
 from olsanim.stage.panels.coefficients import CoefficientSpace
 from olsanim.stage.panels.progress import so_far
@@ -19,7 +20,7 @@ from olsanim.stage.plot import Window
 from olsanim.stage.signals import Derived, Live, Signal, read
 from olsanim.stage.theme import Colour, Role
 
-PARTS: dict[str, Role] = {"along": "column", "across": "rival"}
+PARTS: dict[str, Role] = {"along": "ink", "across": "surface"}
 
 
 def phase(clock: float, start: float, end: float) -> float:
@@ -34,7 +35,7 @@ def stepped(clock: float) -> float:
 
 
 class ValleyMap(BowlView):
-    """As `levelled` goes to 1, the coordinates become the error along the valley and across it.
+    """As `levelled` goes to 1, the coordinates become the distance to go along the valley and across it.
 
     Its own marks take all the coefficients, and turn with the map.
     """
@@ -47,13 +48,22 @@ class ValleyMap(BowlView):
         def turned() -> Problem:
             return Problem(flat.factor @ self._turn().T, (1 - self.levelled()) * flat.optimum, flat.minimum)
 
-        def name(axis: int) -> str:
-            return (
-                f"error {list(PARTS)[axis]} the valley" if self.levelled() > 0.5 else space.axis_names[axis]
-            )
+        def along() -> str:
+            return "along the valley" if self.levelled() > 0.5 else space.axis_names[0]
 
-        super().__init__(parent, box, turned, rim, (lambda: name(0), lambda: name(1)))
+        def across() -> str:
+            return f"across the valley{self._distortion()}" if self.levelled() > 0.5 else space.axis_names[1]
+
+        super().__init__(parent, box, turned, rim, (along, across))
         self.contours.shown()
+
+    def _distortion(self) -> str:
+        width, height = self.window().size
+        stretch = width / height / self._aspect()
+        if 0.9 < stretch < 1.1:
+            return ", to scale"
+        times = max(stretch, 1 / stretch)
+        return f", {'stretched' if stretch > 1 else 'squashed'} {number(round(times, int(times < 3)))}×"
 
     def at(self, coefficients: Points) -> Floats:
         error = self._plane.project(array(coefficients) - self._plane.problem.optimum)
@@ -61,6 +71,11 @@ class ValleyMap(BowlView):
 
     def place(self, coefficients: Points) -> Floats:
         return self.on_floor(self.at(coefficients))
+
+    def pushes_and_moves(self, run: MomentumRun, steps: int) -> tuple[Floats, Floats]:
+        """For a run's first steps, how far each goes along the levelled map and up it."""
+        pushes = self._plane.problem.optimum + run.pushed[:steps]
+        return self.at(pushes), self.at(pushes + run.carried[:steps])
 
     def holding(self, *paths: ArrayLike, pad: float = 0.1) -> Window:
         """A window round all but the wildest coefficients, with the valley's floor across its middle."""
@@ -72,6 +87,13 @@ class ValleyMap(BowlView):
         """A window from a start to `beyond` the optimum, in multiples of the start's own error."""
         along, across = np.abs(self.at(start))
         return Window(-1.14 * along, beyond * along, -height * across, height * across)
+
+    def rounded(self, start: Floats) -> Window:
+        """A window in which the levelled contours are circles, and the one through a start just fits."""
+        along, across = np.linalg.norm(self._plane.bowl.half_axes[::-1], axis=1)
+        radius, aspect = 1.08 * self.problem().excess(self.at(start)) ** 0.5, self._aspect()
+        width, height = radius * along * max(aspect, 1), radius * across * max(1 / aspect, 1)
+        return Window(-width, width, -height, height)
 
     def ellipse_axes(self) -> Mark:
         ends = self._plane.bowl.half_axes[:, None] * np.array([[-4], [4]]) * self.rim() ** 0.5
@@ -87,9 +109,7 @@ class ValleyMap(BowlView):
             self.arrow(np.zeros(3), corner, along, width=6.5),
             self.arrow(corner, tip, across, width=6.5),
             self.label("along", lambda: corner() * 0.3, along, toward=DOWN, size=36),
-            self.label(
-                "across", lambda: 0.6 * corner() + 0.4 * tip(), across, toward=(1, -1), gap=14, size=36
-            ),
+            self.label("across", tip, across, toward=(1, -1), gap=24, size=36),
         ]
 
     def walk(self, run: Live[Run], step: Live[float], colour: Colour, *, z: float = LINE) -> list[Mark]:
@@ -97,15 +117,13 @@ class ValleyMap(BowlView):
         walked = Derived(lambda: self.at(so_far(read(run).path, read(step))))
         return [*self.trail(walked, colour, z=z), self.marker(lambda: walked()[-1], colour, raised=0.0)[-1]]
 
-    def runner(self, entrant: Entrant, step: Live[float], colour: Colour, bib: str) -> list[Mark]:
-        """One of many: a faint trail, a bright tail, and a head that wears a letter until near home."""
-        path = self.place(entrant.run.path)
-        walked = Derived(lambda: so_far(path, read(step)))
+    def tag(self, name: str, at: Floats, colour: Colour) -> list[Mark]:
+        """A name well below a point, on a thread, for when other paths crowd it."""
+        point = self.place(at)
+        end = Derived(lambda: point - (0, 0.2 * self.window().size[1], 0))
         return [
-            self.path(walked, colour, width=1.8, opacity=0.6),
-            self.path(lambda: walked()[-3:], colour, width=3.5, z=FRONT),
-            self.dots(lambda: walked()[-1], colour, radius=9, z=FRONT),
-            self.label(lambda: bib * bool(walked()[-1, 0] < path[0, 0] / 25), lambda: walked()[-1], colour),
+            self.segments(point, end, colour, width=1.5),
+            self.label(name, end, colour, toward=DOWN, gap=4, size=36),
         ]
 
     def name_peak(self, name: str, run: Run, colour: Colour) -> Mark:
@@ -113,9 +131,23 @@ class ValleyMap(BowlView):
         early = self.place(run.path[min(2, run.steps - 1) : 16])
         return self.label(name, early[early[:, 1].argmax()], colour, toward=(1, -1), size=36)
 
-    def name_floor(self, name: str, run: Run, colour: Colour) -> Mark:
-        """A label for a run that follows the valley's floor."""
-        return self.label(name, self.place(run.path[0]) * (0.42, 0, 0), colour, toward=DOWN, gap=34, size=36)
+    def move(self, start: Floats, move: Points, colour: Live[Colour]) -> Mark:
+        return self.arrow(self.place(start), lambda: self.place(start + array(move)), colour, width=7)
+
+    def line_search(self, run: Run, step: Live[float]) -> list[Mark]:
+        """The line of a run's first step, and the walker's contour, which shrinks until they just touch."""
+        start, end = self.at(run.path[:2])
+        level = Derived(lambda: self.problem().excess(self.at(run.at(min(read(step), 1.0)))))
+        line = start + np.array([[-6], [7]]) * (end - start)
+        return [
+            self.path(lambda: self.clipped(line), "ink", width=2.5, dash="dashed"),
+            self.path(lambda: self.clipped(self.problem().contours(level(), 241)[0]), "residual", width=3.5),
+        ]
+
+    def square_corner(self, run: Run) -> Mark:
+        """The angle between a run's first two steps, measured on the screen."""
+        start, corner, end = self.to_screen(self.place(run.path[:3]))
+        return Overlay(self, self.box()).shown().right_angle(corner, start, end, size=32)
 
     def momentum_arrows(
         self, run: MomentumRun, clock: Signal[float], steps: int, *, ahead: bool
@@ -127,17 +159,22 @@ class ValleyMap(BowlView):
 
         def arrows(leg: int, name: str, colour: Role) -> list[Mark]:
             tails, tips = corners[leg : leg + 2]
-            nudge = (leg - 0.5) / 9  # keeps the two names apart when the arrows line up
             grown = Derived(
                 lambda: phase(clock(), 0.3 * leg, 0.3 * leg + 0.3) if clock() < len(here) else 1.0
             )
             tip = Derived(lambda: tails[k()] + grown() * (tips - tails)[k()])
+
+            def side() -> tuple[float, float]:
+                """Square to the arrow: the carry's name goes on its left, and the push's on its right."""
+                across, down = np.diff(self.to_screen([tails[k()], tips[k()]]), axis=0)[0]
+                return (down, -across) if (down > 0) == bool(leg) else (-down, across)
+
             return [
                 self.arrow(lambda: tails[: k()], lambda: tips[: k()], colour, width=4.5, opacity=0.5),
                 self.arrow(lambda: tails[k()], tip, colour, width=7, z=FRONT + 3),
                 self.label(
                     lambda: name * (grown() > 0.5 and k() + leg > 0), lambda: (tails + tips)[k()] / 2, colour,
-                    away_from=lambda: corners[2 - 2 * leg, k()] - (self.window().size[0] * nudge, 0, 0),
+                    toward=side,
                     gap=20, size=36,
                 ),
             ]  # fmt: skip
@@ -164,7 +201,11 @@ class ValleyMap(BowlView):
             self.path(lambda: bowls[: k(), 0], "residual", width=2, opacity=0.35),
             self.dots(lambda: bowls[: k() + 1, 0, :-1].mean(axis=1), "residual", ring=True),
             self.label(
-                "this batch’s bowl", self.place(run.path[0]) * (1, -1, 0), "residual", toward=(1, 1), gap=30
+                "this batch’s bowl",
+                lambda: self.on_floor(self.window().low),
+                "residual",
+                toward=(1, -1),
+                size=36,
             ),
         ]
 
@@ -196,6 +237,6 @@ class ValleyMap(BowlView):
         return [
             self.optimum,
             self.label(
-                "best", lambda: self.on_floor(self.problem().optimum), "optimum", toward=(1, -1), gap=18
+                "best", lambda: self.on_floor(self.problem().optimum), "optimum", toward=(1, -1), gap=22
             ),
         ]
