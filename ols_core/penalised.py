@@ -4,14 +4,13 @@ Slopes are on the columns as `Centred` scales them, and `Centred.coefficients` r
 An array of penalties gives a path, with one row of slopes for each.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ols_core.arrays import Floats, frozen
-from ols_core.inputs import as_column, as_predictors, as_system
+from ols_core.inputs import as_column, as_predictors
 from ols_core.problem import Problem
 from ols_core.rescaling import Rescaling
 
@@ -77,6 +76,9 @@ class Centred:
         misfit = self.target - np.asarray(slopes) @ self.factor.T
         return np.asarray((self.leftover + np.sum(misfit**2, axis=-1)) / self.rows)
 
+    def rss(self, slopes: ArrayLike) -> float:
+        return self.rows * float(self.loss(slopes))
+
     def loss_on(self, other: "Centred", slopes: ArrayLike) -> Floats:
         """The mean squared error on another table's rows: the spread of the errors, plus their mean²."""
         raw = np.asarray(slopes) / self.x_scale
@@ -92,18 +94,6 @@ class Centred:
         factor = np.linalg.qr(stacked, mode="r") / np.sqrt(self.rows)
         minimum = self.loss(slopes) + penalty * slopes @ slopes / self.rows
         return Problem(frozen(factor), frozen(slopes), float(minimum))
-
-
-@dataclass(frozen=True, eq=False)
-class Validation:
-    """The mean squared error on held-out rows, for each penalty."""
-
-    penalties: Floats
-    errors: Floats
-
-    @property
-    def best(self) -> float:
-        return float(self.penalties[self.errors.argmin()])
 
 
 def shrinkage(data: Centred, *, penalty: ArrayLike) -> Floats:
@@ -135,15 +125,27 @@ def resampled_ridge(
     return _ridge_of(data, data.target + noise, penalty)
 
 
-def offset_and_spread(data: Centred, *, penalty: ArrayLike, sigma: float) -> Floats:
-    """How far the centre of `resampled_ridge` lies from the truth, and its root-mean-square radius.
+def singular_parts(data: Centred, *, penalty: float) -> Floats:
+    """The ridge slopes as a sum of vectors, one along each of `data.directions`.
 
-    >>> offset_and_spread(Centred.of([-1, 1], [0, 4]), penalty=[0, 2], sigma=2**0.5).round(9).tolist()
-    [[0.0, 1.0], [1.0, 0.5]]
+    >>> singular_parts(Centred.of([-1, 1], [0, 4]), penalty=2).round(9)
+    array([[1.]])
+    """
+    return np.asarray((data.directions @ ridge(data, penalty=penalty))[:, None] * data.directions)
+
+
+def slope_errors(data: Centred, *, penalty: ArrayLike, sigma: float) -> Floats:
+    """The bias, spread and total error of `resampled_ridge`, where total² = bias² + spread².
+
+    They are the distance from the truth to its centre, and its root-mean-square distance from each.
+
+    >>> slope_errors(Centred.of([-1, 1], [0, 3]), penalty=[0, 2], sigma=8**0.5).round(9).tolist()
+    [[0.0, 2.0, 2.0], [0.75, 1.0, 1.25]]
     """
     kept = shrinkage(data, penalty=penalty)
-    parts = np.stack([(1 - kept) * data.target, kept * sigma], axis=-2) / data.singular_values
-    return np.asarray(np.linalg.norm(parts, axis=-1))
+    parts = np.stack([(1 - kept) * data.target, kept * sigma]) / data.singular_values
+    bias, spread = np.linalg.norm(parts, axis=-1)
+    return np.stack([bias, spread, np.hypot(bias, spread)], axis=-1)
 
 
 def lasso(data: Centred, *, penalty: ArrayLike) -> Floats:
@@ -165,6 +167,15 @@ def ridge_penalties(data: Centred, *, count: int = 60) -> Floats:
     """Rising penalties, from keeping 99% of the weakest direction to keeping 1% of the strongest."""
     squares = data.singular_values**2 if len(data.singular_values) else np.ones(1)
     return np.geomspace(squares[-1] / 99, squares[0] * 99, count)
+
+
+def trading_penalties(data: Centred, *, sigma: float) -> Floats:
+    """Rising penalties, from next to none, past the least total of `slope_errors`, to plainly too much."""
+    least, most = ridge_penalties(data, count=2)
+    wide = np.geomspace(least / 1e12, most, 600)
+    total = slope_errors(data, penalty=wide, sigma=sigma)[:, 2]
+    end = wide[total <= 1.35 * total[0]][-1]
+    return np.geomspace(min(end / 100, least), end, 200)
 
 
 def halving_penalty(data: Centred) -> float:
@@ -211,35 +222,6 @@ def round_the_corner(data: Centred) -> tuple[float, float]:
     return max(0.55 * corner, end / 30), end
 
 
-def cross_validate(
-    x: ArrayLike,
-    y: ArrayLike,
-    *,
-    penalties: ArrayLike,
-    method: Callable[..., Floats] = ridge,
-    folds: int = 5,
-    seed: int = 0,
-) -> Validation:
-    """Shuffle the rows into folds, and predict each fold from the others, standardised without it.
-
-    >>> cross_validate([1, 2, 3, 4, 5], [3, 5, 7, 9, 11], penalties=[0, 1, 10]).best
-    0.0
-    """
-    columns, heights = as_system(x, y)
-    grid = _checked(penalties)
-    rows = len(heights)
-    folds = min(folds, rows)
-    if folds < 2:
-        raise ValueError("cross-validation needs at least two folds and two rows")
-    fold_of = np.random.default_rng(seed).permutation(rows) % folds
-    errors = np.zeros_like(grid)
-    for fold in range(folds):
-        out = fold_of == fold
-        train, held = Centred.of(columns[~out], heights[~out]), Centred.of(columns[out], heights[out])
-        errors += train.loss_on(held, method(train, penalty=grid)) * held.rows / rows
-    return Validation(frozen(grid), frozen(errors))
-
-
 def _checked(penalty: ArrayLike) -> Floats:
     penalties = np.array(penalty, dtype=float)
     if not np.all(np.isfinite(penalties) & (penalties >= 0)):
@@ -269,7 +251,7 @@ def _coordinate_descent(gram: Floats, moments: Floats, threshold: float, start: 
 def _slide(gram: Floats, moments: Floats, threshold: float, slopes: Floats) -> None:
     """Head straight for the best slopes with the present signs, dropping any that reach zero on the way.
 
-    One slope at a time, collinear columns would take millions of sweeps to go down their trough.
+    One slope at a time, collinear columns would take millions of sweeps to go down their valley.
     """
     while len(active := np.flatnonzero(slopes)):
         block = gram[np.ix_(active, active)]

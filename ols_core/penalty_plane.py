@@ -32,6 +32,17 @@ def noisy_copy(x: Floats, *, seed: int = 0) -> Floats:
     return np.asarray(x + np.random.default_rng(seed).normal(0, x.std() / 4, len(x)))
 
 
+def fresh_residuals(x: Floats, sigma: float, *, draws: int, seed: int = 0) -> Floats:
+    """Gaussian noise, (draws, n), less its own fit. Added to any predictions, it leaves them the best fit.
+
+    >>> bool(np.allclose(fresh_residuals(np.arange(5.0)[:, None], 1, draws=2) @ np.arange(5), 0))
+    True
+    """
+    noise = sigma * np.random.default_rng(seed).standard_normal((draws, len(x)))
+    columns = np.linalg.qr(np.column_stack([np.ones(len(x)), x - x.mean(axis=0)]))[0]
+    return np.asarray(noise - noise @ columns @ columns.T)
+
+
 def ball(radius: float, *, power: float = 2.0) -> Floats:
     """The closed curve |b₁|ᵖ + |b₂|ᵖ = radiusᵖ: a circle for p = 2, and a diamond for p = 1.
 

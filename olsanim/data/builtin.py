@@ -40,6 +40,13 @@ def _collinear() -> Columns:
     return {"x1": x1, "x2": x2, "y": 3 + 2 * x1 + x2 + rng.normal(0, 3, 50)}
 
 
+def _wrong_sign() -> Columns:
+    rng = np.random.RandomState(37)
+    x1 = rng.uniform(0, 10, 24)
+    x2 = x1 + rng.normal(0, 1.2, 24)
+    return {"x1": x1, "x2": x2, "y": 3 + x1 + 0.5 * x2 + rng.normal(0, 5, 24)}
+
+
 def _curved() -> Columns:
     rng = np.random.RandomState(3)
     x = rng.uniform(0, 10, 40)
@@ -76,6 +83,11 @@ def _pairs(x: tuple[float, ...], y: tuple[float, ...]) -> Columns:
 BUILTIN: dict[str, Builtin] = {
     "line": Builtin("50 simulated points about y = 7 + 2.5x: the default", _line),
     "collinear": Builtin("50 simulated rows with two nearly equal predictors", _collinear, x=("x1", "x2")),
+    "wrong_sign": Builtin(
+        "24 simulated rows in which two predictors raise y, yet one gets a negative slope",
+        _wrong_sign,
+        x=("x1", "x2"),
+    ),
     "curved": Builtin("40 simulated points about a parabola", _curved),
     "fan": Builtin("80 simulated points whose scatter grows with x", _fan),
     "outliers": Builtin("the default line, with three odd points added", _outliers),

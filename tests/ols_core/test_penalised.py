@@ -10,6 +10,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from ols_core import fit, penalised
+from ols_core.held_out import Folds
 from ols_core.penalised import Centred, lasso, ridge
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -77,10 +78,26 @@ def test_the_default_penalties_can_be_seen():
     assert 0.43 < penalised.shrinkage(DATA, penalty=penalised.halving_penalty(DATA))[-1] < 0.48
 
 
-def test_offset_and_spread_are_those_of_the_simulated_cloud():
+def test_bias_spread_and_total_are_those_of_the_simulated_cloud():
     cloud = penalised.resampled_ridge(DATA, penalty=5, sigma=2, draws=20_000)
-    measured = np.linalg.norm(cloud.mean(axis=0) - ridge(DATA, penalty=0)), np.sqrt(cloud.var(axis=0).sum())
-    assert_allclose(penalised.offset_and_spread(DATA, penalty=5, sigma=2), measured, rtol=0.02)
+    misses = cloud - ridge(DATA, penalty=0)
+    squares = [np.sum(misses.mean(axis=0) ** 2), misses.var(axis=0).sum(), np.mean(np.sum(misses**2, axis=1))]
+    assert_allclose(penalised.slope_errors(DATA, penalty=5, sigma=2), np.sqrt(squares), rtol=0.02)
+
+
+@pytest.mark.parametrize("sigma", [0.01, 2, 100])
+def test_the_trading_penalties_hold_the_least_total_error(sigma):
+    least, anywhere = (
+        penalised.slope_errors(DATA, penalty=grid, sigma=sigma)[:, 2].min()
+        for grid in (penalised.trading_penalties(DATA, sigma=sigma), np.geomspace(1e-9, 1e3, 999))
+    )
+    assert least < 1.001 * anywhere
+
+
+def test_the_singular_parts_are_perpendicular_and_add_up_to_ridge():
+    steep, flat = penalised.singular_parts(DATA, penalty=7)
+    assert steep @ flat == pytest.approx(0, abs=1e-12)
+    assert_allclose(steep + flat, ridge(DATA, penalty=7))
 
 
 def test_shrinkage_scales_each_singular_direction():
@@ -105,11 +122,12 @@ def test_resampling_has_the_textbook_mean_and_covariance():
 
 @pytest.mark.parametrize("folds", [4, 50])
 def test_cross_validation_matches_scikit_learn(folds):
-    found = penalised.cross_validate(COLUMNS, Y, penalties=[0.1, 3, 100], folds=folds, seed=1)
+    found = Folds.of(COLUMNS, Y, parts=folds, seed=1)
     splitter = PredefinedSplit(np.random.default_rng(1).permutation(50) % folds)
     predicted = cross_val_predict(make_pipeline(StandardScaler(), Ridge(3)), COLUMNS, Y, cv=splitter)
-    assert found.errors[1] == pytest.approx(np.mean((Y - predicted) ** 2))
-    assert found.best == found.penalties[found.errors.argmin()] < 100
+    assert found.loss([0.1, 3])[1] == pytest.approx(np.mean((Y - predicted) ** 2))
+    rows = np.arange(50)
+    assert_allclose(found.residuals(rows, penalty=3)[found.part, rows], Y - predicted)
 
 
 @pytest.mark.parametrize(
@@ -128,9 +146,7 @@ def test_collinear_classics(shared_data, name, columns):
 def test_awkward_tables_with_a_squared_column(x, y):
     columns = np.column_stack([x, x**2])
     check_optimality(columns, y)
-    for method in (ridge, lasso):
-        found = penalised.cross_validate(columns, y, penalties=[0.01, 1], method=method)
-        assert np.isfinite(found.errors).all()
+    assert np.isfinite(Folds.of(columns, y).loss([0.01, 1])).all()
 
 
 @given(st.integers(3, 8), st.integers(1, 7), st.integers(0, 10**6))

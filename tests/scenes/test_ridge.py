@@ -1,22 +1,23 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from plot_units import in_units
 from rehearsal import captions, drawn_dots, drawn_lines, rehearse, watch
 from sklearn.linear_model import Lasso, Ridge
 from sklearn.preprocessing import StandardScaler
 
-from ols_core.penalised import cross_validate
+import ols_core
+from ols_core.held_out import Folds
 from olsanim.data import Dataset
 from olsanim.errors import UserError
-from olsanim.stage.numerals import number
-from olsanim.stage.panels.pair import Pair, wrong_sign_table
+from olsanim.stage.panels.pair import Pair
 
-DATA = wrong_sign_table()
+DATA = Dataset.builtin("wrong_sign")
 Z = StandardScaler().fit_transform(DATA.x)
 
 
-def said(data=None, settings=None):
-    return " ".join(captions(rehearse("ridge", data, settings)))
+def said(data=None, settings=None, beats=()):
+    return " ".join(captions(rehearse("ridge", data, settings, beats=beats)))
 
 
 def test_the_sum_stands_on_the_loss_by_the_height_of_the_penalty():
@@ -63,43 +64,74 @@ def test_the_contour_touches_the_circle_and_the_diamond_on_screen(aspect):
 def test_the_corner_is_the_lasso_with_an_exact_zero():
     def look(scene):
         if hasattr(scene, "lasso_paths") and scene.lasso_paths.alpha() == 1:
-            return scene.charge(), scene.slopes()
+            return scene.strength(), scene.slopes()
         return None
 
     penalty, slopes = watch("ridge", look, beats=["diamond"])[-1]
     assert_allclose(slopes, Lasso(penalty / (2 * DATA.n), tol=1e-12).fit(Z, DATA.y).coef_, rtol=1e-7)
     assert slopes[1] == 0
-    assert "the slope of x₂ is exactly zero" in said()
+    assert "β₂ is exactly zero" in said(beats=["diamond"])
 
 
-def test_the_captions_give_the_computed_numbers():
-    words, squares = said(settings={"penalty": 3}), np.linalg.eigvalsh(Z.T @ Z)
-    flat, steep = 100 * squares / (squares + 3)
-    assert f"keeps {steep:.0f}% of its fit, and the flat one {flat:.0f}%" in words
-    weights = [np.linalg.solve(Z.T @ Z + penalty * np.eye(2), Z.T) for penalty in (0, 3)]
-    before, after = (number(DATA.fit.residual_sd * np.linalg.norm(w), 2) for w in weights)
-    offset = number(np.linalg.norm((weights[1] - weights[0]) @ DATA.y), 2)
-    assert f"Off-centre by {offset}, but tighter: the spread falls from {before} to {after}." in words
+def test_the_readout_is_the_rss_of_the_growing_contour():
+    def look(scene):
+        return scene.grown(), scene.rss.value(), scene.slopes()
+
+    frames = watch("ridge", look, beats=["circle"])
+    residuals = DATA.y - DATA.y.mean() - Z @ frames[-1][2]
+    for grown, rss, _ in frames:
+        assert rss == pytest.approx(DATA.fit.rss + grown**2 * (residuals @ residuals - DATA.fit.rss))
 
 
-def test_the_last_beat_validates_every_predictor():
+def test_the_redrawn_rows_have_the_marked_slopes_as_their_fit():
+    def look(scene):
+        if hasattr(scene, "plot") and (scene.view.bottom() != scene.best).any() and not scene.dots.alpha():
+            return in_units(scene.plot, drawn_dots(scene.plot.points))[:, 1], scene.slopes()
+        return None
+
+    frames = [frame for frame in watch("ridge", look, beats=["trough"]) if len(frame[0]) == DATA.n]
+    assert len(frames) > 20
+    for y, slopes in frames:
+        assert_allclose(ols_core.fit(Z, y).coefficients[1:], slopes, atol=1e-8)
+
+
+def test_each_arrow_is_its_share_of_the_least_squares_part():
+    def look(scene):
+        if hasattr(scene, "kept") and scene.strength() == 3:
+            return drawn_lines(scene.parts[0])[0], [a.shapes()[-1].polygons[0][0] for a in scene.parts[1::2]]
+        return None
+
+    whole, tips = watch("ridge", look, settings={"penalty": 3}, beats=["sweep"])[-1]
+    squares = np.linalg.eigvalsh(Z.T @ Z)[::-1, None]
+    assert_allclose(np.diff([whole[0], *tips], axis=0), np.diff(whole, axis=0) * squares / (squares + 3))
+
+
+def test_the_trade_ends_where_the_total_error_is_least():
+    def total(penalty):
+        weights = np.linalg.solve(Z.T @ Z + penalty * np.eye(2), Z.T)
+        bias = np.linalg.norm((weights - np.linalg.pinv(Z)) @ DATA.y)
+        return np.hypot(bias, DATA.fit.residual_sd * np.linalg.norm(weights))
+
+    chosen = watch("ridge", lambda scene: scene.strength(), beats=["steadier"])[-1]
+    assert total(chosen) < min(total(0.9 * chosen), total(1.1 * chosen))
+    assert f"falls from {total(0):.2f} to {total(chosen):.2f}." in said(beats=["steadier"])
+
+
+def test_the_last_beat_draws_the_misses_of_every_predictor():
     data = Dataset.builtin("longley")
-    grid, chosen = watch(
-        "ridge",
-        lambda scene: (scene.grid, scene.strength()),
-        data,
-        {"folds": 4, "seed": 2},
-        beats=["held_out"],
-    )[-1]
-    assert chosen == cross_validate(data.x, data.y, penalties=grid, folds=4, seed=2).best
+    scene = watch("ridge", lambda scene: scene, data, {"folds": 4, "seed": 2}, beats=["held_out"])[-1]
+    folds, misses = Folds.of(data.x, data.y, parts=4, seed=2), drawn_dots(scene.misses.misses)
+    least = folds.loss(scene.chart.grid).min()
+    assert np.mean(in_units(scene.misses, misses)[:, 1] ** 2) == pytest.approx(least)
+    assert "all 6 predictors" in said(data, beats=["held_out"])
     assert Pair.of(data).rows.x_names == ("gnp", "year")
 
 
-def test_no_trough_and_no_gain_are_said_so():
+def test_no_valley_and_no_gain_are_said_so():
     x = np.arange(-4.0, 5)
     words = said(Dataset(x, 1 + 2 * x))
-    assert "correlation of 0." in words
-    assert "trough" not in words
+    assert "correlation 0." in words
+    assert "valley" not in words
     assert "least squares will do" in words
 
 

@@ -1,26 +1,25 @@
 """Two predictors from any table, for a picture that needs two slopes."""
 
+import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ols_core import penalty_plane
+from ols_core.arrays import Floats
+from ols_core.penalised import Centred
 from olsanim.data import Dataset
 from olsanim.stage.geometry import Box
 from olsanim.stage.marks import Group
-from olsanim.stage.markup import short_name
+from olsanim.stage.markup import math, short_name
 from olsanim.stage.numerals import number
+from olsanim.stage.panels.data import dot_radius
 from olsanim.stage.plot import Plot
+from olsanim.stage.signals import Derived, Switch
 from olsanim.stage.ticks import Axis
-
-
-def wrong_sign_table() -> Dataset:
-    """24 simulated rows in which both predictors raise y, yet least squares gives one a negative slope."""
-    rng = np.random.RandomState(37)
-    x1 = rng.uniform(0, 10, 24)
-    x2 = x1 + rng.normal(0, 1.2, 24)
-    return Dataset(np.column_stack([x1, x2]), 3 + x1 + 0.5 * x2 + rng.normal(0, 5, 24), x_names=["x₁", "x₂"])
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ class Pair:
             both = penalty_plane.closest_pair(data.x)
             names, dates = [data.x_names[j] for j in both], [data.x_is_date[j] for j in both]
             rows = Dataset(data.x[:, both], data.y, x_names=names, y_name=data.y_name, x_is_date=dates)
-            return cls(rows, f"The closest 2 of {predictors} predictors." if predictors > 2 else "")
+            return cls(rows, f"The 2 most correlated of {predictors} predictors." if predictors > 2 else "")
         x, name = data.x[:, 0], data.x_names[0]
         origin = penalty_plane.square_origin(x)
         if np.isin(x, (x.min(), x.max())).all():
@@ -52,7 +51,11 @@ class Pair:
 
     @property
     def names(self) -> list[str]:
-        return [short_name(name, 14) for name in self.rows.x_names]
+        """For captions and axes. A name such as x1 is set as a symbol."""
+        return [
+            math("_".join(name)) if re.fullmatch(r"[A-Za-z]\d", name) else short_name(name, 14)
+            for name in self.rows.x_names
+        ]
 
     @cached_property
     def correlation(self) -> float:
@@ -71,3 +74,31 @@ class Pair:
             for name, column, is_date in zip(self.names, rows.x.T, rows.x_is_date, strict=True)
         )
         return Plot(parent, box, across, up)
+
+
+class PredictionPlot(Plot):
+    """`y` against what the `slopes` predict, with room for each of the slopes in `visited`."""
+
+    def __init__(
+        self,
+        parent: Group,
+        box: Box,
+        rows: Dataset,
+        data: Centred,
+        slopes: Callable[[], Floats],
+        visited: ArrayLike,
+    ) -> None:
+        def predict(at: ArrayLike) -> Floats:
+            beta = data.coefficients(at)
+            return np.asarray(beta[..., :1] + beta[..., 1:] @ rows.x.T)
+
+        name, room = short_name(rows.y_name), np.append(predict(visited), rows.y)
+        super().__init__(
+            parent, box, Axis.around(f"predicted {name}", room), Axis.around(name, room, pad=0.15)
+        )
+        self.predicted = Derived(lambda: predict(slopes()))
+        self.y: Switch[Floats] = Switch(rows.y)
+        points = Derived(lambda: np.column_stack([self.predicted(), self.y()]))
+        self.line((0, 1), width=3.5).shown()
+        self.segments(points, lambda: points()[:, [0, 0]], opacity=0.8).shown()
+        self.points = self.dots(points, radius=dot_radius(rows.n)).shown()

@@ -1,27 +1,28 @@
-"""Penalised fits: two slopes' loss bowl with a penalty bowl under it, and curves against the penalty."""
+"""Penalised fits: two slopes' bowl of RSS with a penalty bowl under it, and the map below them."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ols_core import penalty_plane
+from ols_core import Problem, penalty_plane
 from ols_core.arrays import Floats
-from ols_core.penalised import Centred, ridge
+from ols_core.penalised import Centred, ridge, shrinkage, singular_parts
 from olsanim.stage.geometry import Box, unit
-from olsanim.stage.marks import FRONT, GROUND, LINE, SURFACE, Group, Mark
+from olsanim.stage.marks import DOT, FRONT, GROUND, SURFACE, Group, Mark
 from olsanim.stage.markup import math
-from olsanim.stage.panel import LEFT, Points, array
+from olsanim.stage.panel import Points, array
 from olsanim.stage.panels.bowl import BowlView
 from olsanim.stage.panels.paraboloid import Paraboloid
-from olsanim.stage.plot import Plot, Window
+from olsanim.stage.plot import Window
 from olsanim.stage.shapes import Shape, Strokes
-from olsanim.stage.signals import Derived, Live, Signal, Tween, geometric
+from olsanim.stage.signals import Derived, Live, Signal, Switch, Tween, lerp
 from olsanim.stage.theme import Colour, Mix
-from olsanim.stage.ticks import Axis, span
 
 _TOP = 1.75  # the height of the sum's rim, where the floor is 2 deep
 _HOVER = 0.7  # the height of the loss bowl's bottom, in depths of that bowl
+DIRECTIONS: dict[str, Colour] = {"steep": "surface", "flat": "ink"}
 
 
 class PenaltyView(BowlView):
@@ -29,6 +30,7 @@ class PenaltyView(BowlView):
 
     Both have one vertical scale, so the sum's height is the loss bowl's plus the dish's at every point.
     The picture is made to suit the penalty `usual`, and reaches out to slopes of length `reach`.
+    `bottom` moves the map, as another draw of the noise would.
     """
 
     def __init__(
@@ -39,9 +41,13 @@ class PenaltyView(BowlView):
         weakest = data.singular_values[-1] ** 2
         self.depth = depth = float(np.clip(usual / 1.5, weakest, 3.5 * weakest)) * reach**2 / data.rows
         self._tallest = _HOVER + 1 + (data.bowl(penalty=usual).minimum - self.loss.minimum) / depth
-        summed = Derived(
-            lambda: data.bowl(penalty=self.penalty() * self.added()) if self.added() else self.loss
-        )
+        self.bottom: Switch[Floats] = Switch(self.loss.optimum)
+
+        def summed() -> Problem:
+            if self.added():
+                return data.bowl(penalty=self.penalty() * self.added())
+            return replace(self.loss, optimum=self.bottom())
+
         across, up = (f"slope {math(f'β_{j}')} of {name}" for j, name in enumerate(names, start=1))
         super().__init__(parent, box, summed, depth, (across, up))
         self.loss_axis.set(0.0)
@@ -74,10 +80,10 @@ class PenaltyView(BowlView):
         seen = np.abs(move[0] * np.cos(angles) - move[1] * np.sin(angles))
         return self.turn(np.degrees(angles[np.minimum(seen, 0.6).argmax()]), 19)
 
-    def name(self, words: Live[str], point: Points, colour: Colour, side: int) -> Mark:
-        """A label beside the trough: on its far `side` from zero (1), or on its near side (-1)."""
+    def name(self, words: Live[str], point: Points, colour: Colour, side: int, gap: float = 36) -> Mark:
+        """A label beside the valley: on its far `side` from zero (1), or on its near side (-1)."""
         outward = self._outward()[0] * (side, -side) + (0.4 * side, 0)
-        return self.label(words, lambda: self.on_floor(array(point)), colour, toward=outward, gap=36)
+        return self.label(words, lambda: self.on_floor(array(point)), colour, toward=outward, gap=gap)
 
     def bowl_names(self) -> list[Mark]:
         """Labels on the rims of the dish and the bowl, on the sides where they are apart."""
@@ -92,7 +98,7 @@ class PenaltyView(BowlView):
         return [
             self.label("penalty", lambda: self.on_dish(edge), "column", toward=(-sign, -0.6), size=36),
             self.label(
-                lambda: "loss + penalty" if self.added() else "loss",
+                lambda: "RSS + penalty" if self.added() > 0.1 else "RSS",
                 on_rim,
                 "surface",
                 toward=(0.25 * sign, -1),
@@ -174,86 +180,69 @@ class PenaltyView(BowlView):
         section = penalty_plane.chord(self.loss, ridge(self.data, penalty=self.usual), self.depth, 61)
         line, bottom = self.on_loss(section), self.on_loss(self.loss.optimum[None])
         return [
-            self.path(line, "surface", width=3.5, z=FRONT),
+            self.path(line, "residual", width=3.5, z=FRONT),
             self.dots(bottom, "optimum", radius=9, z=FRONT + 1),
             self.label(
-                lambda: "loss" if self.added() > 0.6 else "",
+                lambda: "RSS" if self.added() > 0.6 else "",
                 line[16],
-                "surface",
+                "residual",
                 toward=(self._side(), 1),
                 size=36,
             ),
         ]
 
-    def region(self, outline: Points, colour: Colour, z: float = LINE) -> list[Mark]:
-        """A filled and outlined shape on the map."""
-        flat = Derived(lambda: self.on_floor(array(outline)))
-        return [self.area(flat, colour, opacity=0.14), self.path(flat, colour, width=3.5, z=z)]
+    def rider(self, point: Points, sunk: Callable[[], float]) -> Sequence[Mark]:
+        """A marker on the surface, which can be `sunk` to the dish."""
 
-    def level(self, point: Points, grown: Callable[[], float]) -> list[Mark]:
-        """The loss contour through a point, or the share `grown` of its size."""
-        return self.region(
-            lambda: self.loss.contours(grown() ** 2 * self.loss.excess(array(point)), 241), "residual"
+        def raised() -> float:
+            at = array(point)
+            return float(lerp(1.0, self.on_dish(at)[2] / self.on_surface(at)[2], sunk()))
+
+        return self.marker(point, raised=raised)
+
+    def _region(self, outline: Callable[[], Floats], colour: Colour) -> list[Mark]:
+        points = Derived(outline)
+        return [self.area(points, colour, opacity=0.16), self.path(points, colour, width=4)]
+
+    def budget(self, radius: Callable[[], float], power: Callable[[], float]) -> list[Mark]:
+        """The slopes that pay one penalty. It lies on the dish, whose height does not show from above."""
+        return self._region(lambda: self.on_dish(penalty_plane.ball(radius(), power=power())), "column")
+
+    def level(self, point: Points) -> list[Mark]:
+        """The contour through a point."""
+        return self._region(
+            lambda: self.on_floor(self.loss.contours(self.loss.excess(array(point)), 241)), "residual"
         )
 
-    def directions(self) -> list[Mark]:
-        """The singular directions, as named arrows from the least-squares answer."""
-        start = self.loss.optimum
-        tips = self.on_floor(start + 0.3 * self.reach * self._outward())
-        names = [
-            self.label(math(f"σ_{j}"), tip, away_from=self.on_floor(start), size=36)
-            for j, tip in enumerate(tips, start=1)
+    def parts(self, penalty: Callable[[], float]) -> list[Mark]:
+        """Ridge's slopes as a steep arrow and then a flat one, over dotted lines for least squares."""
+
+        def corners(at: float) -> Floats:
+            parts = singular_parts(self.data, penalty=at)
+            return self.on_floor(np.cumsum([np.zeros(2), *parts], axis=0))
+
+        whole, now = corners(0), Derived(lambda: corners(penalty()))
+
+        def part(j: int, name: str, colour: Colour) -> list[Mark]:
+            def words() -> str:
+                return f"{name}: {shrinkage(self.data, penalty=penalty())[j]:.0%}"
+
+            outside = self._outward()[1 - j] * (1, -1) * (1 if j else -1)
+            return [
+                self.arrow(lambda: now()[j], lambda: now()[j + 1], colour, z=DOT),
+                self.label(words, lambda: now()[j : j + 2].mean(axis=0), colour, toward=outside, size=36),
+            ]
+
+        arrows = [mark for j, named in enumerate(DIRECTIONS.items()) for mark in part(j, *named)]
+        return [self.path(whole, "optimum", width=3.5, dash="dotted"), *arrows]
+
+    def scatter(self, centre: Points, spread: Callable[[], float]) -> list[Mark]:
+        """An arrow from the truth to a cloud's centre, and a ring for its spread, over that at present."""
+        truth = self.loss.optimum
+        ring = Derived(lambda: self.on_floor(array(centre) + penalty_plane.ball(spread())))
+        return [
+            self.path(ring(), "optimum", width=3.5, dash="dotted"),
+            self.path(ring, "fit", width=3.5),
+            self.arrow(self.on_floor(truth), lambda: self.on_floor(array(centre)), "column", width=6.5),
+            self.name("truth", truth, "optimum", 1),
         ]
-        return [self.arrow(self.on_floor(start), tips, "ink", width=3, z=LINE + 2), *names]
-
-
-class PenaltyPlot(Plot):
-    """Named curves of `values`, a function of the penalty, with a cursor at the current `penalty`.
-
-    Two names stand above their curves, at the shares `named_at` of the way along. More stand in a margin.
-    """
-
-    def __init__(
-        self,
-        parent: Group,
-        box: Box,
-        title: str | Axis,
-        grid: Floats,
-        values: Callable[[Floats], Floats],
-        penalty: Callable[[], float],
-        names: Sequence[str] = (),
-        *,
-        colours: Sequence[Colour] = ("fit", Mix("fit", "ink", 0.75)),
-        named_at: Sequence[float] = (0.02, 0.02),
-    ) -> None:
-        heights = values(grid).reshape(len(grid), -1).T
-        low, high = span(np.append(heights, 0), pad=0.06)
-        y = (
-            Axis(title, low, high + 0.2 * (high - low) * (len(heights) == 2))
-            if isinstance(title, str)
-            else title
-        )
-        crowded = len(heights) > 2
-        left = geometric(grid[0], grid[-1], -0.4 * crowded)
-        super().__init__(parent, box, Axis(f"penalty {math('λ')}", left, grid[-1], "log"), y)
-        self.path([(grid[0], 0), (grid[-1], 0)], "muted", width=1.5, z=GROUND + 1).shown()
-        now = Derived(lambda: float(np.clip(penalty(), grid[0], grid[-1])))
-        self.path(lambda: [(now(), y.low), (now(), y.high)], "column", width=2.5, dash="dashed").shown()
-        self.curves, named = list[Mark](), list[float]()
-        for row in np.argsort(-np.abs(heights[:, 0]), kind="stable"):
-            curve, colour = np.column_stack([grid, heights[row]]), colours[0 if crowded else row]
-            if crowded and any(abs(curve[0, 1] - other) < 0.07 * (y.high - y.low) for other in named):
-                colour = "muted"
-            elif crowded:
-                named.append(curve[0, 1])
-                self.label(names[row], curve[0], colour, toward=LEFT, size=30).shown()
-            elif names:
-                at = curve[int(named_at[row] * (len(grid) - 1))]
-                toward = (np.sign(0.75 - named_at[row]), -1)
-                self.label(names[row], at, colour, toward=toward, gap=8, size=30).shown()
-            self.curves.append(self.path(curve, colour, width=3.5, z=LINE - 1).shown())
-        self.tips = self.dots(
-            lambda: np.column_stack([np.full(len(heights), now()), np.ravel(values(np.array(now())))]),
-            "ink",
-            radius=6.5,
-        ).shown()
