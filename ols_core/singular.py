@@ -35,7 +35,7 @@ class Moves:
 
     >>> moves = Moves.of(Problem.of([[3, 0], [0, 4], [0, 0]], [3, 8, 1]), rows=3)
     >>> moves.values.round(9), round(math.degrees(moves.angle)), moves.y.round(9)
-    (array([4., 3.]), -90, array([-8.,  3.,  1.]))
+    (array([4., 3.]), 90, array([ 8., -3.,  1.]))
     """
 
     bowl: Problem
@@ -45,9 +45,9 @@ class Moves:
 
     @classmethod
     def of(cls, bowl: Problem, *, rows: int, like: "Moves | None" = None) -> "Moves":
-        """Both signs are chosen so that u₂ᵀy ≥ 0, or to agree with `like`. Rounding error counts as zero."""
+        """v₁'s larger part is positive, or it agrees with `like`. Rounding error counts as zero."""
         _, values, (first, _) = np.linalg.svd(bowl.factor * math.sqrt(rows))
-        if first @ (bowl.optimum[::-1] * (1, -1) if like is None else like.directions[0]) < 0:
+        if first @ (bowl if like is None else like).directions[0] < 0:
             first = -first
         values = np.where(values > 2 * EPSILON * values[0], values, 0.0)
         return cls(bowl, rows, frozen(np.array([first, (-first[1], first[0])])), frozen(values))
@@ -98,6 +98,16 @@ class Moves:
         return np.asarray(
             self.bowl.optimum + offsets / np.maximum(self.values, 1 / longest) @ self.directions
         )
+
+
+def off_plane(x: Floats, changes: Floats) -> Floats:
+    """The parts of changes to y, one a row, that no fit on an intercept and `x` can follow.
+
+    >>> off_plane(np.array([[0.0], [1.0], [2.0]]), np.array([[0.0, 3.0, 0.0]])).round(9)
+    array([[-1.,  2., -1.]])
+    """
+    basis = np.linalg.qr(np.column_stack([np.ones(len(x)), x - x.mean(axis=0)]))[0]
+    return np.asarray(changes - changes @ basis @ basis.T)
 
 
 @dataclass(frozen=True)

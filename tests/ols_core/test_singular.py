@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from ols_core import Problem, solve_svd
-from ols_core.singular import Moves, ResponseUnits, Weakening, compass, lay_down
+from ols_core.singular import Moves, ResponseUnits, Weakening, compass, lay_down, off_plane
 from ols_core.valley import Plane
 
 SEEDS = range(8)
@@ -29,7 +29,7 @@ def test_the_moves_multiply_out_to_the_design_and_read_y(seed):
     assert np.allclose(u * moves.values @ moves.directions, design)
     assert np.linalg.det(moves.directions) == pytest.approx(1)
     assert np.allclose(moves.y, [*u.T @ y, np.linalg.norm(y - u @ u.T @ y)])
-    assert moves.y[1] >= 0
+    assert max(moves.directions[0], key=abs) > 0
     assert np.allclose(moves.shortest, np.linalg.lstsq(design, y)[0])
     changes = compass(np.arange(7))
     assert np.allclose(moves.movement(changes), np.linalg.norm(changes @ design.T, axis=1))
@@ -49,6 +49,13 @@ def test_circles_of_predictions_come_back_as_contours_and_noise_as_refits():
     assert np.allclose(20 * moves.bowl.excess(moves.around_answer(3 * compass(np.arange(9)))), 9)
     refits = np.linalg.lstsq(design, y[:, None] + np.linalg.qr(design)[0] @ noise.T)[0].T
     assert np.allclose(moves.refits(noise), refits)
+
+
+def test_changes_off_the_plane_leave_the_fit_alone():
+    design, _ = table(4, predictors=2)
+    changes = np.random.default_rng(0).normal(size=(3, 20))
+    expected = changes.T - design @ np.linalg.lstsq(design, changes.T)[0]
+    assert np.allclose(off_plane(design[:, 1:], changes), expected.T)
 
 
 @pytest.mark.parametrize("share", np.linspace(0, 1, 6))

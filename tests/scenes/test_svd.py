@@ -6,6 +6,7 @@ import ols_core
 from olsanim.data import Dataset
 from olsanim.errors import UserError
 from olsanim.stage.panels.moves import CIRCLE
+from olsanim.stage.panels.solids import Gradient
 
 LINE = Dataset.builtin("line")
 DESIGN = LINE.fit.design
@@ -18,11 +19,32 @@ def on_paper(view, screen):
     return (screen - origin) @ np.linalg.inv(steps - origin)
 
 
+def ends_of(arrow):
+    """The tail and the tip of a solid arrow, on screen."""
+    shaft, cone = sorted((s.outline for s in arrow.shapes() if isinstance(s, Gradient)), key=len)
+    return np.array([(shaft[0] + shaft[3]) / 2, cone[-1]])
+
+
+def test_the_graph_and_the_bars_show_how_far_the_predictions_move():
+    def look(scene):
+        if hasattr(scene, "graph"):
+            change = on_paper(scene.view, drawn_dots(scene.tried[1]))[0]
+            bars = np.diff(drawn_lines(scene.tried[-1]), axis=1)[:, 0, 1]
+            unit = np.diff(scene.plot.to_screen([(0, 0), (0, 1)]), axis=0)[0, 1]
+            return np.linalg.norm(DESIGN @ change), np.linalg.norm(bars / unit), scene.view.names()[0]
+        return None
+
+    true, drawn, names = zip(*watch("svd", look, beats=["changes"]), strict=True)
+    assert np.allclose(true, drawn)
+    assert (max(true), true[-1]) == pytest.approx(VALUES, rel=1e-3)
+    assert "change in intercept" in names[0]
+
+
 def test_the_circle_stays_a_circle_and_keeps_its_handedness_in_the_turn():
     def look(scene):
         view = scene.view
         (rim,) = drawn_lines(view.rim)
-        first, second = (np.diff(drawn_lines(arrow)[0], axis=0)[0] for arrow in view.arrows)
+        first, second = (np.diff(ends_of(arrow), axis=0)[0] for arrow in view.arrows)
         radii = np.linalg.norm(rim - view.to_screen(view.at_origin()), axis=1)
         return np.ptp(radii), first @ second, np.linalg.det([first, second]), view.turned()
 
@@ -49,8 +71,8 @@ def test_the_ellipse_has_the_singular_values_as_half_axes_until_it_lands_on_the_
 
 def test_the_drawn_residual_is_perpendicular_to_the_plane_and_true_to_length():
     def look(scene):
-        if getattr(scene, "gap", None):
-            view, (top, foot) = scene.view, drawn_lines(scene.gap[0])[0]
+        if hasattr(scene, "read") and scene.read.gap[0].opacity() == scene.read.gap[0].drawn() == 1:
+            view, (foot, top) = scene.view, ends_of(scene.read.gap[0])
             up = view.to_screen([0, 0, np.linalg.norm(LINE.fit.residuals)]) - view.to_screen([0, 0, 0])
             return top - foot, up, on_paper(view, foot)
         return None
@@ -60,22 +82,51 @@ def test_the_drawn_residual_is_perpendicular_to_the_plane_and_true_to_length():
     assert np.linalg.norm(foot) == pytest.approx(np.linalg.norm(LINE.fit.fitted))
 
 
+def test_the_paper_stands_up_without_a_jump():
+    def look(scene):
+        return drawn_dots(scene.marker)[0], scene.view.laid()
+
+    spots, laid = zip(*watch("svd", look, beats=["divide"]), strict=True)
+    swap = laid.index(0)
+    assert np.allclose(spots[swap], spots[swap - 1], atol=3)
+
+
+def test_the_half_axes_of_the_contour_are_the_radius_over_the_singular_values():
+    def look(scene):
+        if hasattr(scene, "traced"):
+            short, _, radius, _, long, *_ = scene.traced[1:]
+            lengths = [
+                np.linalg.norm(np.diff(on_paper(scene.view, ends_of(a)), axis=0)) for a in (short, long)
+            ]
+            unit = np.linalg.norm(np.diff(scene.cone.to_screen([(0, 0, 0), (1, 0, 0)]), axis=0))
+            return lengths, np.linalg.norm(np.diff(ends_of(radius), axis=0)) / unit
+        return None
+
+    lengths, radius = watch("svd", look, beats=["contours"])[-1]
+    assert np.allclose(lengths, radius / VALUES)
+
+
 def test_the_point_lands_on_the_fit():
     last = watch("svd", lambda scene: on_paper(scene.view, drawn_dots(scene.marker)), beats=["turn_back"])[-1]
     assert np.allclose(last, LINE.fit.coefficients)
 
 
-def test_the_bunched_rows_have_the_drawn_singular_values_and_pseudoinverse():
+def test_the_shaken_and_bunched_rows_have_the_drawn_fit_and_singular_values():
     def look(scene):
         origin, corner = scene.plot.to_screen([(0, 0), (1, 1)])
         rows = (drawn_dots(scene.plot.points) - origin) / (corner - origin)
+        if len(rows) < 50:
+            return None  # shaken out of the panel
         found = ols_core.solve_svd(np.column_stack([np.ones(50), rows[:, 0]]), rows[:, 1])
         assert np.allclose(found.singular_values, scene.now().values)
-        return found.coefficients, scene.point(), scene.loss.value()
+        return found.coefficients, scene.point(), scene.loss.value(), scene.plot.scatter().any()
 
     frames = watch("svd", look, beats=["noise", "pseudoinverse"])
     assert np.allclose(*frames[-1][:2])
-    assert np.allclose([loss for *_, loss in frames], LINE.fit.problem.minimum)
+    assert np.allclose([loss for *_, loss, _ in frames[-100:]], LINE.fit.problem.minimum)
+    shaken = [(fit, point) for fit, point, _, is_shaken in frames if is_shaken]
+    assert len(shaken) > 20
+    assert np.allclose(*zip(*shaken, strict=True))
 
 
 def test_the_line_of_answers_stays_under_the_shortest_as_the_view_zooms():
@@ -96,14 +147,21 @@ def test_the_line_of_answers_stays_under_the_shortest_as_the_view_zooms():
 
 def test_the_captions_give_the_computed_numbers():
     said = " ".join(captions(rehearse("svd", settings={"shrink": 2.5})))
-    for words in ("most: 37.9", "least: 3.77", "37.9 and 3.77.", "y = 7.24 + 2.44 x", "shrinks 2.5 times"):
+    for words in (
+        "most: 37.9",
+        "least: 3.77",
+        "37.9 and 3.77.",
+        "y\u0302 = 7.24 + 2.44 x",
+        "135 ÷ 37.9",
+        "shrinks 2.5 times",
+    ):
         assert words in said
 
 
 @pytest.mark.parametrize(
     ("data", "words"),
     [
-        (Dataset([1, 2, 3, 4], [3, 5, 7, 9]), "there is no residual"),
+        (Dataset([1, 2, 3, 4], [3, 5, 7, 9]), "There is no residual"),
         (Dataset([-1, -1, 1, 1], [0, 1, 3, 5]), "it hardly matters"),
         (Dataset.builtin("longley"), "It is a needle"),
     ],

@@ -12,14 +12,16 @@ from olsanim.stage.marks import DOT, LINE, Group, Mark
 from olsanim.stage.panel import Points, array
 from olsanim.stage.panels.coefficients import CoefficientSpace
 from olsanim.stage.panels.data import DataPlot, y_axis
-from olsanim.stage.signals import Derived
+from olsanim.stage.panels.progress import so_far
+from olsanim.stage.signals import Derived, Switch
 from olsanim.stage.theme import Colour, Role
 
 
 class BunchingPlot(DataPlot):
     """The data as `Weakening` leaves it at each `share`, with the model at a `point` of the drawn plane.
 
-    The plane's coefficients are those of y in `units`.
+    The plane's coefficients are those of y in `units`. Noise moves the rows' own fit to `centre`, and adds
+    `scatter` to their residuals.
     """
 
     def __init__(
@@ -37,6 +39,7 @@ class BunchingPlot(DataPlot):
         self._plane, self._units, self._share, self._point = space.plane, units, share, point
         self._mixing = Derived(lambda: Weakening(space.plane).mixing(share()))
         self._mean, self._best = space.data.x[:, 0].mean(), space.plane.bowl.optimum
+        self.centre, self.scatter = Switch(self._best), Switch(np.zeros(rows.n))
         axis = y_axis(rows, pad=0.22)
         super().__init__(
             parent, box, rows, lambda: self.lifted(point), rescaling=space.rescaling, colour=colour, y=axis
@@ -56,7 +59,8 @@ class BunchingPlot(DataPlot):
         def where() -> Floats:
             bunched = self._mean + self._share() * (x[:, 0] - self._mean)
             across = bunched if self.has_line else self._predicted(self._point, x)
-            return np.column_stack([across, self._predicted(self._best, x) + residuals])
+            heights = self._predicted(self.centre, x) + residuals + self.scatter()[self._distinct]
+            return np.column_stack([across, heights])
 
         opacity, z = (0.7, LINE - 1) if self._crowded else (1.0, DOT)
         return self.dots(where, colour, radius=self._radii, ring=ring, opacity=opacity, z=z)
@@ -68,11 +72,20 @@ class BunchingPlot(DataPlot):
         before = self.predict(self.lifted(self._best), x)
         after = Derived(lambda: self._predicted(self._point, x))
         if not self.has_line:
-            return [self.segments(np.column_stack([before, y]), lambda: np.column_stack([after(), y]))]
-        return [
-            self.prediction(self.lifted(self._best), "muted", width=2.5, dash="dashed"),
-            self.segments(np.column_stack([x, before]), lambda: np.column_stack([x, after()]), opacity=0.8),
-        ]
+            return [
+                self.segments(np.column_stack([before, y]), lambda: np.column_stack([after(), y]), "column")
+            ]
+        bars = self.segments(
+            np.column_stack([x, before]), lambda: np.column_stack([x, after()]), "column", width=3
+        )
+        return [self.best(self.lifted(self._best)), bars]
+
+    def shake(self, refits: Floats, scatters: Floats, draw: Callable[[], float]) -> Callable[[], Floats]:
+        """Take the rows through draws of noise, counted from 1, and back. Returns their live fit."""
+        fits, rest = np.vstack([self._best, refits, self._best]), np.pad(scatters, ((1, 1), (0, 0)))
+        self.centre.set(lambda: so_far(fits, draw())[-1])
+        self.scatter.set(lambda: so_far(rest, draw())[-1])
+        return self.centre
 
     def fan(self, points: Points) -> list[Mark]:
         """A faint line for each point of the plane. With several predictors there are no lines to draw."""

@@ -69,9 +69,8 @@ def rescaled_name(data: Dataset, rescaling: Rescaling, digits: int = 4) -> str:
 
 def equation(data: Dataset, coefficients: Floats, digits: int = 4) -> str:
     """The model in the user's names, with no more than two of its slopes."""
-    names = [short_name(name, 14) for name in (data.y_name, *data.x_names)]
-    terms = [
-        f"{signed(slope, digits)} {name}" for slope, name in zip(coefficients[1:3], names[1:], strict=False)
-    ]
+    names = [short_name(name, 14) for name in data.x_names]
+    predicted = math("hat(y)") if data.y_name == "y" else f"predicted {short_name(data.y_name, 14)}"
+    terms = [f"{signed(slope, digits)} {name}" for slope, name in zip(coefficients[1:3], names, strict=False)]
     more = " + …" if np.size(coefficients) > 3 else ""
-    return f"{names[0]} = {number(coefficients[0], digits)} {' '.join(terms)}{more}"
+    return f"{predicted} = {number(coefficients[0], digits)} {' '.join(terms)}{more}"

@@ -5,27 +5,41 @@ from collections.abc import Iterable
 import numpy as np
 
 from ols_core.singular import Moves, ResponseUnits
-from olsanim.stage.markup import math, quote, short_name
-from olsanim.stage.numerals import fixed, number, signed
+from olsanim.stage.markup import math, quote, short_name, tint
+from olsanim.stage.numerals import fixed, number, signed, steady
 from olsanim.stage.panels.coefficients import CoefficientSpace, rescaled_name
+from olsanim.stage.theme import Role
+
+CHANGES = f"{math('Δ hat(y) = X thin Δ β')},   {math('X = [thin column(bold(1)) quad column(x) thin]')}"
+CHANGE_NAMES = f"change in intercept, {math('Δ β_0')}", f"change in slope, {math('Δ β_1')}"
+LOSS = math('residual("loss") = 1/n norm(data(y) - X fit(β))^2')
+NOISE = math("Δ hat(β) = V thin Σ^(-1) thin U^⊤ thin data(Δ y)")
+NO_INVERSE = math('Σ^(-1) = "diag"(1 slash σ_1, residual(1 slash 0))')
+PSEUDOINVERSE = math('X^+ = V thin Σ^+ thin U^⊤, quad Σ^+ = "diag"(1 slash σ_1, fit(0))')
 
 
 def forwards(playing: str) -> str:
     """X = UΣVᵀ, with the move that is playing picked out."""
-    return math(f"X = {_product(('U', 'Σ', 'V^⊤'), playing)}")
+    return _product("X = {}", {"V^⊤": "turn", "Σ": "stretch", "U": "lay down"}, playing)
 
 
 def backwards(playing: str = "") -> str:
-    return math(f"hat(β) = {_product(('V', 'Σ^(-1)', 'U^⊤'), playing)} thin data(y)")
+    return _product(
+        "hat(β) = {} thin data(y)", {"U^⊤": "read", "Σ^(-1)": "divide", "V": "turn back"}, playing
+    )
 
 
-def _product(moves: Iterable[str], playing: str) -> str:
-    return " thin ".join(f"{'fit' if move[0] == playing else 'muted'}({move})" for move in moves)
+def _product(pattern: str, moves: dict[str, str], playing: str) -> str:
+    """The factors from right to left, and then their names in the order in which they act."""
+    roles: dict[str, Role] = {move: "ink" if move[0] == playing else "muted" for move in moves}
+    product = " thin ".join(f"{roles[move]}({move})" for move in reversed(moves))
+    names = tint("muted", " → ").join(tint(roles[move], name) for move, name in moves.items())
+    return math(f"{pattern.format(product)} wide") + names
 
 
 def _matrix(name: str, rows: Iterable[Iterable[str]]) -> str:
     cells = "; ".join(", ".join(row) for row in rows)
-    return math(f'fit({name}) = display(mat(delim: "[", column-gap: #0.8em, {cells}))')
+    return math(f'{name} = display(mat(delim: "[", column-gap: #0.8em, {cells}))')
 
 
 def v_matrix(svd: Moves) -> str:
@@ -33,21 +47,15 @@ def v_matrix(svd: Moves) -> str:
 
 
 def sigma_matrix(svd: Moves) -> str:
-    return _matrix("Σ", ([quote(number(value)) for value in row] for row in np.diag(svd.values)))
-
-
-def u_matrix(svd: Moves, space: CoefficientSpace) -> str:
-    """The first two rows and the last."""
-    design = np.column_stack([np.ones(3), space.rescaling.apply(space.data.x[[0, 1, -1]])])
-    decimals = 2 if svd.rows < 200 else 3
-    rows = [[quote(fixed(u, decimals)) for u in row] for row in svd.rows_of_u(space.plane.project(design))]
-    return _matrix("U", rows if svd.rows == 3 else [*rows[:2], ["dots.v"] * 2, rows[2]])
+    return _matrix(
+        "Σ", ([quote(steady(value, value) if value else "0") for value in row] for row in np.diag(svd.values))
+    )
 
 
 def divisions(svd: Moves) -> str:
+    """Each reading over its singular value."""
     pairs = zip(svd.y[:2], svd.values, strict=True)
-    parts = ", thick ".join(f"{quote(number(top))} ÷ {quote(number(bottom))}" for top, bottom in pairs)
-    return math(f"fit(Σ^(-1)) thin muted(U^⊤) thin data(y) = ({parts})")
+    return " and ".join(f"{number(reading)} ÷ {steady(value, value)}" for reading, value in pairs)
 
 
 def small_print(space: CoefficientSpace, units: ResponseUnits) -> str:
@@ -60,4 +68,7 @@ def small_print(space: CoefficientSpace, units: ResponseUnits) -> str:
     if units.scale != 1:
         y = f"({y})" if units.shift else y
         y = f"{y} / {number(units.scale)}" if units.scale > 1 else f"{number(1 / units.scale)} × {y}"
-    return "" if as_given else f"Drawn for {y} on {rescaled_name(space.data, space.rescaling, 15)}."
+    if units == ResponseUnits(0, 1):
+        return space.note
+    x = rescaled_name(space.data, space.rescaling, 15)
+    return f"To fit the picture, the coefficients predict {y} from {x}."

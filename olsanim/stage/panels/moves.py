@@ -1,6 +1,6 @@
-"""What the three moves of an SVD carry: a circle of changes on the way out, and y on the way back."""
+"""A circle of changes to the coefficients, carried through the three moves of an SVD."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,17 +9,18 @@ from ols_core.arrays import Floats
 from ols_core.singular import Moves, compass
 from olsanim.stage.geometry import Box
 from olsanim.stage.marks import DOT, FRONT, GROUND, LINE, SURFACE, Group, Mark
-from olsanim.stage.markup import math, tint
-from olsanim.stage.numerals import number
-from olsanim.stage.panel import DOWN, RIGHT, UP, Points, array
+from olsanim.stage.markup import math
+from olsanim.stage.numerals import steady
+from olsanim.stage.panel import DOWN, UP, Points, array
 from olsanim.stage.panels.paper import Paper
+from olsanim.stage.panels.solids import solid_arrow
 from olsanim.stage.plot import Window
-from olsanim.stage.signals import Derived, Live, Signal, Tween
+from olsanim.stage.signals import Live, Signal, Tween
 from olsanim.stage.theme import Colour
 
 CIRCLE = compass(np.linspace(0, 2 * np.pi, 145))
 _ORIGIN, _STEPS = np.zeros(2), np.eye(2)
-_PENNANT = np.array([(0.42, 0), (0.74, 0), (0.58, 0.42)])  # on v₁, flying towards v₂
+_QUARTER = np.vstack([_ORIGIN, CIRCLE[:37]])  # from v₁ round to v₂, which shows that nothing is mirrored
 
 
 def _chords() -> Floats:
@@ -39,13 +40,13 @@ class MovesView(Paper):
         self.rim = self.path(lambda: self.at(CIRCLE), "fit", width=4.5, z=LINE + 1)
         self.disc = self._disc()
         self.arrows = [self.pointer(tip, "ink") for tip in svd.directions]
-        self.pennant = self.area(lambda: self.at(_PENNANT @ svd.directions), "ink", opacity=0.8, z=DOT)
-        self.figure = [self.rim, *self.disc, *self.arrows, self.pennant]
-        self.names, self.stretched_names, self.laid_names = (
-            [self.tag(math(pattern.format(k=k)), tip, "ink") for k, tip in enumerate(svd.directions, 1)]
-            for pattern in ("v_{k}", "σ_{k}", "σ_{k} u_{k}")
-        )
-        self.ground_name = self.label("column space", self._near_edge, "column", toward=DOWN, gap=40)
+        self.quarter = self.area(lambda: self.at(_QUARTER @ svd.directions), "fit", opacity=0.26)
+        self.figure = [self.rim, *self.disc, self.quarter]
+        self.v_names = [self.tag(math(f"v_{k}"), tip, "ink") for k, tip in enumerate(svd.directions, 1)]
+        self.lengths = [self._length(0, (0.2, 1)), self._length(1, UP)]
+        self.axes = [self._axis(k) for k in (0, 1)]
+        self.along_u, self.along_v = ([self._axis_name(letter, k) for k in (0, 1)] for letter in "uv")
+        self.ground_name = self.label("column space", self._near_corner, "column", toward=(1, -0.4), gap=10)
 
     def carried(self, points: ArrayLike) -> Floats:
         return self.svd.carry(points, turned=self.turned(), stretched=self.stretched())
@@ -65,17 +66,50 @@ class MovesView(Paper):
 
         return self.cover(window)
 
-    def orbit(self, round_by: float, elevation: float) -> Tween:
-        """Turn so that y points away from the camera, and rises clear of the plane."""
-        return self.turn(np.copysign(round_by, self.svd.y[0]), elevation)
+    def look_across(self) -> Tween:
+        """Turn so that y heads a little away from the camera, and rises clear of the plane."""
+        along, across, _ = self.svd.y
+        azimuth = np.copysign(1, along) * (18 - np.degrees(np.arctan2(across, abs(along))))
+        return self.turn(np.clip(azimuth, -32, 32), 19) & self.peak.to(self.svd.y * (1, 1, 1.3))
 
     def swing(self, point: Floats) -> Floats:
         """The arc that a point travels as the turn is undone."""
         return np.array([self.svd.carry(point, turned=share, stretched=0) for share in np.linspace(1, 0, 61)])
 
-    def _near_edge(self) -> Floats:
+    def _near_corner(self) -> Floats:
         window = self.window()
-        return self.on_plane(window.low + window.size * (0.5, -0.07))
+        return self.on_plane(window.low + window.size * (0.05, 0.14))
+
+    def _length(self, k: int, side: tuple[float, float]) -> Mark:
+        value = self.svd.values[k]
+        name = f"{math(f'σ_{k + 1}')} = {steady(value, value)}"
+        return self.label(name, lambda: self.at(self.svd.directions[k]), toward=side, gap=24, size=40)
+
+    def heading(self, k: int) -> Floats:
+        """The direction on the paper to which v₁ or v₂ has been turned."""
+        return self.svd.carry(self.svd.directions[k], turned=self.turned(), stretched=0)
+
+    def _edge(self, heading: Floats) -> Floats:
+        """Where a ray from the origin all but leaves the paper."""
+        window, slanted = self.window(), np.abs(heading) > 1e-9
+        walls = np.where(heading > 0, window.high, window.low)
+        return np.asarray(0.98 * heading * np.min(walls[slanted] / heading[slanted]))
+
+    def _axis(self, k: int) -> Mark:
+        def end(sign: int) -> Floats:
+            return self.on_paper(self._edge(sign * self.heading(k)))
+
+        return solid_arrow(self, lambda: end(-1), lambda: end(1), "ink", width=4.5, z=LINE)
+
+    def _axis_name(self, letter: str, k: int) -> Mark:
+        """On the side where y lies, which leaves the other side for y's reading."""
+
+        def spot(aside: float = 0.0) -> Floats:
+            tip = 0.91 * self._edge(self.heading(k))
+            return self.on_paper(tip + np.copysign(aside, self.svd.y[1 - k]) * self.heading(1 - k))
+
+        name = f"along {math(f'{letter}_{k + 1}')}"
+        return self.label(name, spot, away_from=lambda: 2 * spot() - spot(1), gap=20, size=36)
 
     def _disc(self) -> list[Mark]:
         chords, dark = _chords(), self.theme.is_dark
@@ -91,7 +125,7 @@ class MovesView(Paper):
         ]
 
     def pointer(self, point: Points, colour: Colour = "fit", *, start: Points = _ORIGIN) -> Mark:
-        return self.arrow(lambda: self.at(start), lambda: self.at(point), colour, width=4.5)
+        return solid_arrow(self, lambda: self.at(start), lambda: self.at(point), colour, width=7)
 
     def marker(self, point: Points, colour: Live[Colour] = "fit") -> Mark:
         return self.dots(lambda: self.at(point), colour, radius=10, glow=True, z=FRONT + 2)
@@ -108,86 +142,21 @@ class MovesView(Paper):
         """A ring that stays on the paper, whatever the moves do."""
         return self.dots(lambda: self.on_paper(point), "optimum", radius=22, ring=True, z=FRONT + 2)
 
-    def ghost(self) -> Mark:
-        """The circle as it was before the stretch."""
-        return self.path(lambda: self.on_paper(CIRCLE), "fit", width=2, opacity=0.8, dash="dotted")
+    def step(self, j: int) -> Mark:
+        """A step of 1 in one coefficient, as a dot on the circle."""
+        return self.dots(lambda: self.at(_STEPS[j]), "column", radius=10, z=FRONT + 1)
 
-    def probe(self, angle: Callable[[], float], swept: Callable[[], float]) -> list[Mark]:
-        """One change on the circle, and lobes that reach as far as the changes swept so far move the fit."""
+    def step_name(self, j: int) -> Mark:
+        def side() -> tuple[float, float]:
+            return 0.8, 1 if self.carried(_STEPS[j])[1] < 0 else -1
 
-        def lobes() -> Floats:
-            tried = compass(self.svd.angle + np.linspace(0, 2 * np.pi * swept(), 181))
-            reach = self.svd.movement(tried) / self.svd.values[0]
-            return self.at(np.vstack([_ORIGIN, reach[:, None] * tried]))
+        name = f"step in {math(f'β_{j}')}"
+        return self.label(name, lambda: self.at(_STEPS[j]), "column", toward=side, gap=18, size=36)
 
-        return [
-            self.area(lobes, "residual", opacity=0.26),
-            self.path(lambda: lobes()[1:], "residual", width=2.5),
-            self.segments(self.at_origin, lambda: self.at(compass(angle())), "fit", width=3, z=DOT),
-            self.marker(lambda: compass(angle())),
-        ]
-
-    def lobes_name(self, name: str) -> list[Mark]:
-        first, second = self.svd.directions
-        inside, outside = -0.7 * first, -0.95 * first + np.copysign(0.7, second[0]) * second
-        return [
-            self.segments(lambda: self.at(inside), lambda: self.at(outside), "residual", width=2),
-            self.label(name, lambda: self.at(outside), "residual", away_from=lambda: self.at(inside), gap=8),
-        ]
-
-    def columns(self, names: Sequence[str]) -> tuple[list[Mark], list[Mark]]:
-        """X's columns in the plane, and the unit steps on the paper that will land on them."""
-        ends = self.on_plane(self.svd.carry(_STEPS))
-        lying = [self.arrow(np.zeros(3), ends, "column", width=6, z=GROUND - 1)]
-        for name, end in zip(names, ends, strict=True):
-            lying.append(self.label(name, end, "column", toward=UP if end[1] > 0 else DOWN, gap=30, size=38))
-        return lying, [self.arrow(self.at_origin, lambda: self.at(_STEPS), "column", width=6, z=FRONT - 1)]
-
-    def step_names(self) -> list[Mark]:
-        return [self.tag(math(f"β_{j}"), step, "column") for j, step in enumerate(_STEPS)]
-
-    def upright(self, name: str) -> list[Mark]:
-        """One axis for all the dimensions that the plane leaves out. It is as tall as `peak`."""
-        return [
-            self.segments(np.zeros(3), self.peak, "muted", width=2.5, dash="dashed", z=DOT),
-            self.label(name, self.peak, "muted", toward=RIGHT),
-        ]
-
-    def response(self) -> list[Mark]:
-        """y as an arrow from the origin, its shadow straight below, and its name."""
-        y = self.svd.y
-        return [
-            self.arrow(np.zeros(3), y, "data", width=6, z=FRONT + 1),
-            self.segments(np.zeros(3), y * (1, 1, 0), "data", width=4, opacity=0.22, z=SURFACE),
-            self.label(math("y"), y, "data", toward=UP, size=44),
-        ]
-
-    def residual(self, foot: Points) -> list[Mark]:
-        """From y down to a point under it, with a curtain back to the origin, and the right angle."""
-        y, floor = self.svd.y, self.svd.y * (1, 1, 0)
-        return [
-            self.segments(y, foot, "residual", width=5, z=FRONT),
-            self.area(lambda: np.array([np.zeros(3), y, array(foot)]), "data", opacity=0.13, z=DOT),
-            self.right_angle(floor, y, np.zeros(3), size=26),
-            self.label(math("e"), (y + floor) / 2, "residual", toward=(np.copysign(1, y[0]), 0), size=44),
-        ]
-
-    def readings(self) -> tuple[list[Mark], list[Mark], list[Mark]]:
-        """Lines from the fit to both axes, and its readings there: by name, and as bare live numbers."""
-        here = Derived(lambda: self.carried(self.svd.bowl.optimum))
-        feet = Derived(lambda: self.on_paper(np.diag(here())))
-        lines = [
-            self.segments(self.at_origin, feet, "ink", width=2.2, opacity=0.75),
-            self.segments(lambda: self.on_paper(here()), feet, "fit", width=2.6, dash="dashed"),
-        ]
-
-        sides = DOWN, (-np.copysign(1, self.svd.y[0]), -0.7)
-
-        def reading(k: int, name: str = "") -> Mark:
-            def text() -> str:
-                return name + tint("fit", number(here()[k] if self.svd.y[k] else 0))
-
-            return self.label(text, lambda: feet()[k], toward=sides[k], gap=(32, 18)[k], size=38)
-
-        named = [reading(k, math(f"u_{k + 1}^⊤ data(y)") + " = ") for k in (0, 1)]
-        return lines, named, [reading(0), reading(1)]
+    def columns(self, names: Sequence[str]) -> list[Mark]:
+        """X's columns in the plane, where the steps will land."""
+        marks = []
+        for name, end in zip(names, self.on_plane(self.svd.carry(_STEPS)), strict=True):
+            marks.append(solid_arrow(self, np.zeros(3), end, "column", z=DOT))
+            marks.append(self.label(name, end, "column", toward=UP if end[1] > 0 else DOWN, gap=26, size=44))
+        return marks

@@ -10,15 +10,14 @@ from ols_core.singular import lay_down
 from olsanim.stage.geometry import Box
 from olsanim.stage.labels import thinned
 from olsanim.stage.marks import GROUND, Group, Mark, hide, show
+from olsanim.stage.panels.solids import Patch, slab
 from olsanim.stage.plot import Window
 from olsanim.stage.shapes import Fills, Shape, Strokes, Words
-from olsanim.stage.signals import Derived, Live, Signal, Switch, Tween, lerp
+from olsanim.stage.signals import Derived, Live, Signal, Switch, Tween
 from olsanim.stage.text import Text, words
-from olsanim.stage.theme import Mix
 from olsanim.stage.ticks import Ticks, ticks
 from olsanim.stage.view3d import View3D
 
-_BORDER = 0.07  # of the plane round the paper, as a share of the paper's height
 _SUNLIGHT = np.array([[1.0, 0.0], [0.0, 1.0], [0.18, -0.55]])  # from points in space to their shadows
 
 
@@ -30,20 +29,20 @@ def _outline(window: Window) -> Floats:
 class Paper(View3D):
     """Give its marks points from `on_paper` or `on_plane`. Both axes always have one scale.
 
-    `laid` runs from 0, upright, to 1, in the plane. The paper fills the box, unless `snug` trims it to what
-    was asked for. In 3D the point `peak` is kept in view too. `legend` is text in the top left corner.
+    `laid` runs from 0, upright, to 1, in the plane. In 3D the point `peak` is kept in view too. The axes
+    have their `names` while `named` is 1, and `legend` is text in the top left corner.
     """
 
     def __init__(self, parent: Group, box: Box, window: Window, names: tuple[str, str]) -> None:
         super().__init__(parent, box, self._paper_corners, azimuth=0, elevation=0)
-        self.laid, self.snug, self.named = Signal(0.0), Signal(0.0), Signal(1.0)
-        self.peak, self._names, self._asked = Signal(np.zeros(3)), names, Switch(window)
-        self.window = Derived[Window](lambda: lerp(self._filling(self._asked()), self._asked(), self.snug()))
+        self.laid, self.named, self.names = Signal(0.0), Signal(1.0), Signal(names)
+        self.peak, self._asked = Signal(np.zeros(3)), Switch(window)
+        self.window = Derived(lambda: self._filling(self._asked()))
         self._ticks = Derived(self._round_ticks)
-        self.ground = self.mark(lambda _: self._ground(), GROUND - 2)
+        self.ground = slab(self, self._patch, np.eye(3)[:2], z=GROUND - 2)
         self.mark(lambda _: self._paper(), GROUND).shown()
         self._axes = Mark(self, lambda _: self._numbers() + self._titles(), z=GROUND + 1).shown()
-        self.legend = Text(self, "", self._legend_box, anchor=(0, 0), size=32).shown()
+        self.legend = Text(self, "", self._legend_box, anchor=(0, 0), size=34).shown()
 
     def look_at(self, points: ArrayLike, pad: float = 0.1) -> Tween:
         """Zoom until the paper just holds these points."""
@@ -60,12 +59,18 @@ class Paper(View3D):
         """Zoom in until only `reach` is left on each side of a point in space."""
         return self.reframe(point + reach * np.array([[-1, 0, 0], [1, 0, 0], [0, 0, -0.25], [0, 0, 0.25]]))
 
-    def face_on(self) -> Tween:
-        return self.turn(0, 0) & self.reframe(self._paper_corners) & hide(self.ground)
+    def pick_up(self) -> Tween:
+        """Seen from straight above, the plane becomes graph paper again. Follow this with `stand_up`."""
+        return self.reframe(self._paper_corners) & hide(self.ground)
+
+    def stand_up(self) -> None:
+        """Lying paper from above and upright paper from the front are one picture, so nothing moves."""
+        self.laid.set(0.0)
+        self.elevation.set(0.0)
 
     def flatness(self) -> float:
-        """1 from the front, falling to 0 as soon as the paper or the camera leaves it."""
-        return max(0.0, 1 - self.elevation() / 1.5 - 12 * self.laid())
+        """1 for a flat plot, falling to 0 as soon as the plane appears."""
+        return max(0.0, 1 - 4 * self.ground.opacity())
 
     def airborne(self) -> float:
         """The paper and its shadow melt into the plane as it lands."""
@@ -81,7 +86,7 @@ class Paper(View3D):
 
     def shadow(self, points: Floats) -> Floats:
         """Where points in space throw their shadows, pushed back on to the plane if they miss it."""
-        edge = self._plane_window()
+        edge = self.window()
         return self.on_plane(np.clip(points @ _SUNLIGHT, edge.low, edge.high))
 
     def inner_box(self) -> Box:
@@ -108,15 +113,14 @@ class Paper(View3D):
     def _legend_box(self) -> Box:
         return self.box() if self.ground.opacity() == 1 else self.inner_box().inset(16)
 
-    def _plane_window(self) -> Window:
-        window = self.window()
-        return Window(*(window + _BORDER * window.size[1] * np.array([-1, 1, -1, 1])))
+    def _patch(self) -> Patch:
+        return Patch(self.window().low, self.window().high, 0.0)
 
     def _paper_corners(self) -> Floats:
         return self.on_paper(_outline(self.window()))
 
     def _whole_scene(self) -> Floats:
-        return np.vstack([self._paper_corners(), self.on_plane(_outline(self._plane_window())), self.peak()])
+        return np.vstack([self._paper_corners(), self._patch().outline, self.peak()])
 
     def _round_ticks(self) -> tuple[Ticks, Ticks]:
         """Both axes are ticked as if the paper were square, so that they take the same step."""
@@ -140,31 +144,16 @@ class Paper(View3D):
         upright = [[(x, window.y_low), (x, window.y_high)] for x in xs]
         return np.array(upright + [[(window.x_low, y), (window.x_high, y)] for y in ys])
 
-    def _ground(self) -> list[Shape]:
-        theme, window = self.theme, self._plane_window()
-        top = self.to_screen(self.on_plane(_outline(window)))
-        under = top + np.array([0, 9])
-        sides = np.stack([top[:-1], top[1:], under[1:], under[:-1]], axis=1)
-        shapes: list[Shape] = [
-            Fills(sides, theme.rgba(Mix("background", "column", 0.36))),
-            Fills([top], theme.rgba(Mix("background", "column", 0.17))),
-            Strokes(self.to_screen(self.on_plane(self._rules(window))), theme.rgba("column", 0.22), 1.4),
-            Strokes([top], theme.rgba("column", 0.6), 1.8),
-        ]
-        if (solid := self.airborne()) > 0:
-            shade = theme.rgba("background", 0.4 * solid) if theme.is_dark else theme.rgba("ink", 0.1 * solid)
-            shapes.append(Fills([self.to_screen(self.shadow(self._paper_corners()))], shade))
-        return shapes
-
     def _paper(self) -> list[Shape]:
-        if (solid := self.airborne()) <= 0:
+        depth = self.ground.opacity()
+        if (solid := max(self.airborne(), 1 - depth)) <= 0:
             return []
         theme, window, outline = self.theme, self.window(), self.to_screen(self._paper_corners())
         axes = [[(window.x_low, 0.0), (window.x_high, 0.0)]] * bool(window.y_low < 0 < window.y_high)
         axes += [[(0.0, window.y_low), (0.0, window.y_high)]] * bool(window.x_low < 0 < window.x_high)
         lines = [*(self.to_screen(self.on_paper(axis)) for axis in axes), *[outline] * (self.flatness() < 1)]
         shapes: list[Shape] = [
-            Fills([outline], theme.rgba("floor", solid * (1 - 0.5 * min(1, 4 * self.laid())))),
+            Fills([outline], theme.rgba("floor", solid * (1 - 0.5 * depth * min(1, 4 * self.laid())))),
             Strokes(self.to_screen(self.on_paper(self._rules(window))), theme.rgba("grid", solid), 1.5),
         ]
         return [*shapes, Strokes(lines, theme.rgba("muted", 0.6 * solid), 1.6)] if lines else shapes
@@ -188,7 +177,7 @@ class Paper(View3D):
     def _titles(self) -> list[Shape]:
         """The names fade once the paper stops being coefficients, but the ticks keep any power of ten."""
         box, named, shapes = self.box(), 2 * self.named() - 1, list[Shape]()
-        for side, name, found in zip((1, 0), self._names, self._ticks(), strict=True):
+        for side, name, found in zip((1, 0), self.names(), self._ticks(), strict=True):
             if (title := (name * (named > 0) + found.suffix).strip()) and self.flatness():
                 corner = side, side
                 text = words(title, self.theme, box.at(*corner), anchor=corner, size=30, room=box.width)

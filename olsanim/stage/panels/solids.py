@@ -192,9 +192,10 @@ class Patch(NamedTuple):
         return Patch(self.low + trim, self.high - trim, self.angle)
 
 
-def slab(view: View3D, patch: Callable[[], Patch], cell: Points, colour: Role = "column") -> Mark:
+def slab(view: View3D, patch: Callable[[], Patch], cell: Points, *, z: float = SURFACE) -> Mark:
     """A lit slab of floor that dims what is under it, ruled along the two vectors `cell`."""
     theme = view.theme
+    colour: Role = "column"
 
     def build(mark: Mark) -> list[Shape]:
         if not mark.drawn():
@@ -228,7 +229,7 @@ def slab(view: View3D, patch: Callable[[], Patch], cell: Points, colour: Role = 
         covered = ((met > part.low) & (met < part.high)).all(axis=1)
         return np.asarray(covered & (depth > 1e-6 * (part.high - part.low).max()))
 
-    mark = view.mark(build, SURFACE)
+    mark = view.mark(build, z)
     view.add_surface(mark, hides, 0.4)
     return mark
 
@@ -244,7 +245,7 @@ def _rulings(low: Floats, high: Floats, cell: Floats) -> list[tuple[Floats, floa
         )
         if not spacing > 0:
             continue
-        level = math.log2(np.ptp(reach) / spacing / 7)
+        level = math.log2((high - low).max() / spacing / 8)
         spacing *= 2.0 ** math.floor(level)
         steps = np.arange(math.ceil(reach.min() / spacing), math.floor(reach.max() / spacing) + 1)
         through = steps[:, None] * spacing * normal
