@@ -49,6 +49,26 @@ def with_point(line: Fit, point: Floats, *, copies: float = 1.0) -> Fit:
     return fit(x, y, weights=None if shares.min() == 1 else np.append(np.ones(len(line.y)), shares))
 
 
+def added_leverage(line: Fit, x: ArrayLike) -> Floats:
+    """The leverage of one more point at x: v / (1 + v), where v = 1/n + (x − x̄)² / Σ(xᵢ − x̄)².
+
+    >>> added_leverage(fit([0, 1, 2], [0, 1, 3]), [1, 3])
+    array([0.25, 0.7 ])
+    """
+    v = (1 + ((np.asarray(x) - line.x.mean()) / line.x.std()) ** 2) / line.n
+    return np.asarray(v / (1 + v))
+
+
+def shifts(full: Fit, coefficients: Floats) -> Floats:
+    """How far other coefficients move each prediction: X(β − β̂)."""
+    return np.asarray(full.design @ (coefficients - full.coefficients))
+
+
+def cooks_unit(full: Fit) -> float:
+    """p s²: the total of the squared shifts at which Cook's distance is 1."""
+    return float(full.rank * full.residual_sd**2)
+
+
 def leave_out(found: Influence, rows: ArrayLike, *, share: float = 1.0) -> Floats:
     """The coefficients once some rows have lost this share of their weight, with no pass over the others.
 
@@ -68,7 +88,7 @@ def lift(found: Influence, row: int, height: float) -> Floats:
 
 def distance_from(full: Fit, coefficients: ArrayLike) -> float:
     """Cook's distance to other coefficients: ‖X(β − β̂)‖² / (p s²)."""
-    return float(full.n * full.problem.excess(coefficients) / (full.rank * full.residual_sd**2))
+    return float(full.n * full.problem.excess(coefficients) / cooks_unit(full))
 
 
 def most_changed_slope(full: Fit, coefficients: Floats) -> int:

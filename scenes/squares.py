@@ -14,7 +14,8 @@ from olsanim.stage.kit import (
 )  # fmt: skip
 from olsanim.stage.lesson import ROWS_DRAWN
 from olsanim.stage.panels.data import DataPlot, y_axis
-from olsanim.stage.panels.squares import Parabola, Piles, Pour, largest_side, places
+from olsanim.stage.panels.pour import Pour
+from olsanim.stage.panels.squares import Parabola, Piles, largest_side, places
 
 # A line is a move from the best one: (slide, tilt), in standard deviations of y.
 BEST, LINE_A, LINE_B = np.zeros(2), np.array([0.33, -0.45]), np.array([-0.36, 0.54])
@@ -145,7 +146,8 @@ class Squares(Lesson):
         back = self.move.to(LINE_A) & plot.zoom(y=self.room_for_squares()) & plot.box.to(widest)
         leave = hide(self.piles, self.pivot, self.signpost)
         self.play(leave.during(0, 0.25), back.during(0.15, 1), show(self.name_a).during(0.7, 1), run_time=1.7)
-        self.vessel = vessel = Pour(plot, self.stage, self.layout.body, self.residuals).shown()
+        points = np.column_stack([self.table.x, self.table.y])
+        self.vessel = vessel = Pour(plot, self.stage, self.layout.body, points, self.residuals).shown()
         total_a, total_b = lines.total([LINE_A, LINE_B])
         vessel.move_to(self.pouring.total, total_b).finish()
         # In a tall frame the empty square has its room already.

@@ -10,6 +10,14 @@ from olsanim.data import Dataset
 from olsanim.errors import UserError
 from olsanim.stage.numerals import number
 
+NUMBERING = "Row numbers count the header, as a spreadsheet does."
+
+
+def last_texts(data):
+    return {
+        text.typeset.text for _, text in rehearse("influence", data, beats=["own_rows"]).stills[-1].texts()
+    }
+
 
 def said(data=None, settings=None, beats=()):
     return " ".join(captions(rehearse("influence", data, settings, beats=beats)))
@@ -45,7 +53,7 @@ def test_cooks_distance_is_a_squared_length_on_screen(aspect):
     found, centre, dots, rings = watch("influence", look, beats=["distance"], aspect=aspect)[-1]
     radii = np.linalg.norm(np.array(rings) - centre, axis=-1)
     unit = radii[0, 0]
-    assert_allclose(radii / unit, np.outer([1, 2, 3], np.ones(97)))
+    assert_allclose(radii / unit, np.outer([1, 2, found.cooks_distance[-1] ** 0.5], np.ones(97)))
     cloud = max(dots, key=len)
     lengths = np.linalg.norm(cloud - centre, axis=1) / unit
     assert_allclose(lengths**2, found.cooks_distance[np.argsort(X)])
@@ -53,20 +61,47 @@ def test_cooks_distance_is_a_squared_length_on_screen(aspect):
     assert max(singles) ** 2 == pytest.approx(found.cooks_distance[-1])
 
 
-def test_lines_on_the_circle_move_the_drawn_predictions_equally_far():
+def test_the_poured_shifts_are_cooks_distance_in_units_of_the_drawn_noise():
     def look(scene):
-        if hasattr(scene, "shifts"):
-            ends = in_units(scene.plot, np.array(drawn_lines(scene.shifts[0])))
-            moves = np.diff(ends[..., 1]) / scene.plot.fit().residual_sd
-            return np.sum(moves**2) / 2, scene.plot.distance()
-        return None
+        shifts = getattr(scene, "shifts", None)
+        if shifts is None or not shifts.unit[0].alpha():
+            return None
+        bars = np.diff(np.array(drawn_lines(shifts.bars))[..., 1])
+        square, unit = (np.ptp(drawn_lines(mark)[0], axis=0).prod() for mark in (shifts.rim, shifts.unit[0]))
+        assert np.sum(bars**2) == pytest.approx(square)
+        assert square / unit == pytest.approx(scene.plot.distance())
+        return scene.other()[1], square / unit
 
-    moved, cook = np.array(watch("influence", look, beats=["distance"])).T
-    assert_allclose(moved, cook)
+    slopes, distances = np.array(watch("influence", look, beats=["pull", "distance"])).T
+    assert np.ptp(slopes) > 1
+    assert np.ptp(distances) > 3
+
+
+def test_the_lens_magnifies_by_what_it_says_and_the_point_stays_in_view():
+    def look(scene):
+        if not (hasattr(scene, "lens") and scene.lens.names[0].opacity() == 1):
+            return None
+        feet = [foot() for foot in scene.plot.feet]
+        rise, seen = (np.ptp(panel.to_screen(feet)[:, 1]) for panel in (scene.plot, scene.lens))
+        return seen / rise / scene.lens.power, rise / (
+            scene.plot.to_screen(feet[0]) - drawn_dots(scene.plot.handle)[0]
+        )[1]
+
+    assert watch("influence", look, beats=["lift"])[-1] == pytest.approx((1, 1 / 51))
+
+
+def test_the_traced_curve_is_the_leverage_of_a_refit():
+    def look(scene):
+        return in_units(scene.strip, drawn_lines(scene.strip.curve)[0])
+
+    for x, h in watch("influence", look, beats=["slide"])[-1][::12]:
+        assert h == pytest.approx(ols_core.influence(ols_core.fit([*X, x], [*Y, 0])).leverage[-1])
 
 
 def test_the_map_shows_the_point_and_true_contours():
     def look(scene):
+        if not hasattr(scene, "spot"):
+            return None
         chart = scene.map
         spot, rule = drawn_dots(scene.spot)[0], drawn_lines(chart.rule[0])[0]
         return in_units(chart, np.vstack([spot, rule])), scene.plot.distance()
@@ -79,8 +114,8 @@ def test_the_map_shows_the_point_and_true_contours():
 def test_a_chosen_outlier_and_its_copies_give_the_known_numbers():
     words = said(settings={"outlier": "30,10", "copies": 3})
     assert f"from 2.44 to {number(np.polyfit([*X, 30], [*Y, 10], 1)[0])}" in words
-    assert "its square: 34.9" in words
-    assert "fallen from 34.9 to 0.69" in words
+    assert "the arrow is 5.9 long" in words
+    assert "The line moves further, yet each D falls from 34.86 to 0.70." in words
 
 
 def test_a_mild_outlier_does_not_win():
@@ -90,7 +125,7 @@ def test_a_mild_outlier_does_not_win():
 @pytest.mark.parametrize("row", ["35", "row 35"])
 def test_a_real_row_can_play_the_outlier(row):
     cook = ols_core.influence(ols_core.fit(X, Y)).cooks_distance[34]
-    assert f"its square: {number(cook)}." in said(settings={"row": row}, beats=["distance"])
+    assert f"the arrow is {number(cook**0.5)} long" in said(settings={"row": row}, beats=["distance"])
 
 
 def test_a_row_can_be_chosen_by_its_label():
@@ -101,14 +136,25 @@ def test_a_row_can_be_chosen_by_its_label():
 def test_the_giants_are_unmasked(shared_data):
     stars = Dataset.read(shared_data / "classic" / "stars_cyg.csv", "log.Te", "log.light")
     words = said(stars, beats=["own_rows"])
-    assert "largest D: 0.413. But 4 rows mask each other. Left out together, their D is 41.4." in words
+    assert "largest D: 0.41. But 4 rows mask each other. Left out together, their D is 41.4" in words
     assert "from −0.413 to 2.05" in words
+    assert {"D of all 4", "row 35", NUMBERING} <= last_texts(stars)
+
+
+def test_a_row_keeps_its_distance_while_it_is_left_out():
+    played = rehearse("influence", beats=["own_rows"], every=0.5)
+    shown = [[text.typeset.text for _, text in still.texts()] for still in played.moments]
+    assert {texts[texts.index("its D") + 1] for texts in shown if "its D" in texts} == {"0.38"}
+
+
+def test_rows_that_are_not_from_a_file_have_no_header_to_count():
+    assert NUMBERING not in last_texts(None)
 
 
 @pytest.mark.parametrize(
     ("data", "words"),
     [
-        (None, "row 35 has the largest D: 0.376. Without row 35, the slope goes from 2.44 to 2.53."),
+        (None, "row 35 has the largest D: 0.38. Without row 35, the slope goes from 2.44 to 2.53."),
         (Dataset.builtin("anscombe4"), "row 8 has leverage 1"),
         (Dataset(np.arange(7), 2 * np.arange(7) + 1), "fitted exactly"),
         (Dataset.builtin("stackloss"), "the slope of water_temp goes from 1.3 to 0.817"),

@@ -1,5 +1,6 @@
 """The rows on which a lesson drags a point about, and the places that the point visits."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -35,6 +36,13 @@ def change(was: float, now: float, colours: tuple[Role, Role]) -> str:
     return f"stays at {tint(colours[0], number(was))}"
 
 
+def numbering(data: Dataset, rows: Iterable[int]) -> str:
+    """Small print for rows that are named by their numbers in a file, where a header comes first."""
+    by_number = any(data.row_name(row) == f"row {data.row_numbers[row]}" for row in rows)
+    from_file = data.row_numbers.min() > 1
+    return "Row numbers count the header, as a spreadsheet does." if by_number and from_file else ""
+
+
 def find_row(data: Dataset, name: str) -> int:
     """The index of the row with this label, or else this number in the file."""
     found = np.flatnonzero(data.labels == name)
@@ -54,7 +62,8 @@ class Experiment:
     rows: Dataset
     places: Floats
     alone: list[ols_core.Influence]
-    note: str
+    note: str  # on the rows in use
+    added: str  # on the places
 
     @classmethod
     def of(cls, data: Dataset, *, outlier: tuple[float, float] | None, row: str | None) -> "Experiment":
@@ -65,7 +74,8 @@ class Experiment:
                 raise UserError("outlier and row both place point C. Set only one of them.")
             index = find_row(data, row)
             name, outlier = short_name(data.row_name(index), 20), (data.x[index, 0], data.y[index])
-            data, added = data.take(np.arange(data.n) != index), f"C is {name}; A and B are added."
+            added = f"C is {name}; A and B are added. {numbering(data, [index])}"
+            data = data.take(np.arange(data.n) != index)
             if not (np.ptp(data.x[:, 0]) and np.ptp(data.y)):
                 raise UserError(
                     f"Without {name}, x or y is constant, so there is no slope. Choose another row."
@@ -75,7 +85,7 @@ class Experiment:
         far = far if outlier is None else _checked(np.array(outlier), rows.fit)
         places = np.array([lifted, steering.on_line(rows.fit, far[0]), far])
         alone = [ols_core.influence(steering.with_point(rows.fit, place)) for place in places]
-        return cls(rows, places, alone, note + added)
+        return cls(rows, places, alone, note, added)
 
     @property
     def distances(self) -> Floats:

@@ -1,9 +1,9 @@
-"""Comparing straight lines on a plot, and naming lines and rows. A line is (intercept, slope)."""
+"""Comparing straight lines on a plot, and finding room among lines and rows. A line is (intercept, slope)."""
 
 import numpy as np
 
 from ols_core.arrays import Floats
-from olsanim.stage.geometry import unit
+from olsanim.stage.geometry import Box, unit
 from olsanim.stage.marks import FRONT, Mark
 from olsanim.stage.panel import DOWN, LEFT, RIGHT, UP, Points, array
 from olsanim.stage.plot import Plot
@@ -41,6 +41,25 @@ def clearest(plot: Plot, line: Floats, *, away_from: Floats, among: Floats) -> f
     return float(shares[_room(plot, plot.to_screen(np.column_stack([x, y])) - step, among).argmax()])
 
 
+def along_lines(plot: Plot, lines: Floats) -> Floats:
+    """Points all along some lines, for other things to keep clear of."""
+    left, right = plot.x_range()
+    x = np.linspace(left, right, 40)
+    return np.vstack([np.column_stack([x, intercept + slope * x]) for intercept, slope in lines])
+
+
+def emptiest(plot: Plot, width: float, height: float, *, among: Floats) -> Box:
+    """The box of this size, inside the plot, that is clearest of some points."""
+    frame = plot.frame()
+    half = np.minimum((width, height), (frame.width, frame.height)) / 2
+    low, high = frame[:2] + half, frame[2:] - half
+    centres = low + (high - low) * np.array(list(np.ndindex(25, 13))) / (24, 12)
+    gaps = (np.abs(centres[:, None] - plot.to_screen(among)) - half).max(axis=-1)
+    # Among boxes with room to spare, the one nearest the middle wins.
+    crowding = (np.maximum(50 - gaps, 0) ** 2).sum(axis=1) + 0.01 * np.hypot(*(centres - frame.centre).T)
+    return Box.around(centres[crowding.argmin()] + np.array([-half, half]))
+
+
 def line_label(
     plot: Plot, words: Live[str], line: Points, colour: Colour, *, along: Live[float], away_from: Points
 ) -> Mark:
@@ -61,7 +80,9 @@ def line_label(
 
 
 def wedge(
-    plot: Plot, one: Points, other: Points, colour: Colour = "residual", *, opacity: float = 0.17
+    plot: Plot,
+    one: Points,
+    other: Points,
 ) -> Mark:
     """The shaded gap between two lines."""
 
@@ -70,4 +91,4 @@ def wedge(
         lines = np.repeat([array(one), array(other)], 2, axis=0)
         return np.column_stack([xs, lines[:, 0] + lines[:, 1] * xs])
 
-    return plot.area(corners, colour, opacity=opacity)
+    return plot.area(corners, "fit", opacity=0.1)

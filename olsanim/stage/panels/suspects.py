@@ -10,9 +10,9 @@ from olsanim.data import Dataset
 from olsanim.stage.geometry import Box
 from olsanim.stage.marks import DOT, Group, Mark, show
 from olsanim.stage.markup import short_name
-from olsanim.stage.panels.cook import InfluenceMap, spots
 from olsanim.stage.panels.data import DataPlot, dot_radius
-from olsanim.stage.panels.lines import clearest, line_label, ringed, wedge
+from olsanim.stage.panels.influence_map import InfluenceMap, spots
+from olsanim.stage.panels.lines import along_lines, clearest, line_label, ringed, wedge
 from olsanim.stage.signals import Signal, Switch, Tween
 
 
@@ -55,8 +55,7 @@ class Suspects(Group):
     def point_out(self, rows: Iterable[int]) -> Tween:
         """Ring rows in both panels, and name the first few."""
         marks: list[Mark] = []
-        x = np.interp(np.linspace(0, 1, 40), (0, 1), self.plot.x_range())
-        line = np.column_stack([x, self.plot.predict(self.beta, x[:, None]) if self.plot.has_line else x])
+        line = along_lines(self.plot, np.array([self.beta() if self.plot.has_line else (0, 1)]))
         in_plot, in_map = np.vstack([self._dots(), line]), np.vstack([self.seen, *self.map.curves()])
         for row in (row for row in rows if row not in self._named):
             name = self.row_name(row) if len(self._named) < 5 else ""
@@ -70,7 +69,9 @@ class Suspects(Group):
         plot, gone, radius = self.plot, Signal(0.0), 1.3 * dot_radius(self.plot.rows.n)
         self.without.set(lambda: steering.leave_out(self.found, rows, share=gone()))
         plot.dots(self.where(rows), "background", radius=radius, opacity=gone, z=DOT + 0.5).shown()
-        tweens = [gone.to(1.0), show(plot.best(self.without)).during(0, 0.2)]
+        dotted = plot.best(self.without)
+        dotted.z = DOT + 0.7
+        tweens = [gone.to(1.0), show(dotted).during(0, 0.2)]
         if not plot.has_line:
             return tweens
         full, end = self.beta(), steering.leave_out(self.found, rows)
