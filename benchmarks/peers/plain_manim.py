@@ -16,7 +16,7 @@ Y = 20 + 7 * X + random.normal(0, 2.5, 50)
 
 def offset(step: manim.ValueTracker) -> NDArray[np.float64]:
     """How far the intercept and slope are from their best values."""
-    return np.array([-8.0, 7.0]) * float(0.9 ** step.get_value())
+    return np.asarray(0.9 ** step.get_value() * np.array([-8.0, 7.0]))
 
 
 def run(scene: manim.Scene, step: manim.ValueTracker) -> None:

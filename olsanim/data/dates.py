@@ -53,7 +53,7 @@ def dates_among_numbers(column: Column, name: str, values: Values) -> Values:
     day = "(?:0[1-9]|[12][0-9]|3[01])"
 
     def all_are(pattern: str) -> bool:
-        return all(re.fullmatch(pattern, cell) for cell in column.sample if re.search("[0-9]", cell))
+        return all(re.fullmatch(pattern, cell) for cell in column.sample if re.search(r"\d", cell))
 
     if all_are(year + month + day) or (is_named and all_are(year + month)):
         text = pc.replace_substring_regex(trimmed(column.shown), r"^(\d{4})(\d\d)(\d\d)?$", r"\1 \2 \3")

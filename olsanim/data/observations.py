@@ -13,6 +13,7 @@ from olsanim.data.dataset import Dataset
 from olsanim.data.dates import dates_among_numbers, read_dates
 from olsanim.data.limits import MAX_LEVELS, check_predictors
 from olsanim.data.numeric import Style, read_numbers
+from olsanim.data.respelling import with_usual_dates
 from olsanim.data.sentinels import without_codes, without_marks
 from olsanim.data.spelling import MISSING_TEXT, Kind
 from olsanim.data.table import Table
@@ -41,7 +42,7 @@ class Variable:
 
 def read_variables(choice: Choice, table: Table, style: Style, *, is_file: bool) -> list[Variable]:
     """The predictors, and last the response."""
-    column = without_marks(choice.y.column, table.missing)
+    column = _with_truth_as_numbers(without_marks(choice.y.column, table.missing))
     if column.kind in (Kind.WORD, Kind.DATE):
         what = "dates, which can be only x" if column.kind is Kind.DATE else "text, not numbers"
         raise UserError(
@@ -51,7 +52,7 @@ def read_variables(choice: Choice, table: Table, style: Style, *, is_file: bool)
 
     variables = []
     for named in choice.x:
-        x = without_marks(named.column, table.missing)
+        x = with_usual_dates(without_marks(named.column, table.missing))
         kind, values = x.kind, None
         if kind is Kind.DATE:
             values = read_dates(x, named.name, table.date_order)
@@ -61,6 +62,13 @@ def read_variables(choice: Choice, table: Table, style: Style, *, is_file: bool)
                 values = dates_among_numbers(x, named.name, values)
         variables.append(Variable(named, x, values))
     return [*variables, Variable(choice.y, column, response)]
+
+
+def _with_truth_as_numbers(column: Column) -> Column:
+    if not column.sample or {cell.lower() for cell in column.sample} - {"true", "false"}:
+        return column
+    text = pc.utf8_lower(column.text)
+    return Column(pc.replace_substring(pc.replace_substring(text, "true", "1"), "false", "0"), column.stored)
 
 
 def _numbers(column: Column, name: str, table: Table, style: Style) -> Values:
@@ -147,10 +155,14 @@ def _indicators(variable: Variable, rows: Indices) -> tuple[dict[str, Floats], s
     # Many distinct values with digits in them are more likely numbers or dates that could not be read.
     has_digits = matches(text[:MAX_LEVELS], "[0-9]").all()
     if count > min(MAX_LEVELS, max(2, len(rows) // 2 if has_digits else len(rows) - 1)):
+        remedy = (
+            "If they are numbers or dates, write them as 1234.5 or 2020-01-31."
+            if has_digits
+            else f"Choose a column of numbers, dates or up to {MAX_LEVELS} groups for -x."
+        )
         raise UserError(
             f"{quote(variable.name)} is text with {count:,} different values, such as "
-            f"{quote(text[0].as_py())}: too many to compare as groups. Choose a column of numbers, dates "
-            f"or up to {MAX_LEVELS} groups for -x."
+            f"{quote(text[0].as_py())}: too many to compare as groups. {remedy}"
         )
     written, which = encode(text)
     spellings = [tidy(spelling) for spelling in written]

@@ -2,12 +2,16 @@
 
 import csv
 import io
+from calendar import month_abbr
 from datetime import datetime
 
 import pytest
+from babel import Locale
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from olsanim.data.respelling import LANGUAGES, month_names
+from olsanim.data.wording import fold
 from olsanim.errors import UserError
 
 REUSES_FILE = settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -130,6 +134,15 @@ def test_missing_names_marks_and_switches_off_the_search_for_codes(read):
                 "20200131|20200203",
                 "2020年1月31日|2020年2月3日",
                 "2020-01-31|3 Feb 2020",
+                "31. Januar 2020|3. Februar 2020",
+                "31-janv.-20|03-févr.-20",
+                "31 de enero de 2020|3 de febrero de 2020",
+                "31 января 2020 г.|3 февраля 2020 г.",
+                "2020. jan. 31.|2020. febr. 3.",
+                "2020. 1. 31.|2020. 2. 3.",
+                "31.1.2020.|3.2.2020.",
+                "2020-W05-5|2020-W06",
+                "Fri Jan 31 00:00:00 2020|Mon Feb  3 01:00:00 +0100 2020",
             )
         ],
         *[
@@ -138,6 +151,8 @@ def test_missing_names_marks_and_switches_off_the_search_for_codes(read):
                 "2020-01|2020-04",
                 "Jan 2020|Apr 2020",
                 "Jan-20|Apr-20",
+                "ene-20|abr-20",
+                "styczeń 2020|kwiecień 2020",
                 "2020M01|2020M04",
                 "2020Q1|2020-Q2",
                 "Q1 2020|Q2 2020",
@@ -155,6 +170,30 @@ def test_dates_count_days_since_1970(read, cells, stamps):
     data = read(table([*cells, "NA"]))
     assert data.x[:, 0] == pytest.approx(days(*stamps), abs=1e-9)
     assert (data.x_is_date, data.dropped) == ((True,), 1)
+
+
+def test_months_that_are_partly_spelt_as_in_english(read):
+    data = read(table(["Jan 2020", "Feb 2020", "Mrz 2020", "Apr 2020", "Mai 2020"]))
+    assert data.x[:, 0].tolist() == days(*(f"2020-0{month}-01" for month in range(1, 6)))
+
+
+def test_no_name_of_a_month_means_two_months():
+    for language in LANGUAGES:
+        for widths in Locale(language).months.values():
+            for number, name in (*widths["wide"].items(), *widths["abbreviated"].items()):
+                assert month_names()[fold(name).rstrip(".")] == month_abbr[number].lower(), (language, name)
+
+
+def test_groups_that_look_like_one_foreign_month_stay_groups(read):
+    assert read(table(["Set-10", "Set-11"] * 3)).x_names == ("x = Set-11",)
+
+
+def test_wide_digits_are_numbers(read):
+    assert read(table(["１", "２.５", "１０"])).x[:, 0].tolist() == [1, 2.5, 10]
+
+
+def test_true_and_false_are_one_and_zero_as_y(read):
+    assert read("x,y\n1,TRUE\n2,False\n3,\n4,true\n").y.tolist() == [1, 0, 1]
 
 
 def test_an_option_settles_the_order_of_a_date(read):
