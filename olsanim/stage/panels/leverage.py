@@ -35,6 +35,7 @@ class Lens(Panel):
         half = np.array([self._open.width, self._open.height]) / (2 * self.power)
         self._source = Box.around(self._focus + np.array([-half, half]))
         super().__init__(stage, self._source)
+        plot.insets.append(self)
 
         sky, z = Overlay(self, plot.box()).shown(), FRONT + 2
         rim = Derived(lambda: _corners(self.box()))

@@ -9,7 +9,7 @@ from olsanim.data import Dataset
 from olsanim.stage.geometry import Box
 from olsanim.stage.marks import DOT, FRONT, LINE, Group, Mark
 from olsanim.stage.numerals import percent
-from olsanim.stage.panel import LEFT, RIGHT, Points
+from olsanim.stage.panel import LEFT, RIGHT, Panel, Points
 from olsanim.stage.panels.data import DataPlot, dot_radius, x_axis, y_axis
 from olsanim.stage.panels.lines import along_lines, line_label, wedge
 from olsanim.stage.signals import Derived, Live, Signal, Tween
@@ -23,6 +23,7 @@ class TugPlot(DataPlot):
 
     def __init__(self, parent: Group, box: Box, rows: Dataset, places: Floats) -> None:
         self.base, self.index = rows.fit, rows.n
+        self.insets: list[Panel] = []
         self.mean = steering.mean_point(self.base)
         self.point, self.copies = Signal(self.mean), Signal(1.0)
         self.fit = Derived(lambda: steering.with_point(self.base, self.point(), copies=self.copies()))
@@ -55,6 +56,9 @@ class TugPlot(DataPlot):
             toward=LEFT if is_right else RIGHT,
             size=38,
         )
+
+    def obstacles(self) -> list[Box]:
+        return [inset.box() for inset in self.insets if inset.alpha()]
 
     def beta(self) -> Floats:
         return self.fit().coefficients
