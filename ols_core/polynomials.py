@@ -7,13 +7,13 @@ hardest on the wiggles: it is plain ridge on the columns Pₖ / k².
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.polynomial.legendre import legvander
+from numpy.polynomial.legendre import leg2poly, legvander, poly2leg
 from numpy.typing import ArrayLike
 
 from ols_core.arrays import Floats, Indices, frozen
 from ols_core.inputs import as_degree
-from ols_core.penalised import Centred, resampled_ridge, ridge
-from ols_core.sampling import one_predictor
+from ols_core.penalised import Centred, ridge
+from ols_core.sampling import noise, one_predictor
 
 # Past this condition number of the basis, fewer than half of the digits of a fit are sure.
 _WORST_CONDITION = 1e8
@@ -50,17 +50,33 @@ class Polynomial:
         other = Centred.of(_basis(x, self.span, self.degree), y, standardise=False)
         return self.data.loss_on(other, ridge(self.data, penalty=penalty))
 
-    def resampled(
-        self, at: ArrayLike, *, sigma: float, penalty: float = 0.0, draws: int = 20, seed: int = 0
-    ) -> Floats:
-        """Curves, (draws, len(at)), refitted after adding fresh noise of size `sigma` to y.
+    def power_coefficients(self) -> Floats:
+        """The unpenalised fit's coefficients for the columns that `powers` gives."""
+        shapes = self.shape_coefficients()
+        constant = self.curve(self.span[1])[0] - shapes.sum()
+        coefficients = leg2poly(np.append(constant, shapes))
+        return np.pad(coefficients, (0, self.degree + 1 - len(coefficients)))
 
-        Build the polynomial on a declared truth's heights, and these are its fits to simulated tables.
-        """
-        slopes = resampled_ridge(self.data, penalty=penalty, sigma=sigma, draws=draws, seed=seed)
-        # The mean of the noise moves each curve bodily, independently of its shape.
-        lifts = np.random.default_rng([seed, 1]).normal(0, sigma / np.sqrt(self.data.rows), (draws, 1))
-        return self.data.y_mean + lifts + slopes @ self._columns(at).T
+    def power_loss(self, coefficients: Floats) -> float:
+        """The training error of any coefficients for the columns that `powers` gives."""
+        legendre = poly2leg(coefficients)
+        legendre = np.pad(legendre, (0, self.degree + 1 - len(legendre)))
+        slopes = legendre[1:] * np.arange(1, self.degree + 1) ** 2
+        offset = legendre[0] + slopes @ self.data.x_mean - self.data.y_mean
+        return float(self.data.loss(slopes) + offset**2)
+
+    def powers(self, at: ArrayLike) -> Floats:
+        """The columns 1, u, u², …, where u is x rescaled so that the data runs from −1 to 1."""
+        return np.vander(_rescaled(at, self.span), self.degree + 1, increasing=True)
+
+    def shape_coefficients(self, *, penalty: ArrayLike = 0.0) -> Floats:
+        """β₁ … of the Legendre polynomials, which are what the penalty charges for."""
+        return np.asarray(ridge(self.data, penalty=penalty) / np.arange(1, self.degree + 1) ** 2)
+
+    def spread(self, at: ArrayLike, *, sigma: float) -> Floats:
+        """The standard deviation of the fit's height, over tables with noise of size `sigma`."""
+        weights = self._columns(at) @ self.data.directions.T / self.data.singular_values
+        return np.asarray(sigma * np.sqrt(1 / self.data.rows + np.sum(weights**2, axis=1)))
 
     def _columns(self, at: ArrayLike) -> Floats:
         return _basis(at, self.span, self.degree) - self.data.x_mean
@@ -90,13 +106,41 @@ class ErrorCurves:
         return lower + share * (self.fits[int(degree) + 1].curve(at) - lower) if share else lower
 
     @property
-    def best_degree(self) -> int:
-        """The lowest degree whose held-back error is within two standard errors of the least.
+    def near_least(self) -> float:
+        """Two standard errors above the least held-back error.
 
         The very least is often a fluke of a wild fit. A mean of m squared Gaussian errors varies by √(2/m).
         """
-        bar = self.held.min() * (1 + 2 * np.sqrt(2 / self.rows_held)) + 1e-20 * self.training[0]
-        return int(np.argmax(self.held <= bar))
+        return float(self.held.min() * (1 + 2 * np.sqrt(2 / self.rows_held)) + 1e-20 * self.training[0])
+
+    @property
+    def best_degree(self) -> int:
+        """The lowest degree whose held-back error is near the least."""
+        return int(np.argmax(self.held <= self.near_least))
+
+
+@dataclass(frozen=True, eq=False)
+class Simulation:
+    """Tables, (draws, n), made by adding noise of size `sigma` to a declared truth at the same x."""
+
+    x: Floats
+    truth: Polynomial
+    sigma: float
+    tables: Floats
+
+    @classmethod
+    def of(cls, x: ArrayLike, truth: Polynomial, *, sigma: float, draws: int, seed: int = 0) -> "Simulation":
+        along = one_predictor(x)
+        tables = truth.curve(along) + sigma * noise(len(along), draws=draws, seed=seed)
+        return cls(frozen(along), truth, sigma, frozen(tables))
+
+    def refits(self, at: ArrayLike, *, degree: int) -> Floats:
+        """Each table's fit, (draws, len(at))."""
+        return np.array([Polynomial.of(self.x, y, degree=degree).curve(at) for y in self.tables])
+
+    def average(self, degree: int) -> Polynomial:
+        """The mean of endless refits. Fitting is linear in y, so it is the fit to the truth itself."""
+        return Polynomial.of(self.x, self.truth.curve(self.x), degree=degree)
 
 
 def split(x: ArrayLike, *, held_share: float = 0.3, seed: int = 0) -> Split:
@@ -134,15 +178,16 @@ def error_curves(x: ArrayLike, y: ArrayLike, rows: Split, *, max_degree: int = 1
     return ErrorCurves(tuple(fits), frozen(training), frozen(held), len(rows.held))
 
 
-def column_shapes(degree: int, *, orthogonal: float = 1.0, points: int = 81) -> Floats:
-    """Each column of the design from −1 to 1, (degree + 1, points): powers at 0, and Legendre's at 1."""
-    x = np.linspace(-1, 1, points)
-    powers = np.vander(x, degree + 1, increasing=True)
-    return np.asarray(powers + orthogonal * (legvander(x, degree) - powers)).T
+def shapes(degree: int, *, points: int = 81) -> Floats:
+    """Legendre's polynomials from the first up, from −1 to 1: (degree, points)."""
+    return np.asarray(legvander(np.linspace(-1, 1, points), degree).T[1:])
+
+
+def _rescaled(x: ArrayLike, span: tuple[float, float]) -> Floats:
+    low, high = span
+    return np.asarray(2 * (np.ravel(x) - low) / (high - low) - 1, dtype=float)
 
 
 def _basis(x: ArrayLike, span: tuple[float, float], degree: int) -> Floats:
     """Pₖ / k² for k = 1 … degree, with the span mapped to [−1, 1]."""
-    low, high = span
-    columns = legvander(2 * (np.ravel(x) - low) / (high - low) - 1, degree)[:, 1:]
-    return np.asarray(columns / np.arange(1, degree + 1) ** 2, dtype=float)
+    return np.asarray(legvander(_rescaled(x, span), degree)[:, 1:] / np.arange(1, degree + 1) ** 2)

@@ -41,11 +41,22 @@ def test_the_penalty_is_ridge_on_the_legendre_columns_over_their_squared_degree(
 
 @pytest.mark.parametrize("degree", [0, 5])
 def test_resampled_curves_scatter_as_refits_do(degree):
-    curves = Polynomial.of(X, CURVED, degree=degree).resampled(GRID, sigma=2, draws=10_000)
+    truth = Polynomial.of(X, CURVED, degree=2)
+    simulation = polynomials.Simulation.of(X, truth, sigma=2, draws=3)
+    average = simulation.average(degree)
     weights = legendre(GRID, degree) @ np.linalg.pinv(legendre(X, degree))
-    spread = 2 * np.linalg.norm(weights, axis=1)
-    assert_allclose(curves.std(axis=0), spread, rtol=0.03)
-    assert np.all(np.abs(curves.mean(axis=0) - weights @ CURVED) < 0.04 * spread)
+    assert_allclose(simulation.refits(GRID, degree=degree), simulation.tables @ weights.T)
+    assert_allclose(average.curve(GRID), weights @ truth.curve(X))
+    assert_allclose(average.spread(GRID, sigma=2), 2 * np.linalg.norm(weights, axis=1))
+    assert np.std(simulation.tables - truth.curve(X)) == pytest.approx(2, rel=0.15)
+
+
+def test_both_sets_of_coefficients_rebuild_the_fit():
+    found = Polynomial.of(X, CURVED, degree=4)
+    assert_allclose(found.powers(GRID) @ found.power_coefficients(), found.curve(GRID))
+    other = np.array([3.0, 2, 1, 0, 0])
+    assert found.power_loss(other) == pytest.approx(np.mean((CURVED - found.powers(X) @ other) ** 2))
+    assert_allclose(found.shape_coefficients(), Legendre.fit(X, CURVED, 4).coef[1:])
 
 
 def test_the_split_is_a_seeded_partition_that_keeps_the_ends():

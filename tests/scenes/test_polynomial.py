@@ -1,10 +1,9 @@
 import numpy as np
 import pytest
-from rehearsal import captions, drawn_lines, rehearse, watch
+from rehearsal import captions, drawn_dots, drawn_lines, rehearse, watch
 
 import ols_core
 from olsanim.data import Dataset
-from olsanim.stage.numerals import number
 
 CURVED = Dataset.builtin("curved")
 
@@ -14,10 +13,10 @@ def test_at_every_whole_degree_the_drawn_curve_is_the_least_squares_polynomial()
         degree = lesson.degree()
         if abs(degree - round(degree)) > 1e-9:
             return None
-        train, grid = lesson.split.train, lesson.everywhere[CURVED.n :]
+        train, grid = lesson.split.train, lesson.plot.everywhere[CURVED.n :]
         fit = ols_core.fit(CURVED.x[train], CURVED.y[train], degree=round(degree))
         expected = lesson.plot.to_screen(np.column_stack([grid, fit.predict(grid)]))
-        np.testing.assert_allclose(drawn_lines(lesson.curve)[0], expected, atol=0.01)
+        np.testing.assert_allclose(drawn_lines(lesson.plot.curve)[0], expected, atol=0.01)
         assert lesson.training.value() == pytest.approx(fit.rss / len(train))
         return round(degree)
 
@@ -30,15 +29,45 @@ def test_the_captions_give_the_measured_errors():
     train, held = lesson.split.train, lesson.split.held
     wild = ols_core.fit(CURVED.x[train], CURVED.y[train], degree=12)
     before = np.mean((CURVED.y[held] - wild.predict(CURVED.x[held])) ** 2)
-    after = np.mean((CURVED.y[held] - lesson.heights()[held]) ** 2)
+    after = np.mean((CURVED.y[held] - lesson.plot.heights()[held]) ** 2)
     assert "A line misses" in said
     assert "it overfits" in said
-    assert f"down from {number(before)} to {number(after)}." in said
+    assert after < before / 5
+    assert f"down to {after:.1f}. Degree 2 had {lesson.curves.held[2]:.1f}." in said
+    assert any("optimistic" in text.typeset.text for _, text in recording.stills[-1].texts())
+
+
+def test_the_three_scaled_columns_add_up_to_the_best_parabola():
+    recording = rehearse("polynomial", beats=["add_a_column"])
+    plot, train = recording.lesson.plot, recording.lesson.split.train
+    x = CURVED.x[train, 0]
+    coefficients = np.polyfit(np.interp(x, (x.min(), x.max()), (-1, 1)), CURVED.y[train], 2)
+    np.testing.assert_allclose(plot.heights()[plot.grid], np.polyval(coefficients, np.linspace(-1, 1, 400)))
+    shown = {text.typeset.text for _, text in recording.stills[0].texts()}
+    assert {f"{coefficient:#.3g}" for coefficient in coefficients} <= shown
+
+
+def test_each_flashed_curve_is_the_fit_to_the_points_beside_it():
+    def look(lesson):
+        for bundle in getattr(lesson, "bundles", [])[1:2]:
+            dots, curves = drawn_dots(bundle.points), drawn_lines(bundle.latest)
+            if curves and len(dots) == len(lesson.split.train):
+                across, down = curves[0].T
+                np.testing.assert_allclose(np.polyval(np.polyfit(*dots.T, 2), across), down, atol=0.01)
+                return dots[0, 1]
+        return None
+
+    assert len(set(watch("polynomial", look, beats=["resample"]))) > 10
+
+
+def test_the_spread_outside_the_data_is_given_to_two_figures():
+    assert captions(rehearse("polynomial", beats=["resample"]))[-1].endswith("from 1.4 to 2600.")
 
 
 def test_an_exact_line_is_neither_missed_nor_overfitted():
     said = " ".join(captions(rehearse("polynomial", Dataset(np.arange(30), 2 * np.arange(30)))))
-    assert "misses" not in said
+    assert "misses the new" not in said
+    assert "A line misses" not in said
     assert "hardly overfits" in said
     assert "little to tame" in said
 

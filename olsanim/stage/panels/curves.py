@@ -1,92 +1,96 @@
-"""The panels of a polynomial fit: the columns of its design, and its two errors."""
+"""A curve through training rows and held-back rows, and its loss on each."""
 
 import numpy as np
 
-from ols_core.arrays import Floats
-from ols_core.polynomials import column_shapes
+from ols_core.arrays import Floats, Indices
+from ols_core.polynomials import Split
+from olsanim.data import Dataset
 from olsanim.stage.geometry import Box
-from olsanim.stage.marks import Group, Mark
-from olsanim.stage.markup import math
-from olsanim.stage.panel import DOWN, UP, Board, Points, array
+from olsanim.stage.marks import DOT, GROUND, LINE, Group, Mark
+from olsanim.stage.panel import DOWN, Points, array
+from olsanim.stage.panels.data import MOST_RESIDUALS, dot_radius, x_axis, y_axis
 from olsanim.stage.plot import Plot
-from olsanim.stage.signals import Derived, Live, Signal, read
-from olsanim.stage.theme import Colour
-from olsanim.stage.ticks import Axis
+from olsanim.stage.signals import Live, Signal, Switch
+from olsanim.stage.theme import Colour, Role
+from olsanim.stage.ticks import Axis, span
 
 
-class ColumnShapes(Board):
-    """X with its rows in order of x: each column drawn as the curve of its entries, from top to bottom."""
+class CurvePlot(Plot):
+    """`heights` holds a model's value at each x in `everywhere`: the rows, and then a fine grid.
 
-    def __init__(self, parent: Group, box: Box, degree: Live[float], most: int) -> None:
-        super().__init__(parent, box)
-        self.orthogonal = Signal(0.0)
-        self._degree = degree
-        shapes = Derived(lambda: column_shapes(most, orthogonal=self.orthogonal()))
+    The held-back rows leave the plot as `lifted` goes to 1.
+    """
 
-        def outlines() -> Floats:
-            present = np.clip(read(degree) + 1 - np.arange(most + 1), 0, 1)
-            entries = np.pad(shapes() * present[:, None], ((0, 0), (1, 1)))[present > 0]
-            downwards = np.pad(np.linspace(*self._rows(), shapes().shape[1]), 1, mode="edge")
-            across = (
-                np.array([[self._centre(index)] for index in range(len(entries))])
-                + 0.44 * self._width() * entries
-            )
-            return np.stack(np.broadcast_arrays(across, downwards), axis=-1)
+    def __init__(self, parent: Group, box: Box, rows: Dataset, split: Split, opacity: Live[float]) -> None:
+        super().__init__(parent, box, x_axis(rows, pad=0.03), y_axis(rows, pad=0.16))
+        self._spots, self.grid = np.column_stack([rows.x, rows.y]), slice(rows.n, None)
+        self.everywhere = np.append(rows.x, np.linspace(*span(rows.x, 0), 400))
+        self.heights: Switch[Floats] = Switch(np.zeros_like(self.everywhere))
+        self.lifted = Signal(0.0)
+        radius, crowded = dot_radius(rows.n), rows.n > MOST_RESIDUALS
+        z, thin = (LINE - 1, 0.55) if crowded else (DOT, 1.0)
+        held = self._spots[split.held]
+        rise = np.array([0, 0.25 * self.window().size[1]])
+        self.points = self.dots(self._spots[split.train], radius=radius, opacity=thin, z=z)
+        self.unmarked = self.dots(held, radius=radius, opacity=thin, z=z)
+        self.held = self.dots(
+            lambda: held + self.lifted() * rise,
+            "rival",
+            radius=radius,
+            ring=True,
+            opacity=lambda: thin * (1 - self.lifted()),
+            z=z,
+        )
+        self.gaps, self.held_gaps = self._gaps(split.train, "residual"), self._gaps(split.held, "rival")
+        self.curve = self.path(lambda: self._at(self.grid), width=5, opacity=opacity, z=DOT + 1)
 
-        def brackets() -> Floats:
-            (top, bottom), edges = np.add(self._rows(), (-0.03, 0.03)), ((0.035, 0.01), (0.965, 0.99))
-            return np.array([[(tip, top), (side, top), (side, bottom), (tip, bottom)] for tip, side in edges])
+    def _at(self, which: slice | Indices) -> Floats:
+        return np.column_stack([self.everywhere[which], self.heights()[which]])
 
-        self.outlines = Derived(outlines)
-        self.area(self.outlines, "column", opacity=0.3).shown()
-        self.path(lambda: self.outlines()[:, 1:-1], "column", width=2.6).shown()
-        self.path(lambda: self.outlines()[:, [0, -1]], "muted", width=1.2, opacity=0.7).shown()
-        self.path(brackets, "muted", width=2.5).shown()
-        self.label(f"the columns of {math('X')}", (0.5, 0), "muted", toward=DOWN, gap=0, size=30).shown()
-        self._name(lambda: 0)
-        self._name(lambda: round(read(degree)))
-        self._name(lambda: 1 if round(read(degree)) == 2 else None)
+    def _gaps(self, rows: Indices, colour: Role) -> Mark:
+        some = rows[:: max(1, len(rows) // 100)]
+        return self.segments(self._spots[some], lambda: self._at(some), colour)
 
-    def _rows(self) -> tuple[float, float]:
-        height = self.box().height
-        return 62 / height, 1 - 70 / height
-
-    def _width(self) -> float:
-        return 0.9 / (read(self._degree) + 1)
-
-    def _centre(self, index: int) -> float:
-        return 0.05 + (index + min(1.0, read(self._degree) + 1 - index) / 2) * self._width()
-
-    def _name(self, column: Live[int | None]) -> None:
-        def name() -> str:
-            if (index := read(column)) is None:
-                return ""
-            return math(
-                f"P_({index})" if self.orthogonal() > 0.5 else ("1", "x", f"x^({index})")[min(index, 2)]
-            )
-
-        self.label(
-            name, lambda: (self._centre(read(column) or 0), 1), "column", toward=UP, gap=8, size=38
-        ).shown()
+    def added_to(self, before: Floats, name: str) -> list[Mark]:
+        """What has been added to the heights `before`, as arrows up to the curve."""
+        below = np.column_stack([self.everywhere, before])[self.grid]
+        some = slice(8, None, 32)
+        return [
+            self.path(below, "muted", width=2.5, dash="dashed"),
+            self.area(lambda: np.vstack([below, self._at(self.grid)[::-1]]), "column", opacity=0.18),
+            self.arrow(below[some], lambda: self._at(self.grid)[some], "column", width=3, z=LINE),
+            self.label(name, (below[200, 0], self.y_axis.high), "column", toward=DOWN, size=44),
+        ]
 
 
-class ErrorPlot(Plot):
-    """Training and held-back error against the degree or the penalty."""
+class LossCurves(Plot):
+    """Training and held-back loss against the degree or the penalty."""
 
-    def __init__(self, parent: Group, box: Box, x: Axis, errors: Floats, variance: float) -> None:
-        highest = min(float(errors.max()), 30 * variance)
-        if errors.min() > 1e-9 * variance:
-            y = Axis.around("mean squared error", [errors.min(), highest], "log", pad=0.2)
+    def __init__(self, parent: Group, box: Box, x: Axis, losses: Floats, variance: float) -> None:
+        highest = min(float(losses.max()), 30 * variance)
+        if losses.min() > 1e-9 * variance:
+            y = Axis.around("loss (log scale)", [losses.min(), highest], "log", pad=0.25)
         else:
-            y = Axis.around("mean squared error", [0, max(highest, 1e-3 * variance)], pad=0.14)
+            y = Axis.around("loss", [0, max(highest, 1e-3 * variance)], pad=0.2)
         super().__init__(parent, box, x, y)
 
     def curve(self, points: Points, now: Points, name: str, colour: Colour, end: int = -1) -> list[Mark]:
-        """An error curve, a dot where the model stands on it, and its name at one `end`."""
-        side = (1.0 if end == 0 else -0.3, 1.0 if colour == "fit" else -1.0)
+        """A loss curve, a dot where the model stands on it, and its name at one `end`."""
+        side = (1.0 if end == 0 else -0.3, 1.0 if colour == "residual" else -1.0)
         ceiling = (np.inf, self.y_axis.high)
         return [
-            self.path(points, colour, width=3.5),
+            self.path(points, colour, width=3.5, dash="dashed" if colour == "rival" else "solid"),
             self.dots(now, colour, radius=9, glow=True),
-            self.label(name, lambda: np.minimum(array(points)[end], ceiling), colour, toward=side, gap=22),
+            self.label(name, lambda: np.minimum(array(points)[end], ceiling), colour, toward=side, gap=18),
+        ]
+
+    def band(self, low: float, high: float) -> Mark:
+        left, right = self.x_range()
+        return self.area([(left, low), (right, low), (right, high), (left, high)], "rival", z=GROUND)
+
+    def pointer(self, at: float, name: str) -> list[Mark]:
+        top = (at, self.y_axis.high)
+        return [
+            self.segments((at, self.y_axis.low), top, "ink", width=2, dash="dotted"),
+            self.label(name, top, toward=(1, 1), gap=10),
         ]

@@ -67,7 +67,7 @@ class QuantilePlot(Plot):
         """The bell, cut into a slice for each point, or for each few of many."""
         cuts = residuals.slice_edges(len(self.qq.order))[self._some()]
         return [
-            self.path(self._on_bell(np.linspace(*self.x_range(), 81)), "ink", width=2.5),
+            self.path(self._on_bell(np.linspace(self.x_axis.low, self.x_axis.high, 81)), "ink", width=2.5),
             self.segments(self._on_bell(cuts, 0), self._on_bell(cuts), "ink", width=1.2, opacity=0.5),
         ]
 
