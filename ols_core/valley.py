@@ -75,6 +75,20 @@ def scatter(problem: Problem, excess: float, count: int) -> Floats:
     return np.asarray(problem.optimum + np.sqrt(excess) * disc @ problem.half_axes)
 
 
+def across(problem: Problem, beta: ArrayLike) -> Floats:
+    """How far coefficients lie from the valley's floor, along the steepest direction."""
+    return np.asarray((np.asarray(beta) - problem.optimum) @ problem.directions[0])
+
+
+def cross_section(problem: Problem, offsets: ArrayLike) -> Floats:
+    """Points (offset, rise in loss) of the parabola that a cut along the steepest direction leaves.
+
+    >>> cross_section(Problem(np.diag([3.0, 1.0]), np.zeros(2), 5.0), 2.0)
+    array([ 2., 36.])
+    """
+    return np.stack([offsets, problem.curvatures[0] / 2 * np.square(offsets)], axis=-1)
+
+
 def distance_left(problem: Problem, path: Floats) -> Floats:
     """Each iterate's distance from the optimum, as a share of the first's."""
     distances = np.linalg.norm(path - problem.optimum, axis=1)

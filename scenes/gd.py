@@ -7,18 +7,18 @@ import numpy as np
 import ols_core
 from ols_core import valley
 from ols_core.arrays import Floats
-from ols_core.rescaling import Rescaling
 from olsanim.errors import UserError
 from olsanim.stage.kit import (
-    LEFT, RIGHT, UP, Count, Derived, Lesson, Mark, Mix, Positive, Readout, Role, Signal, Switch, Window,
+    RIGHT, UP, Count, Derived, Lesson, Mark, Positive, Readout, Role, Signal, Switch,
     beat, count, draw, hide, math, number, percent, show, tint,
 )  # fmt: skip
-from olsanim.stage.panels.bowl import BowlView
 from olsanim.stage.panels.coefficients import CoefficientSpace, equation
 from olsanim.stage.panels.data import DataPlot, y_axis
+from olsanim.stage.panels.downhill import CrossSection, GradientArrow, RescaledRuler
 from olsanim.stage.panels.progress import LossPlot, run_to, so_far
+from olsanim.stage.panels.terrain import Terrain
 
-LOSS = math("residual(L)(fit(β)) = 1/n sum_i (data(y_i) - fit(hat(y)_i))^2")
+LOSS = math('residual(L) = "mean"(residual(e)^2), quad residual(e) = data(y) - fit(hat(y))')
 UPDATE = math("fit(β) ← fit(β) - η thin ∇residual(L)(fit(β))")
 ETA = math("η")
 DECENT = 0.05  # a fit looks right once its excess loss is this share of the variance of y
@@ -43,32 +43,28 @@ class GradientDescent(Lesson):
         self.run = self.descend(self.rate, self.steps)
         self.model = "model" if space.plane.is_slice else "line"
 
-        # The last beat changes the predictors, and with them the surface under everything else.
-        self.standard = Rescaling.standard(space.rescaling.apply(self.data.x))
-        self.centred, self.scaled = Signal(0.0), Signal(0.0)
-        change = Derived(lambda: self.standard.partly(self.centred(), self.scaled()))
-        self.plane = Derived(lambda: valley.Plane.of(change().reshape(self.problem), like=space.plane))
-        self.beta: Switch[Floats] = Switch(self.first)
-        self.point = Derived(lambda: self.plane().project(change().from_original(self.beta())))
-        self.step, self.raised, self.colour = Signal(0.0), Signal(0.0), Signal[Role]("fit")
-
         main, self.side = self.layout.body.split(0.6, 0.4)
         self.rim = float(self.problem.excess(self.first)) / 0.9
-        self.bowl = BowlView(self.stage, main, lambda: self.plane().bowl, self.rim, space.axis_names)
-        self.marker = self.bowl.marker(self.point, self.colour, raised=self.raised)
+        self.bowl = bowl = Terrain(self.stage, main, space, self.rim)
+        self.beta: Switch[Floats] = Switch(self.first)
+        self.point = Derived(lambda: bowl.place(self.beta()))
+        self.step, self.eta, self.raised, self.colour = Signal(0.0), Signal(0.0), Signal(0.0), Signal[Role]("fit")
+        self.marker = bowl.marker(self.point, self.colour, raised=self.raised)
         rows, y = self.drawn, y_axis(self.drawn, pad=0.2)
         self.plot = DataPlot(
             self.stage, self.layout.body, rows, self.beta, rescaling=space.rescaling, colour=self.colour, y=y
         )
-
         self.plot.make_room_for(self.run.path[: 1 if self.run.diverged else 2])
+        name = f"{self.x_name}, standardised"
+        self.ruler = RescaledRuler(self.plot, name, self.beta, lambda: space.rescaling, bowl.change)
 
-        self.numbers = space.readouts(self.point)
-        loss = Readout("loss", lambda: self.problem.loss(self.beta()), "residual", like=self.rim / 10)
-        counter = Readout("step", lambda: f"{int(self.step()):,}", like=f"{self.run.steps:,}")
-        self.with_loss, self.with_step = [*self.numbers, loss], [counter, *self.numbers, loss]
+        self.landed: Switch[Floats] = Switch(self.beta)  # the numbers of a run change only at whole steps
+        self.numbers = space.readouts(lambda: bowl.place(self.landed()))
+        self.loss = Readout("loss", lambda: self.problem.loss(self.landed()), "residual", like=self.rim / 10)
+        self.rate_readout = Readout(f"learning rate {ETA}", lambda: number(self.eta()), like="0.00000")
+        self.counter = Readout("step", lambda: f"{int(self.step()):,}", like=f"{self.run.steps:,}")
         if space.plane.is_slice:
-            self.show_formula(math("fit(hat(y)) = data(X) fit(β)"))
+            self.show_formula(math("fit(hat(y)) = column(X) fit(β)"))
 
     def starting_point(self) -> Floats:
         if self.start is None:
@@ -85,6 +81,12 @@ class GradientDescent(Lesson):
             return valley.descend_until_close(self.problem, rate=rate, start=self.first)
         return ols_core.gradient_descent(self.problem, rate=rate, start=self.first, steps=steps, tolerance=0)
 
+    def walk_along(self, path: Floats, step: float = 0.0) -> None:
+        """From now on the line and its point follow a path, as far as the step counter."""
+        self.step.set(step)
+        self.beta.set(lambda: so_far(path, self.step())[-1])
+        self.landed.set(lambda: path[min(int(self.step()), len(path) - 1)])
+
     @beat
     def line_and_point(self) -> None:
         """A line on one side is a point on the other."""
@@ -96,15 +98,12 @@ class GradientDescent(Lesson):
         if plane.is_slice:
             self.say(f"Each choice of coefficients is one {point}. Move it, and the predictions move.")
         else:
-            self.say(
-                f"A {tint('fit', 'line')} is two numbers, so it is also a {point}: across for intercept, up for slope."
-            )
+            self.say(f"A line is two numbers, so it is also a {point}: across for intercept, up for slope.")
         self.note(self.space.note)
         self.readouts(*self.numbers)
-        self.guides = bowl.guides(self.point)
-        self.play(
-            plot.box.to(self.side).during(0, 0.7), show(bowl, self.marker, self.guides).during(0.7, 1), run_time=1.6
-        )
+        self.guides = [bowl.guides(self.point), *self.ruler.intercept]
+        arriving = show(bowl, self.marker, self.guides).during(0.7, 1)
+        self.play(plot.box.to(self.side).during(0, 0.7), arriving, run_time=1.6)
         across, up = np.diag(np.copysign(bowl.whole().size * (0.3, 0.25), plane.bowl.optimum - self.point()))
         for move in (across, across + up, 0 * up):
             self.play(self.beta.to(self.first + move @ plane.axes), run_time=1.7)
@@ -113,9 +112,11 @@ class GradientDescent(Lesson):
     def loss_surface(self) -> None:
         """Trial points rise to their loss until the bowl appears."""
         bowl, plane = self.bowl, self.space.plane
-        self.say(f"Raise each point to its {tint('residual', 'loss')}: the mean of its squared residuals.")
+        self.say(
+            f"Raise each {self.model}’s point to its {tint('residual', 'loss')}: the mean of its squared residuals."
+        )
         self.show_formula(LOSS)
-        self.readouts(*self.with_loss)
+        self.readouts(*self.numbers, self.loss)
         self.play(bowl.from_the_side(), hide(self.guides), draw(self.plot.residuals), run_time=2.0)
         self.play(self.raised.to(1.0), run_time=1.0)
         trials, tried = valley.scatter(plane.bowl, self.rim, 260), list[Mark]()
@@ -123,7 +124,7 @@ class GradientDescent(Lesson):
             tried += bowl.stems(self.point())
             self.play(show(tried).during(0, 0.1), self.beta.to(plane.lift(trial)), run_time=1.3)
 
-        self.say(f"Together they make a bowl. Its {tint('optimum', 'lowest point')} is the least-squares {self.model}.")
+        self.say(f"Together they make a bowl. Its {tint('optimum', 'lowest point')} is the best {self.model}.")
         wave, delays = Signal(0.0), np.linspace(0, 1.5, len(trials))
         cloud = bowl.dots(lambda: bowl.on_surface(trials, np.clip(wave() - delays, 0, 1)), "surface", radius=3.8)
         self.play(show(cloud).during(0, 0.15), wave.to(2.5).steadily(), run_time=2.0)
@@ -133,36 +134,30 @@ class GradientDescent(Lesson):
     @beat
     def one_step(self) -> None:
         """From above, the gradient is flipped and scaled into one step."""
-        bowl, flat, here = self.bowl, self.space.plane.bowl, self.point()
-        gradient = flat.gradient(here)
-        stride, uphill = min(self.rate, 1.5 * flat.rate_limit) * gradient, 0.4 * flat.rate_limit * gradient
-        close_up = Window.around([here + uphill, here - stride, here - 2 * uphill], pad=0.12)
-        self.say(f"Seen from above, the {tint('residual', 'gradient')} points uphill, at a right angle to the contour.")
-        zoom = bowl.look_at(lambda: bowl.one_scale(close_up))
-        self.play(
-            hide(bowl.surface).during(0, 0.4), bowl.from_above().during(0, 0.6), zoom.during(0.5, 1), run_time=2.8
-        )
+        bowl, (before, after) = self.bowl, self.run.loss[:2]
+        self.gradient = gradient = GradientArrow(bowl, self.point(), self.rate)
+        self.say(f"From above, the {tint('residual', 'gradient')} points uphill, square to the contour.")
+        zoom = bowl.look_at(lambda: bowl.one_scale(gradient.window)).during(0.5, 1)
+        self.play(hide(bowl.surface).during(0, 0.4), bowl.from_above().during(0, 0.6), zoom, run_time=2.6)
+        self.note(f"The arrow for {math('∇L')} is not drawn at its full length.")
+        self.play(show(gradient.contour), run_time=0.5)
+        self.play(draw(gradient.arrow), show(gradient.corner, gradient.name).during(0.6, 1), run_time=1.4)
+        if not self.space.plane.is_slice:
+            self.say(f"The {tint('residual', 'residuals')} give its two parts: one lifts the line, one tilts it.")
+            self.play(draw(gradient.legs), show(gradient.leg_names).during(0.5, 1), run_time=1.6)
 
-        tip, flipped, foot = Signal(here + uphill), Signal(0.0), bowl.on_floor(here)
-        level = bowl.path(lambda: bowl.clipped(flat.contours(flat.excess(here), 721)[0]), "surface", width=4)
-        arrow = bowl.arrow(foot, lambda: bowl.on_floor(tip()), lambda: Mix("residual", "fit", flipped()))
-        sideways = bowl.on_floor(here + uphill[::-1] * (1, -1))
-        corner = bowl.right_angle(foot, bowl.on_floor(here + uphill), sideways, size=38)
-        name = bowl.label(math("∇L"), bowl.on_floor(here + 0.8 * uphill), "residual", toward=RIGHT, gap=26, size=40)
-        self.note(f"The arrow for {math('∇L')} shows only its direction.")
-        self.play(show(level), run_time=0.8)
-        self.play(draw(arrow), show(corner, name).during(0.6, 1), run_time=1.4)
-
-        self.say(f"Flip it, scale it by the learning rate {ETA} = {number(self.rate)}, and step.")
+        self.say(f"Flip it, and scale it by the learning rate {ETA} = {number(self.rate)}.")
         self.show_formula(UPDATE)
         self.note(self.space.note)
-        move = bowl.label(math("-η thin ∇L"), bowl.on_floor(here - stride / 2), "fit", toward=RIGHT, gap=26, size=40)
-        self.play(tip.to(here - uphill), flipped.to(1.0), hide(name, corner), run_time=1.1)
-        self.play(tip.to(here - self.rate * gradient), show(move), run_time=1.0)
-        self.readouts(*self.with_step)
+        self.play(
+            gradient.flip(), hide(gradient.name, gradient.corner, gradient.legs, gradient.leg_names), run_time=1.3
+        )
+        self.play(gradient.scale(), show(gradient.move), run_time=1.2)
+        verb = "overshoots, and the loss goes" if self.rate > self.problem.rate_limit / 2 else "takes the loss"
+        self.say(f"The step {verb} from {number(before)} to {number(after)}.")
+        self.readouts(self.counter, *self.numbers, self.loss)
         self.beta.set(lambda: self.run.at(self.step()))
-        self.play(self.step.to(1.0), run_time=1.6)
-        self.step_marks = [level, arrow, move]
+        self.play(self.step.to(1.0), run_time=2.0)
 
     @beat
     def descent(self) -> None:
@@ -176,27 +171,18 @@ class GradientDescent(Lesson):
         elif share <= 0.6:
             self.say("Now repeat. The steps run down the wall, and shorten as the ground levels out.")
         elif self.narrow:
-            self.say(
-                "Now repeat. The valley is narrow, so the steps bounce from wall to wall and creep along its floor."
-            )
+            self.say("Now repeat. The steps bounce from wall to wall, and then creep towards the bottom.")
         else:
             self.say("Now repeat. Each step overshoots, but lands lower than the last.")
+        self.walk_along(run.path, 1.0)
         data_box, loss_box = self.side.columns(1, 1) if self.layout.is_tall else self.side.rows(0.55, 0.45)
         self.losses = LossPlot(self.stage, loss_box, run.steps, run.loss[: self.pause_at + 1], self.problem.minimum)
-        self.walk = self.follow(run, self.step, lifted=True)
-        pull_back = bowl.look_at(bowl.whole) & self.plot.box.to(data_box) & hide(self.step_marks) & show(self.walk)
-        self.play(pull_back, run_time=1.1)
+        self.walk, self.curve = bowl.route(run.path, self.step), self.losses.curve(run, self.step)
+        self.climb, gradient = bowl.route(run.path, self.step, lifted=True), self.gradient
+        pull_back = bowl.look_at(bowl.whole) & self.plot.box.to(data_box) & show(self.walk, self.climb, self.curve)
+        self.play(pull_back, hide(gradient.contour, gradient.arrow, gradient.move), run_time=1.1)
         self.play(bowl.turn(50, 36), show(bowl.surface, self.losses).during(0.3, 1), run_time=1.5)
-        self.play(run_to(self.step, self.pause_at), self.flourish(bowl.from_the_side()), run_time=7.0)
-
-    def follow(
-        self, run: ols_core.Run, step: Signal[float], colour: Role = "fit", *, lifted: bool, z: float = 0
-    ) -> list[Mark]:
-        """A run's marks in every panel."""
-        path = self.plane().project(run.path)
-        walked = Derived(lambda: so_far(path, step()))
-        marks = [*self.bowl.trail(walked, colour, z=z), *self.losses.curve(run, step, colour)]
-        return [*marks, *self.bowl.trail(walked, colour, lifted=True)] if lifted else marks
+        self.play(run_to(self.step, self.pause_at), self.flourish(bowl.from_the_side()), run_time=6.5)
 
     @beat
     def stall(self) -> None:
@@ -208,90 +194,100 @@ class GradientDescent(Lesson):
             loss, least = number(run.loss[self.pause_at]), number(self.problem.minimum)
             self.say(f"{after} the loss is {loss}, and the least possible is {least}.")
         elif self.space.plane.is_slice:
-            self.say(
-                f"{after} the predictions look decent, with {percent(left[self.pause_at])} of the way still to go."
-            )
+            self.say(f"{after} the fit looks decent, with {percent(left[self.pause_at])} of the way still to go.")
         else:
             worst = int(np.argmax(np.abs(here - best)))
             found, wanted = tint("fit", number(here[worst])), tint("optimum", number(best[worst]))
             name = ("intercept", "slope")[worst]
             self.say(f"{after} the line looks decent. Its {name} is {found}; the best is {wanted}.")
         self.goal = bowl.label("best", lambda: bowl.on_surface(bowl.problem().optimum), "optimum", toward=UP, gap=26)
-        zoom = bowl.cut_at(float(np.clip(2.2 * excess, self.rim / 200, self.rim)))
-        self.play(zoom, show(self.plot.best(best), self.goal), run_time=3.2)
+        leaving = hide(bowl.surface, self.climb).during(0.3, 0.6)
+        self.play(
+            show(self.plot.best(best), self.goal).during(0, 0.3), leaving, bowl.from_above().during(0.4, 1), run_time=4
+        )
+        times = number(np.sqrt(self.problem.condition_number), 2)
+        shape = f"a valley, {times} times as long as it is wide" if self.narrow else "fairly round"
+        self.say(f"With both axes at one scale, the bowl is {shape}.")
+        self.play(bowl.map_of(), run_time=2.6)
         if self.pause_at < run.steps and not run.diverged:
-            reason = "The floor is nearly flat. " if self.narrow else ""
+            reason = "Its floor is nearly flat. " if self.narrow else ""
             remaining = percent(left[-1], 1 if run.converged else 2)
             self.say(f"{reason}After {count(run.steps, 'step')}, {remaining} of the way is left.")
-            self.play(run_to(self.step, run.steps), run_time=3.6)
+            self.play(bowl.map_of(run.path), run_time=1.2)
+            self.play(run_to(self.step, run.steps), run_time=3.0)
 
     @beat
     def three_rates(self) -> None:
-        """Three fractions of the stable limit: a crawl, a zigzag and a blow-up."""
-        bowl, limit, plane = self.bowl, self.problem.rate_limit, self.space.plane
+        """A cut across the valley shows the stable limit. Three fractions of it crawl, zigzag and blow up."""
+        limit, rate, downhill = self.problem.rate_limit, self.eta, -self.problem.gradient(self.first)
         crawl, zigzag, blow_up = (self.descend(share * limit, n) for share, n in ((0.05, 20), (0.9, 20), (1.05, 9)))
-        seen = Window.around(plane.project(np.vstack([zigzag.path, blow_up.path])), pad=0.14)
-        self.say(f"Why not take longer steps? This bowl has a speed limit: {ETA} = {number(limit)}.")
-        self.show_formula(math("η < 2") + " / steepest curvature")
-        self.play(hide(self.walk, self.goal, self.marker, bowl.surface), run_time=0.6)
-        self.step.set(0.0)
-        self.beta.set(self.run.path[self.pause_at if self.run.diverged else -1])
-        self.play(bowl.from_above(), bowl.cut_at(self.rim), self.beta.to(self.first), run_time=1.5)
-        self.play(bowl.look_at(seen), self.losses.refit(20, blow_up.loss), show(self.marker), run_time=1.2)
-        self.race = [
-            *self.try_rate(crawl, "column", "5%", "it crawls", z=3),
-            *self.try_rate(zigzag, "fit", "90%", "it zigzags, but gains", z=2),
-            *self.try_rate(blow_up, "rival", "105%", "each bounce grows: it blows up", z=1),
-        ]
+        self.section = CrossSection(self.stage, self.side, self.problem, blow_up)
+        self.say("Why not take longer steps? Cut across the valley, and try.")
+        self.readouts(self.rate_readout)
+        leaving = hide(self.walk, self.plot, self.losses).during(0, 0.4)
+        room = self.bowl.map_of(zigzag.path, blow_up.path) & self.beta.to(lambda: self.first + rate() * downhill)
+        self.play(leaving, room, show(self.section).during(0.5, 1), run_time=1.4)
+        self.trial = [*self.section.trial(self.first, self.beta), self.bowl.cut_line(self.first)]
+        self.play(show(self.trial).during(0, 0.2), rate.to(limit / 2), run_time=2.4)
+        self.say(f"At {ETA} = {number(limit)} a step climbs the far wall as high as it began: the limit.")
+        self.show_formula(f"{math('η < 2')} / curvature = 2 / {number(self.problem.curvatures[0])}")
+        self.play(rate.to(limit), run_time=2.6)
+        self.race, self.hops = list[Mark](), self.trial[3:]
+        self.try_rate(crawl, "column", 0.05, "it crawls")
+        self.try_rate(zigzag, "fit", 0.9, "each bounce shrinks")
+        self.try_rate(blow_up, "rival", 1.05, "each bounce grows: it blows up")
 
-    def try_rate(self, run: ols_core.Run, colour: Role, share: str, outcome: str, z: float) -> list[Mark]:
-        step, end = Signal(0.0), self.bowl.on_floor(self.space.plane.project(run.coefficients))
-        self.say(f"At {share} of the limit, {tint(colour, outcome)}.")
-        marks = self.follow(run, step, colour, lifted=False, z=z)
-        name = self.bowl.label(share, end, colour, toward=RIGHT if z == 3 else LEFT, gap=30, size=36)
-        self.step.set(0.0)
+    def try_rate(self, run: ols_core.Run, colour: Role, share: float, outcome: str) -> None:
+        step, end = Signal(0.0), self.bowl.on_floor(self.bowl.place(run.coefficients))
+        self.say(f"At {percent(share, 3)} of the limit, {tint(colour, outcome)}.")
+        self.readouts(self.rate_readout, self.counter, self.loss)
+        self.meanwhile(hide(self.hops))
+        self.hops, trail = self.section.hops(run, step, colour), self.bowl.route(run.path, step, colour)
+        name = self.bowl.label(
+            percent(share, 3), end, colour, toward=RIGHT if share < 0.5 else (-1, 1), gap=30, size=36
+        )
+        self.eta.set(share * self.problem.rate_limit)
         self.colour.set(colour)
-        self.beta.set(lambda: run.at(step()))
+        self.walk_along(run.path)
         advance = [run_to(counter, run.steps) for counter in (step, self.step)]
-        self.play(show(marks).during(0, 0.05), *advance, show(name).during(0.85, 1), run_time=3.0)
-        return [*marks, name]
+        self.play(show(self.hops, trail).during(0, 0.05), *advance, show(name).during(0.85, 1), run_time=2.9)
+        self.race += [*trail, name]
 
     @beat
     def rescale(self) -> None:
         """Centring and scaling make the valley round."""
         bowl, columns = self.bowl, "each predictor" if self.space.plane.is_slice else self.x_name
         self.say(f"Now centre and scale {columns}: the same {self.model}s, in other coordinates.")
-        self.show_formula(math("data(x) ← (data(x) - macron(x)) slash s_x"))
-        self.readouts(*self.with_loss)
+        self.show_formula(math('data(x) ← (data(x) - "mean") slash "standard deviation"'))
+        self.readouts(*self.numbers, self.loss)
         self.colour.set("fit")
-        whole = bowl.look_at(lambda: bowl.one_scale(bowl.whole())) & bowl.relief.to(0.68)
-        self.play(hide(self.race).during(0, 0.3), self.beta.to(self.first), whole, run_time=1.4)
+        self.landed.set(self.beta)
+        whole = bowl.map_of() & bowl.relief.to(0.68) & self.beta.to(self.first)
+        ghost = self.losses.curve(self.run, self.run.steps, "muted")[0], self.losses.tally(self.run, "muted")
+        arriving = show(self.plot, self.losses, self.ruler.intercept, ghost).during(0.5, 1)
+        self.play(hide(self.race, self.section, self.curve, self.goal).during(0, 0.4), whole, arriving, run_time=1.3)
         self.note(f"The coefficients are now those of {columns}, standardised.")
-        self.play(self.centred.to(1.0), run_time=2.0)
-        self.play(self.scaled.to(1.0), run_time=1.8)
+        self.play(bowl.centred.to(1.0), *self.ruler.swap(), run_time=1.9)
+        self.play(bowl.scaled.to(1.0), run_time=1.7)
 
-        problem = self.plane().problem
-        run = valley.descend_until_close(
-            problem, rate=problem.rate_limit / 2, start=self.standard.from_original(self.first)
-        )
-        if run.steps == 1:
-            self.say("The bowl is round, and half the limit lands in one step.")
-        else:
-            verdict = "arrives in" if run.converged else "is not there after"
-            self.say(f"Correlated predictors keep it oval: half the limit {verdict} {count(run.steps, 'step')}.")
+        problem, start = bowl.slice().problem, bowl.standard.from_original(self.first)
+        self.eta.set(problem.rate_limit / 2)
+        run = valley.descend_until_close(problem, rate=self.eta(), start=start)
+        shape = "The bowl is round" if run.steps == 1 else "Correlation keeps it oval"
+        verdict = f"{'lands in' if run.converged else 'is not there after'} {count(run.steps, 'step')}"
+        self.say(f"{shape}, and the limit is now {number(problem.rate_limit)}. Half of that {verdict}.")
         self.show_formula(UPDATE)
-        self.readouts(*self.with_step)
-        self.step.set(0.0)
-        self.beta.set(lambda: self.standard.to_original(run.at(self.step())))
-        self.play(
-            bowl.from_the_side(),
-            show(bowl.surface).during(0.3, 1),
-            self.losses.refit(run.steps, run.loss),
-            run_time=1.8,
+        self.readouts(self.rate_readout, self.counter, self.loss)
+        self.walk_along(path := bowl.standard.to_original(run.path))
+        self.play(bowl.from_the_side(), show(bowl.surface).during(0.3, 1), run_time=1.8)
+        marks = [mark for lifted in (False, True) for mark in bowl.route(path, self.step, lifted=lifted)]
+        tally = show(self.losses.tally(run, "fit")).during(0.85, 1)
+        arriving = show(marks, self.losses.curve(run, self.step)).during(0, 0.05)
+        self.play(arriving, run_to(self.step, run.steps), tally, run_time=2.2)
+
+        self.say(
+            f"In the original units, {tint('optimum', equation(self.data, self.data.fit.coefficients))} fits best."
         )
-        self.play(
-            show(self.follow(run, self.step, lifted=True)).during(0, 0.05), run_to(self.step, run.steps), run_time=2.2
-        )
-        answer = equation(self.data, self.data.fit.coefficients)
-        self.say(f"In the original units, {tint('optimum', answer)} fits best.")
-        self.play(self.flourish(bowl.turn(46, 36)), run_time=3.0)
+        self.note(self.space.note)
+        self.readouts(*self.numbers * self.space.rescaling.changes_nothing, self.loss)
+        self.play(bowl.restore(), *self.ruler.swap(back=True), self.flourish(bowl.turn(40, 34)), run_time=2.8)

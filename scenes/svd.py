@@ -58,6 +58,7 @@ class SingularValues(Lesson):
         spread = float(self.data.y.var()) / 10
         self.loss = Readout("loss", lambda: self.now().bowl.loss(self.point()) * units.scale**2, "residual", spread)
         self.small_print = factors.small_print(space, units)
+        self.reminder = self.small_print if space.plane.is_slice else "Units are rescaled." * bool(self.small_print)
         self.note(self.small_print)
         self.show_formula(self.formula if space.plane.is_slice else factors.CHANGES)
 
@@ -153,7 +154,7 @@ class SingularValues(Lesson):
         room = view.follow(self.read.extent, 0.04, lag=1.3) & view.look_across()
         self.play(leaving, room, draw(*self.read.response).during(0.3, 1), run_time=2.4)
         if not exact and y[2] < (width := view.window().size[0]) / 20:
-            self.note(f"Zoomed in on the tip of {Y}. {self.small_print}")
+            self.note(f"Zoomed in on the tip of {Y}. {self.reminder}")
             self.play(view.close_up(y * (1, 1, 0.5), max(5 * y[2], width / 40)), run_time=1.2)
         self.play(draw(self.pointer, *self.read.gap), show(self.marker, self.read.fit_name), run_time=1.4)
 
@@ -230,7 +231,7 @@ class SingularValues(Lesson):
         where = "alike in every direction" if self.svd.values[0] < 1.05 * self.svd.values[1] else f"most along {V2}"
         self.say(f"Noise in {Y} is divided in the same way, so refits scatter {where}.")
         self.show_formula(factors.NOISE)
-        self.note(f"Simulated noise, with standard deviation {number(level)}. {self.small_print}")
+        self.note(f"Simulated noise, with standard deviation {number(level)}. {self.reminder}")
         self.readouts(*self.values)
         room = view.look_at(refits(), 0.1) & view.box.to(self.main) & self.rings.gap.to(level / self.units.scale)
         leaving = hide(self.traced, self.cone).during(0, 0.4)
@@ -244,7 +245,7 @@ class SingularValues(Lesson):
 
         cause = "Weaken that direction" if self.space.plane.is_slice else "Slide the points together"
         self.say(f"{cause}: {S2} shrinks {number(self.shrink)} times, and the scatter grows as much.")
-        self.note(f"The rows are moved along the fit. {self.small_print}")
+        self.note(f"The rows are moved along the fit. {self.reminder}")
         self.play(view.look_at([*self.weakened(share).refits(shocks), *refits()], 0.05), run_time=1.2)
         self.play(self.share.to(share, geometric), run_time=3.6)
 

@@ -45,23 +45,69 @@ def test_the_point_the_line_and_the_residuals_agree_in_every_frame():
 
 
 def test_the_drawn_step_crosses_the_drawn_contour_at_a_right_angle():
-    level, arrow, _ = rehearse("gd", beats=["one_step"]).lesson.step_marks
+    gradient = rehearse("gd", beats=["one_step"]).lesson.gradient
+    level, arrow = gradient.contour, gradient.arrow
     (shaft,) = drawn_lines(arrow)
     pieces = np.concatenate([np.stack([line[:-1], line[1:]], axis=1) for line in drawn_lines(level)])
     nearest = pieces[np.linalg.norm(pieces.mean(axis=1) - shaft[0], axis=1).argmin()]
     assert unit(shaft[-1] - shaft[0]) @ unit(nearest[1] - nearest[0]) == pytest.approx(0, abs=0.005)
 
 
+def test_the_legs_of_the_gradient_are_in_proportion_to_the_means_that_name_them():
+    lesson = rehearse("gd", beats=["one_step"]).lesson
+    (foot, bend, top), e = drawn_lines(lesson.gradient.legs)[0], LINE.y - LINE.fit.design @ lesson.first
+    assert (bend[0] - foot[0]) / (bend[1] - top[1]) == pytest.approx(e.mean() / (LINE.x[:, 0] * e).mean())
+
+
+def test_heights_over_the_floor_are_in_proportion_to_the_loss():
+    lesson = rehearse("gd", beats=["loss_surface"]).lesson
+    points = np.array([lesson.first, LINE.fit.coefficients, (0, 0)])
+    ratios = lesson.bowl.on_surface(points)[:, 2] / lesson.problem.loss(points)
+    np.testing.assert_allclose(ratios, ratios[0])
+
+
+def test_the_loss_readout_is_that_of_the_step_on_the_counter():
+    def look(lesson):
+        return lesson.loss.value(), lesson.run.loss[int(lesson.counter.value())]
+
+    np.testing.assert_allclose(*np.transpose(watch("gd", look, beats=["descent"])))
+
+
+def test_a_step_at_the_limit_lands_level_on_the_cut_and_a_longer_one_higher():
+    def look(lesson):
+        if hasattr(lesson, "trial") and lesson.eta() == lesson.problem.rate_limit:
+            return drawn_dots(lesson.trial[2])[0], drawn_dots(lesson.trial[4])[0]
+        return None
+
+    start, landing = watch("gd", look, beats=["three_rates"])[-1]
+    assert landing[1] == pytest.approx(start[1])
+    assert abs(landing[0] - start[0]) > 100
+    heights = -drawn_dots(rehearse("gd", beats=["three_rates"]).lesson.hops[1])[:, 1]
+    assert (np.diff(heights) > 0).all()
+
+
+def test_the_line_crosses_the_rulers_zero_at_the_intercept_on_show():
+    def look(lesson):
+        return drawn_dots(lesson.ruler.intercept[1])[0], lesson.ruler.to_screen((0, lesson.point()[0]))
+
+    drawn, expected = zip(
+        *watch("gd", look, Dataset(1990 + 3 * LINE.x, LINE.y), beats=["rescale"])[30:60], strict=True
+    )
+    np.testing.assert_allclose(drawn, expected, atol=1e-6)
+
+
 def test_the_captions_give_the_computed_numbers():
     recording = rehearse("gd")
     said, lesson = " ".join(captions(recording)), recording.lesson
     stalled = textbook_descent(LINE, 0.9 * 0.03475, lesson.first, lesson.pause_at)[-1]
-    assert "speed limit: η = 0.0347." in said
+    assert "At η = 0.0347 a step climbs the far wall as high as it began" in said
+    assert "10 times as long as it is wide" in said
+    assert "overshoots, and the loss goes from 113 to 95.3" in said
     assert "learning rate η = 0.0313" in said
     assert f"After {lesson.pause_at} steps the line looks decent. Its intercept is {stalled[0]:.3g}" in said
     assert "the best is 7.24." in said
-    assert "lands in one step" in said
-    assert "y = 7.242 + 2.444 x" in said
+    assert "the limit is now 1. Half of that lands in 1 step" in said
+    assert "y\u0302 = 7.242 + 2.444 x" in said
 
 
 def test_the_last_step_lands_on_the_fit_in_the_tables_own_units():
@@ -76,7 +122,7 @@ def test_the_last_step_lands_on_the_fit_in_the_tables_own_units():
 def test_a_round_bowl_is_not_called_narrow():
     standard = (LINE.x - LINE.x.mean()) / LINE.x.std()
     said = " ".join(captions(rehearse("gd", Dataset(standard, LINE.y))))
-    assert "narrow" not in said
+    assert "is a valley" not in said
     assert "nearly flat" not in said
 
 
@@ -88,7 +134,7 @@ def test_with_several_predictors_the_drawn_path_is_descent_on_the_drawn_bowl():
         plane.bowl, rate=lesson.rate, start=plane.project(lesson.first), steps=30
     )
     np.testing.assert_allclose(plane.project(lesson.run.path[:31]), flat.path, atol=1e-9)
-    assert "one step" not in " ".join(captions(recording))
+    assert "in 1 step" not in " ".join(captions(recording))
 
 
 @pytest.mark.parametrize(

@@ -23,14 +23,14 @@ SIDE_VIEW = 24.0, 32.0
 _DOTTED_STEPS = 16
 _RINGS = 7
 _SHADED_REACH = 1.25  # the map is tinted out to this multiple of the rim
-_HOVER = 0.2  # the share of the figure's height that lies between the floor and the bowl
 
 
 class BowlView(View3D):
     """Starts as an empty map; show its `contours`, `surface` and `optimum`. Keep its azimuth in 0° to 70°.
 
     Give its marks points from `on_floor` or `on_surface`. The bowl is cut off where the loss is `rim`
-    above the least. `surface` can be drawn, and then fills from the bottom. `relief` scales its height.
+    above the least. `surface` can be drawn, and then fills from the bottom. `relief` scales its height,
+    of which the share `hover` lies between the floor and the bowl.
     """
 
     def __init__(
@@ -39,7 +39,7 @@ class BowlView(View3D):
         super().__init__(parent, box, self._outline, azimuth=0, elevation=90)
         self.problem, self.names = Derived(lambda: read(problem)), names
         self.rim, self._first_rim = Signal(rim), rim
-        self.loss_axis, self.relief = Signal(1.0), Signal(1.0)
+        self.loss_axis, self.relief, self.hover = Signal(1.0), Signal(1.0), Signal(0.2)
         self.window = Switch(self.whole)
         self._world = Derived(self._world_scale)
         self._seen = Derived(self._paraboloid)
@@ -72,6 +72,10 @@ class BowlView(View3D):
     def cut_at(self, rim: float) -> Tween:
         return self.rim.to(rim, geometric)
 
+    def true_hover(self) -> float:
+        """The `hover` at which the floor is a loss of zero, so that heights are in proportion."""
+        return self.problem().minimum / (self.problem().minimum + self.rim())
+
     def flatness(self) -> float:
         """1 from above, falling to 0 as the view tilts."""
         return min(1.0, max(0.0, (self.elevation() - 55) / 35))
@@ -81,7 +85,7 @@ class BowlView(View3D):
         aspect = self._aspect()
         # As tall as fills the box when seen from the side.
         tallest = max(1.5, 2.36 * (0.91 * aspect + 0.41) / aspect - 0.76 * (0.41 * aspect + 0.91))
-        return np.asarray(self.relief() * tallest * (_HOVER + (1 - _HOVER) * np.asarray(share)))
+        return np.asarray(self.relief() * tallest * (self.hover() + (1 - self.hover()) * np.asarray(share)))
 
     def on_floor(self, points: ArrayLike) -> Floats:
         return self.on_surface(points, 0.0)

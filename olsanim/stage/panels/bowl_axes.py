@@ -17,6 +17,13 @@ if TYPE_CHECKING:
     from olsanim.stage.panels.bowl import BowlView
 
 
+def _broken(foot: Floats, bottom: Floats, top: Floats) -> list[Floats]:
+    """An upright axis, with a break to show that its part below `bottom` is not to scale."""
+    lower, upper = (foot + bottom) / 2 + np.array([(0, 5), (0, -5)])
+    slash = np.array([(-9, 4), (9, -4)])
+    return [np.array([foot, lower]), np.array([upper, top]), lower + slash, upper + slash]
+
+
 def bowl_axes(view: "BowlView") -> list[Shape]:
     theme, window, box, flatness = view.theme, view.window(), view.box(), view.flatness()
     near, right, _, left = view.to_screen(view.on_floor(view.corners()))
@@ -63,7 +70,12 @@ def bowl_axes(view: "BowlView") -> list[Shape]:
             [[window.x_low, window.y_high, float(view.height(share))] for share in (0, 1)]
         )
         least, lines, first = view.problem().minimum, [np.array([left, top])], len(texts)
-        suffix, _ = edge(bottom, top, least, least + view.rim(), np.array([-1.0, 0.0]), 70, np.zeros(2))
+        lowest = least
+        if abs(view.hover() - view.true_hover()) < 1e-9:
+            bottom, lowest = left, 0.0
+        else:
+            lines = _broken(left, bottom, top)
+        suffix, _ = edge(bottom, top, lowest, least + view.rim(), np.array([-1.0, 0.0]), 70, np.zeros(2))
         name("loss" + suffix, top, np.array([0.0, -1.0]), 16, 1.0)
         texts[first:] = [replace(text, opacity=upright) for text in texts[first:]]
         shapes.append(Strokes(lines, theme.rgba("muted", upright), 1.6))

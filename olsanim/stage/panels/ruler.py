@@ -1,0 +1,26 @@
+"""Other axes for a plot, for when its values are shifted or scaled and its marks stay put."""
+
+from collections.abc import Callable
+
+from olsanim.stage.geometry import Box
+from olsanim.stage.marks import hide, show
+from olsanim.stage.plot import Plot, Window
+from olsanim.stage.signals import Derived, Tween
+from olsanim.stage.ticks import Axis
+
+
+class Ruler(Plot):
+    """Lies over `plot`, and ticks the window that `convert` makes of the plot's own."""
+
+    def __init__(self, plot: Plot, x: Axis, y: Axis, convert: Callable[[Window], Window]) -> None:
+        self._plot = plot
+        super().__init__(plot, plot.box(), x, y)
+        self.box, self.window = plot.box, Derived(lambda: convert(plot.window()))
+
+    def frame(self) -> Box:
+        return self._plot.frame()
+
+    def swap(self, *, back: bool = False) -> list[Tween]:
+        """Take the place of the plot's own axes, or give it back."""
+        old, new = (self, self._plot.axes) if back else (self._plot.axes, self)
+        return [hide(old).during(0, 0.2), show(new).during(0.2, 0.4)]
