@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import stdtrit
+from scipy.special import bdtr, stdtrit
 
 from ols_core.arrays import Floats, Mask, frozen
 from ols_core.fitting import Fit
@@ -122,6 +122,10 @@ class Rivalry:
         slope = self.ours + reach * self.aside
         return np.array([1 / len(self.x) - self.x.mean() * slope, slope])
 
+    def running_total(self, heights: Floats) -> Floats:
+        """Sums of `aside` × `heights` over the first 0, 1, … n rows by x. For a line, the last is 0."""
+        return np.append(0, np.cumsum((self.aside * heights)[np.argsort(self.x, kind="stable")]))
+
     @staticmethod
     def widening(reach: float) -> float:
         """How many times as long its weights are as ours, and so how many times as wide its spread."""
@@ -131,6 +135,25 @@ class Rivalry:
 def best_penalty(*, slope: float, sigma: float) -> float:
     """λ = σ² / slope², at which ridge's slope has its least mean squared error. It needs the truth."""
     return (sigma / slope) ** 2
+
+
+def t_multiple(rows: int, level: float) -> float:
+    """How many standard errors a line's confidence interval reaches on each side.
+
+    >>> round(t_multiple(50, 0.95), 2)
+    2.01
+    """
+    return float(stdtrit(rows - 2, (1 + level) / 2))
+
+
+def is_chance(misses: int, intervals: int, level: float) -> bool:
+    """Whether so many misses lie in the middle 99% of what honest intervals give.
+
+    >>> is_chance(7, 100, 0.95), is_chance(14, 100, 0.95)
+    (True, False)
+    """
+    at_most, at_least = bdtr(misses, intervals, 1 - level), bdtr(intervals - misses, intervals, level)
+    return bool(min(at_most, at_least) > 0.005)
 
 
 def bell(deviations: Floats) -> Floats:
@@ -219,7 +242,7 @@ class Experiment:
         slips = self.errors @ weights
         residuals = _off_line(self.errors, weights)
         standard_errors = np.sqrt(np.sum(residuals**2, axis=1) / spare) * np.linalg.norm(weights)
-        slopes, half = self.truth[1] + slips, stdtrit(spare, (1 + level) / 2) * standard_errors
+        slopes, half = self.truth[1] + slips, t_multiple(len(self.x), level) * standard_errors
         missed = np.abs(slips) > half
         return Intervals(
             frozen(slopes - half), frozen(slopes + half), frozen(standard_errors), frozen(missed)

@@ -26,7 +26,10 @@ def test_the_line_is_the_refit_of_the_dots_and_lands_in_the_cloud():
 
 def test_the_arrows_make_a_right_angle_and_their_lengths_are_the_spreads():
     def look(scene):
-        if not (arrows := getattr(scene, "arrows", None)) or arrows.theirs[0].opacity() < 1:
+        if (
+            not (arrows := getattr(scene, "arrows", None))
+            or arrows.theirs[0].drawn() * arrows.theirs[0].opacity() < 1
+        ):
             return None
         origin = arrows.to_screen((0, 0))
         foot, tip = (marks[0].shapes()[-1].polygons[0][0] for marks in (arrows.ours, arrows.theirs))
@@ -38,6 +41,27 @@ def test_the_arrows_make_a_right_angle_and_their_lengths_are_the_spreads():
     ratios = watch("gauss_markov", look, beats=["proof"])
     assert min(ratios) == pytest.approx(1, abs=0.02)
     assert ratios[-1] == pytest.approx(np.sqrt(2 * len(X) * X.var()) / np.ptp(X))
+
+
+def test_the_running_total_returns_to_zero_for_every_line_and_ends_as_d_times_w():
+    def look(scene):
+        weights = getattr(scene, "weights", None)
+        if not weights or weights.total[0].opacity() < 1:
+            return None
+        heights = drawn_lines(weights.staircase)[0][:, 1]
+        assert heights[-1] == pytest.approx(heights[0])
+        return heights[::2] - heights[1::2]
+
+    steps = watch("gauss_markov", look, beats=["proof"])
+    x = np.sort(X)
+    ours, rival = (x - x.mean()) / (len(x) * x.var()), np.r_[-1, np.zeros(len(x) - 2), 1] / np.ptp(x)
+    assert np.corrcoef(steps[0], rival - ours)[0, 1] == pytest.approx(1)
+    assert np.corrcoef(steps[-1], (rival - ours) * ours)[0, 1] == pytest.approx(1)
+
+
+def test_no_single_sigma_is_quoted_once_the_noise_is_unequal():
+    (still,) = rehearse("gauss_markov", beats=["unequal_noise"]).stills
+    assert not any("2.31" in text.typeset.text for _, text in still.texts())
 
 
 @pytest.mark.parametrize(
@@ -54,15 +78,16 @@ def test_the_counted_misses_are_the_drawn_ones_and_the_true_ones(beat, level):
     truth = drawn_lines(slopes.truth)[0][0, 0]
     for mark, crossing, total in ((slopes.hits, True, 60 - missed), (slopes.misses, False, missed)):
         assert [line[0, 0] < truth < line[1, 0] for line in drawn_lines(mark)] == [crossing] * total
-    assert captions(rehearse("gauss_markov", **options))[-1].endswith(f"Of these 60, {missed} did.")
+    verdict = "within chance" if beat == "intervals" else "too many"
+    assert captions(rehearse("gauss_markov", **options))[-1].endswith(f" {missed} of 60 did: {verdict}.")
 
 
 @pytest.mark.parametrize(
     ("data", "said"),
     [
-        (None, ["but 3 times as wide", "% narrower", "errs 23% less"]),
+        (None, ["about 3 times the spread", "If we know which", "spread by 36%", "is 23% less"]),
         (Dataset([-1, 0, 1], [1, 3, 5]), ["hardly differs"]),
-        (Dataset([0, 0, 1, 1], [1, 2, 4, 3]), ["1.4 times as wide", "little or nothing"]),
+        (Dataset([0, 0, 1, 1], [1, 2, 4, 3]), ["1.4 times the spread", "little or nothing"]),
     ],
 )
 def test_captions_follow_the_data(data, said):

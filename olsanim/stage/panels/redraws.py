@@ -40,14 +40,10 @@ class RedrawPlot(Plot):
         self.truth = self.line(truth, "optimum", width=4.5, dash="dashed", z=DOT + 2)
         self.noise = self.segments(self._on_truth, self.spots, "residual", width=2, opacity=0.8 * thin**2)
         self.rug = self.segments(
-            lambda: self._at_height(0), lambda: self._at_height(0.035), "column", width=2.5
+            lambda: self._at_height(0), lambda: self._at_height(0.035), "data", width=2.5
         )
         self.tube = self.area(self._tube, "optimum", opacity=0.12, z=GROUND)
-        self.runs = self.area(
-            lambda: np.vstack([self.spots()[self._order], self._on_truth()[self._order[[-1, 0]]]]),
-            "residual",
-            opacity=0.4,
-        )
+        self.runs = self.path(lambda: self.spots()[self._order], "residual", width=1.8, opacity=0.9 * thin)
         self.rising = float(np.copysign(1, truth()[1]))
         self.truth_name = self._name_edge("the truth", self._tube, 0.5, "optimum", above=True)
         self.tube_name = self._name_edge(f"± 2{math('σ')}", self._tube, 0.7, "optimum", above=False)
@@ -114,20 +110,24 @@ class RedrawPlot(Plot):
             np.linspace(self.window().x_low, self.window().x_high, 41),
         )
 
-        def band(index: int, name: str, colour: Role, opacity: float) -> list[Mark]:
+        def band(index: int, colour: Role, opacity: float) -> tuple[Derived[Floats], list[Mark]]:
             def outline() -> Floats:
                 ends = (fit().confidence_intervals, fit().prediction_intervals)[index](xs, level=level)
                 middle = ends.mean(axis=1, keepdims=True)
                 return _ribbon(xs, lerp(middle, ends, min(1.0, max(0.0, read(opened) - index))))
 
             edge = Derived(outline)
-            return [
+            return edge, [
                 self.area(edge, colour, opacity=opacity, z=SURFACE - index),
                 self.path(lambda: edge().reshape(2, -1, 2), colour, width=1.8, opacity=0.8, z=SURFACE),
-                self._name_edge(name, edge, (0.8, 0.45)[index], colour, above=bool(index)),
             ]
 
-        return [band(0, "the mean", "fit", 0.35), band(1, "a new point", "data", 0.13)]
+        (inner, mean), (outer, new) = band(0, "fit", 0.35), band(1, "data", 0.13)
+        # The inner band is named from outside the outer one.
+        foot = Derived(lambda: np.minimum(inner()[26], outer()[26]) - (0, 0.04 * self.window().size[1]))
+        mean.append(self.segments(lambda: inner()[26], foot, "fit", width=1.8))
+        mean.append(self.label("the mean", foot, "fit", toward=(self.rising, 1), gap=4, size=34))
+        return [mean, [*new, self._name_edge("a new point", outer, 0.45, "data", above=True)]]
 
 
 def _reach(experiment: Experiment) -> Floats:

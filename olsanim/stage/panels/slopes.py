@@ -66,7 +66,8 @@ class SlopePlot(Plot):
         """Where the table on show has its slope."""
         top = Derived(lambda: np.array([slope(), 0.72]))
         line = self.segments(lambda: top() * (1, 0), top, "fit", width=4, z=FRONT)
-        return [line, self.label("this table", top, "fit", gap=8)]
+        side = Derived(lambda: (np.copysign(1, slope() - self.experiment().truth[1]), 0))
+        return [line, self.label("this table", top, "fit", toward=side)]
 
     def rival(self, name: Live[str], weights: Points, colour: Role = "rival") -> "Cloud":
         cloud = Cloud(self, name, weights, colour, upper=False)
@@ -151,3 +152,30 @@ class Cloud:
             plot.path(lambda: np.column_stack([centres(), lane(centres(), np.arange(2.0))]), colour, width=3)
         )
         self.marks = [self.dots, self.name, *self.outline]
+        self._plot, self._lane = plot, lane
+
+    def _measure(self, name: str, ends: Callable[[], Floats], named_end: int, side: Points) -> list[Mark]:
+        start, end = Derived(lambda: ends()[0]), Derived(lambda: ends()[1])
+        return [
+            self._plot.arrow(start, end, "ink", width=4, z=FRONT + 1),
+            self._plot.label(name, (start, end)[named_end], toward=side, gap=20, size=34),
+        ]
+
+    def spread_arrow(self) -> list[Mark]:
+        """From the centre to the bell, one standard deviation away."""
+
+        def ends() -> Floats:
+            slopes = self.centre() + self.spread() * np.arange(2.0)
+            return np.column_stack([slopes, self._lane(slopes[[1, 1]], 1.0)])
+
+        return self._measure("spread", ends, 1, (1, -0.4))
+
+    def bias_arrow(self) -> list[Mark]:
+        """From the truth to the centre, at the bell's peak."""
+        slopes = Derived(lambda: np.array([self._plot.experiment().truth[1], self.centre()]))
+        return self._measure(
+            "bias",
+            lambda: np.column_stack([slopes(), self._lane(slopes()[[1, 1]], 1.0)]),
+            0,
+            lambda: (np.sign(slopes()[0]), 0),
+        )
