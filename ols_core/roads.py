@@ -8,8 +8,8 @@ import numpy as np
 
 from ols_core.arrays import Floats, frozen
 from ols_core.descent import Run, gradient_descent
-from ols_core.digits import correct_digits
 from ols_core.direct import solve_normal_equations, solve_qr, solve_svd
+from ols_core.figures import leading_place, shared_figures
 from ols_core.fitting import Fit
 from ols_core.problem import Problem
 from ols_core.simplex import SimplexRun, nelder_mead
@@ -20,10 +20,12 @@ class Answers:
     """The rows of `found` are from the normal equations, QR, the SVD, gradient descent and Nelder–Mead.
 
     `digits` counts the correct digits of each first slope. The `exact` one leads with 10 to the `place`.
+    `operations` are the textbook counts of additions and multiplications, for working on every row.
     """
 
     found: Floats
-    digits: Floats
+    digits: tuple[int, ...]
+    operations: tuple[int, ...]
     exact: float
     place: int
     rate: float
@@ -34,11 +36,11 @@ class Answers:
 def five_answers(fit: Fit, *, start: Floats, rate: float, steps: int, tolerance: float) -> Answers:
     """Solve a fit five ways, and measure each first slope against the fit's own.
 
-    A slope of zero has no digits to match, so errors are then measured against sd(y) / sd(x).
+    A slope of zero has no digits to match, so they are then counted from the size of sd(y) / sd(x).
 
     >>> from ols_core import fit
     >>> found = five_answers(fit([0, 1, 2], [1, 3, 2]), start=np.ones(2), rate=0.2, steps=99, tolerance=1e-4)
-    >>> found.found[:, 1].round(3), (found.digits > 12).tolist()
+    >>> found.found[:, 1].round(3), [digits > 12 for digits in found.digits]
     (array([0.5, 0.5, 0.5, 0.5, 0.5]), [True, True, True, False, False])
     """
     design, y, exact = fit.design, fit.y, float(fit.coefficients[1])
@@ -46,12 +48,13 @@ def five_answers(fit: Fit, *, start: Floats, rate: float, steps: int, tolerance:
     descent = gradient_descent(fit.problem, rate=rate, start=start, steps=steps)
     simplex = nelder_mead(fit.problem, start=start, steps=steps, tolerance=tolerance)
     found = np.array([*direct, descent.coefficients, simplex.coefficients])
-    natural = float(y.std() / design[:, 1].std())
-    is_flat = abs(exact) < 1e-12 * natural
-    place = math.floor(math.log10(natural if is_flat else abs(exact)))
-    pairs = [((slope - exact) / 10.0**place, 0) if is_flat else (slope, exact) for slope in found[:, 1]]
-    digits = np.array([correct_digits(*pair) for pair in pairs])
-    return Answers(frozen(found), frozen(digits), exact, place, rate, descent, simplex)
+    place = leading_place(exact, typical=float(y.std() / design[:, 1].std()))
+    digits = tuple(shared_figures(slope, exact, place) for slope in found[:, 1])
+    n, p = design.shape
+    by_qr = 2 * n * p**2 + 4 * n * p
+    costs = n * p * (p + 3) + p**3 // 3, by_qr, by_qr + 11 * p**3
+    searches = descent.steps * 4 * n * p, simplex.evaluations * 2 * n * (p + 1)
+    return Answers(frozen(found), digits, costs + searches, exact, place, rate, descent, simplex)
 
 
 def level_line(problem: Problem, coefficient: int) -> Floats:
@@ -73,18 +76,17 @@ def mapped(problem: Problem, matrix: Floats) -> Problem:
 
 @dataclass(frozen=True, eq=False)
 class Factors:
-    """X = QR and R = UΣVᵀ for two columns, with U and V as the angles that they turn through.
+    """X = QR and X = UΣVᵀ for two columns, with V as the angle that it turns through.
 
-    Over the coordinates Rβ the bowl is round, and its bottom is Qᵀy.
+    Over the coordinates Rβ the bowl is round, with its bottom at Qᵀy. Over ΣVᵀβ it is too, at Uᵀy.
 
     >>> factors = Factors.of(Problem.of([[1, 0], [1, 2]], [1, 3]), rows=2)
-    >>> np.allclose(factors.squared_up(1, 1), factors.unwound(0)), np.allclose(factors.unwound(3), np.eye(2))
-    (True, True)
+    >>> np.allclose(factors.columns(factors.squared_up(1, 1)), np.eye(2))
+    True
     """
 
     triangle: Floats
     singular_values: Floats
-    u_angle: float
     v_angle: float
 
     @classmethod
@@ -92,8 +94,7 @@ class Factors:
         triangle = np.linalg.qr(problem.factor).R * math.sqrt(rows)
         triangle *= np.sign(triangle.diagonal())[:, None]
         v = problem.directions[0] * math.copysign(1, problem.directions[0, 0])
-        u_angle, v_angle = (math.atan2(up, across) for across, up in (triangle @ v, v))
-        return cls(frozen(triangle), frozen(np.sqrt(problem.curvatures * rows / 2)), u_angle, v_angle)
+        return cls(frozen(triangle), frozen(np.sqrt(problem.curvatures * rows / 2)), math.atan2(v[1], v[0]))
 
     def squared_up(self, sheared: float, scaled: float) -> Floats:
         """From I to R: a shear makes the columns perpendicular, and a stretch gives each length 1."""
@@ -101,11 +102,13 @@ class Factors:
         shear = np.array([[1, sheared * self.triangle[0, 1] / lengths[0]], [0, 1]])
         return np.asarray(lengths[:, None] ** scaled * shear)
 
-    def unwound(self, stage: float) -> Floats:
-        """From R back to I: turned by Uᵀ at stage 1, divided by Σ at 2, and turned by V at 3."""
-        u_left, sigma_left, v_left = np.clip(np.arange(1, 4) - stage, 0, 1)
-        stretch = np.diag(self.singular_values**sigma_left)
-        return np.asarray(_turn(u_left * self.u_angle) @ stretch @ _turn(-v_left * self.v_angle))
+    def opened_out(self, turned: float, stretched: float) -> Floats:
+        """From I to ΣVᵀ: a turn lays the bowl's axes along the coordinates, and a stretch evens them."""
+        return np.asarray(self.singular_values[:, None] ** stretched * _turn(-turned * self.v_angle))
+
+    def columns(self, matrix: Floats) -> Floats:
+        """The columns of XM⁻¹, whose coefficients are Mβ, as rows of their parts along those of Q."""
+        return np.asarray(np.linalg.solve(matrix.T, self.triangle.T), dtype=float)
 
 
 def levelling(problem: Problem, share: float) -> Floats:
@@ -132,6 +135,16 @@ def tumbling(simplices: Floats) -> Floats:
         ]
         now[:] = [corner or waiting.pop() for corner in stayed]
     return frozen(ordered)
+
+
+def simplex_move(before: Floats, after: Floats) -> str:
+    """What became of the worst corner, which is the last, in one step of Nelder–Mead.
+
+    >>> simplex_move(np.array([[0, 0], [2, 0], [1, 1]]), np.array([[1, -2], [0, 0], [2, 0]]))
+    'stretch'
+    """
+    old, new = (abs(np.linalg.det(corners[1:] - corners[0])) for corners in (before, after))
+    return "stretch" if new > 1.5 * old else "flip" if new > 0.75 * old else "shrink"
 
 
 def parting_zoom(gaps: Floats, *, most: int) -> int:

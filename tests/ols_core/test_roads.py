@@ -19,15 +19,17 @@ def test_five_answers_from_the_origin_miss_by_the_known_amounts():
     library = LinearRegression().fit(X[:, None], Y)
     assert_allclose(answers.found[:3], [[library.intercept_, *library.coef_]] * 3, rtol=1e-12)
     assert_allclose(np.abs(answers.found[3:] - fit.coefficients).max(axis=1), [7e-5, 3e-5], rtol=0.2)
-    assert_allclose(answers.digits[3:], -np.log10(np.abs(answers.found[3:, 1] / fit.coefficients[1] - 1)))
+    for slope, digits in zip(answers.found[3:, 1], answers.digits[3:], strict=True):
+        assert digits == sum(str(fit.coefficients[1]).startswith(str(slope)[:end]) for end in range(2, 18))
+    assert answers.operations[:4] == (502, 800, 888, 400_000)
 
 
 @pytest.mark.parametrize("unit", [1e-9, 1.0, 1e9])
 def test_a_zero_slope_is_measured_against_the_spread(unit):
     fit = ols_core.fit([-0.2, -0.1, 0, 0.1, 0.2], unit * np.array([4, 1, 0, 1, 4]))
     answers = roads.five_answers(fit, start=np.full(2, unit), rate=0.5, steps=99, tolerance=1e-4 * unit)
-    assert answers.digits[:3].min() > 13
-    assert answers.digits[3] == pytest.approx(1 + 99 * -np.log10(0.98))
+    assert min(answers.digits[:3]) > 13
+    assert answers.digits[3] == np.ceil(1 + 99 * -np.log10(0.98))
 
 
 @each_x
@@ -37,12 +39,14 @@ def test_the_maps_are_those_of_the_real_factorisations(x):
     factors = roads.Factors.of(problem, rows=len(x))
     q = design @ np.linalg.inv(factors.squared_up(1, 1))
     assert_allclose(q.T @ q, np.eye(2), atol=1e-12)
-    assert_allclose(roads.mapped(problem, factors.unwound(0)).optimum, q.T @ Y)
-    assert roads.mapped(problem, factors.unwound(0)).condition_number == pytest.approx(1)
+    assert_allclose(roads.mapped(problem, factors.squared_up(1, 1)).optimum, q.T @ Y)
+    assert roads.mapped(problem, factors.squared_up(1, 1)).condition_number == pytest.approx(1)
+    columns = factors.columns(np.eye(2))
+    assert_allclose(columns @ columns.T, design.T @ design, atol=1e-9)
     u, singular, _ = np.linalg.svd(design, full_matrices=False)
-    assert_allclose(abs(factors.unwound(1) @ problem.optimum), abs(u.T @ Y))
-    assert_allclose(abs(factors.unwound(2) @ problem.optimum), abs(u.T @ Y) / singular)
-    half_turned = factors.unwound(2.5)
+    assert_allclose(abs(factors.opened_out(1, 1) @ problem.optimum), abs(u.T @ Y))
+    assert_allclose(abs(factors.opened_out(1, 0) @ problem.optimum), abs(u.T @ Y) / singular)
+    half_turned = factors.opened_out(0.5, 0)
     assert_allclose(half_turned @ half_turned.T, np.eye(2), atol=1e-12)
 
 
@@ -54,6 +58,11 @@ def test_a_level_line_satisfies_its_own_normal_equation(x, coefficient):
     point = problem.optimum + 3 * roads.level_line(problem, coefficient)
     assert design[:, coefficient] @ (Y - design @ point) == pytest.approx(0, abs=1e-9)
     assert problem.excess(point) == pytest.approx(9)
+
+
+def test_the_triangle_flips_stretches_and_shrinks():
+    simplices = ols_core.nelder_mead(Problem.of(with_ones(X), Y)).simplices
+    assert set(map(roads.simplex_move, simplices, simplices[1:])) == {"flip", "stretch", "shrink"}
 
 
 def test_a_tumble_keeps_every_simplex_and_moves_one_corner_unless_it_shrinks():

@@ -13,6 +13,10 @@ DATA = Dataset.builtin("line")
 DESIGN, BEST = DATA.fit.design, DATA.fit.coefficients
 
 
+def texts(recording):
+    return [text.typeset.text for _, text in recording.stills[0].texts()]
+
+
 def test_each_drawn_line_solves_one_normal_equation():
     scene, _ = after(Solvers, "normal_equations")
     for column, mark in zip(DESIGN.T, scene.marks[::3], strict=True):
@@ -32,7 +36,11 @@ def test_the_lines_of_qr_are_the_rows_of_the_triangular_system():
 def test_the_svd_names_the_real_singular_values_and_keeps_its_right_angle():
     scene, recording = after(Solvers, "svd")
     first, second = np.linalg.svd(DESIGN, compute_uv=False)
-    assert f"It divides by the singular values, {first:.3g} and {second:.3g}." in captions(recording)
+    read = np.abs(np.linalg.svd(DESIGN, full_matrices=False).U.T @ DATA.y)
+    working = " ".join(texts(recording)).replace("−", "")
+    for part, value in zip(read, (first, second), strict=True):
+        assert f"{part:.3g} ÷ {value:.3g} = {part / value:.3g}" in working
+    assert "Q" not in " ".join(captions(recording))
     (corner,) = drawn_lines(scene.marks[2])
     one, other = np.diff(corner, axis=0)
     assert one @ other == pytest.approx(0, abs=1e-6)
@@ -62,21 +70,24 @@ def test_the_digits_on_screen_are_measured_on_this_run():
     scene, recording = after(Solvers, "scorecard", settings={"learning_rate": 0.03, "steps": 300})
     descent = ols_core.gradient_descent(DATA.fit.problem, rate=0.03, start=scene.first, steps=300)
     slopes = ols_core.solve_qr(DESIGN, DATA.y)[1], descent.coefficients[1]
-    texts = [text.typeset.text for _, text in recording.stills[0].texts()]
     for slope in slopes:
-        assert f"{slope:.15f}" in texts
-        assert str(int(10 * ols_core.correct_digits(slope, BEST[1])) / 10) in texts
-    assert "300 gradients" in texts
-    assert (
-        f"The searches get {int(ols_core.correct_digits(slopes[1], BEST[1]))} and" in captions(recording)[0]
-    )
+        figures = f"{slope:.40f}"[:17]
+        matching = sum(f"{BEST[1]:.40f}".startswith(figures[:end]) for end in range(2, 18))
+        assert {figures, str(matching)} <= set(texts(recording))
+    assert f"{300 * 4 * DESIGN.size:,}" in texts(recording)
+    assert f"As set here, the searches get {matching} and" in captions(recording)[0]
+
+
+def test_the_table_says_what_a_rescaled_slope_is_per():
+    _, recording = after(Solvers, "normal_equations", Dataset(DATA.x * 200, DATA.y))
+    assert any(text.startswith("slope per ") for text in texts(recording))
 
 
 @pytest.mark.parametrize(
     ("settings", "words"),
     [
         ({"learning_rate": 0.05}, "blows up"),
-        ({"steps": 1}, "uses up its 1 step,"),
+        ({"steps": 1}, "stopped after 1 step,"),
         ({"tolerance": 1e6}, "stalls"),
     ],
 )
@@ -91,8 +102,7 @@ def test_several_predictors_end_on_the_digits_of_the_whole_model():
     x = np.column_stack([DATA.x, np.random.default_rng(0).normal(DATA.x, 0.1)])
     fit = ols_core.fit(x, DATA.y)
     _, recording = after(Solvers, "scorecard", Dataset(x, DATA.y))
-    texts = [text.typeset.text for _, text in recording.stills[0].texts()]
-    assert f"{fit.coefficients[1]:.12f}"[:10].replace("-", "−") in " ".join(texts)
+    assert f"{fit.coefficients[1]:.12f}"[:10].replace("-", "−") in " ".join(texts(recording))
     assert captions(recording)[-1].startswith("With every predictor")
 
 

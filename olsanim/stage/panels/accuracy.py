@@ -7,6 +7,7 @@ import numpy as np
 
 from ols_core.arrays import Floats
 from ols_core.conditioning import Trial, digits_left
+from ols_core.figures import FIGURES
 from olsanim.data import Dataset
 from olsanim.stage.geometry import Box
 from olsanim.stage.marks import DOT, FRONT, TEXT, Group, Mark
@@ -14,7 +15,6 @@ from olsanim.stage.markup import math
 from olsanim.stage.numerals import count, number, power_of_ten
 from olsanim.stage.panel import RIGHT, Dash
 from olsanim.stage.panels.data import DataPlot, y_axis
-from olsanim.stage.panels.digit_table import FIGURES
 from olsanim.stage.plot import Plot
 from olsanim.stage.shapes import Fills, Shape
 from olsanim.stage.signals import Live, read

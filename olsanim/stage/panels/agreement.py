@@ -6,34 +6,29 @@ import numpy as np
 
 from ols_core import roads
 from ols_core.arrays import Floats
-from olsanim.stage.marks import DOT, FRONT, Mark
+from ols_core.singular import round_near
+from olsanim.stage.marks import FRONT, Mark
+from olsanim.stage.numerals import number
 from olsanim.stage.panel import Panel
 from olsanim.stage.panels.bowl import BowlView
 from olsanim.stage.panels.data import DataPlot
 from olsanim.stage.plot import Window
 from olsanim.stage.shapes import Shape, Strokes
-from olsanim.stage.signals import Live, Signal, Tween, read
+from olsanim.stage.signals import Signal, Tween
 from olsanim.stage.text import SMALL
 from olsanim.stage.theme import Role
 
-_REPEATS = 3
-_RADII = 18.0, 13.0, 7.5, 9.0, 9.0
+_WIDTHS = 11.0, 11.0, 11.0, 6.0, 2.5
+_RADII = 17.0, 17.0, 17.0, 11.0, 7.0
 _VISIBLE = 0.045  # the share of half a panel at which two dots are seen to be two
 
 
-def striped_lines(plot: DataPlot, lines: Floats, colours: Sequence[Role], arrived: Live[float]) -> list[Mark]:
-    """Each line leaves gaps for those that arrive after it, so that all show even where they coincide."""
-
-    def stripes(index: int) -> Mark:
-        def dashes() -> Floats:
-            left, right = plot.x_range()
-            share = min(1.0, (index + 1) / max(read(arrived), 1))
-            xs = left + (right - left) * (np.arange(_REPEATS)[:, None] + (0, share)) / _REPEATS
-            return np.stack([xs, plot.predict(lines[index], xs.reshape(-1, 1)).reshape(xs.shape)], axis=-1)
-
-        return plot.path(dashes, colours[index], width=6, z=DOT + 1 - index / 10)
-
-    return [stripes(index) for index in range(len(lines))]
+def nested_lines(plot: DataPlot, lines: Floats, colours: Sequence[Role]) -> list[Mark]:
+    """Each kind of road has a thinner line than the last, so that all show even where they coincide."""
+    return [
+        plot.prediction(line, colour, width=width)
+        for line, colour, width in zip(lines, colours, _WIDTHS, strict=True)
+    ]
 
 
 class DeepZoom:
@@ -59,6 +54,8 @@ class DeepZoom:
             bowl.dots(bowl.on_floor(answer), colour, radius=radius, z=FRONT)
             for answer, colour, radius in zip(found, colours, _RADII, strict=True)
         ]
+        # Deep in the zoom, ticks are a puzzle of offsets, so bars stand in for them.
+        self.axes = [bowl.axes, plot.axes] if self.depth else []
         self.frames = [self._frames(bowl, bowl.on_floor(self._best)), self._frames(plot, self._focus)]
 
     def _clearest_point(self) -> Floats:
@@ -92,12 +89,32 @@ class DeepZoom:
         """Take the map back out."""
         return self.power.to(0.0) & self._bowl.cut_at(self._rim)
 
+    def scale_bars(self, y_name: str) -> list[Mark]:
+        """For the end of the dive: a round length of intercept on the map, and of y in the plot."""
+        if not self.depth:
+            return []
+        bowl, plot = self._bowl, self._plot
+        window, view = bowl.window(), plot.window()
+        across, up = round_near(window.size[0] / 5), round_near(view.size[1] / 5)
+        low, foot = window.low + 0.05 * window.size, view.low + view.size * (0.01, 0.75 * (self._best[1] > 0))
+        start, end, top = (
+            bowl.on_floor(low),
+            bowl.on_floor(low + np.array([across, 0])),
+            foot + np.array([0, up]),
+        )
+        return [
+            bowl.segments(start, end, "ink", width=5),
+            bowl.label(f"{number(across)} of intercept", start, toward=(1, -1), gap=8, size=SMALL),
+            plot.segments(foot, top, "ink", width=5),
+            plot.label(f"{number(up)} of {y_name}", foot, toward=(1, -1), gap=10, size=SMALL),
+        ]
+
     def labels(self, names: Sequence[str], the_rest: str) -> list[Mark]:
         """A name for each stray in both panels, and one for those that are still together."""
         bowl, (x, y), centre = self._bowl, self._focus, self._bowl.on_floor(self._best)
         strays = bowl.on_floor(self._found[self.apart].mean(axis=0) if self.apart else self._best)
         is_above = bowl.to_screen(strays)[1] < bowl.to_screen(centre)[1]
-        marks = [bowl.label(the_rest, centre, toward=(0, 1 if is_above else -1), gap=26)]
+        marks = [bowl.label(the_rest, centre, self._colours[0], toward=(0, 1 if is_above else -1), gap=26)]
         for index in self.apart:
             answer, name, colour = self._found[index], names[index], self._colours[index]
             height = self._plot.predict(answer, np.array([[x]])).item()

@@ -8,20 +8,20 @@ import numpy as np
 from ols_core import Problem, roads
 from ols_core.arrays import Floats
 from olsanim.stage.geometry import Box, unit
-from olsanim.stage.marks import FRONT, GROUND, Group, Mark
+from olsanim.stage.marks import FRONT, Group, Mark
 from olsanim.stage.markup import math
-from olsanim.stage.panel import Points, array
+from olsanim.stage.panel import Dash, Points, array
 from olsanim.stage.panels.bowl import BowlView
 from olsanim.stage.panels.progress import so_far
 from olsanim.stage.plot import Window
-from olsanim.stage.signals import Derived, Live, Signal, read
+from olsanim.stage.signals import Derived, Live, Signal, Tween, read
 from olsanim.stage.theme import Colour
 
 _BOTH_WAYS = np.array([[-1.0], [1.0]])
 
 
 class WarpedBowl(BowlView):
-    """Shows the coordinates Mβ. `sheared` and `scaled` take M from I to R, and `unwound`, from 0 to 3, back.
+    """Shows Mβ. `sheared` and `scaled` take M from I to R; `turned` and `stretched`, to ΣVᵀ.
 
     Its own marks take coefficients, and move with the plane.
     """
@@ -30,24 +30,22 @@ class WarpedBowl(BowlView):
         self, parent: Group, box: Box, problem: Problem, rim: float, names: tuple[str, str], rows: int
     ):
         self.original, self.factors = problem, roads.Factors.of(problem, rows=rows)
-        self.sheared, self.scaled, self.unwound = Signal(0.0), Signal(0.0), Signal(0.0)
+        self.sheared, self.scaled, self.turned, self.stretched = (Signal(0.0) for _ in range(4))
         self.matrix = Derived(self._matrix)
 
         def name(axis: int) -> str:
-            basis = "quv "[round(self.unwound())] if self.scaled() > 0.5 else " "
-            if basis != " ":
-                return f"along {math(f'{basis}_{axis + 1}')}"
-            return "height at the mean" if not axis and self.sheared() > 0.5 > self.unwound() else names[axis]
+            for basis, signal in (("q", self.scaled), ("u", self.stretched), ("v", self.turned)):
+                if signal() > 0.5:
+                    return f"along {math(f'{basis}_{axis + 1}')}"
+            return f"height at {math('macron(x)')}" if not axis and self.sheared() > 0.5 else names[axis]
 
         super().__init__(
             parent, box, lambda: roads.mapped(problem, self.matrix()), rim, (lambda: name(0), lambda: name(1))
         )
 
     def _matrix(self) -> Floats:
-        stage = self.unwound()
-        return (
-            self.factors.unwound(stage) if stage else self.factors.squared_up(self.sheared(), self.scaled())
-        )
+        by_qr = self.factors.squared_up(self.sheared(), self.scaled())
+        return self.factors.opened_out(self.turned(), self.stretched()) @ by_qr
 
     def place(self, coefficients: Points) -> Floats:
         """Where coefficients now lie on the floor."""
@@ -57,7 +55,13 @@ class WarpedBowl(BowlView):
         return self.one_scale(self.whole())
 
     def rule(
-        self, along: Floats, colour: Colour, *, through: Points | None = None, width: float = 4.5
+        self,
+        along: Floats,
+        colour: Colour,
+        *,
+        through: Points | None = None,
+        width: float = 4.5,
+        dash: Dash = "solid",
     ) -> Mark:
         """A line across the map, through the optimum unless another point is given."""
 
@@ -67,18 +71,10 @@ class WarpedBowl(BowlView):
             reach = 2 / np.abs(heading / self.window().size).max()
             return self.clipped(centre + _BOTH_WAYS * heading * reach)
 
-        return self.path(ends, colour, width=width)
-
-    def grid(self) -> Mark:
-        """Lines of equal intercept and of equal slope, which show how the plane moves."""
-        spacing = np.ptp(self.original.contours(self.rim())[0], axis=0) / 4
-        places = np.arange(-8, 9)
-        lines = np.array([[(k, -8), (k, 8)] for k in places])
-        lines = self.original.optimum + np.concatenate([lines, lines[..., ::-1]]) * spacing
-        return self.path(lambda: self.place(lines), "column", width=1.8, opacity=0.45, z=GROUND + 1.5)
+        return self.path(ends, colour, width=width, dash=dash)
 
     def level_marks(self, coefficient: int, colour: Colour) -> tuple[list[Mark], Floats]:
-        """A normal equation's line, dashes along the contours it crosses, and its name; then its ends."""
+        """A normal equation's track, dashes along the contours it crosses, and its name; then its ends."""
         optimum, reach = self.original.optimum, self.rim() ** 0.5
         along, other = (
             reach * roads.level_line(self.original, which) for which in (coefficient, 1 - coefficient)
@@ -96,16 +92,22 @@ class WarpedBowl(BowlView):
             length = 22 * self.window().size / (self.inner_box().width, self.inner_box().height)
             return self.on_floor(crossings + _BOTH_WAYS * length * np.eye(2)[coefficient])
 
-        return [self.rule(along, colour), self.path(dashes, "ink", width=3.5, z=FRONT), name], crossings[
-            [0, -1], 0
-        ]
+        track = self.rule(along, colour, dash="dashed" if coefficient else "solid")
+        return [track, self.path(dashes, "ink", width=3.5, z=FRONT), name], crossings[[0, -1], 0]
+
+    def triangle_rows(self, colour: Colour) -> list[Mark]:
+        """The tracks on which each row of Rβ = Qᵀy holds, the second row first."""
+        return [self.rule(along, colour) for along in np.linalg.inv(self.factors.triangle).T]
+
+    def name(self, words: str, coefficients: Points, colour: Colour, toward: Points = (1, -1)) -> Mark:
+        return self.label(words, lambda: self.place(coefficients), colour, toward=toward, gap=26, size=38)
 
     @cached_property
     def _swept(self) -> Window:
         """All that an arrow of length 1 covers while it follows the optimum through the SVD's stages."""
-        tips = np.array(
-            [self.factors.unwound(stage) @ self.original.optimum for stage in np.linspace(0, 3, 31)]
-        )
+        shares = np.linspace(0, 1, 11)
+        maps = [self.factors.opened_out(*stage) for share in shares for stage in ((share, 0), (1, share))]
+        tips = np.array(maps) @ self.original.optimum
         x_low, y_low = np.minimum(unit(tips).min(axis=0), 0) - 0.24
         x_high, y_high = np.maximum(unit(tips).max(axis=0), 0) + 0.24
         return Window(x_low, x_high, y_low, y_high)
@@ -120,9 +122,13 @@ class WarpedBowl(BowlView):
 
     def round_arrow(self) -> Window:
         """A closer view of the origin and the optimum, with the plane at rest."""
-        short = self.original.half_axes[0] * self.rim() ** 0.5
-        optimum = self.original.optimum
+        short, optimum = self.original.half_axes[0] * self.rim() ** 0.5, self.original.optimum
         return self.one_scale(Window.around([0 * optimum, optimum - short, optimum + short], pad=0.4))
+
+    def reach_origin(self) -> Tween:
+        """Contours on the scale of the origin's loss. A power of four keeps their number the same."""
+        ratio = self.original.excess((0, 0)) / self.rim() / 3 + 1e-4
+        return self.cut_at(self.rim() * 4.0 ** float(np.round(np.log2(ratio) / 2)))
 
     def singular_parts(self, colour: Colour) -> list[Mark]:
         """The singular directions, the optimum's parts along them, and last an arrow to the optimum."""
@@ -148,3 +154,14 @@ class WarpedBowl(BowlView):
             self.dots(lambda: self.on_floor(corners()[:3]), colour, radius=6.5, z=FRONT),
         ]
         return marks, corners
+
+    def flip(self, simplices: Floats, step: Live[float]) -> list[Mark]:
+        """The corner that this step moves, and its line through the midpoint of the other two."""
+        corners = Derived(lambda: self.on_floor(simplices[min(int(read(step)), len(simplices) - 1)]))
+        worst, middle = Derived(lambda: corners()[-1]), Derived(lambda: corners()[:-1].mean(axis=0))
+        return [
+            self.segments(worst, lambda: 3 * middle() - 2 * worst(), "ink", width=2.5, dash="dashed"),
+            self.dots(worst, "residual", radius=16, ring=True, z=FRONT + 1),
+            self.dots(middle, "ink", radius=5, z=FRONT + 1),
+            self.label("worst", worst, "residual", away_from=middle, gap=22, size=36),
+        ]
