@@ -1,7 +1,9 @@
 """Squared, absolute and Huber lines on the same rows, and wild points to test them with."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -9,6 +11,8 @@ from ols_core import robust
 from ols_core.arrays import Floats
 from ols_core.fitting import Fit, fit
 from ols_core.steering import mean_point, on_line
+
+Verdict = Literal["resists", "shifts", "follows"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,12 +64,45 @@ class Contest:
         lines = (*self.lines.values(), *others)
         return all(self.gap(line, self.lines["squared"]) <= self._negligible for line in lines)
 
-    def followers(self, later: "Contest") -> list[str]:
-        """The lines that have moved at least a third as far as least squares, unless it has hardly moved."""
-        moves = {name: self.gap(line, later.lines[name]) for name, line in self.lines.items()}
+    def with_point(self, point: Floats) -> "Contest":
+        return Contest.of(np.append(self.squares.x, point[0]), np.append(self.squares.y, point[1]))
+
+    def followers(self, before: Mapping[str, Floats], after: Mapping[str, Floats]) -> list[str]:
+        """The lines that move at least a third as far as least squares, unless that hardly moves."""
+        moves = {name: self.gap(line, after[name]) for name, line in before.items()}
         if moves["squared"] <= min(self._negligible, 0.1 * np.ptp(self.squares.y)):
             return []
         return [name for name, move in moves.items() if move >= moves["squared"] / 3]
+
+    def chasers(self) -> list[str]:
+        """The lines that still follow `wild_y` when it goes as far again. A capped pull can stop sooner."""
+        wild = self.wild_y()
+        further = 2 * wild - self.harmless_point()
+        return self.followers(self.with_point(wild).lines, self.with_point(further).lines)
+
+    def scorecard(self, far: Floats, *, trials: int, seed: int) -> dict[str, dict[str, Verdict]]:
+        """How the three lines and RANSAC's answer `wild_y`, under "y", and a point `far` out, under "x"."""
+
+        def lines(contest: Contest) -> dict[str, Floats]:
+            found = robust.ransac(contest.squares.x, contest.squares.y, trials=trials, seed=seed)
+            return {**contest.lines, "ransac": found.coefficients}
+
+        before, chasers = lines(self), self.chasers()
+        by_y, by_x = (self.followers(before, lines(self.with_point(at))) for at in (self.wild_y(), far))
+        return {
+            "y": {
+                name: "resists" if name not in by_y else "follows" if name in chasers else "shifts"
+                for name in before
+            },
+            "x": {name: "follows" if name in by_x else "resists" for name in before},
+        }
+
+    def last_stand(self, far: Floats) -> Floats:
+        """On the way `far` out: where the point is furthest from Huber's line, and the unmoved line there."""
+        way = np.linspace(self.harmless_point(), far, 13)[1:-1]
+        misses = [abs(y - self.with_point(np.array([x, y])).lines["huber"] @ (1, x)) for x, y in way]
+        x, y = way[np.argmax(misses)]
+        return np.array([(x, y), (x, self.lines["huber"] @ (1, x))])
 
     def about_huber(self, x: float, *, spreads: float) -> Floats:
         """Three points at x: some spreads below Huber's line, on it, and as far above."""

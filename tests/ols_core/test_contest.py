@@ -11,29 +11,35 @@ pytestmark = pytest.mark.filterwarnings("error")
 CLEAN = Contest.of(X, Y)
 
 
-def with_point(x, y, point):
-    return Contest.of(np.append(x, point[0]), np.append(y, point[1]))
-
-
 @each_change_of_units
 def test_a_wild_y_moves_only_squares_and_a_wild_x_moves_all(x_unit, x_zero, y_unit):
     x, y = x_unit * X + x_zero, y_unit * Y
     clean = Contest.of(x, y)
     assert clean.agree()
-    assert clean.followers(with_point(x, y, clean.harmless_point())) == []
-    assert clean.followers(with_point(x, y, clean.wild_y())) == ["squared"]
-    assert clean.followers(with_point(x, y, clean.wild_x())) == ["squared", "absolute", "huber"]
+    assert clean.followers(clean.lines, clean.with_point(clean.harmless_point()).lines) == []
+    assert clean.followers(clean.lines, clean.with_point(clean.wild_y()).lines) == ["squared"]
+    assert clean.followers(clean.lines, clean.with_point(clean.wild_x()).lines) == [
+        "squared",
+        "absolute",
+        "huber",
+    ]
 
 
 def test_the_wild_y_lifts_least_squares_by_a_third_of_the_range():
     point = CLEAN.wild_y()
-    rise = (with_point(X, Y, point).lines["squared"] - CLEAN.lines["squared"]) @ (1, point[0])
+    rise = (CLEAN.with_point(point).lines["squared"] - CLEAN.lines["squared"]) @ (1, point[0])
     assert rise == pytest.approx(np.ptp(Y) / 3)
 
 
 def test_a_line_through_most_rows_has_no_scale():
-    assert with_point(X, 3 * X, (5, 99)).mostly_exact
+    assert Contest.of(X, 3 * X).with_point((5, 99)).mostly_exact
     assert not CLEAN.mostly_exact
+
+
+def test_only_ransac_resists_both_wild_points():
+    scores = CLEAN.scorecard(CLEAN.wild_x(), trials=30, seed=0)
+    assert list(scores["y"].values()) == ["follows", "resists", "resists", "resists"]
+    assert list(scores["x"].values()) == ["follows", "follows", "follows", "resists"]
 
 
 def test_a_distant_line_does_not_agree():
@@ -47,7 +53,7 @@ def test_points_about_huber_are_whole_spreads_from_it():
 
 
 def test_reweighting_passes_through_its_rounds():
-    run = with_point(X, Y, CLEAN.wild_y()).reweighting
+    run = CLEAN.with_point(CLEAN.wild_y()).reweighting
     assert_allclose(run.during(1.5)[0], run.weights[1:3].mean(axis=0))
     assert run.during(run.rounds)[1] == run.thresholds[-1]
 

@@ -23,7 +23,7 @@ def coefficients(plot, mark):
 def test_the_lines_are_the_real_fits_while_the_point_moves():
     def look(scene):
         plot = scene.plot
-        return plot.point(), [coefficients(plot, line) for line, _ in plot.lines.values()]
+        return plot.point(), [coefficients(plot, line) for line, *_ in plot.lines.values()]
 
     for (across, up), lines in watch("robust", look, beats=["drag"])[::6]:
         x, y = np.append(X, across), np.append(Y, up)
@@ -49,16 +49,17 @@ def test_reweighting_shows_weighted_fits_with_area_as_weight():
         return (
             scene.plot.table(),
             scene.rounds.weights(),
+            scene.rounds.run.during(scene.rounds.fitted())[0],
             radii,
             coefficients(scene.plot, scene.rounds.marks[0]),
         )
 
     frames = watch("robust", look, beats=["reweighting"])
-    for table, weights, radii, line in frames[::5]:
-        assert_allclose(line, ols_core.fit(*table.T, weights=weights).coefficients)
+    for table, weights, used, radii, line in frames[::5]:
+        assert_allclose(line, ols_core.fit(*table.T, weights=used).coefficients)
         assert_allclose((radii / radii.max()) ** 2, weights[:-1])
     assert_allclose(frames[0][1], 1)
-    assert_allclose(frames[-1][3], robust.huber(*frames[-1][0].T).coefficients)
+    assert_allclose(frames[-1][4], robust.huber(*frames[-1][0].T).coefficients)
 
 
 def test_the_lit_rows_are_those_in_the_drawn_band_and_give_the_line():
@@ -80,7 +81,8 @@ def test_the_story_on_clean_rows():
         "they nearly agree",
         "absolute and Huber resist",
         "absolute and Huber are dragged",
-        "They nearly",
+        "only RANSAC stood up to both",
+        "All four nearly agree",
     ):
         assert part in words
 
@@ -97,6 +99,40 @@ def test_the_story_on_spoilt_rows(shared_data, table, x, y, opening):
     assert f"On these rows, they {opening}" in words
     assert "has no say" in words
     assert "They differ" in words
+
+
+def test_huber_is_not_said_to_chase_a_point_that_only_widens_its_scale(shared_data):
+    phones = Dataset.read(shared_data / "classic" / "belgian_phones.csv", "Year", "Calls")
+    assert "It shifts Huber only so far, but drags squares on" in said(phones, beats=["drag"])
+
+
+def test_the_point_is_drawn_where_it_is_or_not_at_all():
+    def look(scene):
+        plot = scene.plot
+        return drawn_dots(plot.handle[0]), plot.to_screen(plot.point())
+
+    frames = watch("robust", look, beats=["drag", "ransac"])
+    assert {len(dots) for dots, _ in frames} == {0, 1}
+    assert all(np.allclose(dots, place) for dots, place in frames)
+
+
+def test_the_names_stand_in_the_order_of_their_lines():
+    def look(scene):
+        marks = scene.plot.lines.values()
+        return [(drawn_lines(line)[0][-1, 1], name.shapes()[0].y) for line, name, _ in marks]
+
+    for frame in watch("robust", look, beats=["drag"])[::5]:
+        ends, names = np.transpose(frame)
+        assert (ends.argsort() == names.argsort()).all()
+
+
+def test_a_point_with_no_say_leaves_ransac_unmoved():
+    def look(scene):
+        return coefficients(scene.plot, scene.winner[0]), scene.winner[0].alpha()
+
+    (before, _), *_, (after, alpha) = watch("robust", look, beats=["own_rows"])
+    assert_allclose(before, after)
+    assert alpha == 1
 
 
 def test_an_exact_table_has_no_robust_scale():

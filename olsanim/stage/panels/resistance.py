@@ -1,45 +1,47 @@
-"""Three fits under attack from one added point, with Huber's reweighting and RANSAC's trials."""
+"""Three fits under attack from one added point."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-import ols_core
 from ols_core import robust
 from ols_core.arrays import Floats
 from ols_core.contest import Contest
 from olsanim.data import Dataset
-from olsanim.stage.geometry import Box
-from olsanim.stage.marks import DOT, FRONT, LINE, Group, Mark
+from olsanim.stage.geometry import Box, unit
+from olsanim.stage.marks import DOT, FRONT, Group, Mark
 from olsanim.stage.markup import math, tint
-from olsanim.stage.numerals import number
-from olsanim.stage.panel import LEFT, RIGHT, Dash, Points, array
+from olsanim.stage.numerals import steady
+from olsanim.stage.panel import LEFT, RIGHT, UP, Dash, Points, array
 from olsanim.stage.panels.data import dot_radius, x_axis, y_axis
 from olsanim.stage.plot import Plot
 from olsanim.stage.signals import Derived, Live, Signal, Switch, Tween, read
-from olsanim.stage.theme import Role
+from olsanim.stage.theme import Colour, Role
 from olsanim.stage.ticks import span
 
-# On screen: the room for the lines' names, and for the arrow of a point that is out of view.
-_NAMES, _ARROW = 150.0, 62.0
+# On screen: the width and the line spacing of the column of names, and the length of a pointing arrow.
+_NAMES, _SPACING, _ARROW = 175.0, 44.0, 64.0
 
 
 class Method(NamedTuple):
     name: str
     colour: Role
     dash: Dash = "solid"
+    width: float = 4.5
+    opacity: float = 1.0
 
     def __str__(self) -> str:
         return tint(self.colour, self.name)
 
 
+# The absolute and Huber lines often coincide, so one is a thin dash on the other's broad stroke.
 METHODS = {
     "squared": Method("squares", "fit"),
-    "absolute": Method("absolute", "rival", "dashed"),
-    "huber": Method("Huber", "column"),
+    "absolute": Method("absolute", "rival", "dashed", width=3.5),
+    "huber": Method("Huber", "column", width=9, opacity=0.65),
 }
-RANSAC = Method("RANSAC", "optimum")
+RANSAC = Method("RANSAC", "ink")
 
 
 class ContestPlot(Plot):
@@ -49,7 +51,6 @@ class ContestPlot(Plot):
         super().__init__(parent, box, x_axis(rows), y_axis(rows))
         self.rows, self.clean = np.column_stack([rows.x, rows.y]), Contest.of(rows.x, rows.y)
         self.point, self.added = Signal(self.clean.harmless_point()), Signal(False)
-        self._mean, self._first_x = self.rows.mean(axis=0), self.point()[0]
         self.table = Derived(lambda: np.vstack([self.rows, self.point()]))
         self.contest = Derived(lambda: Contest.of(*self.table().T) if self.added() else self.clean)
         self.sizes: Switch[Floats] = Switch(np.ones(rows.n + 1))
@@ -60,24 +61,29 @@ class ContestPlot(Plot):
             radius=lambda: radius * np.sqrt(self.sizes()[:-1]),
             opacity=lambda: 0.25 + 0.75 * self.lit()[:-1],
         )
-        self._pin = Derived(self._pinned)
-        self.handle = self._handle()
+        self._named: dict[Mark, Callable[[], Floats]] = {}
+        self._column = Derived(self._stack_names)
         self.lines = {key: self.named_line(self.line_of(key), method) for key, method in METHODS.items()}
+        self.handle = self._handle()
 
     def line_of(self, key: str) -> Callable[[], Floats]:
         return lambda: self.contest().lines[key]
 
-    def view(self, box: Box, *also: Floats, headroom: float = 0.0) -> Tween:
-        """Move to a box, and show the rows and some other points, with room for the names."""
-        x, y = np.vstack([self.rows, *also]).T
-        (left, right), (low, high) = span(x, 0.05), span(y, 0.1)
-        right += (right - left) * _NAMES / (box.width - _NAMES - 80)
-        return self.box.to(box) & self.zoom((left, right), (low, high + headroom * (high - low)), evenly=True)
+    def view(self, box: Box, *also: Floats, below: float = 0.0, above: float = 0.0) -> Tween:
+        """Move to a box, and show the rows and some other points, with shares of that height to spare."""
+        return self._frame_points(box, np.vstack([self.rows, *also]), below, above)
 
-    def way_out(self) -> Floats:
-        """About where a line from the mean to the point, when that is off to the right, leaves the rows."""
-        step = self.point() - self._mean
-        return np.asarray(self._mean + step * (self.rows[:, 0].max() - self._mean[0]) / step[0] * (1, 1.2))
+    def close_up(self, box: Box, *stops: Floats) -> Tween:
+        """Move to a box, and show only the point's stops and the lines beside them."""
+        across = stops[0][0] + np.ptp(self.rows[:, 0]) * np.array([-0.12, 0.12])
+        beside = [(x, line @ (1, x)) for line in self.contest().lines.values() for x in across]
+        return self._frame_points(box, np.vstack([*stops, beside]), 0, 0)
+
+    def _frame_points(self, box: Box, points: Floats, below: float, above: float) -> Tween:
+        (left, right), (low, high) = span(points[:, 0], 0.05), span(points[:, 1], 0.1)
+        right += (right - left) * _NAMES / (box.width - _NAMES - 80)
+        up = low - below * (high - low), high + above * (high - low)
+        return self.box.to(box) & self.zoom((left, right), up, evenly=True)
 
     def _per_pixel(self) -> Floats:
         return np.asarray(self.window().size / (self.frame().width, self.frame().height))
@@ -85,55 +91,32 @@ class ContestPlot(Plot):
     def _inner(self) -> tuple[Floats, Floats]:
         """The corners of the part of the window that lines and the point stay in."""
         window, pixel = self.window(), self._per_pixel()
-        return window.low + pixel * (0, 20), window.high - pixel * (_NAMES, 20)
-
-    def _pinned(self) -> tuple[Floats, Floats]:
-        """Where the point is drawn and, if it lies out of view, an arrow towards it in pixels."""
-        (low, high), pixel = self._inner(), self._per_pixel()
-        # The arrow is upright while only y has moved, and otherwise comes from the mean.
-        centre = np.maximum(self._mean, (2 * self._first_x - self.point()[0], -np.inf))
-        step = (self.point() - centre) / pixel
-        if not (length := float(np.hypot(*step))):
-            return self.point(), np.zeros(2)
-        edges = (np.where(step > 0, high, low) - centre) / pixel
-        across, up = np.divide(edges * length, step, out=np.full(2, np.inf), where=step != 0)
-        arrow = float(np.clip(length - min(across, up), 0, _ARROW))
-        return centre + step / length * pixel * min(length, across, up - arrow), step / length * arrow
-
-    def point_drawn(self) -> Floats:
-        return self._pin()[0]
+        return window.low + pixel * (0, 12), window.high - pixel * (_NAMES, 12)
 
     def _handle(self) -> list[Mark]:
-        at = self.point_drawn
+        """A dot, which gives way to an arrow and its coordinates once it is out of view."""
+        edge = Derived(lambda: np.clip(self.point(), *self._inner()))
+        beyond = Derived(lambda: (self.point() - edge()) / self._per_pixel())
+        gone = Derived(lambda: min(1.0, float(np.hypot(*beyond())) / 12))
+        tail = Derived(lambda: edge() - _ARROW * unit(beyond()) * self._per_pixel())
 
         def words() -> str:
-            (x, y), (across, up) = self.point(), self._pin()[1]
-            if np.hypot(across, up) < _ARROW / 2:
-                return ""
-            if self.x_axis.scale == "date" and across:
-                return "far off"
-            return f"{math('x')} = {number(x, 4)}" if across else f"{math('y')} = {number(y, 4)}"
+            x, y = (
+                steady(at, size, 2) for at, size in zip(self.point(), np.ptp(self.rows, axis=0), strict=True)
+            )
+            place = "far off" if self.x_axis.scale == "date" else f"to ({x}, {y})"
+            return place if gone() == 1 else ""
 
-        def side() -> tuple[float, float]:
-            across, up = self._pin()[1]
-            return (1, np.copysign(1, up)) if across else LEFT
-
-        def tip() -> Floats:
-            return np.asarray(at() + self._pin()[1] * self._per_pixel())
+        def radius() -> float:
+            return max(3.0, 12 * float(self.sizes()[-1]) ** 0.5)
 
         return [
             self.dots(
-                at, "residual", radius=lambda: max(3, 12 * self.sizes()[-1] ** 0.5), glow=True, z=FRONT + 1
+                self.point, "residual", radius=radius, opacity=lambda: 1 - gone(), glow=True, z=FRONT + 1
             ),
-            self.arrow(at, tip, "residual", width=4),
-            self.label(words, at, "residual", toward=side, gap=26),
+            self.arrow(tail, edge, "residual", opacity=gone),
+            self.label(words, tail, "residual", toward=lambda: (-1, -0.4 * np.abs(unit(beyond())[0]))),
         ]
-
-    def obstacles(self) -> list[Box]:
-        if not self.handle[0].opacity():
-            return []
-        at, arrow = self._pin()
-        return [Box.around(self.to_screen([at, at + arrow * self._per_pixel()]), 14)]
 
     def ends(self, lines: Points) -> Floats:
         """The ends of a line, or a stack of lines, short of the room for names."""
@@ -141,19 +124,45 @@ class ContestPlot(Plot):
         return np.stack(np.broadcast_arrays(x, beta[..., :1] + beta[..., 1:] * x), axis=-1)
 
     def named_line(self, line: Points, method: Method) -> list[Mark]:
-        """A line, and its name where it ends or leaves the plot."""
+        z = DOT + 1 + 1 / method.width
+        stroke = self.path(
+            lambda: self.ends(line),
+            method.colour,
+            width=method.width,
+            opacity=method.opacity,
+            dash=method.dash,
+            z=z,
+        )
+        return [stroke, *self.name(method.name, line, method.colour)]
+
+    def name(self, words: str, line: Points, colour: Colour) -> list[Mark]:
+        """A name in the column on the right, with a leader from where its line ends or leaves the plot."""
 
         def end() -> Floats:
-            (start, stop), (low, high) = self.ends(line), self._inner()
-            y = np.clip(stop[1], low[1], high[1])
+            (start, stop), window = self.ends(line), self.window()
+            y = np.clip(stop[1], window.y_low, window.y_high)
             share = np.clip((y - start[1]) / (stop[1] - start[1]), 0, 1) if stop[1] != start[1] else 1
             return np.array([start[0] + share * (stop[0] - start[0]), y])
 
-        z = DOT + (2 if method.dash == "dashed" else 1)
-        return [
-            self.path(lambda: self.ends(line), method.colour, width=4.5, dash=method.dash, z=z),
-            self.label(method.name, end, method.colour, toward=RIGHT),
-        ]
+        def place() -> Floats:
+            return np.array(
+                [self._inner()[1][0] + 34 * self._per_pixel()[0], self._column().get(label, end()[1])]
+            )
+
+        label = self.label(words, place, colour, toward=RIGHT, gap=6)
+        self._named[label] = end
+        return [label, self.segments(end, place, colour, width=2.4, dash="dotted")]
+
+    def _stack_names(self) -> dict[Mark, float]:
+        """Heights for the names on show: in the order of their lines, and clear of each other."""
+        wanted = {label: end()[1] for label, end in self._named.items() if label.opacity()}
+        labels, window = sorted(wanted, key=wanted.__getitem__), self.window()
+        step = _SPACING * self._per_pixel()[1]
+        rungs = step * np.arange(len(labels))
+        feet = np.array([wanted[label] for label in labels]) - rungs
+        rising = (np.maximum.accumulate(feet) + np.minimum.accumulate(feet[::-1])[::-1]) / 2
+        inside = np.clip(rising, window.y_low + step / 2, window.y_high - step * (len(labels) - 0.5))
+        return dict(zip(labels, inside + rungs, strict=True))
 
     def band(self, line: Points, half: Live[float], colour: Role) -> Mark:
         """Everything within a vertical distance of a line."""
@@ -162,89 +171,58 @@ class ContestPlot(Plot):
             ends, up = self.ends(line), np.array([0, read(half)])
             return np.vstack([ends + up, ends[::-1] - up])
 
-        return self.area(corners, colour, opacity=0.2)
+        return self.area(corners, colour, opacity=0.17)
+
+    def residuals(self) -> list[Mark]:
+        """The rows' residuals from least squares, with the longest named."""
+        feet = np.column_stack([self.rows[:, 0], self.clean.squares.fitted])
+        longest = np.abs(self.clean.squares.residuals).argmax()
+        middle = (self.rows[longest] + feet[longest]) / 2
+        name = self.label(f"residual {math('e')}", middle, "residual", toward=RIGHT, size=36)
+        return [self.segments(self.rows, feet), name]
 
     def misses(self) -> dict[str, float]:
         """The point's residual from each line, in robust standard deviations."""
         contest = self.contest()
         return {key: contest.residuals(line)[-1] / contest.spread for key, line in contest.lines.items()}
 
-    def miss(self) -> Mark:
+    def miss(self) -> list[Mark]:
         """The point's residual from Huber's line."""
-        return self.segments(self.point, lambda: self._foot("huber"), width=3)
+        name = self.label(
+            math("e"), lambda: (self.point() + self._foot("huber")) / 2, "residual", toward=LEFT, size=40
+        )
+        return [self.segments(self.point, lambda: self._foot("huber"), width=3.5), name]
 
     def _foot(self, key: str) -> Floats:
         x = self.point()[0]
         return np.array([x, self.contest().lines[key] @ (1, x)])
 
+    def _pull(self, key: str) -> float:
+        return float(robust.pulls(self.misses()[key], threshold=robust.HUBER_TUNING)[key])
+
     def pulls(self) -> list[Mark]:
         """Side by side, an arrow for the point's pull on each line."""
 
         def arrow(key: str, pixels: float) -> Mark:
-            def foot() -> Floats:
-                return np.asarray(self._foot(key) + self._per_pixel() * (pixels, 0))
+            foot = Derived(lambda: self._foot(key) + self._per_pixel() * (pixels, 0))
+            tip = Derived(lambda: foot() + np.array([0, self._pull(key) * self.contest().spread]))
+            return self.arrow(foot, tip, METHODS[key].colour, width=6.5)
 
-            def tip() -> Floats:
-                pull = robust.pulls(self.misses()[key], threshold=robust.HUBER_TUNING)[key]
-                return np.asarray(foot() + np.array([0, pull * self.contest().spread]))
+        return [arrow(key, pixels) for key, pixels in zip(METHODS, (0, -26, 26), strict=True)]
 
-            return self.arrow(foot, tip, METHODS[key].colour)
-
-        return [arrow(key, pixels) for key, pixels in zip(METHODS, (0, -30, 30), strict=True)]
-
-
-class Rounds:
-    """Huber's reweighting on a plot, at any `done` number of rounds. The line is always a weighted fit."""
-
-    def __init__(self, plot: ContestPlot) -> None:
-        self.contest, self.done = plot.contest(), Signal(0.0)
-        self.run, (x, y) = self.contest.reweighting, plot.table().T
-        now = Derived(lambda: self.run.during(self.done()))
-        self.weights = Derived(lambda: now()[0])
-        self.threshold = Derived(lambda: max(now()[1], self.contest.spread / 1000))
-        self.line = Derived(lambda: ols_core.fit(x, y, weights=self.weights()).coefficients)
-        self.marks = [
-            *plot.named_line(self.line, METHODS["huber"]),
-            plot.band(self.line, self.threshold, "column"),
-        ]
-        self.marks += [self._edge(plot, sign) for sign in "+-"]
-
-    def _edge(self, plot: ContestPlot, sign: str) -> Mark:
-        def end() -> Floats:
-            return np.asarray(plot.ends(self.line)[1] + (0, float(f"{sign}1") * self.threshold()))
-
-        return plot.label(math(f"{sign}δ"), end, "ink", toward=RIGHT)
-
-    def spots(self) -> Floats:
-        """Each row's residual in robust standard deviations, and its weight."""
-        scaled = self.contest.residuals(self.line()) * robust.HUBER_TUNING / self.threshold()
-        return np.column_stack([scaled, self.weights()])
-
-
-class Trials:
-    """RANSAC's trial number `now` on a plot: its `pair` of rows, its `line`, and the `band` that votes."""
-
-    def __init__(self, plot: ContestPlot, found: robust.Consensus) -> None:
-        self.found, self.now, self.tried = found, Signal(0.0), Signal(0.0)
-        self._banded: Switch[int] = Switch(self._trial)
-        rows = Derived(lambda: np.vstack([plot.rows, plot.point_drawn()])[found.samples[self._trial()]])
-        self.pair = plot.dots(rows, "ink", radius=16, ring=True, z=FRONT + 2)
-        self.line = plot.path(lambda: plot.ends(found.lines[self._trial()]), "ink", width=3, z=DOT + 1)
-        self.band = plot.band(lambda: found.lines[self._banded()], found.threshold, RANSAC.colour)
-        self.past = plot.path(
-            lambda: plot.ends(found.lines[: int(self.tried())]), "muted", width=1.5, opacity=0.3, z=LINE
+    def lever(self) -> list[Mark]:
+        """A pivot at the rows' mean, the point's distance from it, and its pull as a share of Huber's cap."""
+        mean, pixel = self.rows.mean(axis=0), self._per_pixel
+        foot = Derived(lambda: np.clip(self._foot("huber"), *self._inner()))
+        tip = Derived(lambda: foot() + pixel() * (0, 90 * self._pull("huber") / robust.HUBER_TUNING))
+        arm = Derived(
+            lambda: np.array([(x, self._inner()[0][1] + 14 * pixel()[1]) for x in (mean[0], foot()[0])])
         )
-
-    def _trial(self) -> int:
-        return int(self.now())
-
-    def leader(self) -> int:
-        """The best of the trials that have been `tried`."""
-        return int(self.found.leaders[max(0, int(self.tried()) - 1)])
-
-    def keep_leader(self) -> None:
-        """From now on, the band stays with the leader."""
-        self._banded.set(self.leader)
-
-    def voters(self) -> Floats:
-        return np.asarray(self.found.inliers[self._banded()], dtype=float)
+        return [
+            self.area(lambda: mean + pixel() * [(0, 0), (-17, -30), (17, -30)], "ink", opacity=1, z=FRONT),
+            self.segments(lambda: [mean, self.point()], arm, "muted", dash="dotted"),
+            self.arrow(lambda: arm().mean(axis=0), arm, "ink", width=3.5),
+            self.label("lever", lambda: arm().mean(axis=0), toward=UP, size=36),
+            self.arrow(foot, tip, "column", width=6.5),
+            self.label("pull", foot, "column", away_from=tip, gap=20, size=36),
+        ]
