@@ -59,8 +59,14 @@ class ResidualTile(Tile):
 
     def trace(self, fit: Live[Fit], pattern: Pattern) -> Mark:
         """A line that picks a pattern out."""
+
+        def lines() -> Floats:
+            whole = residuals.outline(read(fit), pattern)
+            # A fan stops short of the names at the top and the foot.
+            return self.placed(whole[:, whole[0, :, 1] < 0.75 * self._height] if pattern == "fan" else whole)
+
         return self.path(
-            lambda: self.placed(residuals.outline(read(fit), pattern)),
+            lines,
             "ink",
             width=2 if pattern == "runs" else 3.5,
             opacity=0.8,
@@ -87,7 +93,7 @@ class Specimen(ResidualTile):
                 [rows if self.in_order() == 1 else lerp(fitted, places, self.in_order()), fit().residuals]
             )
 
-        super().__init__(parent, box, lambda: name if self.amount() > 0.3 else "healthy", Derived(spots), 3.7)
+        super().__init__(parent, box, lambda: name if self.amount() > 0.3 else "healthy", Derived(spots), 4.0)
         self.across = self.name_across(
             lambda: "row order" if self.in_order() > 0.5 else "fitted value"
         ).shown()
