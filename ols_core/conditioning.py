@@ -2,17 +2,21 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ols_core.arrays import Floats, frozen
+from ols_core.balance import Sums
 from ols_core.digits import ALL_DIGITS, correct_digits
 from ols_core.direct import solve_normal_equations, solve_qr, solve_svd
+from ols_core.extended import EPSILON
+from ols_core.figures import leading_place, shared_figures
 from ols_core.fitting import Fit, fit
 from ols_core.problem import Problem
+from ols_core.singular import compass
 
 VISIBLY = 0.15  # a line is plainly wrong once it misses the true one by this share of the range of y
 
@@ -45,8 +49,9 @@ def digits_left(condition: ArrayLike, *, power: int) -> Floats:
 class Trial:
     """The normal equations, QR and the SVD on one design of two columns, beside `fit`'s answer.
 
-    `found` has a row for each solver, and `digits` counts those of its second coefficient that are right.
-    `cosine` is that of the columns' angle as XᵀX holds it, and `rank` is how many directions the SVD kept.
+    `found` has a row for each solver. Their second coefficients are measured against `exact`, which leads
+    with 10 to the `place`. `cosine` is that of the columns' angle as XᵀX holds it, and `rank` is how many
+    directions the SVD kept.
 
     >>> trial = Trial.of(fit([0, 1, 2], [1, 3, 2]))
     >>> trial.found.round(9).tolist(), bool(trial.digits.min() > 14)
@@ -55,18 +60,47 @@ class Trial:
 
     reference: Fit
     found: Floats
-    digits: Floats
+    exact: float
+    place: int
     cosine: float
     rank: int
 
     @classmethod
     def of(cls, reference: Fit) -> "Trial":
-        design, y = reference.design, reference.y
+        design, y, exact = reference.design, reference.y, float(reference.coefficients[1])
         by_svd, gram = solve_svd(design, y), design.T @ design
         found = np.array([solve_normal_equations(design, y), solve_qr(design, y), by_svd.coefficients])
-        digits = np.array([correct_digits(beta[1], reference.coefficients[1]) for beta in found])
+        place = leading_place(exact, typical=float(y.std() / design[:, 1].std()))
         cosine = abs(gram[0, 1]) / math.sqrt(gram[0, 0] * gram[1, 1])
-        return cls(reference, frozen(found), frozen(digits), float(cosine), by_svd.rank)
+        return cls(reference, frozen(found), exact, place, float(cosine), by_svd.rank)
+
+    def by_hand(self) -> "Trial":
+        """For a straight line: with the textbook's 2 × 2 inverse solving the normal equations."""
+        with np.errstate(divide="ignore", invalid="ignore"):
+            solution = Sums.of(self.reference.x[:, 0], self.reference.y).solution
+        return replace(self, found=frozen(np.vstack([solution, self.found[1:]])))
+
+    def scaled(self) -> "Trial":
+        """With the SVD given columns of length 1, so that its cutoff sees only their angle."""
+        lengths = np.linalg.norm(self.reference.design, axis=0)
+        by_svd = solve_svd(self.reference.design / lengths, self.reference.y)
+        found = np.vstack([self.found[:2], by_svd.coefficients / lengths])
+        return replace(self, found=frozen(found), rank=by_svd.rank)
+
+    @property
+    def digits(self) -> Floats:
+        """Each solver's accuracy, as −log₁₀ of its relative error."""
+        return np.array([correct_digits(found, self.exact) for found in self.found[:, 1]])
+
+    @property
+    def figures(self) -> list[int]:
+        """How many of each solver's written figures are right."""
+        return [shared_figures(found, self.exact, self.place) for found in self.found[:, 1]]
+
+    @property
+    def cutoff(self) -> float:
+        """The condition number past which the SVD, by default, takes the small singular value for zero."""
+        return 1 / (EPSILON * self.reference.n)
 
     @property
     def angle(self) -> float:
@@ -96,8 +130,9 @@ class Trial:
 class Twins:
     """Two noisy copies of x, at any angle: the standardised x, plus and minus some perpendicular noise.
 
-    `basis` has those two as its columns, each with mean 0 and mean square 1. The noise is perpendicular
-    to y as well, except with three rows, where the part of y along it is left out.
+    `basis` spans those two with perpendicular columns, each with mean 0 and mean square 1. The noise is
+    perpendicular to y as well, except with three rows, where the part of y along it is left out. x lies
+    `lean` radians nearer to the first copy than midway, which makes the two coefficients unequal.
 
     >>> twins = Twins.of([1, 2, 3, 4, 5], [1, 3, 2, 5, 4])
     >>> round(twins.correlation, 9), twins.bowl(math.pi / 3).optimum.round(3)
@@ -106,15 +141,17 @@ class Twins:
 
     basis: Floats
     correlation: float
+    lean: float
 
     @classmethod
-    def of(cls, x: ArrayLike, y: ArrayLike, *, seed: int = 0) -> "Twins":
+    def of(cls, x: ArrayLike, y: ArrayLike, *, seed: int = 0, lean: float = 0.0) -> "Twins":
         x, y = (np.asarray(column, dtype=float) - np.mean(np.asarray(column)) for column in (x, y))
         noise = np.random.default_rng(seed).standard_normal(len(x))
         q = np.linalg.qr(np.column_stack([np.ones(len(x)), x, y, noise]))[0]
         correlation = float(q[:, 1] @ y / np.linalg.norm(y))
         basis = q[:, [1, -1]] * (math.copysign(1, correlation), 1) * math.sqrt(len(x))
-        return cls(frozen(basis), min(abs(correlation), 1.0))
+        turn = compass(np.array([lean, lean + math.pi / 2]))
+        return cls(frozen(basis @ turn), min(abs(correlation), 1.0), lean)
 
     def columns(self, angle: float) -> Floats:
         return self.basis @ scissors(angle).T
@@ -122,12 +159,16 @@ class Twins:
     @property
     def fitted(self) -> Floats:
         """ŷ of the standardised y, in the coordinates of `basis`. No angle changes it."""
-        return np.array([self.correlation, 0.0])
+        return self.correlation * compass(self.lean)
 
     def refit(self, angle: float, jiggle: ArrayLike = (0, 0), *, penalty: float = 0.0) -> Floats:
         """The β that minimises RSS + λ‖β‖², after `jiggle`, in the coordinates of `basis`, is added to y."""
         moments = (self.fitted + np.asarray(jiggle)) @ scissors(angle).T
         return np.asarray(moments @ np.linalg.inv(self._gram(angle, penalty)))
+
+    def rss(self, angle: float, jiggle: ArrayLike, beta: Floats) -> float:
+        missed = self.fitted + np.asarray(jiggle) - beta @ scissors(angle)
+        return len(self.basis) * float(1 - self.correlation**2 + missed @ missed)
 
     def _gram(self, angle: float, penalty: float) -> Floats:
         """(XᵀX + λI) / n."""
@@ -152,9 +193,11 @@ class Twins:
 
 @dataclass(frozen=True, eq=False)
 class Shifting:
-    """x plus ever larger round numbers, until the normal equations plainly miss, and then centred again.
+    """x plus ever larger round numbers, until the hand-made inverse plainly misses, and then x centred.
 
-    `trials` go with `shifts`, which start at 0. `centring` takes the mean from the last, a little at a time.
+    `trials` go with `shifts`, which start at 0. `centring` brings the mean of x from there to 0, a little
+    at a time, with the SVD's columns scaled. No shift changes the true slope, so all are measured against
+    that of x itself, and the rounding of x + c counts as error.
     """
 
     shifts: tuple[float, ...]
@@ -163,19 +206,23 @@ class Shifting:
 
     @classmethod
     def of(cls, x: Floats, y: Floats) -> "Shifting":
-        shifts, trials = [0.0], [Trial.of(fit(x, y))]
+        first = Trial.of(fit(x, y)).by_hand()
+
+        def trial(reference: Fit) -> Trial:
+            return replace(Trial.of(reference).by_hand(), exact=first.exact, place=first.place)
+
+        shifts, trials = [0.0], [first]
         least = max(float(np.ptp(x)), float(np.abs(x).max()))
         for shift in _round_numbers(least, max(float(np.ptp(x)) * 1e10, 20 * least)):
             if (reference := fit(x + shift, y)).dependent:
                 break
             shifts.append(shift)
-            trials.append(Trial.of(reference))
+            trials.append(trial(reference))
             if trials[-1].misses()[0] > VISIBLY:
                 break
-        far = x + shifts[-1]
-        offsets = [*np.geomspace(max(abs(far.mean()), np.ptp(x)), np.ptp(x) / 50, 24)[1:], 0.0]
-        centring = (Trial.of(fit(far - far.mean() + offset, y)) for offset in offsets)
-        return cls(tuple(shifts), tuple(trials), (trials[-1], *centring))
+        means = [*np.geomspace(max(abs(x.mean() + shifts[-1]), np.ptp(x)), np.ptp(x) / 50, 24)[1:], 0.0]
+        centring = [trials[-1], *(trial(fit(x - x.mean() + mean, y)) for mean in means)]
+        return cls(tuple(shifts), tuple(trials), tuple(each.scaled() for each in centring))
 
 
 def _round_numbers(low: float, high: float) -> Iterator[float]:

@@ -15,7 +15,7 @@ def table(seed, n=40):
 @pytest.mark.parametrize("penalty", [0, 3])
 def test_the_twins_geometry_is_that_of_their_rows(seed, penalty):
     x, y = table(seed)
-    twins, angle, jiggle = Twins.of(x, y, seed=seed), 0.2, np.array([0.05, -0.1])
+    twins, angle, jiggle = Twins.of(x, y, seed=seed, lean=seed / 50), 0.2, np.array([0.05, -0.1])
     columns, standard = twins.columns(angle), (y - y.mean()) / y.std()
     assert np.corrcoef(columns.T)[0, 1] == pytest.approx(np.cos(angle))
     assert np.linalg.cond(columns) == pytest.approx(condition_at(angle))
@@ -25,6 +25,8 @@ def test_the_twins_geometry_is_that_of_their_rows(seed, penalty):
     expected = np.linalg.lstsq(stacked, np.append(standard + twins.basis @ jiggle, (0, 0)))[0]
     assert np.allclose(twins.refit(angle, jiggle, penalty=penalty), expected)
     beta = np.array([0.3, -1.0])
+    jiggled = standard + twins.basis @ jiggle
+    assert twins.rss(angle, jiggle, beta) == pytest.approx(np.sum((jiggled - columns @ beta) ** 2))
     loss = np.sum((np.append(standard, (0, 0)) - stacked @ beta) ** 2) / 40
     assert twins.bowl(angle, penalty=penalty).loss(beta) == pytest.approx(loss)
 
@@ -47,7 +49,7 @@ def test_the_normal_equations_lose_digits_twice_as_fast(n):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_a_shift_breaks_the_normal_equations_and_centring_mends_them(seed):
+def test_a_shift_breaks_the_hand_made_inverse_and_centring_mends_it(seed):
     x, y = table(seed)
     shifting = Shifting.of(x, y)
     last, centred = shifting.trials[-1], shifting.centring[-1]
@@ -55,6 +57,9 @@ def test_a_shift_breaks_the_normal_equations_and_centring_mends_them(seed):
     assert not last.misses()[0] <= VISIBLY
     assert last.misses()[1] < 1e-4
     assert last.rank == 1
+    assert last.reference.condition_number > last.cutoff
+    assert last.scaled().rank == 2
+    assert last.exact == centred.exact == fit(x, y).coefficients[1]
     assert centred.digits.min() > 13
     assert centred.angle == pytest.approx(np.pi / 2)
 

@@ -9,13 +9,15 @@ from ols_core.arrays import Floats
 from ols_core.conditioning import Twins, scissors
 from ols_core.singular import compass
 from olsanim.data import Dataset
-from olsanim.stage.geometry import Box
+from olsanim.stage.geometry import Box, unit
 from olsanim.stage.marks import DOT, FRONT, Group, Mark
 from olsanim.stage.markup import math
-from olsanim.stage.panel import Points, array
+from olsanim.stage.numerals import number
+from olsanim.stage.panel import DOWN, UP, Overlay, Points, array
 from olsanim.stage.panels.data import dot_radius, x_axis, y_axis
 from olsanim.stage.plot import Plot
 from olsanim.stage.signals import Derived, Live, Signal, Tween
+from olsanim.stage.text import SMALL
 from olsanim.stage.ticks import Axis
 from olsanim.stage.view3d import View3D
 
@@ -31,9 +33,7 @@ def _flat(points: ArrayLike) -> Floats:
 class Scissors(View3D):
     """Two arrows of length 1, `angle` radians apart, seen square on."""
 
-    def __init__(
-        self, parent: Group, box: Box, angle: Callable[[], float], names: tuple[Live[str], Live[str]]
-    ) -> None:
+    def __init__(self, parent: Group, box: Box, angle: Callable[[], float]) -> None:
         self.tips, self.named_at = Derived(lambda: scissors(angle())), Signal(1.0)
         super().__init__(parent, box, self._outline, azimuth=0, elevation=90)
         arc = Derived(lambda: _flat(0.3 * compass(np.linspace(-0.5, 0.5, 25) * angle())))
@@ -42,10 +42,10 @@ class Scissors(View3D):
             self.path(arc, "ink", width=2.5).shown(),
         ]
         self.arrows = self.arrow(np.zeros(3), lambda: _flat(self.tips()), "column", width=6, z=DOT).shown()
-        for index, name in enumerate(names):
+        for index, name in enumerate(TWIN_NAMES):
             self._name(index, name).shown()
 
-    def _name(self, index: int, name: Live[str]) -> Mark:
+    def _name(self, index: int, name: str) -> Mark:
         side = 0, 2 * index - 1
         return self.label(
             name, lambda: _flat(self.named_at() * self.tips()[index]), "column", toward=side, gap=20, size=38
@@ -59,7 +59,9 @@ class Scissors(View3D):
 
     def make_room_for(self, betas: Floats) -> Tween:
         """Zoom to hold the routes of all these coefficients."""
-        subject = np.vstack([self._outline(), _flat(betas[:, :1] * self.tips()[0])])
+        subject = np.vstack(
+            [self._outline(), _flat([(1.1, 0.12), (1.1, -0.12)]), _flat(betas[:, :1] * self.tips()[0])]
+        )
         return self.reframe(subject) & self.named_at.to(0.5)
 
     def route(self, beta: Points, circuit: Floats) -> list[Mark]:
@@ -71,8 +73,52 @@ class Scissors(View3D):
             self.path(_flat(circuit), "data", width=2.5),
             self.arrow(lambda: stops()[:-1], lambda: stops()[1:], "fit", width=4.5),
             self.dots(lambda: stops()[-1], "fit", radius=8, glow=True, z=FRONT + 1),
-            self.label(math("hat(y)"), lambda: stops()[-1], "fit", toward=(0.4, -1), gap=26, size=40),
+            self.label(
+                f"jiggle of {math('y')}", _flat(circuit[circuit[:, 1].argmin()]), "data", toward=DOWN, gap=24
+            ),
+            self.label(math("hat(y)"), lambda: stops()[-1], "fit", toward=(0.4, -1), gap=28, size=40),
         ]
+
+
+class Hinge(Overlay):
+    """A flat arrow, and one that opens from it up to `widest`. A lens parts them when they meet."""
+
+    def __init__(
+        self, parent: Group, box: Box, angle: Callable[[], float], names: tuple[Live[str], str], widest: float
+    ) -> None:
+        super().__init__(parent, box)
+        radius, is_wide = min(110.0, 0.24 * box.height, 0.3 * box.width), box.width > box.height
+        beside = 2 * radius + 110 if is_wide else 0
+        length = min((box.height - 100) / np.sin(widest), box.width - beside - 60)
+        rise = max(length * np.sin(widest), 2 * radius) if is_wide else length + 2 * radius
+        origin = np.array(
+            [box.centre[0] - (length + beside) / 2, min(box.centre[1] + rise / 2, box.bottom - 50)]
+        )
+        flat, tip = origin + np.array([length, 0]), Derived(lambda: origin + length * compass(-angle()))
+        arc = Derived(lambda: origin + 0.3 * length * compass(np.linspace(0, -angle(), 25)))
+        self.area(lambda: np.vstack([origin, arc()]), "column", opacity=0.25).shown()
+        self.path(arc, "ink", width=2.5).shown()
+        self.arrow(origin, lambda: np.array([flat, tip()]), "column", width=6).shown()
+        self.label(names[0], tip, "column", size=36).shown()
+        self.label(names[1], flat, "column", toward=DOWN, size=36).shown()
+        offset = (radius + 80, -0.6 * radius) if is_wide else (-radius, -radius - 130)
+        self._lens(flat, flat + offset, radius, lambda: length * angle())
+
+    def _lens(self, tip: Floats, centre: Floats, radius: float, gap: Callable[[], float]) -> None:
+        """The two tips, magnified until they are a radius apart."""
+        presence = Derived(lambda: float(np.clip(2 - 10 * gap() / radius, 0, 1)))
+        tips = centre + radius * np.array([(0.45, -0.5), (0.45, 0.5)])
+        rim = centre + radius * compass(np.linspace(0, 2 * np.pi, 65))
+        self.path(rim, "muted", width=2.5, opacity=presence).shown()
+        self.segments(
+            tip, centre + radius * unit(tip - centre), "muted", dash="dotted", opacity=presence
+        ).shown()
+        self.arrow(tips - (1.3 * radius, 0), tips, "column", width=5, opacity=presence).shown()
+
+        def power() -> str:
+            return f"× {number(float(f'{radius / gap():.1g}'))}" if presence() == 1 else ""
+
+        self.label(power, centre - (0, radius), "muted", toward=UP, gap=6, size=SMALL).shown()
 
 
 def twin_plot(parent: Group, box: Box, twins: Twins, angle: Callable[[], float]) -> Plot:
