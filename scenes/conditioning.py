@@ -75,7 +75,7 @@ class Conditioning(Lesson):
         self.degrees = Readout("angle (°)", lambda: number(np.degrees(self.between()), 2), "ink", WIDE_NUMBER)
         self.kappa, self.squared = self.condition_readout(f"of {X}", 1), self.condition_readout(f"of {GRAM}", 2)
         self.numbers = [self.beta_readout(0), self.beta_readout(1)]
-        self.copies = f"Simulated: {self.x_name} plus and minus some noise. All, with {Y}, are standardised."
+        self.copies = f"Simulated: {self.x_name} plus and minus some noise. These and {Y} are standardised."
         self.only = f"Only {self.x_name} is used. " * (rows is not self.drawn)
         self.only += "A sample is solved. " * (rows.n < self.data.n)
 

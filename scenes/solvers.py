@@ -165,7 +165,7 @@ class Solvers(Lesson):
     def svd(self) -> None:
         """Read y along U, divide by the singular values, and turn by V."""
         bowl, working = self.bowl, division(self.stage, self.data_box, self.bowl)
-        self.set_out(SVD, "The SVD", f" makes it round by a turn and a stretch. The bottom is {math('U^⊤ y')}.")
+        self.set_out(SVD, "The SVD", f" turns and stretches the bowl into a round one, centred on {math('U^⊤ y')}.")
         parts = bowl.singular_parts("fit")
         names = [bowl.name(math(tag), self.best, "ink") for tag in ("U^⊤ y", "Σ^(-1) U^⊤ y", "optimum(hat(β))")]
         self.play(bowl.look_at(bowl.about_origin), bowl.reach_origin(), show(parts[:2]), run_time=1.1)
