@@ -66,10 +66,6 @@ class Moves:
         """‖Xδ‖: how far changes of the coefficients move the predictions."""
         return np.asarray(np.linalg.norm(self.carry(changes), axis=-1))
 
-    def rows_of_u(self, design_rows: ArrayLike) -> Floats:
-        """U = XVΣ⁻¹, for some rows of X."""
-        return np.asarray(self.carry(design_rows, stretched=-1.0))
-
     @property
     def y(self) -> Floats:
         """u₁ᵀy, u₂ᵀy, and the length of the residual. Rounding error counts as zero."""

@@ -23,7 +23,7 @@ def moves_of(design, y):
 def test_the_moves_multiply_out_to_the_design_and_read_y(seed):
     design, y = table(seed)
     moves = moves_of(design, y)
-    u = moves.rows_of_u(design)
+    u = moves.carry(design, stretched=-1)
     assert np.allclose(moves.values, np.linalg.svd(design, compute_uv=False))
     assert np.allclose(u.T @ u, np.eye(2))
     assert np.allclose(u * moves.values @ moves.directions, design)

@@ -62,6 +62,31 @@ def test_with_every_row_the_drawn_triangle_gives_r_squared():
     assert np.sum((foot - tail) ** 2) / np.sum((y - tail) ** 2) == pytest.approx(np.corrcoef(X, Y)[0, 1] ** 2)
 
 
+def written(still):
+    return [text.typeset.text for _, text in still.texts()]
+
+
+def test_the_ticks_give_the_heights_that_the_arrow_lists():
+    scene = rehearse("projection", beats=["three_rows"]).lesson
+    listed = np.column_stack([scene.table.listed[:3, 1], scene.table.heights()[:3]])
+    assert scene.table.origin[1] == 10
+    assert (scene.plot.ruler.alpha(), scene.plot.axes.alpha()) == (1, 0)
+    assert_allclose(drawn_dots(scene.plot.three), scene.plot.ruler.to_screen(listed))
+
+
+def test_a_row_is_counted_as_soon_as_it_has_any_weight():
+    def look(scene):
+        return int(scene.counters[0].value()), np.count_nonzero(scene.table.weights(scene.plot.joined()))
+
+    counted, weighed = zip(*watch("projection", look, beats=["all_rows"]), strict=True)
+    assert counted == weighed
+
+
+def test_total_and_explained_name_areas_and_never_sides():
+    (still,) = rehearse("projection", beats=["r_squared"]).stills
+    assert not {"total", "explained", "residual"} & set(written(still))
+
+
 @pytest.mark.parametrize(
     ("data", "said"),
     [

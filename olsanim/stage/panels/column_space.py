@@ -9,13 +9,12 @@ from ols_core.arrays import Floats
 from ols_core.projection import Triad
 from olsanim.stage.geometry import Box, unit
 from olsanim.stage.marks import FRONT, GROUND, LINE, Group, Mark
-from olsanim.stage.markup import math, quote
-from olsanim.stage.numerals import number
+from olsanim.stage.markup import math
 from olsanim.stage.panel import Points, array
+from olsanim.stage.panels.inset import CloseUpInset
 from olsanim.stage.panels.solids import CIRCLE, Patch, shadow, slab, solid_arrow, sphere
 from olsanim.stage.panels.viewpoints import bearing, side_view, upright_view
 from olsanim.stage.signals import Derived, Signal, Switch, Tween, geometric, lerp
-from olsanim.stage.text import Text
 from olsanim.stage.theme import Role
 from olsanim.stage.view3d import View3D
 
@@ -45,7 +44,7 @@ class ColumnSpace(View3D):
         self.floor = Switch(self._whole_floor)
         self._name_size = 42.0 if box.width > 800 else 34.0
 
-        # The columns have units of their own, so each is drawn at a round multiple that its name states.
+        # The columns have units of their own, so each is drawn at a round multiple, and named “along”.
         sizes = np.linalg.norm(opening.columns, axis=1) / opening.length
         self.multiples = np.array([_round_near(0.62 / size) for size in sizes])
         shares = (self.multiples * sizes)[:, None]
@@ -64,6 +63,7 @@ class ColumnSpace(View3D):
 
         self._add_figure()
         self._add_names(names)
+        self._inset = CloseUpInset(self, self._whole_figure, self.nearness)
 
     def _add_figure(self) -> None:
         y = Derived(lambda: self.triad().y)
@@ -88,20 +88,22 @@ class ColumnSpace(View3D):
         self._at_origin = [self.row_axes, *self.column_arrows]
 
     def _add_names(self, rows: list[str]) -> None:
-        y, words = lambda: self.triad().y, lambda: "close-up of the tips" if self.nearness() < 0.8 else ""
-        self._close_up = Text(self, words, self.box, anchor=(0, 1), size=30, colour="muted").shown()
-        self.axis_names = [
-            self.label(name, end, "muted", away_from=ORIGIN, size=30)
-            for name, end in zip(rows, self.axis_ends(), strict=True)
-        ]
+        y = Derived(lambda: self.triad().y)
+        self.axis_names = [self._axis_name(index, name) for index, name in enumerate(rows)]
         self.y_name = self.name(math("y"), y, "data", (0.3, -1))
         self.tip_name = self.name(math("X β"), self.tip, "fit", lambda: (1, 1.2 * self.level() - 0.4))
-        self.foot_name = self.name(math("hat(y)"), self.tip, "fit", (0.3, 1))
+        self.foot_name = self.name(math("hat(y)"), self.tip, "fit", (0.3, 1), gap=24)
         self.gap_name = self.name_side(math("e"), self.tip, y, self.tail, "residual")
-        self.column_names = self.name_columns(*map(_times, self.multiples, SYMBOLS))
+        self.column_names = self.name_columns(*map(_column_name, self.multiples, SYMBOLS))
         self.plane_name = self.label(
-            "column space", lambda: self.floor().at((0.25, 0)), "column", toward=(-0.4, 1), gap=26
+            "column space", lambda: self.floor().at((0.12, 0)), "column", toward=(-0.4, 1), gap=26
         )
+
+    def _axis_name(self, index: int, name: str) -> Mark:
+        return self.label(name, lambda: self.axis_ends()[index], "muted", away_from=ORIGIN, size=30)
+
+    def _whole_figure(self) -> Floats:
+        return np.vstack([self.columns(), self.tip(), self.triad().y])
 
     def _column(self, index: int) -> Callable[[], Floats]:
         return lambda: self.columns()[index]
@@ -139,10 +141,10 @@ class ColumnSpace(View3D):
         return self.right_angle(lambda: self.triad().foot, lambda: self.triad().y, towards, size=size)
 
     def obstacles(self) -> list[Box]:
-        return [shape.bounds() for shape in self._close_up.shapes()]
+        return self._inset.covered()
 
-    def name(self, markup: str, at: Points, colour: Role, toward: Points) -> Mark:
-        return self.label(markup, at, colour, toward=toward, gap=16, size=self._name_size)
+    def name(self, markup: str, at: Points, colour: Role, toward: Points, gap: float = 16) -> Mark:
+        return self.label(markup, at, colour, toward=toward, gap=gap, size=self._name_size)
 
     def name_side(self, markup: str, start: Points, end: Points, other: Points, colour: Role) -> Mark:
         """A name beside the middle of a line, on the side away from another point."""
@@ -181,7 +183,7 @@ class ColumnSpace(View3D):
 
     def _whole_floor(self) -> Patch:
         triad = self.triad()
-        figure = lerp(triad.foot, np.vstack([ORIGIN, self.columns()]), self.nearness())
+        figure = lerp(triad.foot, np.vstack([ORIGIN, 1.25 * self.columns()]), self.nearness())
         under_ball = triad.foot + triad.height * CIRCLE[::4]
         return Patch.around(np.vstack([figure, under_ball]), -np.radians(bearing(triad.foot)), 0.06)
 
@@ -216,6 +218,11 @@ class ColumnSpace(View3D):
     def among_axes(self) -> Floats:
         return np.vstack([self._ground_outline(), 1.12 * self.axis_ends(), self.triad().y, self.columns()])
 
+    def among_columns(self, beta: Floats) -> Floats:
+        """The columns and the predictions of some coefficients, with room for their names."""
+        ends = np.vstack([ORIGIN, self.columns(), self.triad().at(beta)])
+        return np.asarray(lerp(ends.mean(axis=0), ends, 1.25))
+
     def on_floor(self) -> Floats:
         floor = self.floor()
         headroom = 0.1 * (floor.high - floor.low).max() * self.basis()[1]
@@ -226,7 +233,8 @@ class ColumnSpace(View3D):
 
     def with_ball(self) -> Floats:
         triad = self.triad()
-        return np.vstack([self.on_floor(), triad.y + triad.height * CIRCLE[::16] @ self.basis()])
+        ball = triad.y + triad.height * CIRCLE[::16] @ self.basis()
+        return np.vstack([self.on_floor(), ball, triad.foot - 0.22 * triad.height * UPWARDS])
 
     def close_in(self) -> Tween:
         """Zoom on the tips, if y is too near the plane for the gap to be seen."""
@@ -243,8 +251,8 @@ class ColumnSpace(View3D):
         return tween
 
 
-def _times(multiple: float, symbol: str) -> str:
-    return math(symbol if multiple == 1 else f"{quote(number(multiple))} ⋅ {symbol}")
+def _column_name(multiple: float, symbol: str) -> str:
+    return "along " * bool(multiple != 1) + math(symbol)
 
 
 def _round_near(value: float) -> float:

@@ -1,6 +1,7 @@
 """What a teacher draws on the column space: trial points, staircases, triangles and squares."""
 
 from collections.abc import Callable
+from itertools import product
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,8 +10,9 @@ from ols_core.arrays import Floats, Indices
 from olsanim.stage.geometry import unit
 from olsanim.stage.marks import FRONT, SURFACE, Mark
 from olsanim.stage.markup import math
-from olsanim.stage.panel import DOWN
+from olsanim.stage.panel import DOWN, UP
 from olsanim.stage.panels.column_space import ORIGIN, SYMBOLS, UPWARDS, ColumnSpace
+from olsanim.stage.panels.projection_formulas import EXPLAINED, MEAN, TOTAL
 from olsanim.stage.panels.solids import CIRCLE, solid_arrow
 from olsanim.stage.panels.viewpoints import bearing, clearance
 from olsanim.stage.signals import Derived, lerp
@@ -60,12 +62,39 @@ class Staircase:
         reached = self._start() + np.cumsum(legs[self._order], axis=0)[self.turns]
         return np.stack([reached - legs, reached], axis=1)
 
+    def box(self, colour: Role) -> list[Mark]:
+        """The box that has the legs for edges and the direct way for a diagonal, and their right angles."""
+        corners = np.array(list(product((0, 1), repeat=3)))
+        edges = np.array([(a, b) for a in corners for b in corners if (b >= a).all() and (b - a).sum() == 1])
+        space = self.space
+
+        def corner(turn: int) -> Mark:
+            before, after = self._order[turn : turn + 2]
+            ends = lambda: self.legs()[before, 0], lambda: self.legs()[after, 1]
+            return space.right_angle(lambda: self.legs()[after, 0], *ends, size=22)
+
+        def outline() -> Floats:
+            return np.asarray(self._start() + edges @ space.triad().legs(self._start(), space.axes))
+
+        return [space.path(outline, colour, width=1.8, opacity=0.55, dash="dashed"), corner(0), corner(1)]
+
     def names(self, names: list[str], colour: Role) -> list[Mark]:
         def name(row: int) -> Mark:
             start, end = lambda: self.legs()[row, 0], lambda: self.legs()[row, 1]
             return self.space.name_side(names[row], start, end, lambda: self.legs().mean(axis=(0, 1)), colour)
 
         return [name(row) for row in range(3)]
+
+
+def recipe(space: ColumnSpace, beta: Callable[[], Floats]) -> list[Mark]:
+    """The predictions built tip to tail: so much of 1, and then so much of x."""
+    bend = Derived(lambda: space.triad().at(beta() * (1, 0)))
+    return [
+        solid_arrow(space, ORIGIN, bend, "fit", width=7, z=FRONT - 3),
+        solid_arrow(space, bend, space.tip, "fit", width=7, z=FRONT - 3),
+        space.name_side(math("β_0 thin bold(1)"), ORIGIN, bend, lambda: space.columns()[1], "fit"),
+        space.name_side(math("β_1 thin x"), bend, space.tip, ORIGIN, "fit"),
+    ]
 
 
 def contact(space: ColumnSpace, spread: Share) -> list[Mark]:
@@ -88,7 +117,7 @@ def detour(space: ColumnSpace) -> list[Mark]:
         space.segments(foot, space.tip, "fit", width=6, z=FRONT - 1),
         space.square_corner(space.tip),
         space.name_side("shortest", foot, y, space.tip, "optimum"),
-        space.name_side("sideways", foot, space.tip, y, "fit"),
+        space.name("sideways", lambda: (foot + space.tip()) / 2, "fit", DOWN, gap=24),
     ]
 
 
@@ -120,11 +149,13 @@ def rain(space: ColumnSpace, fallen: Share) -> list[Mark]:
         if np.linalg.norm(ways[drop][:, None] - taken, axis=-1).min() > 0.06 * space.box().width:
             taken, chosen = np.vstack([taken, ways[drop]]), [*chosen, int(drop)]
     feet, starts, delays = feet[chosen], starts[chosen], 0.6 * spread[chosen, :1]
+    clearest = starts[np.argsort(-space.room(space.to_screen(starts) - (0, 30)))[:1]]
     now = Derived(lambda: starts + (feet - starts) * np.clip(1.6 * fallen() - delays, 0, 1) ** 2)
     return [
         space.dots(starts, "data", z=FRONT - 5),
         space.segments(starts, now, "residual", opacity=0.7),
         space.dots(now, "fit", radius=6.5, z=FRONT - 6),
+        *(space.label(f"another {math('y')}", start, "data", toward=UP) for start in clearest),
     ]
 
 
@@ -140,7 +171,7 @@ def curtain(space: ColumnSpace) -> Mark:
 
 def mean_arrow(space: ColumnSpace) -> list[Mark]:
     """The mean's arrow along 1, which ends at the other arrows' tail."""
-    name = space.name_side("mean", ORIGIN, space.tail, space.triad().foot, "column")
+    name = space.name_side(MEAN, ORIGIN, space.tail, space.triad().foot, "column")
     return [solid_arrow(space, ORIGIN, space.tail, "column", z=FRONT - 4), name]
 
 
@@ -165,14 +196,33 @@ def side_squares(space: ColumnSpace, grown: Share, areas: list[str]) -> list[Mar
     return [*marks(0, "total", "data"), *marks(1, "explained", "fit"), *marks(2, "residual", "residual")]
 
 
-def named_triangle(space: ColumnSpace) -> list[Mark]:
-    """The sides of the centred triangle, and its angle θ, named from behind where there is always room."""
-    triad, tail = space.triad(), space.tail
-    outwards = Derived(lambda: (np.copysign(1, (tail() - triad.foot) @ space.basis()[0]), 0))
+def named_sides(space: ColumnSpace) -> list[Mark]:
+    """The two sides of the centred triangle that start at the mean."""
+    triad = space.triad()
     return [
-        space.angle(tail, triad.foot, triad.y, size=190),
-        space.name(math("θ"), tail, "ink", outwards),
-        space.name_side("total", tail, triad.y, triad.foot - triad.length * UPWARDS, "data"),
-        space.name("explained", lambda: (tail() + triad.foot) / 2, "fit", DOWN),
-        space.name("residual", (triad.foot + triad.y) / 2, "residual", lambda: -np.array(outwards())),
+        space.name_side(TOTAL, triad.mean, triad.y, triad.foot - triad.length * UPWARDS, "ink"),
+        space.name(EXPLAINED, lerp(triad.mean, triad.foot, 0.6), "ink", DOWN, gap=24),
+    ]
+
+
+def named_angle(space: ColumnSpace) -> list[Mark]:
+    """The angle θ at the tail, named inside its wedge if there is room, and the side opposite it."""
+    triad, tail = space.triad(), space.tail
+    near = Derived(lambda: lerp(tail(), triad.foot, 0.55))
+
+    def middle() -> Floats:
+        arms = np.array([triad.foot, triad.y]) - tail()
+        return np.asarray(tail() + 0.25 * np.linalg.norm(arms[0]) * unit(unit(arms).sum(axis=0)))
+
+    def side() -> Floats:
+        wide = triad.angle_from(tail()) > 12
+        return np.asarray(space.to_screen(middle()) - space.to_screen(tail()) if wide else DOWN)
+
+    def outwards() -> tuple[float, float]:
+        return np.copysign(1, (triad.foot - tail()) @ space.basis()[0]), 0
+
+    return [
+        space.angle(tail, near, triad.y, size=np.inf),
+        space.name(math("θ"), middle, "ink", side),
+        space.name(math("e"), (triad.foot + triad.y) / 2, "residual", outwards),
     ]

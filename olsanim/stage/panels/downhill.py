@@ -131,4 +131,4 @@ class RescaledRuler(Ruler):
         ] * plot.has_line
 
     def swap(self, *, back: bool = False) -> list[Tween]:
-        return super().swap(back=back) * self._has_line
+        return super().swap(back=back) if self._has_line else []

@@ -8,25 +8,34 @@ from olsanim.data import Dataset
 from olsanim.stage.geometry import Box
 from olsanim.stage.marks import DOT, FRONT, LINE, Group, Mark
 from olsanim.stage.markup import short_name
-from olsanim.stage.numerals import number
+from olsanim.stage.numerals import signed
 from olsanim.stage.panel import RIGHT, Panel, Points, array
 from olsanim.stage.panels.data import MOST_RESIDUALS, dot_radius, x_axis, y_axis
-from olsanim.stage.plot import Plot
+from olsanim.stage.panels.ruler import Ruler
+from olsanim.stage.plot import Plot, Window
 from olsanim.stage.shapes import Shape, Strokes
 from olsanim.stage.signals import Derived, Signal, Tween, lerp
 from olsanim.stage.theme import Role
-from olsanim.stage.ticks import span
+from olsanim.stage.ticks import Axis, span
+
+LETTERS = "ABC"  # the three opening rows
 
 
 class ThreeRowsPlot(Plot):
-    """In the user's units, while `beta` is measured from the table's origin."""
+    """In the user's units. `beta` is measured from the table's origin, and so are the ticks of `ruler`."""
 
-    def __init__(
-        self, parent: Group, box: Box, rows: Dataset, table: GrowingTable, beta: Points, names: list[str]
-    ) -> None:
+    def __init__(self, parent: Group, box: Box, rows: Dataset, table: GrowingTable, beta: Points) -> None:
         super().__init__(parent, box, x_axis(rows), y_axis(rows))
         self.table, self.rows, (left, base) = table, rows, table.origin
         self.joined, self.lifted = Signal(3.0), Signal(1.0)
+        self._shifted = self._shifted_names()
+        x_name, y_name = (
+            new or axis.label for new, axis in zip(self._shifted, (self.x_axis, self.y_axis), strict=True)
+        )
+        across = Axis(x_name, 0, 1) if left else self.x_axis
+        self.ruler = Ruler(
+            self, across, Axis(y_name, 0, 1), lambda seen: Window(*(seen - table.origin.repeat(2)))
+        )
         x = left + table.listed[:, 1]
 
         def on_line(xs: Floats) -> Floats:
@@ -45,7 +54,7 @@ class ThreeRowsPlot(Plot):
         self.three = self.dots(lambda: spots()[:3], radius=self.size, z=DOT + 3)
         self.row_axes = Derived(lambda: np.stack([self.stems[:, 0], self._tops()], axis=1))
         self.rails = self.path(self.row_axes, "muted", width=1.6, opacity=0.6, z=LINE - 2)
-        self.names = [self._name(index, name) for index, name in enumerate(names)]
+        self.names = [self._name(index, name) for index, name in enumerate(LETTERS)]
         self.heights = self.path(self.stems, "data", width=5, opacity=0.85)
         self.model = self.path(lambda: on_line(self.x_range()), "fit", width=5, z=DOT + 1)
         self.predictions = self.dots(lambda: on_line(x[:3]), "fit", radius=8, z=DOT + 2)
@@ -59,7 +68,7 @@ class ThreeRowsPlot(Plot):
         return np.column_stack([self.stems[:, 0, 0], np.full(3, lerp(window.y_low, window.y_high, 0.88))])
 
     def _name(self, index: int, name: str) -> Mark:
-        return self.label(name, lambda: self._tops()[index], "muted", gap=6, size=28)
+        return self.label(name, lambda: self._tops()[index], "ink", gap=6, size=30)
 
     def name_residuals(self, names: list[str]) -> list[Mark]:
         def name(index: int) -> Mark:
@@ -96,13 +105,20 @@ class ThreeRowsPlot(Plot):
 
         return Mark(view, build, z=FRONT - 1)
 
-    @property
-    def origin_note(self) -> str:
-        """The small print that says where x and y are measured from."""
+    def _shifted_names(self) -> tuple[str, str]:
+        """Such as speed − 10; empty for a column that is measured from zero."""
         rows, (left, base) = self.rows, self.table.origin
-        start = number(left, 13)
+        x, y = (
+            f"{short_name(rows.x_names[0], 12)} {signed(-left, 13)}",
+            f"{short_name(rows.y_name, 12)} {signed(-base, 13)}",
+        )
         if rows.x_is_date[0]:
             start = str(np.datetime64(round(86400 * left), "s")).removesuffix("T00:00:00").replace("T", " ")
-        moved = (rows.x_names[0], left, start), (rows.y_name, base, number(base, 13))
-        parts = [f"{short_name(name, 12)} from {text}" for name, zero, text in moved if zero]
-        return f"Measuring {' and '.join(parts)}." if parts else ""
+            x = f"days from {start}"
+        return x * bool(left), y * bool(base)
+
+    @property
+    def origin_note(self) -> str:
+        """The small print that owns up to the shifts."""
+        shifted = " and ".join(filter(None, self._shifted))
+        return shifted and f"The arrows are those of {shifted}."
