@@ -76,7 +76,7 @@ class Balance:
         return np.asarray(self.optimum + np.multiply.outer(steeper, (-arm, 1)))
 
     def contours(self, excess: ArrayLike, *, reach: float) -> Floats:
-        """Closed level curves, cut off at `reach` from the best slope, so that a trough has them too."""
+        """Closed level curves, cut off at `reach` from the best slope, so that a valley has them too."""
         radius, angle = np.sqrt(excess)[:, None], np.linspace(0, 2 * np.pi, 97)
         steeper = radius / np.maximum(self.spread, radius / reach) * np.sin(angle)
         height = np.sqrt(np.maximum(radius**2 - (self.spread * steeper) ** 2, 0)) * np.sign(np.cos(angle))
@@ -145,6 +145,17 @@ class Sums:
     def determinant(self) -> float:
         (a, b), (c, d) = self.totals[:, :2]
         return float(a * d - b * c)
+
+    @property
+    def digits_cancelled(self) -> int:
+        """How many leading digits of its two products the determinant loses."""
+        return int(np.ceil(np.log10(np.diag(self.totals).prod() / self.determinant)))
+
+    @property
+    def are_short_and_whole(self) -> bool:
+        """Whether XᵀX and its determinant can be written out with no rounding."""
+        gram = self.totals[:, :2]
+        return bool((gram == gram.round()).all() and np.diag(gram).prod() < 1e9)
 
     @property
     def slope_through_origin(self) -> float:

@@ -88,6 +88,36 @@ def test_the_two_lines_cross_at_the_answer_and_end_as_one():
     assert apart[-1] == pytest.approx(0, abs=1e-9)
 
 
+def test_the_determinant_can_be_checked_from_the_numbers_shown():
+    for shift in (0, 100):
+        shown = texts(rehearse(LESSON, Dataset(X + shift, Y), beats=["invert"]), "invert")
+        start = shown.index("determinant") - 9
+        a, _, d, _, b, _, c, sign, result = (text.replace(",", "") for text in shown[start : start + 9])
+        assert sign == "≈"
+        assert float(a) * float(d) - float(b) * float(c) == pytest.approx(float(result), abs=1.5)
+
+
+def test_the_height_on_the_map_is_given_beside_the_intercept():
+    played = rehearse(LESSON, Dataset(X + 100, Y), beats=["crossing", "check"])
+    assert any("those of x − 100" in text for text in texts(played, "crossing"))
+    shown = texts(played, "check")
+    assert shown[shown.index("height at 100") + 1] == "7.242"
+
+
+def test_the_ones_improve_on_the_pinned_line():
+    line = watch(LESSON, lambda scene: scene.line(), beats=["design_matrix"])[-1]
+    assert np.mean((Y - line[0] - line[1] * X) ** 2) < np.mean((Y - X * (X @ Y) / (X @ X)) ** 2)
+
+
+def test_the_loss_holds_still_round_a_ring():
+    def look(scene):
+        return scene.line()[1], np.mean((Y - scene.line()[0] - scene.line()[1] * X) ** 2)
+
+    slopes, losses = np.array(watch(LESSON, look, beats=["crossing"])[18:48]).T
+    assert np.ptp(slopes) > 2
+    assert losses == pytest.approx(losses[0])
+
+
 def test_a_guess_is_shown_with_its_loss():
     shown = texts(rehearse(LESSON, settings={"guess": "10,2"}, beats=["check"]), "check")
     assert f"{np.mean((Y - 10 - 2 * X) ** 2):.4g}" in shown

@@ -1,7 +1,6 @@
-"""A line on springs, with their force and torque; and the lines of coefficients where each is zero."""
+"""A line on springs, with their force and torque."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
@@ -10,37 +9,20 @@ from ols_core.balance import Balance, left_to_settle
 from olsanim.data import Dataset
 from olsanim.stage.geometry import Box, unit
 from olsanim.stage.layout import Layout
-from olsanim.stage.marks import DOT, FRONT, LINE, Group, Mark, show
+from olsanim.stage.marks import DOT, FRONT, LINE, Group, Mark
 from olsanim.stage.markup import math
-from olsanim.stage.numerals import number, signed
-from olsanim.stage.panel import DOWN, UP
+from olsanim.stage.panel import UP
 from olsanim.stage.panels.data import DataPlot, x_axis, y_axis
-from olsanim.stage.plot import Plot
+from olsanim.stage.panels.lines import along_lines, clearest, line_label
 from olsanim.stage.shapes import Fills, Shape, Strokes
 from olsanim.stage.signals import Derived, Signal, Tween, lerp
 from olsanim.stage.theme import Mix, Role
-from olsanim.stage.ticks import Axis
 
 MOST_SPRINGS = 60
-SWEEP = 0.5  # the share of a line of balance that the point travels
-PULLS: tuple[tuple[str, Role], ...] = (("force", "column"), ("torque", "rival"))
+PULLS: tuple[tuple[str, Role], ...] = (("force", "ink"), ("torque", "rival"))
 _ZIGZAG = np.array([0, 0, *[1, -1] * 5, 0, 0])
 _ALONG = np.array([0, 0.12, *(0.12 + 0.76 * (np.arange(10) + 0.5) / 10), 0.88, 1])
 _ARC_RADIUS, _LONGEST_ARROW = 62.0, 150.0
-
-
-def workable(rows: Dataset, like: Dataset) -> Dataset:
-    """The first predictor, for working by hand. Dates, and x far from 0, count from `like`'s start."""
-    rows, x = rows.first_predictor(), like.x[:, 0]
-    if like.x_is_date[0] and abs(x).max() < 7e5:
-        origin = float(np.floor(x.min()))
-        name = f"days since {np.datetime64(int(origin), 'D')}"
-    elif abs(x.mean()) > 1000 * x.std():
-        origin = float(np.round(x.min(), -int(np.floor(np.log10(x.std())))))
-        name = f"{like.x_names[0][:20]} {signed(-origin, 15)}"
-    else:
-        return rows
-    return replace(rows, x=rows.x - origin, x_names=(name,), x_is_date=(False,))
 
 
 def beside_matrices(layout: Layout, has_room: Callable[[Box], bool]) -> list[Box]:
@@ -75,7 +57,7 @@ class SpringPlot(DataPlot):
         by_x = self._distinct[np.argsort(rows.x[self._distinct, 0])]
         self.has_every_spring = len(by_x) <= MOST_SPRINGS
         self._sprung = by_x if self.has_every_spring else by_x[np.linspace(0, len(by_x) - 1, 40).astype(int)]
-        self.springs = self.mark(self._springs, LINE)
+        self.springs = self.mark(lambda mark: self._springs(self._sprung, mark.drawn(), 1.0), LINE)
         self.squeezed = self.dots(
             lambda: self._places(self._distinct), radius=self._radii, opacity=0.7 if self._crowded else 1.0
         )
@@ -85,7 +67,8 @@ class SpringPlot(DataPlot):
             Mark(self, build, z=FRONT, clip=self.box) for build in (self._force, self._torque)
         )
         self.hinge = self.dots(hinge, "ink", radius=9, z=FRONT + 1)
-        self.forces = [self.force, self.torque, self.hinge, self._name(0, hinge), self._name(1, hinge)]
+        self.forces = [self.force, self.torque, self.hinge]
+        self.names = [self._name(0, hinge), self._name(1, hinge)]
 
     def _places(self, rows: Indices) -> Floats:
         """Squeezing slides each row along the best line, so that it keeps its residual."""
@@ -93,13 +76,40 @@ class SpringPlot(DataPlot):
         shift = (self.squeeze() - 1) * (x - balance.hinge - balance.mean)
         return np.column_stack([x + shift, self.rows.y[rows] + shift * balance.optimum[1]])
 
-    def _springs(self, mark: Mark) -> list[Shape]:
-        places = self._places(self._sprung)
+    def _springs(self, rows: Indices, drawn: float, size: float) -> list[Shape]:
+        places = self._places(rows)
         feet = np.column_stack([places[:, 0], self.predict(self._line, places[:, :1])])
         starts, ends = self.to_screen(places), np.clip(self.to_screen(feet), -4000, 4000)
-        coils = starts[:, None] + (ends - starts)[:, None] * _ALONG[:, None] * mark.drawn()
-        coils[..., 0] += self.coiled() * np.minimum(np.abs(ends - starts)[:, 1:] / 6, 6.0) * _ZIGZAG
-        return [Strokes(coils, self.theme.rgba("residual", 0.9), 1.8)]
+        coils = starts[:, None] + (ends - starts)[:, None] * _ALONG[:, None] * drawn
+        coils[..., 0] += self.coiled() * np.minimum(np.abs(ends - starts)[:, 1:] / 6, 6.0 * size) * _ZIGZAG
+        return [Strokes(coils, self.theme.rgba("residual", 0.9), 1.8 * size)]
+
+    def one_spring(self) -> tuple[list[Mark], list[Mark]]:
+        """The spring with the most torque and its pull; then the pivot, and the arm that it turns on."""
+        x, hinge = self.rows.x[self._sprung], self._balance.hinge
+        feet = self.predict(self.held, x)
+        index = int(np.abs((x[:, 0] - hinge) * (self.rows.y[self._sprung] - feet)).argmax())
+        row, outwards = self._sprung[[index]], np.sign(x[index, 0] - hinge)
+        point, foot = self._places(row)[0], np.array([x[index, 0], feet[index]])
+        pivot = np.array([hinge, self.held[0]])
+        # The arm is level, and lies clear of the line on the side away from the spring.
+        down = 1 if point[1] > foot[1] else -1
+        level = down * min(down * pivot[1], down * foot[1]) - down * 0.05 * self.window().size[1]
+        arm = np.array([pivot, (hinge, level), (foot[0], level), foot])
+        spring = [
+            self.mark(lambda mark: self._springs(row, mark.drawn(), 2.2), DOT + 2),
+            self.dots(point, radius=10, z=DOT + 3),
+            self.label(
+                f"force {math('residual(e)')}", (point + foot) / 2, toward=(-outwards, 0), gap=26, size=40
+            ),
+        ]
+        return spring, [
+            self.path(arm, "column", width=2, dash="dotted"),
+            self.arrow(arm[1], arm[2], "column", width=4),
+            self.label(f"arm {math('x')}", arm[1:3].mean(axis=0), "column", toward=(0, down), gap=8, size=40),
+            self.label("pivot", pivot, toward=(0, -down), gap=20),
+            self.dots(pivot, "ink", radius=9, z=FRONT + 1),
+        ]
 
     def _share(self, part: int) -> float:
         return float(self.pull()[part] / self.strongest[part])
@@ -122,14 +132,16 @@ class SpringPlot(DataPlot):
         return min(_LONGEST_ARROW, 0.28 * self.frame().height) * self._share(0)
 
     def _force(self, mark: Mark) -> list[Shape]:
-        return self._arrow(self._hinge() - np.outer((0, mark.drawn()), (0, self._force_length())), "column")
+        return self._arrow(
+            self._hinge() - np.outer((0, mark.drawn()), (0, self._force_length())), PULLS[0][1]
+        )
 
     def _torque(self, mark: Mark) -> list[Shape]:
         """An arc round the hinge, centred on the side away from the rows. Anticlockwise is positive."""
         sweep = 4.4 * np.clip(self._share(1), -1.3, 1.3) * mark.drawn()
         angles = np.pi * (self._balance.mean > 0) + sweep * np.linspace(-0.5, 0.5, 40)
         return self._arrow(
-            self._hinge() + _ARC_RADIUS * np.column_stack([np.cos(angles), -np.sin(angles)]), "rival"
+            self._hinge() + _ARC_RADIUS * np.column_stack([np.cos(angles), -np.sin(angles)]), PULLS[1][1]
         )
 
     def _name(self, part: int, hinge: Callable[[], Floats]) -> Mark:
@@ -139,40 +151,31 @@ class SpringPlot(DataPlot):
             pixels = -_ARC_RADIUS if part else max(self._force_length(), _ARC_RADIUS)
             return np.asarray(hinge() + self.window().size * (0, pixels / self.frame().height))
 
-        def words() -> str:
-            return name if abs(self._share(part)) > 1e-9 else f"no {name}"
-
         return self.label(
-            words, place, colour, toward=(-np.sign(self._balance.mean), 1) if part else UP, gap=12, size=36
+            name, place, colour, toward=(-np.sign(self._balance.mean), 1) if part else UP, gap=12, size=36
         )
 
     def release(self, rest: Floats) -> Tween:
         """Let the line swing to rest."""
         return self._line.to(rest, lambda start, end, time: lerp(end, start, left_to_settle(time))).steadily()
 
-    def others(self, library: Floats, guess: Floats) -> list[Mark]:
-        """The library's line, as a broad band under this one, and a guess; with a name for each."""
+    def others(self, library: Floats, wrong: Floats, name: str) -> list[Mark]:
+        """The library's line, as a broad band under this one, and a wrong one: each as (intercept, slope)."""
+        dots, step = np.column_stack([self.rows.x, self.rows.y]), np.array([self._balance.y_spread, 0])
 
-        def name(words: str, line: Floats, colour: Role, across: float, toward: tuple[float, float]) -> Mark:
-            x = float(self.x_range() @ (1 - across, across))
-            return self.label(
-                words,
-                (x, self.predict(line, np.array([[x]]))[0]),
-                colour,
-                toward=toward,
-                gap=12 if line is guess else 52,
-                size=36,
-            )
+        def named(words: str, line: Floats, colour: Role, away_from: Floats) -> Mark:
+            clutter = np.vstack([dots, along_lines(self, np.array([library if line is wrong else wrong]))])
+            along = clearest(self, line, away_from=away_from, among=clutter)
+            return line_label(self, words, line, colour, along=along, away_from=away_from)
 
-        rising = float(np.sign(library[1]))
-        band = self.prediction(library, Mix("optimum", "background", 0.35), width=18)
-        band.z = DOT - 1
+        # These two names stand off their line, to clear the rows that lie along it.
+        above, below = library + 0.2 * step, library - 0.2 * step
         return [
-            band,
-            name("by hand", library, "fit", 0.45, (-rising, -1)),
-            name("library", library, "optimum", 0.75, (-rising, -1)),
-            self.prediction(guess, "rival", width=4, dash="dashed"),
-            name("a guess", guess, "rival", 0.9 if self._balance.mean > 0 else 0.1, DOWN),
+            self.line(library, Mix("optimum", "background", 0.35), width=18, z=DOT - 1),
+            named("by hand", above, "fit", library),
+            named("library", below, "optimum", library),
+            self.line(wrong, "rival", width=4, dash="dashed"),
+            named(name, wrong, "rival", library),
         ]
 
     def fan(self, steeper: float) -> Mark:
@@ -188,6 +191,7 @@ class SpringPlot(DataPlot):
 
     def ring(self, x: float, y: float, words: Callable[[], str], colour: Callable[[], Role]) -> list[Mark]:
         """One row singled out, with its gap to the line."""
+        rising = np.sign(self._balance.optimum[1])
         foot = Derived(lambda: (x, self.predict(self._line, np.array([[x]]))[0]))
         return [
             self.segments((x, y), foot, width=5),
@@ -197,65 +201,9 @@ class SpringPlot(DataPlot):
                 words,
                 (x, y),
                 colour,
-                toward=lambda: DOWN if foot()[1] - y > 1e-6 * self._balance.y_spread else UP,
-                gap=24,
+                toward=lambda: (
+                    (rising, 1) if foot()[1] - y > -1e-6 * self._balance.y_spread else (-rising, -1)
+                ),
+                gap=20,
             ),
-        ]
-
-
-class BalanceMap(Plot):
-    """The loss contours over intercept and slope, with the lines of no force and of no torque."""
-
-    def __init__(self, stage: Group, box: Box, balance: Callable[[], Balance], line: Signal[Floats]) -> None:
-        start = self._start = balance()
-        self._line = line
-        self.steepest = start.y_spread / start.spread
-        half = 1.2 * self.steepest * np.array([np.hypot(start.mean, start.spread), 1])
-        low, high = start.optimum - half, start.optimum + half
-        at = f", at {number(start.hinge, 12)}" if start.hinge else ""
-        names = f"intercept {math('β_0')}{at}", f"slope {math('β_1')}"
-        super().__init__(stage, box, Axis(names[0], low[0], high[0]), Axis(names[1], low[1], high[1]))
-
-        levels = (start.y_spread * np.linspace(0.19, 1.14, 6)) ** 2
-        rings = Derived(lambda: balance().contours(levels, reach=1.5 * self.steepest))
-        self.contours = [
-            self.area(rings, "surface", opacity=0.06),
-            self.path(rings, "surface", width=1.6, opacity=0.6),
-        ]
-        self._traced = [Signal(np.full(2, SWEEP)) for _ in PULLS]
-        self.zeros = [self._zero(part, balance) for part in (0, 1)]
-        self.marker = self.dots(line, "fit", radius=11, glow=True, z=FRONT).shown()
-        self.crossing = [
-            self.dots(start.optimum, "optimum", radius=21, ring=True, z=FRONT),
-            self.label(
-                "lowest loss", start.optimum, "optimum", toward=(np.sign(start.mean), -1), gap=34, size=36
-            ),
-        ]
-
-    def _extent(self, part: int) -> float:
-        """The change of slope at which a line of balance leaves the window: up for force, down for torque."""
-        arm = np.abs(self._start.without(part, 1.0) - self._start.optimum)
-        return float((1 - 2 * part) * np.min(self.window().size / arm) / 2)
-
-    def _zero(self, part: int, balance: Callable[[], Balance]) -> list[Mark]:
-        (name, colour), extent = PULLS[part], self._extent(part)
-        ends = Derived(lambda: balance().without(part, extent * self._traced[part]()))
-        at = Derived(lambda: balance().without(part, 0.72 * extent))
-        return [
-            self.path(ends, colour, width=(8, 4)[part], dash="dashed" if part else "solid", z=LINE + 1),
-            self.label(f"no {name}", at, colour, toward=(np.sign(self._start.mean), -0.8), gap=18, size=36),
-        ]
-
-    def along(self, part: int, share: float) -> Tween:
-        """Move the line along a line of balance, which runs from −1 to 1 across the window."""
-        return self._line.to(self._start.without(part, share * self._extent(part)))
-
-    def trace(self, part: int) -> list[Tween]:
-        """From where `along(part, SWEEP)` ends, leave a trail, which then runs on to the edges."""
-        trail = self._traced[part]
-        sweep = self.along(part, -SWEEP) & trail.to(np.array([SWEEP, -SWEEP]))
-        return [
-            show(self.zeros[part]).during(0, 0.15),
-            sweep.during(0, 0.78),
-            trail.to(np.array([2, -2])).during(0.78, 1),
         ]
