@@ -9,30 +9,30 @@ from ols_core.arrays import Floats
 from ols_core.rescaling import Rescaling
 from ols_core.squares import Lines, piled, typical_rows
 from olsanim.stage.kit import (
-    DOWN, FRONT, UP, Derived, Lesson, Mark, Mix, Readout, Role, Signal,
-    beat, draw, hide, lerp, math, number, percent, show, span, steady, tint,
+    DOT, FRONT, Derived, Lesson, Mark, Mix, Readout, Role, Signal,
+    beat, draw, hide, lerp, math, number, percent, quote, show, signed, span, steady, tint,
 )  # fmt: skip
 from olsanim.stage.lesson import ROWS_DRAWN
 from olsanim.stage.panels.data import DataPlot, y_axis
 from olsanim.stage.panels.pour import Pour
-from olsanim.stage.panels.squares import Parabola, Piles, largest_side, places
+from olsanim.stage.panels.squares import Doubling, Parabola, Piles, largest_side, mean_guides, one_residual, places
 
 # A line is a move from the best one: (slide, tilt), in standard deviations of y.
 BEST, LINE_A, LINE_B = np.zeros(2), np.array([0.33, -0.45]), np.array([-0.36, 0.54])
 SLIDE, TILT = 0.55, 0.7  # how far the parabolas are traced
 A, B = tint("fit", "A"), tint("rival", "B")
-R2 = math("R^2")
+MODEL, R2 = math("fit(hat(y)) = fit(β_0) + fit(β_1) thin data(x)"), math("R^2")
 
 
 def in_words(coefficients: Floats) -> str:
-    return f"intercept {number(coefficients[0])} and slope {number(coefficients[1])}"
+    return f"intercept {number(coefficients[0])}, slope {number(coefficients[1])}"
 
 
 class Squares(Lesson):
     """Turn a line's misses into squares, and make their total area least."""
 
     title = "Least squares"
-    formula = math("fit(hat(y)) = fit(β_0) + fit(β_1) thin data(x)")
+    formula = f"{MODEL}, with intercept {math('fit(β_0)')} and slope {math('fit(β_1)')}"
     order = 1
 
     rows: Annotated[
@@ -45,9 +45,11 @@ class Squares(Lesson):
         self.whole = whole = self.data.first_predictor()
         most = self.rows or (60 if whole.n <= 60 else 40)
         self.table = table = whole if whole.n <= most else whole.take(typical_rows(whole.x[:, 0], whole.y, most))
+        has_ties = len(np.unique(np.column_stack([table.x, table.y]), axis=0)) < table.n
         self.small_print = " ".join(
             ["Only the first predictor is used."] * (whole is not self.data)
             + [f"Totals are for a sample: {table.n} of {whole.n:,} rows."] * (table is not whole)
+            + ["Larger dots are repeated rows."] * has_ties
         )
         self.note(self.small_print)
 
@@ -61,7 +63,8 @@ class Squares(Lesson):
             self.stage, self.layout.body, table, self.line, rescaling=Rescaling(lines.mean[:1], np.ones(1)),
             colour=lambda: Mix("fit", "optimum", self.arrived()), y=y_axis(table, *predicted, pad=0.12),
         )  # fmt: skip
-        self.pouring, self.tracing, self.comparing = places(self.layout)
+        self.narrow, self.wide = places(self.layout)
+        self.widest = self.narrow[0]._replace(right=self.layout.body.right)
         self.rss, self.flat = table.fit.rss, float(lines.total(lines.flat))
         self.highest = float(lines.total((SLIDE, LINE_A[1])))
 
@@ -83,164 +86,175 @@ class Squares(Lesson):
         self.line_b = [rival, self.name_line("B", self.other, "rival", at_left=False)]
         self.play(draw(plot.points), run_time=1.5)
         self.play(draw(plot.model, rival), show(self.name_a, self.line_b[1]).during(0.2, 0.7), run_time=1.5)
-        self.wait(1.0)
+        self.wait(0.6)
         self.say("That was easy. But now? We need a way to keep score.")
         self.play(self.other.to(LINE_B), run_time=2.4)
 
-        self.say(
-            f"Measure each miss straight up or down, from point to line. That is its {tint('residual', 'residual')}."
-        )
-        self.show_formula(math("residual(e_i) = data(y_i) - fit(hat(y)_i)"))
-        self.play(hide(self.line_b), run_time=0.7)
-        row = int(np.abs(self.residuals()).argmax())
-        x, y, miss = self.table.x[row, 0], self.table.y[row], self.residuals()[row]
-        one = plot.segments((x, y), (x, y - miss), width=6)
-        name = plot.label(f"residual {number(miss)}", (x, y), "residual", toward=UP if miss > 0 else DOWN, size=38)
-        self.example = [one, name]
-        self.play(draw(one), show(name).during(0.5, 1), run_time=1.4)
-        self.play(draw(plot.residuals), run_time=2.0)
+        self.say(f"Measure each miss from the line, straight up or down. That is a {tint('residual', 'residual')}.")
+        self.show_formula(math("residual(e) = data(y) - fit(hat(y))"))
+        self.play(hide(self.line_b), run_time=0.6)
+        self.example = arrow, *names = one_residual(plot, self.residuals())
+        self.play(draw(arrow), show(names).during(0.4, 1), run_time=1.4)
+        self.play(draw(plot.residuals).during(0.4, 1), run_time=2.8)
 
     @beat
     def signs_cancel(self) -> None:
         """Signed residuals total zero for every line through the mean point."""
-        plot, lines, box = self.plot, self.lines, self.pouring.total
+        plot, lines, box = self.plot, self.lines, self.narrow[1]
         stops = [LINE_A * (0, 1), np.array([0, 0.6]), self.silly]
         tallest = max(piled(lines.residuals(move)).max() for move in (LINE_A, *stops))
         self.piles = piles = Piles(plot, self.stage, self.layout.body, box, self.residuals, tallest)
-        self.say("Could we just add them up? Those above the line count plus, and those below minus.")
-        self.show_formula(math('"sum" = sum_i residual(e_i)'))
-        self.play(hide(self.example, self.name_a).during(0, 0.4), plot.box.to(self.pouring.plot), run_time=1.1)
+        self.say("Could we just add them up? Above the line counts plus, and below minus.")
+        self.show_formula(math('"sum" = ∑ residual(e)'))
+        self.play(hide(self.example, self.name_a).during(0, 0.4), plot.box.to(self.narrow[0]), run_time=1.1)
         self.note(f"The piles have a scale of their own. {self.small_print}")
-        self.play(show(piles).during(0, 0.1), piles.gathered.to(1.0).steadily(), run_time=3.2)
+        self.play((show(piles) & hide(plot.residuals)).during(0, 0.1), piles.gathered.to(1.0).steadily(), run_time=3.2)
         self.readouts(Readout("sum of residuals", lambda: lines.signed_total(self.move()), "residual", tallest))
 
         self.say("Through the mean point, the two piles cancel exactly. A perfect score?")
-        sign = lines.mean + plot.window().size * (0, 0.24)
         self.pivot = plot.dots(lines.mean, "ink", radius=10, glow=True, z=FRONT)
-        self.signpost = [plot.segments(lines.mean, sign, "ink", dash="dotted"), plot.label("mean point", sign, size=36)]
-        self.play(draw(self.pivot, *self.signpost), run_time=0.8)
+        self.guides = mean_guides(plot, lines.mean)
+        self.play(draw(*self.guides), draw(self.pivot).during(0.7, 1), run_time=1.2)
         self.play(self.move.to(stops[0]), run_time=2.2)
         self.say("No: every line through it scores zero, even a silly one.")
         self.play(self.move.to(stops[1]), run_time=1.8)
-        self.play(self.move.to(stops[2]), run_time=2.8)
+        self.play(self.move.to(stops[2]), run_time=2.4)
 
     def room_for_squares(self) -> tuple[float, float]:
         """A y range at whose scale every total fits its box. It never changes while squares are drawn."""
         lines, y = self.lines, self.table.y
         low, high = span([y, *(y - lines.residuals(move) for move in (LINE_A, LINE_B, (0, TILT), (0, -TILT)))], 0.08)
-        height = self.plot.frame().height
-        for total, box in ((self.highest, self.tracing.total), (max(self.highest, self.flat), self.comparing.total)):
-            extra = max(0, height * np.sqrt(total) / largest_side(box) - (high - low)) / 2
-            low, high = low - extra, high + extra
-        return low, high
+        largest = max(float(lines.total(LINE_B)), self.flat)
+        extra = max(0, self.plot.frame().height * np.sqrt(largest) / largest_side(self.wide[1]) - (high - low)) / 2
+        return low - extra, high + extra
 
     @beat
     def pour(self) -> None:
         """Each residual grows a square, and they pour into one square of the same area."""
         plot, lines = self.plot, self.lines
-        self.say(f"So {tint('residual', 'square')} each residual. Areas cannot cancel, and big misses count for more.")
+        self.say("We could drop the signs and add up lengths. Or we can square them.")
         self.note(self.small_print)
         self.readouts()
-        self.show_formula(math('"total area" = sum_i residual(e_i^2)'))
-        widest = self.pouring.plot._replace(right=self.layout.body.right)
-        back = self.move.to(LINE_A) & plot.zoom(y=self.room_for_squares()) & plot.box.to(widest)
-        leave = hide(self.piles, self.pivot, self.signpost)
-        self.play(leave.during(0, 0.25), back.during(0.15, 1), show(self.name_a).during(0.7, 1), run_time=1.7)
+        self.show_formula(math('"total area" = ∑ residual(e^2)'))
+        demo = Doubling(self.stage, self.narrow[1])
+        back = self.move.to(LINE_A) & plot.zoom(y=self.room_for_squares()) & show(demo, plot.residuals)
+        leave = hide(self.piles, self.pivot, self.guides)
+        self.play(leave.during(0, 0.25), back.during(0.25, 1), show(self.name_a).during(0.7, 1), run_time=1.7)
+        self.play(demo.grown.to(1.0).during(0.4, 1), run_time=2.6)
+        self.say("Then a miss twice as long costs four times as much.")
+        self.play(demo.tiled.to(1.0).steadily(), run_time=3.0)
+
+        self.say(f"So grow a {tint('residual', 'square')} on every residual.")
+        self.play(hide(demo).during(0, 0.3), plot.box.to(self.widest).during(0.2, 1), run_time=1.0)
         points = np.column_stack([self.table.x, self.table.y])
         self.vessel = vessel = Pour(plot, self.stage, self.layout.body, points, self.residuals).shown()
         total_a, total_b = lines.total([LINE_A, LINE_B])
-        vessel.move_to(self.pouring.total, total_b).finish()
+        vessel.move_to(self.narrow[1], total_b).finish()
         # In a tall frame the empty square has its room already.
         early, late = ([vessel.rim], []) if self.layout.is_tall else ([], [vessel.rim])
-        self.play(vessel.grown.to(1.0).steadily(), draw(*early), run_time=3.6)
-
+        self.play(vessel.grown.to(1.0).steadily(), draw(*early), run_time=3.0)
         self.say("Pour them into one square, without spilling any. Its area is the line’s score.")
-        self.play(plot.box.to(self.pouring.plot).during(0, 0.6), draw(*late).during(0.55, 1), run_time=1.7)
-        self.play(vessel.poured.to(1.0).steadily(), run_time=6.5)
-        self.score = vessel.name(
-            lambda: f"total area {self.area(vessel.total())}", vessel.total, "residual", below=True
-        )
-        self.play(show(self.score), vessel.melted.to(1.0), run_time=0.8)
+        self.play(plot.box.to(self.narrow[0]).during(0, 0.6), draw(*late).during(0.55, 1), run_time=1.3)
+        self.play(vessel.poured.to(1.0).steadily(), run_time=5.5)
+        score = vessel.name(lambda: f"total area {self.area(vessel.total())}", vessel.total, "residual", below=True)
+        self.total = [*vessel.contents, vessel.rim, score]
+        self.play(show(score), vessel.melted.to(1.0), run_time=0.6)
 
         self.say(f"{A} scores {self.area(total_a)} and {B} scores {self.area(total_b)}. Less is better, so {A} wins.")
+        self.play((show(self.line_b) & hide(self.name_a)).during(0, 0.25), self.move.to(LINE_B), run_time=2.0)
         self.line_b += [vessel.outline(total_b, "rival"), vessel.name(f"B: {self.area(total_b)}", total_b, "rival")]
-        self.play(draw(*self.line_b), run_time=1.8)
+        self.play(show(self.line_b), run_time=0.7)
+        self.play(self.move.to(LINE_A), show(self.name_a).during(0.7, 1), run_time=1.6)
 
     def area(self, total: float) -> str:
         return steady(total, self.highest / 2)
 
-    def trace(self, part: int, reach: float) -> Parabola:
-        curve = Parabola(self.stage, self.tracing.curves[part], self.lines, self.move, part, reach, self.highest)
-        self.play(show(curve).during(0.3, 1), curve.go_to(1), run_time=1.2)
-        self.play(curve.trace(), run_time=3.2)
-        self.play(curve.go_to(0), show(curve.lowest).during(0.6, 1), run_time=1.6)
-        return curve
+    def trace(self, part: int, reach: float) -> None:
+        self.curve = curve = Parabola(self.stage, self.wide[1], self.lines, self.move, part, reach, self.highest)
+        self.play(show(curve).during(0.3, 1), curve.go_to(1), run_time=1.0)
+        self.play(curve.trace(), run_time=3.0)
+
+    def settle(self) -> None:
+        self.play(self.curve.go_to(0), show(self.curve.lowest).during(0.6, 1), run_time=1.6)
 
     @beat
     def slide_and_pivot(self) -> None:
         """Sliding the line traces one parabola, and pivoting it another."""
-        boxes, vessel = self.tracing, self.vessel
-        self.say("Can we do better? Slide the line: the total traces a parabola, lowest at the mean point.")
-        make_room = self.plot.box.to(boxes.plot) & vessel.move_to(boxes.total, self.highest)
-        self.play(hide(self.line_b, self.name_a).during(0, 0.4), make_room, show(self.pivot), run_time=1.3)
-        first = float(self.lines.total(LINE_A))
-        self.before = [vessel.outline(first, "fit", dash="dashed"), vessel.name(f"A: {self.area(first)}", first, "fit")]
-        self.meanwhile(show(self.before))
-        self.curves = [self.trace(0, SLIDE)]
-        self.say("Now pivot it about the mean point: another parabola, with one lowest point.")
-        if boxes.curves[0] == boxes.curves[1]:
-            self.play(hide(self.curves), run_time=0.4)
-        self.curves.append(self.trace(1, TILT))
+        plot = self.plot
+        self.say("Can we do better? Slide the line, and the total traces a parabola.")
+        self.readouts(Readout("total area", self.vessel.total, "residual", self.highest / 2))
+        height = plot.dots(lambda: (self.lines.mean[0], self.line()[0]), "fit", radius=9, glow=True, z=FRONT + 1)
+        make_room = plot.box.to(self.wide[0]) & show(self.pivot, self.guides[:2], height)
+        self.play(hide(self.line_b, self.name_a, self.total).during(0, 0.5), make_room, run_time=0.9)
+        self.trace(0, SLIDE)
+        self.say("It is lowest when the line passes through the mean point.")
+        self.settle()
+        self.say("Now pivot it there: another parabola, with one lowest point.")
+        self.play(hide(self.curve, self.guides, height), run_time=0.4)
+        self.trace(1, TILT)
+        self.settle()
 
     @beat
     def least(self) -> None:
-        """Any nudge makes the total grow."""
-        plot, vessel = self.plot, self.vessel
-        self.say(f"From here, any nudge raises the total, and so the {tint('residual', 'loss')}: the area per row.")
-        self.show_formula(math('residual("loss") = 1/n sum_i residual(e_i^2)'))
+        """Any nudge makes the total grow, so this line has the least loss."""
+        plot, vessel, (intercept, slope) = self.plot, self.vessel, self.table.fit.coefficients
+        self.say(f"This line is the {tint('optimum', 'best')}: any nudge makes the total grow.")
+        self.readouts()
+        vessel.move_to(self.wide[1], float(self.lines.total((self.nudge, 0)))).finish()
+        self.smallest = [vessel.outline(self.rss, "optimum"), plot.best(self.line())]
+        self.smallest[1].z = DOT + 0.5
+        self.play(hide(self.curve).during(0, 0.5), show(self.total, self.smallest).during(0.5, 1), run_time=0.7)
+        for direction in ((1, 0), (-1, 0), (0, 1), (0, -1)):
+            self.play(self.move.through(self.nudge * np.array(direction), BEST), run_time=1.4)
+        self.say(f"Divide by the {self.table.n} points: that mean area is the {tint('residual', 'loss')}.")
+        self.show_formula(math(f'residual("loss") = "total area" ÷ {self.table.n}'))
         self.readouts(
             Readout("loss", lambda: vessel.total() / self.table.n, "residual", self.highest / self.table.n / 4)
         )
-        self.smallest = [vessel.outline(self.rss, "optimum"), plot.best(self.line())]
-        self.play(show(self.smallest), run_time=0.6)
-        for direction in ((1, 0), (-1, 0), (0, 1), (0, -1)):
-            self.play(self.move.through(self.nudge * np.array(direction), BEST), run_time=1.6)
+        area = Signal(self.rss)
+        mean = vessel.shrunk(area, "loss")
+        self.play(show(mean).during(0, 0.2), area.to(self.rss / self.table.n).during(0.2, 1), run_time=2.6)
         whose = "the" if self.table is self.whole else "the sample’s"
-        self.say(f"This is {whose} {tint('optimum', 'least-squares line')}: {in_words(self.table.fit.coefficients)}.")
-        self.play(self.arrived.to(1.0), run_time=1.2)
+        self.say(
+            f"It is least for {whose} {tint('optimum', 'least-squares line')}: {in_words(self.table.fit.coefficients)}."
+        )
+        self.show_formula(math(f"optimum(hat(y) = {quote(f'{number(intercept)} {signed(slope)}')} thin x)"))
+        widen = plot.box.to(self.widest) & self.arrived.to(1.0)
+        in_the_way = [] if self.layout.is_tall else [*self.total, self.smallest[0]]
+        self.play(hide(in_the_way, mean).during(0, 0.3), widen.during(0.2, 1), run_time=1.8)
 
     @beat
     def r_squared(self) -> None:
         """The best line's square inside the flat line's: the share removed is R²."""
-        plot, vessel, boxes, share = self.plot, self.vessel, self.comparing, self.table.fit.r_squared
-        self.say(f"How good is it? Compare a flat line, which ignores {self.x_name} altogether.")
-        make_room = plot.box.to(boxes.plot) & vessel.move_to(boxes.total, self.flat)
-        self.play(hide(self.curves, self.before).during(0, 0.4), make_room.during(0.2, 1), run_time=1.3)
-        self.play(self.move.to(self.lines.flat), self.arrived.to(0.0).during(0, 0.2), run_time=2.6)
+        plot, vessel, share = self.plot, self.vessel, self.table.fit.r_squared
+        self.say(f"How good is it? Compare the flat line at mean {math('y')}, which ignores {math('x')}.")
+        self.readouts()
+        self.play(
+            plot.box.to(self.wide[0]), vessel.move_to(self.wide[1], self.flat), self.arrived.to(0.0), run_time=0.9
+        )
+        self.play(show(self.total, self.smallest).during(0, 0.2), self.move.to(self.lines.flat), run_time=2.6)
         level = plot.prediction(self.line(), "rival", width=3.5, dash="dashed")
         name = vessel.name(f"flat line: {self.area(self.flat)}", self.flat, "rival")
         side = self.name_line("flat", Signal(self.lines.flat), "rival", at_left=self.lines.flat[1] <= 0)
         self.play(show(level, side, vessel.outline(self.flat, "rival"), name), run_time=0.7)
+        self.say("Now turn back to the best line.")
+        *shade, removed = vessel.removed(self.flat)
+        self.play(show(shade).during(0, 0.2), self.move.to(BEST), run_time=2.6)
 
         if share < 5e-4:
             self.say(f"The best line is all but flat, and removes next to no area: {R2} is about 0.")
         else:
-            self.say(
-                f"The best line removes {tint('optimum', percent(share))} of that area. This share is called {R2}."
-            )
-        self.show_formula(math('optimum(R^2) = 1 - residual("best total") slash rival("flat total")'))
-        label = R2 if self.table is self.whole else f"sample {R2}"
-        self.readouts(Readout(label, lambda: 1 - vessel.total() / self.flat, "optimum", 0.5))
-        self.play(show(vessel.removed(self.flat)).during(0, 0.2), self.move.to(BEST), run_time=3.4)
-        self.play(self.arrived.to(1.0), run_time=0.6)
+            self.say(f"The best line removes {tint('optimum', percent(share, 3))} of that area. This share is {R2}.")
+        self.show_formula(math('R^2 = 1 - optimum("best total") slash rival("flat total")'))
+        self.readouts(Readout(R2 if self.table is self.whole else f"sample {R2}", lambda: share, "optimum", 0.5))
+        self.play(self.arrived.to(1.0), show(removed), run_time=0.6)
         if self.table is not self.whole:
             self.whole_table()
 
     def whole_table(self) -> None:
         """The rows that the sample left out, and the answer that uses them all."""
         whole, rows = self.whole, self.whole.sample(ROWS_DRAWN)
-        self.say(
-            f"All {whole.n:,} rows give {in_words(whole.fit.coefficients)}, with {R2} = {number(whole.fit.r_squared)}."
-        )
+        self.say(f"All {whole.n:,} rows give {in_words(whole.fit.coefficients)}, {R2} = {number(whole.fit.r_squared)}.")
+        self.readouts()
         others = self.plot.dots(np.column_stack([rows.x, rows.y]), radius=3.2, opacity=0.55)
         self.play(draw(others), self.plot.zoom(span(rows.x), self.plot.window()[2:]), run_time=2.0)

@@ -34,7 +34,7 @@ def test_area_is_conserved_in_every_frame_and_never_rescaled(name, aspect):
         pieces = vessel.filling.shapes()[0].polygons
         assert areas(pieces) == pytest.approx(drawn_misses(scene) ** 2, abs=1e-5)
         assert areas([vessel.square(vessel.total)])[0] == pytest.approx(areas(pieces).sum())
-        assert vessel.filling.layer().clip is None
+        assert not vessel.filling.alpha() or vessel.filling.layer().clip is None
         if vessel.poured() == 0:
             assert np.ptp(pieces[..., 0], axis=1) == pytest.approx(np.ptp(pieces[..., 1], axis=1))
         if vessel.poured() == 1:
@@ -61,11 +61,12 @@ def test_the_piles_are_level_for_every_line_through_the_mean():
 
 def test_the_markers_show_the_total_and_no_line_beats_the_last():
     def look(scene):
-        if len(getattr(scene, "curves", ())) < 2 or scene.curves[0].opacity() == 0:
+        if not hasattr(scene, "curve") or scene.curve.opacity() < 1:
             return None
         total = np.sum((scene.table.y - scene.plot.predict(scene.line(), scene.table.x)) ** 2)
-        for value, curve in zip(scene.line(), scene.curves, strict=True):
-            assert drawn_dots(curve.marker)[0] == pytest.approx(curve.to_screen((value, total)))
+        curve = scene.curve
+        value = scene.line()[int(curve.x_axis.label == "slope")]
+        assert drawn_dots(curve.marker)[0] == pytest.approx(curve.to_screen((value, total)))
         return total
 
     totals, rss = watch("squares", look), Dataset.builtin("line").fit.rss
@@ -75,8 +76,37 @@ def test_the_markers_show_the_total_and_no_line_beats_the_last():
 
 def test_captions_give_the_computed_numbers():
     said = " ".join(captions(rehearse("squares")))
-    assert "intercept 7.24 and slope 2.44" in said
-    assert "removes 90%" in said
+    assert "intercept 7.24, slope 2.44" in said
+    assert "removes 90.5%" in said
+    assert "flat line at mean y" in said
+
+
+def test_the_example_residual_runs_from_the_line_to_its_point():
+    def look(scene):
+        if not hasattr(scene, "example") or scene.example[0].drawn() < 1 or not scene.example[-1].alpha():
+            return None
+        tail, neck = drawn_lines(scene.example[0])[0]
+        (left, right), words = drawn_lines(scene.plot.model)[0], scene.example[-1].shapes()[0].typeset.text
+        assert tail[1] == pytest.approx(np.interp(tail[0], (left[0], right[0]), (left[1], right[1])))
+        return (neck[1] > tail[1]) == ("−" in words)
+
+    assert set(watch("squares", look, beats=["two_lines"])) == {True}
+
+
+def test_r_squared_is_only_ever_shown_for_the_best_line():
+    played = rehearse("squares", beats=["r_squared"], every=0.3)
+    shown = {text.typeset.text for still in played.moments for _, text in still.texts()}
+    assert {text for text in shown if text.startswith("0.") or "% removed" in text} == {
+        "0.905",
+        "90.5% removed",
+    }
+
+
+def test_b_is_scored_by_its_own_squares():
+    totals = watch(
+        "squares", lambda scene: scene.vessel.total() if hasattr(scene, "vessel") else None, beats=["pour"]
+    )
+    assert (round(max(totals)), round(totals[-1])) == (1394, 1098)
 
 
 def test_a_sampled_table_ends_on_the_fit_of_every_row():
@@ -96,7 +126,7 @@ def test_settings_change_the_rows_and_the_nudge():
     def look(scene):
         return (scene.table.n, np.abs(scene.move()).max()) if hasattr(scene, "smallest") else None
 
-    rows, moves = zip(*watch("squares", look, settings={"rows": 12, "nudge": 0.1})[:70], strict=True)
+    rows, moves = zip(*watch("squares", look, settings={"rows": 12, "nudge": 0.1})[:55], strict=True)
     assert set(rows) == {12}
     assert max(moves) == pytest.approx(0.1)
 

@@ -9,7 +9,7 @@ from ols_core.squares import Mosaic, corners, reshaped
 from olsanim.stage.geometry import Box
 from olsanim.stage.marks import LINE, SURFACE, Group, Mark
 from olsanim.stage.numerals import percent
-from olsanim.stage.panel import DOWN, UP, Dash, Overlay, Points, array
+from olsanim.stage.panel import DOWN, LEFT, UP, Dash, Overlay, Points, array
 from olsanim.stage.plot import Plot
 from olsanim.stage.shapes import Fills, Shape, Strokes
 from olsanim.stage.signals import Derived, Live, Signal, Tween, read
@@ -70,8 +70,7 @@ class Pour(Overlay):
             opacity=lambda: 1 - 0.65 * self.melted(),
             z=SURFACE,
         )
-        self.filling.shown()
-        seams.shown()
+        self.contents = [self.filling.shown(), seams.shown()]
         self.rim = self.outline(self.total, colour)
 
     def side(self, total: Live[float]) -> float:
@@ -103,6 +102,14 @@ class Pour(Overlay):
             size=36,
         )
 
+    def shrunk(self, total: Live[float], words: str) -> list[Mark]:
+        """A solid square in the corner of this one, named to its left."""
+        return [
+            self.area(lambda: self.square(total), self._colour, opacity=0.7),
+            self.outline(total, "ink"),
+            self.label(words, lambda: self.square(total)[[0, 3]].mean(axis=0), toward=LEFT, size=36),
+        ]
+
     def removed(self, total: float) -> list[Mark]:
         """The part of a larger square that this one leaves empty, and its share."""
 
@@ -111,7 +118,7 @@ class Pour(Overlay):
 
         def share() -> str:
             is_roomy = self.side(total) - self.side(self.total) > 60 and self.side(total) > 6.5 * SMALL
-            return f"{percent(max(0, 1 - self.total() / total))} removed" if is_roomy else ""
+            return f"{percent(max(0, 1 - self.total() / total), 3)} removed" if is_roomy else ""
 
         def middle() -> Floats:
             outer, inner = self.square(total), self.square(self.total)

@@ -1,17 +1,17 @@
 """Scores for a line: its residuals in two piles, and their total area as a parabola."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 
-from ols_core.arrays import Floats, Mask
+from ols_core.arrays import Floats
 from ols_core.squares import Lines, corners, piled
 from olsanim.stage.geometry import Box
 from olsanim.stage.layout import Layout
-from olsanim.stage.marks import FRONT, Group
-from olsanim.stage.numerals import steady
-from olsanim.stage.panel import DOWN, Overlay
+from olsanim.stage.marks import DOT, FRONT, Group, Mark
+from olsanim.stage.markup import math
+from olsanim.stage.numerals import number, steady
+from olsanim.stage.panel import DOWN, UP, Overlay
 from olsanim.stage.panels.data import DataPlot
 from olsanim.stage.panels.pour import closed, under_way, uprights
 from olsanim.stage.plot import Plot
@@ -22,36 +22,89 @@ from olsanim.stage.ticks import Axis
 _LABEL_ROOM = 46.0
 
 
-class Places(NamedTuple):
-    """The panels' boxes at one stage of the story."""
+def places(layout: Layout) -> tuple[list[Box], list[Box]]:
+    """Boxes for the plot and for what stands beside it, first narrow and then wider.
 
-    plot: Box
-    total: Box
-    curves: tuple[Box, ...] = ()
-
-
-def places(layout: Layout) -> tuple[Places, Places, Places]:
-    """For the pour, the parabolas and the largest square. The plot keeps its height, and so its scale."""
+    The plot keeps its height, and so its scale.
+    """
     body = layout.body
-    if layout.is_tall:
-        plot, below = body.rows(0.52, 0.48)
-        total, curves = below.columns(0.56, 0.44, gap=36)
-        return Places(plot, below), Places(plot, total, tuple(curves.rows(1, 1))), Places(plot, below)
     if layout.is_wide:
-        plot, total, curves = body.columns(0.39, 0.32, 0.29, gap=40)
-        first, last = body.columns(0.64, 0.36), body.columns(0.58, 0.42)
-        return (
-            Places(first[0], first[1]),
-            Places(plot, total, tuple(curves.rows(1, 1))),
-            Places(last[0], last[1]),
-        )
-    plot, side = body.columns(0.52, 0.48, gap=36)
-    curve, total = side.rows(0.41, 0.59, gap=0)
-    return Places(plot, side), Places(plot, total, (curve, curve)), Places(plot, side)
+        return body.columns(0.64, 0.36), body.columns(0.58, 0.42)
+    boxes = body.rows(0.52, 0.48) if layout.is_tall else body.columns(0.52, 0.48, gap=36)
+    return boxes, boxes
 
 
 def largest_side(box: Box) -> float:
     return min(box.width, box.height - 2 * _LABEL_ROOM)
+
+
+def one_residual(plot: DataPlot, residuals: Floats) -> list[Mark]:
+    """A long residual with few other points near it, drawn from the line, and the names of its parts."""
+    points = np.column_stack([plot.rows.x, plot.rows.y])
+    feet = points - np.outer(residuals, (0, 1))
+    tips, bases = plot.to_screen(points), plot.to_screen(feet)
+    apart = np.minimum(
+        *(np.linalg.norm(spot[:, None] - tips, axis=-1) for spot in (tips, (tips + bases) / 2))
+    )
+    np.fill_diagonal(apart, np.inf)
+    row = int(np.argmax(np.abs(residuals) * (1 + np.minimum(apart.min(axis=1), 60))))
+    point, foot, down = points[row], feet[row], -np.sign(residuals[row])
+    rising = np.sign(feet[points[:, 0].argmax(), 1] - feet[points[:, 0].argmin(), 1])
+    words = f"{math('e')} = {number(residuals[row])}"
+    return [
+        plot.arrow(foot, point, "residual", z=DOT - 1),
+        plot.dots(foot, "fit", radius=9, z=FRONT),
+        plot.label(
+            f"predicted {math('hat(y)')}", foot, "fit", toward=(-down * rising, -down), gap=16, size=36
+        ),
+        plot.label(f"observed {math('y')}", point, "data", toward=(0, down), size=36),
+        plot.label(words, point, "residual", toward=(0, down), gap=56, size=38),
+    ]
+
+
+def mean_guides(plot: DataPlot, mean: Floats) -> list[Mark]:
+    """Lines from the two axes that meet at the mean point, and their names."""
+    ends = Derived(lambda: np.array([(mean[0], plot.window().y_low), (plot.window().x_low, mean[1])]))
+    return [
+        plot.segments(ends, mean, "ink", dash="dotted"),
+        plot.label(f"mean {math('x')}", lambda: ends()[0], toward=(1, -1), gap=8),
+        plot.label(f"mean {math('y')}", lambda: ends()[1], toward=(1, -1), gap=8),
+    ]
+
+
+class Doubling(Overlay):
+    """A miss, and one twice as long. Their squares are `grown`, and the larger `tiled` with the smaller."""
+
+    def __init__(self, stage: Group, box: Box) -> None:
+        super().__init__(stage, box)
+        self.grown, self.tiled = Signal(0.0), Signal(0.0)
+        side = min(box.width / 3.7, (box.height - 3 * _LABEL_ROOM) / 2)
+        small = box.centre + side * np.array([-1.7, 1])
+        large = small + side * np.array([1.4, 0])
+        for length, corner in ((1, small), (2, large)):
+            self._miss(corner, length, length * side)
+
+        def copies() -> Floats:
+            slots = large + side * (np.array(list(np.ndindex(2, 2))) + 0.5)[::-1] * (1, -1)
+            start, flown = small + side * np.array([0.5, -0.5]), under_way(self.tiled(), np.linspace(0, 1, 4))
+            centres = (start + (slots - start) * flown[:, None])[flown > 0]
+            return corners(np.column_stack([centres, np.full((len(centres), 2), side)]))
+
+        self.copies = self.area(copies, "residual", opacity=0.3).shown()
+        self.path(lambda: closed(copies()), "residual", width=2).shown()
+
+    def _miss(self, corner: Floats, length: int, side: float) -> None:
+        square = Derived(
+            lambda: corner + side * np.array([[0, 0], [1, 0], [1, -1], [0, -1]]) * (self.grown(), 1)
+        )
+        self.area(square, "residual", opacity=0.2).shown()
+        self.path(lambda: closed(square()[None]), "residual", width=2).shown()
+        self.segments(corner, corner - (0, side), width=7).shown()
+        self.label(f"length {length}", lambda: square()[:2].mean(axis=0), toward=DOWN, size=36).shown()
+        self.label(
+            lambda: f"area {length**2}" if (self.grown, self.tiled)[length - 1]() == 1 else "",
+            corner + side * np.array([0.5, -1]), "residual", size=38,
+        ).shown()  # fmt: skip
 
 
 class Piles(Overlay):
@@ -88,8 +141,18 @@ class Piles(Overlay):
 
         self.blocks = Derived(blocks)
         landed = Derived(lambda: float(np.clip(8 * self.gathered() - 7, 0, 1)))
-        self._pile(lambda: residuals()[order] > 0, "residual")
-        self._pile(lambda: residuals()[order] < 0, Mix("residual", "background", 0.45))
+        bars = Derived(
+            lambda: plot.to_screen(np.stack([points, points - np.outer(residuals(), (0, 1))], axis=1))[order]
+        )
+
+        def pile(sign: int, colour: Colour) -> None:
+            """The blocks of one sign, and in the same shade the residuals that they came from."""
+            members = Derived(lambda: sign * residuals()[order] > 0)
+            self.area(lambda: self.blocks()[members()], colour, opacity=0.9, z=FRONT).shown()
+            Mark(self, lambda _: self.strokes(bars()[members()], colour, 3.5), clip=plot.frame).shown()
+
+        pile(1, "residual")
+        pile(-1, Mix("residual", "background", 0.45))
         self.path(
             lambda: closed(self.blocks()), "background", width=1.2, opacity=self.gathered, z=FRONT
         ).shown()
@@ -111,9 +174,6 @@ class Piles(Overlay):
         level = Derived(lambda: [(x, room.bottom - scale * height(1)) for x in ends])
         self.path(level, "ink", width=2, opacity=landed, dash="dashed", z=FRONT).shown()
 
-    def _pile(self, members: Callable[[], Mask], colour: Colour) -> None:
-        self.area(lambda: self.blocks()[members()], colour, opacity=0.9, z=FRONT).shown()
-
 
 class Parabola(Plot):
     """The total area as one part of a line's move changes and the other stays as it is."""
@@ -130,11 +190,17 @@ class Parabola(Plot):
             return np.column_stack([lines.height_and_slope(moves)[:, part], lines.total(moves)])
 
         x = Axis.around(
-            ("height at the mean", "slope")[part], points(np.array([-reach, reach]))[:, 0], pad=0.08
+            (f"height at mean {math('x')}", "slope")[part], points(np.array([-reach, reach]))[:, 0], pad=0.08
         )
         super().__init__(stage, box, x, Axis("total area", 0, 1.1 * top))
         self.curve = self.path(lambda: points(np.linspace(reach, self._traced(), 49)), "residual").shown()
-        self.lowest = self.dots(lambda: points(np.zeros(1)), "optimum", radius=15, ring=True)
+        bottom, words = points(np.zeros(1))[0], ("through the mean point", "lowest")[part]
+        # The name goes under the curve if there is room.
+        below = bottom[1] * self.frame().height > 70 * top
+        self.lowest = [
+            self.dots(bottom, "ink", radius=15, ring=True),
+            self.label(words, bottom, toward=DOWN if below else UP, gap=24),
+        ]
         self.marker = self.dots(lambda: points(move()[[part]]), "fit", radius=9, glow=True).shown()
 
     def go_to(self, share: float) -> Tween:
