@@ -5,7 +5,7 @@ import numpy as np
 from ols_core import steering
 from ols_core.arrays import Floats
 from olsanim.stage.geometry import Box
-from olsanim.stage.marks import DOT, FRONT, GROUND, Group, Mark
+from olsanim.stage.marks import DOT, FRONT, GROUND, Group, Mark, Node
 from olsanim.stage.markup import math
 from olsanim.stage.numerals import number, steady
 from olsanim.stage.panel import UP, Points, array
@@ -46,6 +46,7 @@ class Shifts(Pour):
             lambda: self._in_plot(self.square(self._larger)[2:].mean(axis=0)),
             "surface", toward=UP, gap=8, size=38,
         )  # fmt: skip
+        self.parts: list[Node] = [self, self.bars, *self.unit, self.score]
 
     def _in_plot(self, screen: Floats) -> Floats:
         frame, window = self._tug.frame(), self._tug.window()
