@@ -51,16 +51,18 @@ def noise_shape(residuals: ArrayLike, *, sigma: float, laplace: float = 0.0) -> 
     return np.exp(mixed[1:]), np.asarray(mixed[0] - mixed[1:])
 
 
-def towards_negative_log(surprise: Floats, *, edge: float, amount: float) -> Floats:
+def towards_negative_log(surprise: Floats, *, edge: float, amount: float, lowest: float = 0.0) -> Floats:
     """A curve e⁻ˢ on its way to s / edge. By half-way its logarithm is taken, and then it turns over.
+
+    Past the edge the logarithm falls no further than `lowest`.
 
     >>> [towards_negative_log(np.array([0, 1]), edge=4, amount=a).round(2).tolist() for a in (0, 0.5, 1)]
     [[1.0, 0.37], [1.0, 0.75], [0.0, 0.25]]
     """
-    power, turned = max(1 - 2 * amount, 1e-12), max(2 * amount - 1, 0)
+    power, turned = max((1 - 2 * amount) / max(edge, 1) ** amount, 1e-12), max(2 * amount - 1, 0)
     # A power of the curve, rescaled, tends to its logarithm as the power tends to zero.
     fallen = np.expm1(-power * surprise) / np.expm1(-power * edge) * (1 - power * np.exp(-edge))
-    return np.asarray((1 - turned) * np.maximum(1 - fallen, 0) + turned * surprise / edge)
+    return np.asarray((1 - turned) * np.maximum(1 - fallen, lowest) + turned * surprise / edge)
 
 
 def ml_sigma(fit: Fit) -> float:

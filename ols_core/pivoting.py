@@ -62,6 +62,22 @@ class Pivot:
         visible = max(0.9, 4 / np.sqrt(self.rows)) * self.sigma / self.spread
         return float(max(visible, 1.4 * abs(self.absolute_slope - self.slope)))
 
+    @property
+    def slope_sd(self) -> float:
+        """The width of the likelihood's bell over the slope."""
+        return float(self.sigma / (self.spread * np.sqrt(self.rows)))
+
+    def surprises(self, slopes: Floats, *, tau: float) -> Floats:
+        """−log of a prior on the slope, β²/2τ², and of the likelihood, RSS/2σ², each above its least."""
+        return np.array([slopes / tau, (slopes - self.slope) / self.slope_sd]) ** 2 / 2
+
+    def penalty(self, tau: float) -> float:
+        """σ²/τ²: the λ for which RSS + λβ² is least where the two `surprises` are, together."""
+        return (self.sigma / tau) ** 2
+
+    def ridge_slope(self, tau: float) -> float:
+        return self.slope / (1 + (self.slope_sd / tau) ** 2)
+
     def band(self, sigmas: float) -> Floats:
         """The heights this many σ above and below the two ends of the least-squares line."""
         ends = self.height + self.slope * np.array([self.x.min(), self.x.max()])
@@ -72,7 +88,7 @@ class Pivot:
         median = float(absolute_profile(self.x, self.y, slope)[0]) if laplace else self.height
         return np.array([self.height + laplace * (median - self.height), slope])
 
-    def log_likelihood(self, slopes: ArrayLike, *, sigma: float) -> Floats:
+    def log_likelihood(self, slopes: ArrayLike, *, sigma: ArrayLike) -> Floats:
         loss = self.least_loss + (self.spread * (np.asarray(slopes) - self.slope)) ** 2
         return gaussian_log_likelihood(loss, sigma=sigma, rows=self.rows)
 

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from plot_units import in_units
 from rehearsal import captions, drawn_dots, drawn_lines, rehearse, watch
 from scipy import stats
 from sklearn.linear_model import QuantileRegressor, Ridge
@@ -12,8 +13,8 @@ DATA = Dataset.builtin("line")
 X, Y = DATA.x[:, 0], DATA.y
 
 
-def said(data=None, settings=None):
-    return " ".join(captions(rehearse("likelihood", data, settings)))
+def said(data=None, settings=None, beats=()):
+    return " ".join(captions(rehearse("likelihood", data, settings, beats=beats)))
 
 
 @pytest.fixture(scope="module")
@@ -34,11 +35,11 @@ def frames():
         unit = feet[0, 1] - floor.to_screen(floor.on_floor(X[0], Y[0], 1))[1]
         residuals = Y - scene.beta()[0] - scene.beta()[1] * (X - X.mean())
         return {
-            "kind": (scene.laplace(), scene.logged()),
+            "kind": (scene.bell.laplace(), scene.bell.logged()),
             "heights": (stems[:, 0, 1] - stems[:, 1, 1]) / unit,
             "drawn": residuals[rows],
             "all": residuals,
-            "sigma": scene.sigma(),
+            "sigma": scene.bell.sigma(),
             "slope": scene.slope(),
             "product": scene.tiny_product(),
         }
@@ -74,19 +75,36 @@ def test_laplace_noise_ends_on_the_least_absolute_line(frames):
     assert frames[-1]["slope"] == pytest.approx(slope)
 
 
-def test_the_posterior_peak_is_drawn_on_ridge():
-    def look(scene):
-        if hasattr(scene, "ring") and scene.ring.drawn() == 1:
-            return scene.tau(), scene.after().mean, drawn_dots(scene.ring), drawn_dots(scene.plane.peak)
-        return None
+@pytest.fixture(scope="module")
+def ending():
+    return watch("likelihood", lambda scene: scene, settings={"prior_sd": 0.2}, beats=["ridge_again"])[-1]
 
-    tau, (height, slope), ring, peak = watch("likelihood", look, settings={"prior_sd": 0.2})[-1]
-    penalty = DATA.fit.rss / DATA.n / tau**2
+
+def test_the_posterior_peak_is_drawn_on_ridge(ending):
+    (height, slope), factors = ending.after().mean, ending.factors
+    penalty = DATA.fit.rss / DATA.n / 0.1**2
     reference = Ridge(penalty).fit(DATA.x, Y)
-    assert tau == 0.1
     assert_allclose([height - slope * X.mean(), slope], [reference.intercept_, *reference.coef_])
-    assert_allclose(ring, peak, atol=1e-3)
-    assert f"ridge with λ = {penalty:.0f}." in said(settings={"prior_sd": 0.2})
+    assert in_units(factors, drawn_dots(factors.peak))[0, 0] == pytest.approx(slope)
+    assert f"ridge, with λ = {penalty:.0f}." in said(settings={"prior_sd": 0.2}, beats=["ridge_again"])
+
+
+def test_the_penalty_and_the_rss_add_up_to_the_drawn_sum(ending):
+    factors = ending.factors
+    (slopes, penalty), (_, rss), (_, total) = (
+        in_units(factors, drawn_lines(curve)[0]).T for curve in factors.curves
+    )
+    assert_allclose(penalty + rss, total)
+    squares = np.sum((Y - Y.mean() - np.outer(slopes, X - X.mean())) ** 2, axis=1) - DATA.fit.rss
+    assert_allclose(
+        rss / penalty.max(), squares / (DATA.fit.rss / DATA.n * slopes**2 / 0.1**2).max(), atol=1e-9
+    )
+
+
+def test_the_face_on_bell_is_the_gaussian_density():
+    face = watch("likelihood", lambda scene: getattr(scene, "face", None), beats=["bells_on_the_line"])[-1]
+    residuals, heights = in_units(face, drawn_lines(face.curve)[0]).T
+    assert_allclose(heights / heights.max(), np.exp(-(residuals**2) / (2 * DATA.fit.rss / DATA.n)), atol=1e-9)
 
 
 def test_the_posterior_is_that_of_the_rows_on_screen():
@@ -106,9 +124,11 @@ def test_the_posterior_is_that_of_the_rows_on_screen():
     assert_allclose(after.mean, before.given(design, Y[rows], sigma=(DATA.fit.rss / DATA.n) ** 0.5).mean)
 
 
-def test_the_captions_give_both_sigmas_unless_the_fit_is_exact():
-    assert "The likeliest σ is 2.268. Dividing RSS by n − 2 gives the usual 2.315." in said()
-    exact = said(Dataset([1, 2, 3, 4], [3, 5, 7, 9]))
+def test_the_likeliest_sigma_is_the_root_mean_square_unless_the_fit_is_exact():
+    widths = watch("likelihood", lambda scene: getattr(scene, "widths", None), beats=["noise"])[-1]
+    assert_allclose(in_units(widths, drawn_dots(widths.dot))[0], [np.sqrt(DATA.fit.rss / DATA.n), 1])
+    assert "The likeliest σ is 2.268, the root mean square" in said(beats=["noise"])
+    exact = said(Dataset([1, 2, 3, 4], [3, 5, 7, 9]), beats=["noise"])
     assert "exactly on a line" in exact
     assert "likeliest σ" not in exact
 

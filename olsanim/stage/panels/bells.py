@@ -1,188 +1,51 @@
-"""The rows on a floor, with the noise's density standing on the line above each of them."""
+"""The noise's density, standing on the line above each row."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ols_core.arrays import Floats, Indices
+from ols_core.likelihood import noise_shape, towards_negative_log
 from olsanim.data import Dataset
-from olsanim.stage.geometry import Box, clip_line, unit
-from olsanim.stage.labels import beside, settle, thinned
-from olsanim.stage.marks import DOT, FRONT, GROUND, LINE, Group, Mark
-from olsanim.stage.panel import Dash, Points, array
-from olsanim.stage.panels.data import dot_radius, x_axis, y_axis
-from olsanim.stage.shapes import Fills, Shape, Strokes, Words
-from olsanim.stage.signals import Derived, Live, Signal, Tween, lerp, read
-from olsanim.stage.text import words
-from olsanim.stage.theme import Colour
-from olsanim.stage.ticks import Axis, ticks
-from olsanim.stage.view3d import View3D
+from olsanim.stage.marks import DOT, FRONT
+from olsanim.stage.panels.floor_plot import FloorPlot
+from olsanim.stage.signals import Derived, Signal, Tween, lerp
+from olsanim.stage.theme import Colour, Mix
 
 _MOST_STEMS = 60
-_BELLS = 6
+_BELLS = 4
 # Odd in number and closer together in the middle, for the point of Laplace's density.
 _ACROSS = np.sinh(np.linspace(-1.2, 1.2, 45)) / np.sinh(1.2)
 _TAIL = np.linspace(0, 1, 7)[1:] ** 1.5
 
 
-class FloorPlot(View3D):
-    """y against x, on a floor that can tilt. Lines are (height at `centre`, slope); the floor is 2 deep.
+class Bell:
+    """The noise's density: Gaussian, or the share `laplace` of the way to Laplace's.
 
-    There is room for bells out to the `heights`: two below the line at its ends, then two above.
+    As `logged` goes from 0 to 1, its logarithm is taken and then turned over.
     """
 
-    def __init__(self, parent: Group, box: Box, rows: Dataset, centre: float, heights: Floats) -> None:
-        super().__init__(parent, box, self._outline, azimuth=0, elevation=90)
-        self.rows, self.centre = rows, centre
-        self.x_axis, self.y_axis = x_axis(rows), y_axis(rows, *heights, pad=0.03)
-        self._low = np.array([self.x_axis.low, self.y_axis.low])
-        self._high = np.array([self.x_axis.high, self.y_axis.high])
-        ends = [rows.x.min(), rows.x.max()]
-        self._skyline = self.on_floor(ends * 2, heights, 0.8)
-        self.axes = Mark(self, lambda _: self._axes(), z=GROUND).shown()
-        self.presence: Signal[Callable[[], ArrayLike]] = Signal(lambda: 1.0)
-        self.points = self.dots(
-            self.on_floor(rows.x[:, 0], rows.y),
-            radius=lambda: 0.9 * dot_radius(rows.n) * np.asarray(self.presence()()),
-            opacity=1.0 if rows.n <= 150 else 0.6,
-            z=DOT if rows.n <= 150 else LINE - 5,
-        )
+    def __init__(self, sigma: float) -> None:
+        self.usual, self.sigma = sigma, Signal(sigma)
+        self.laplace, self.logged = Signal(0.0), Signal(0.0)
 
-    def inner_box(self) -> Box:
-        turned = self._turned()
-        return self.box().trim(
-            left=96 - 66 * turned,
-            top=50 - 40 * self._tilted(),
-            right=14 + 30 * turned,
-            bottom=80 - 30 * self._tilted(),
-        )
+    def colour(self) -> Colour:
+        return Mix("fit", "rival", self.laplace())
 
-    def _tilted(self) -> float:
-        return min(1.0, (90 - self.elevation()) / 60)
+    def width(self) -> float:
+        return (3 - 0.6 * self.logged()) * self.sigma()
 
-    def _turned(self) -> float:
-        """From 0 to 1 as the floor turns clockwise, which brings its right edge to the front."""
-        return float(np.clip(-self.azimuth() / 30, 0, 1))
-
-    def to_world(self, points: Floats) -> Floats:
-        box = self.box()
-        # From above the floor fills the box. Tilted, it is nearly square, which leaves the bells large.
-        size = np.array([lerp(2 * (box.width - 110) / (box.height - 130), 2.5, self._tilted()), 2])
-        middle = np.append((self._low + self._high) / 2, 0)
-        rise = min(2.4, max(1.0, 1.6 * box.height / box.width))
-        return np.asarray((points - middle) * np.append(size / (self._high - self._low), rise))
-
-    def on_floor(self, x: ArrayLike, y: ArrayLike, height: ArrayLike = 0.0) -> Floats:
-        return np.stack(np.broadcast_arrays(x, y, height), axis=-1, dtype=float)
-
-    def _corners(self) -> Floats:
-        (left, near), (right, far) = self._low, self._high
-        return self.on_floor([left, right, right, left], [near, near, far, far])
-
-    def _outline(self) -> Floats:
-        return self.to_world(np.vstack([self._corners(), self._skyline]))
-
-    def obstacles(self) -> list[Box]:
-        return [shape.ink for shape in self.axes.shapes() if isinstance(shape, Words)]
-
-    def lines(
-        self,
-        coefficients: Points,
-        colour: Live[Colour] = "fit",
-        *,
-        width: float = 5.0,
-        opacity: float = 1.0,
-        dash: Dash = "solid",
-    ) -> Mark:
-        """One line or a stack of them, cut off at the edges of the floor."""
-
-        def pieces() -> Floats:
-            xs, betas = np.array([self._low[0], self._high[0]]), np.atleast_2d(array(coefficients))
-            ends = self.on_floor(xs, betas[:, :1] + betas[:, 1:] * (xs - self.centre))[..., :2]
-            kept = np.reshape(
-                [piece for line in ends for piece in clip_line(line, self._low, self._high)], (-1, 2, 2)
-            )
-            return self.on_floor(kept[..., 0], kept[..., 1])
-
-        return self.path(pieces, colour, width=width, opacity=opacity, dash=dash, z=LINE + (width > 3))
-
-    def named_line(
-        self, text: str, line: Points, colour: Colour, side: float, dash: Dash = "solid"
-    ) -> list[Mark]:
-        """A line with its name near the right end, above it (`side` 1) or below (-1)."""
-        x = lerp(self._low[0], self._high[0], 0.84)
-
-        def at() -> Floats:
-            height, slope = array(line)
-            return self.on_floor(x, height + slope * (x - self.centre))
-
-        def toward() -> tuple[float, float]:
-            return -side * np.sign(array(line)[1]), -side
-
-        return [
-            self.lines(line, colour, width=4, dash=dash),
-            self.label(text, at, colour, toward=toward, gap=22),
-        ]
-
-    def _axes(self) -> list[Shape]:
-        corners = self.to_screen(self._corners())
-        near_left, near_right, far_right, far_left = corners
-        shapes: list[Shape] = [Fills([corners], self.theme.rgba("floor"))]
-        texts: list[Words] = []
-        for axis, start, end, opposite, opacity in (
-            (self.x_axis, near_left, near_right, far_left, 1.0),
-            (self.y_axis, near_left, far_left, near_right, 1 - 2 * self._turned()),
-            (self.y_axis, near_right, far_right, near_left, 2 * self._turned() - 1),
-        ):
-            if opacity >= 0:
-                shapes += self._edge(axis, start, end, opposite - start, opacity, texts)
-        return [*shapes, *texts]
-
-    def _edge(
-        self, axis: Axis, start: Floats, end: Floats, across: Floats, opacity: float, texts: list[Words]
-    ) -> list[Shape]:
-        """An edge's line, ticks and grid. Its labels and its name join `texts`, and keep clear of them."""
-        theme, box, out = self.theme, self.box(), unit(end - start)[::-1] * (1, -1)
-        out = -out if out @ across > 0 else out
-        found = ticks(axis.scale, axis.low, axis.high, 5)
-        shares = (np.array(found.positions) - axis.low) / (axis.high - axis.low)
-        places = start + shares[:, None] * (end - start)
-        labels = [
-            beside(words(t, theme, tuple(p)), tuple(out), 12)
-            for t, p in zip(found.labels, places, strict=True)
-        ]
-        labels = thinned(labels, box.trim(left=-24, right=-24), [text.ink.inset(-6) for text in texts])
-        reach = 18 + max((float(abs(out) @ (t.box.width, t.box.height)) for t in labels), default=0)
-        name = words(
-            read(axis.label) + found.suffix,
-            theme,
-            tuple((start + end) / 2),
-            size=30,
-            room=(0.6 - 0.3 * self._tilted()) * box.width,
-        )
-        name = beside(name, tuple(out), reach)
-        if axis is self.y_axis and self._tilted() < 0.5:
-            # Over the top of the edge, where a long name has room.
-            name = replace(name, x=max(box.left, end[0] - 80), y=end[1] - 50)
-        placed = settle(name, box, [text.ink for text in texts + labels])
-        texts += [replace(text, opacity=opacity) for text in labels]
-        if placed:
-            moving = abs(2 * self._tilted() - 1) if axis is self.y_axis else 1.0
-            texts.append(replace(placed, opacity=opacity * moving))
-        grid = (
-            [Strokes(np.stack([places, places + across], axis=1), theme.rgba("grid"), 1.5)]
-            if len(places)
-            else []
-        )
-        marks = [np.array([start, end]), *np.stack([places, places + 7 * out], axis=1)]
-        return [*grid, Strokes(marks, theme.rgba("muted", opacity), 1.6)]
+    def height(self, residuals: Floats) -> Floats:
+        """The density, or its negative logarithm above the least, at scales that suit the floor."""
+        landmarks = np.append([0, self.width()], residuals)
+        density, surprise = noise_shape(landmarks, sigma=self.sigma(), laplace=self.laplace())
+        shape = towards_negative_log(np.minimum(surprise[2:], 50), edge=surprise[1], amount=self.logged())
+        return np.asarray(shape * lerp(1.5 * self.usual * density[0], 0.23 * surprise[1], self.logged()))
 
 
 def _choose(rows: Dataset, sigma: float) -> tuple[Floats, Floats, Indices]:
     """The x and y of the rows that get a bell, and which of those are filled."""
-    x, along = rows.x[:, 0], np.linspace(rows.x.min(), rows.x.max(), _BELLS)[:, None]
+    x, along = rows.x[:, 0], rows.x.min() + np.ptp(rows.x) * np.linspace(0.06, 0.94, _BELLS)[:, None]
     # Near even steps along x, prefer rows on the bells' flanks, whose stems show before and after a log.
     off_flank = np.minimum(np.abs(np.abs(rows.fit.residuals) / sigma - 1.2), 2)
     filled = (_BELLS * np.abs(x - along) / np.ptp(x) + 0.3 * off_flank).argmin(axis=1)
@@ -191,24 +54,20 @@ def _choose(rows: Dataset, sigma: float) -> tuple[Floats, Floats, Indices]:
 
 
 class Bells:
-    """Curves of `height`, a function of the residual, across the `line`, and each row's stem up to its own.
+    """The `bell` across the `line`, and each row's stem up to it.
 
-    They reach `width` to either side. A few rows, spread along x, have the filled bells of `marks`, and
-    the others are the faint `crowd`. `first` raises one bell, and `rest` the others.
+    A few rows, spread along x, have the filled bells of `marks`, and the others only the faint stems of
+    the `crowd`. `first` raises one bell, and `rest` the others.
     """
 
-    def __init__(
-        self,
-        floor: FloorPlot,
-        line: Callable[[], Floats],
-        height: Callable[[Floats], Floats],
-        width: Callable[[], float],
-        colour: Live[Colour],
-    ) -> None:
+    def __init__(self, floor: FloorPlot, line: Callable[[], Floats], bell: Bell) -> None:
+        height, width, colour = bell.height, bell.width, bell.colour
         self.floor, self._line, self._height = floor, line, height
         self.x, self.y, self._filled = _choose(floor.rows, width() / 3)
         misses = np.abs(self._residuals()[self._filled]) / width()
-        self._first = self._filled[np.abs(misses - 0.33).argmin()]
+        # A row on its bell's flank and far from the pivot, whose stem changes as the line tilts.
+        levers = np.abs(self.x[self._filled] - floor.centre) / np.ptp(self.x)
+        self._first = self._filled[(np.abs(misses - 0.33) - 1.5 * levers).argmin()]
         self.first, self.rest = Signal(0.0), Signal(0.0)
         self._risen = Derived(self._rise)
         self._curves = Derived(lambda: self._across(width()))
@@ -238,11 +97,9 @@ class Bells:
                 feet[self._filled], "ink", radius=lambda: 10 * self._risen()[self._filled], ring=True, z=FRONT
             ),
         ]
-        self.crowd = [
-            floor.path(lambda: up(others)[:, body][:, ::2], colour, width=1.3, opacity=0.3),
-            floor.segments(feet[others], lambda: self._tops()[others], width=1.8, opacity=0.6, z=DOT + 1),
-        ]
-        self.filled = len(self._filled)
+        self.crowd = floor.segments(
+            feet[others], lambda: self._tops()[others], width=1.8, opacity=0.5, z=DOT + 1
+        )
 
     def _centres(self) -> Floats:
         height, slope = self._line()
@@ -266,12 +123,9 @@ class Bells:
         heights = self._risen()[:, None] * self._height(residuals.ravel()).reshape(residuals.shape)
         return self.floor.on_floor(self.x[:, None], self._centres()[:, None] + residuals, heights)
 
-    def name(self, text: Live[str]) -> Mark:
-        """A label over the first bell."""
-        return self.floor.label(
-            text, lambda: self._curves()[self._first, len(_TAIL) + len(_ACROSS) // 2], gap=18, size=36
-        )
+    def first_residual(self) -> float:
+        return float(self._residuals()[self._first])
 
     def from_the_side(self) -> Tween:
         """Turn so that the line runs across the screen, and the bells are seen nearly face on."""
-        return self.floor.turn(-54 if self.floor.rows.fit.coefficients[1] >= 0 else 54, 26)
+        return self.floor.turn(-44 if self.floor.rows.fit.coefficients[1] >= 0 else 44, 27)
