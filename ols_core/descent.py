@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ols_core.arrays import Floats, frozen
+from ols_core.extended import EPSILON
 from ols_core.inputs import as_start
 from ols_core.problem import Problem
 
@@ -72,9 +73,10 @@ def gradient_descent(
     beta = as_start(start, coefficients=len(problem.optimum))
     gradient = problem.gradient(beta)
     first = gradient @ gradient
-    # A start beside the optimum is measured against the origin, or it would ask for digits that do not exist.
-    near = tolerance * max(math.dist(beta, problem.optimum), math.hypot(*problem.optimum))
-    flat = tolerance**2 * max(float(first), float(np.sum((problem.optimum @ problem.hessian) ** 2)))
+    # Rounding stops the steps this far short, so a start beside the optimum is asked for no more than that.
+    rounding = min(tolerance, 4 * EPSILON * problem.condition_number) * problem.optimum
+    near = max(tolerance * math.dist(beta, problem.optimum), math.hypot(*rounding))
+    flat = max(tolerance**2 * float(first), float(np.sum((rounding @ problem.hessian) ** 2)))
 
     def arrived() -> bool:
         return bool(gradient @ gradient <= flat and math.dist(beta, problem.optimum) <= near)

@@ -171,13 +171,14 @@ def clearest_rows(x: Floats, y: Floats) -> Indices:
     (along, across, height), column = triangles[:, :, 2].T, triangles[:, :2, 1].T
     off = np.degrees(np.arctan2(height, np.hypot(along, across)))
     foot, between = np.degrees(np.arctan2(across, along)), np.degrees(np.arctan2(column[1], column[0]))
+    heights = np.ptp(ys, axis=1)
     merits = [
-        np.clip(off / 30, 1e-3, 1) ** 2 * np.clip(45 / np.maximum(off, 1), 0, 1) * (np.ptp(ys, axis=1) > 0),
+        np.clip(off / 30, 1e-3, 1) ** 2 * np.clip(45 / np.maximum(off, 1), 0, 1) * (heights > 0),
         np.clip(between / 42, 0, 1),
         np.clip(np.minimum(np.abs(foot), np.abs(between - foot)) / 14, 0.4, 1),
         np.where(foot > 0, 1, 0.7),
         np.clip(np.diff(xs).min(axis=1) / width / 0.3, 0.01, 1),
-        np.clip(ys.min(axis=1) / np.maximum(np.ptp(ys, axis=1), 1e-300) / 0.2, 0.6, 1),
+        np.clip(ys.min(axis=1) / np.where(heights, heights, np.inf) / 0.2, 0.6, 1),
         (width / np.ptp(x)) ** 0.25,
         0.75 ** np.count_nonzero(origins, axis=0),
     ]

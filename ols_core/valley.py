@@ -1,6 +1,6 @@
 """The long valley of a loss surface: a plane through it to draw, and a start that shows it off."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -104,11 +104,13 @@ def descend_until_close(
     >>> descend_until_close(problem, rate=0.25, start=np.ones(2)).steps  # each step halves the distance
     10
     """
-    run = gradient_descent(
-        problem, rate=rate, start=start, steps=most, tolerance=left / problem.condition_number
-    )
-    close = np.flatnonzero(distance_left(problem, run.path) <= left)
-    return Run(run.path[: close[0] + 1], run.loss[: close[0] + 1], "converged") if len(close) else run
+    # Measured from the optimum, so that a large intercept cannot make the start seem close already.
+    centred = replace(problem, optimum=np.zeros_like(start))
+    tolerance = left / problem.condition_number
+    run = gradient_descent(centred, rate=rate, start=start - problem.optimum, steps=most, tolerance=tolerance)
+    close = np.flatnonzero(distance_left(centred, run.path) <= left)
+    end = close[0] + 1 if len(close) else None
+    return Run(frozen(run.path[:end] + problem.optimum), run.loss[:end], "converged" if end else run.outcome)
 
 
 def first_step_within(problem: Problem, run: Run, excess: float) -> int:

@@ -41,6 +41,7 @@ class Dataset:
     x_is_date: tuple[bool, ...]
     dropped: int
     row_numbers: Indices
+    counts_header: bool  # whether those are a file's, where a header comes first
     labels: NDArray[np.object_] | None
     why_dropped: tuple[str, ...]
     remarks: tuple[str, ...]
@@ -55,6 +56,7 @@ class Dataset:
         x_is_date: Sequence[bool] = (),
         dropped: int = 0,
         row_numbers: ArrayLike | None = None,
+        counts_header: bool = False,
         labels: ArrayLike | None = None,
         why_dropped: Sequence[str] = (),
         remarks: Sequence[str] = (),
@@ -102,6 +104,7 @@ class Dataset:
             x_is_date=dates,
             dropped=dropped + n - len(ys),
             row_numbers=frozen(numbers),
+            counts_header=counts_header,
             labels=None if texts is None else frozen(texts),
             why_dropped=tuple(why_dropped),
             remarks=tuple(remarks),

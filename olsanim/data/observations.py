@@ -121,6 +121,7 @@ def assemble(
         x_is_date=is_date[:-1],
         dropped=int(counts.sum()) - len(y),
         row_numbers=numbers[rows],
+        counts_header=bool(numbers[0] > 1),
         labels=None if label is None else np.asarray(label.column.shown, dtype=object)[rows],
         why_dropped=reasons,
         remarks=remarks,

@@ -1,5 +1,6 @@
 """What no lesson can use, although it can be fitted."""
 
+import math
 from typing import TYPE_CHECKING
 
 from olsanim.data.wording import counted, listing, quote
@@ -43,6 +44,11 @@ def require_teachable(data: "Dataset") -> None:
                 f"{quote(name)} runs from {low:g} to {high:g}, too "
                 f"{'small' if high - low < SMALLEST else 'large'} to square safely. Give it in other units."
             )
+    if math.isnan(data.fit.r_squared):
+        raise UserError(
+            f"{quote(data.y_name)} varies only by rounding, so there is nothing to explain. Choose "
+            "another -y."
+        )
     if data.fit.dependent:
         raise UserError(
             f"{listing(data.fit.dependent)} can be worked out from the other predictors and the intercept, "

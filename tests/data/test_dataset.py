@@ -150,6 +150,7 @@ def test_a_sample_keeps_the_influential_rows_and_the_extremes():
         ([1, 3], [2, 8], "at least 3 rows"),
         ([7] * 5, Y, "'x' is constant"),
         (K, [0.1] * 5, "'y' is constant"),
+        (K, [0.3, 0.1 + 0.2, 0.3, 0.3, 0.3], "varies only by rounding"),
         (np.column_stack([K, 1 - K]), Y, "'x2' can be worked out"),
         (np.eye(40, 31), np.arange(40), "up to 30 predictors"),
         (K * 1e200, Y, "too large"),
@@ -195,3 +196,9 @@ def test_the_options_reach_the_reader_and_one_line_reports():
 def test_without_data_there_is_no_dataset_and_columns_are_a_mistake():
     assert CliRunner().invoke(show, []).output == "\n"
     assert isinstance(CliRunner().invoke(show, ["-x", "a"]).exception, UserError)
+
+
+def test_only_rows_from_under_a_files_header_count_it(read):
+    assert read("x,y\n1,2\n2,4\n3,5\n").take([0, 1]).counts_header
+    assert not read("1,2\n2,4\n3,5\n", (), None).counts_header
+    assert not Dataset.from_frame({"x": [None, 2, 3], "y": [1, 2, 4]}).counts_header

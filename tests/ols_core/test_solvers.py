@@ -16,6 +16,7 @@ from ols_core import (
     solve_qr,
     solve_svd,
 )
+from ols_core.valley import descend_until_close
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -150,3 +151,18 @@ def test_the_simplex_is_that_of_one_unbroken_scipy_run(problem, steps):
 
 def test_nelder_mead_from_the_origin(problem):
     assert np.abs(nelder_mead(problem).coefficients - problem.optimum).max() == pytest.approx(3e-5, abs=1e-5)
+
+
+@pytest.mark.parametrize("offset", [1e4, 1e9])
+def test_a_large_intercept_does_not_end_descent_early(offset):
+    x, y = np.arange(6.0), np.array([1.0, 3, 2, 5, 4, 7])
+    steps = []
+    for problem in (fit(x, y).problem, fit(x, y + offset).problem):
+        walk = {"rate": 0.9 * problem.rate_limit, "start": problem.optimum + np.array([3, -1])}
+        steps.append(
+            (
+                gradient_descent(problem, tolerance=1e-3, **walk).steps,
+                descend_until_close(problem, **walk).steps,
+            )
+        )
+    assert steps[0] == steps[1]

@@ -48,6 +48,8 @@ def awkward_table(kind, seed):
         "huge": lambda: Dataset(1e15 * (1 + x), 1e15 * y),
         "unlike units": lambda: Dataset(1e15 * x, 1e-12 * y),
         "timestamps": lambda: Dataset(1.7e9 + 60 * x, y + 5000),
+        "far y": lambda: Dataset(x, y + 1e9),
+        "far x": lambda: Dataset(1e15 + np.round(x), y),
         "dates": lambda: Dataset(18_000 + np.round(90 * x), y, x_names="day", x_is_date=[True]),
         "wild y": lambda: Dataset(x, y + 1e6 * wild, x_names="a very long name " * 6, y_name="W" * 60),
         "wild x": lambda: Dataset(x + 1e4 * wild, y),
@@ -57,7 +59,7 @@ def awkward_table(kind, seed):
 
 AWKWARD = [
     "three rows", "ties", "two x values", "no trend", "falling", "exact", "tiny", "huge", "unlike units",
-    "timestamps", "dates", "wild y", "wild x", "many rows",
+    "timestamps", "dates", "wild y", "wild x", "many rows", "far y", "far x",
 ]  # fmt: skip
 
 

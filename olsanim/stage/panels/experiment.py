@@ -39,8 +39,7 @@ def change(was: float, now: float, colours: tuple[Role, Role]) -> str:
 def numbering(data: Dataset, rows: Iterable[int]) -> str:
     """Small print for rows that are named by their numbers in a file, where a header comes first."""
     by_number = any(data.row_name(row) == f"row {data.row_numbers[row]}" for row in rows)
-    from_file = data.row_numbers.min() > 1
-    return "Row numbers count the header, as a spreadsheet does." if by_number and from_file else ""
+    return "Row numbers count the header, as a spreadsheet does." if by_number and data.counts_header else ""
 
 
 def find_row(data: Dataset, name: str) -> int:
