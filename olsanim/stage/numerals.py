@@ -8,7 +8,7 @@ UNDEFINED = "undefined"
 
 
 def number(value: float, digits: int = 3) -> str:
-    """To `digits` significant figures with no trailing zeros: 2.44, −17.6, 12,300, 1.2×10⁻⁹."""
+    """To `digits` figures, or to the unit if that is finer, with no trailing zeros: 2.4, 12,345, 1.2×10⁻⁹."""
     if not math.isfinite(value):
         return UNDEFINED
     rounded = float(f"{value:.{digits}g}")
