@@ -141,7 +141,7 @@ class Ruler:
 
     def turned(self, coefficients: Floats, turns: ArrayLike) -> Floats:
         """The lines that lie this many turns round the circle through a line, as (intercept, slope)."""
-        points = complex(*self.offsets(coefficients)) * np.exp(2j * np.pi * np.asarray(turns))
+        points = self.offsets(coefficients) @ np.array([1, 1j]) * np.exp(2j * np.pi * np.asarray(turns))
         return self.readings(np.stack([points.real, points.imag], axis=-1), at=0)
 
     def contours(self, radii: ArrayLike, *, at: float) -> Floats:

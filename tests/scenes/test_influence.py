@@ -9,6 +9,7 @@ import ols_core
 from olsanim.data import Dataset
 from olsanim.errors import UserError
 from olsanim.stage.numerals import number
+from olsanim.stage.panels.influence_map import spots
 
 NUMBERING = "Row numbers count the header, as a spreadsheet does."
 
@@ -66,15 +67,49 @@ def test_the_poured_shifts_are_cooks_distance_in_units_of_the_drawn_noise():
         shifts = getattr(scene, "shifts", None)
         if shifts is None or not shifts.unit[0].alpha():
             return None
-        bars = np.diff(np.array(drawn_lines(shifts.bars))[..., 1])
+        bars = shifts.magnified() * np.diff(np.array(drawn_lines(shifts.bars))[..., 1])
         square, unit = (np.ptp(drawn_lines(mark)[0], axis=0).prod() for mark in (shifts.rim, shifts.unit[0]))
         assert np.sum(bars**2) == pytest.approx(square)
-        assert square / unit == pytest.approx(scene.plot.distance())
-        return scene.other()[1], square / unit
+        return square / unit
 
-    slopes, distances = np.array(watch("influence", look, beats=["pull", "distance"])).T
+    assert watch("influence", look, beats=["pull"])[-1] == pytest.approx(8.29, abs=0.005)
+
+
+def test_round_a_ring_the_total_area_is_constant_and_is_the_rise_in_rss():
+    def look(scene):
+        fit, line = scene.plot.fit(), scene.other()
+        return line[1], scene.shifts.total(), np.sum((fit.y - fit.design @ line) ** 2) - fit.rss
+
+    slopes, areas, rises = np.array(watch("influence", look, beats=["distance"])).T
     assert np.ptp(slopes) > 1
-    assert np.ptp(distances) > 3
+    assert_allclose(areas, areas[0])
+    assert_allclose(areas, rises)
+
+
+@pytest.mark.parametrize("aspect", ["16:9", "1:1"])
+def test_the_shifts_fill_the_square_on_the_arrow_and_a_noise_square_reaches_the_first_ring(aspect):
+    def look(scene):
+        plane, shifts = scene.plane, scene.shifts
+        ends = plane.to_screen([plane.centre(), plane.where(scene.before)])
+        ring = plane.to_screen(plane.ruler.contours([1.0], at=plane.ruler.mean[0])[0, 0])
+        return ends, shifts.square(shifts.total), ring[0], drawn_lines(shifts.grid)[0][0, 0]
+
+    ends, square, ring, first_line = watch("influence", look, beats=["distance"], aspect=aspect)[-1]
+    assert_allclose(square[[0, 3]], ends)
+    assert first_line == pytest.approx(ring)
+
+
+def test_the_default_copies_slip_under_the_rule_of_thumb():
+    def look(scene):
+        return scene.plot.distance() * scene.plot.fit().n / 4
+
+    assert watch("influence", look, beats=["masking"])[-1] < 1
+
+
+def test_a_row_with_leverage_one_has_no_height_and_sound_rows_are_not_named():
+    data = Dataset.builtin("anscombe4")
+    assert np.isnan(spots(ols_core.influence(data.fit), 7)[1])
+    assert {text for text in last_texts(data) if text.startswith("row")} == {"row 8", "row 8: h = 1"}
 
 
 def test_the_lens_magnifies_by_what_it_says_and_the_point_stays_in_view():
@@ -114,18 +149,18 @@ def test_the_map_shows_the_point_and_true_contours():
 def test_a_chosen_outlier_and_its_copies_give_the_known_numbers():
     words = said(settings={"outlier": "30,10", "copies": 3})
     assert f"from 2.44 to {number(np.polyfit([*X, 30], [*Y, 10], 1)[0])}" in words
-    assert "the arrow is 5.9 long" in words
     assert "The line moves further, yet each D falls from 34.86 to 0.70." in words
 
 
 def test_a_mild_outlier_does_not_win():
-    assert "A matters most" in said(settings={"outlier": (6, 23)}, beats=["pull"])
+    assert "A moves the line most" in said(settings={"outlier": (6, 23)}, beats=["pull"])
 
 
 @pytest.mark.parametrize("row", ["35", "row 35"])
 def test_a_real_row_can_play_the_outlier(row):
     cook = ols_core.influence(ols_core.fit(X, Y)).cooks_distance[34]
-    assert f"the arrow is {number(cook**0.5)} long" in said(settings={"row": row}, beats=["distance"])
+    (still,) = rehearse("influence", None, {"row": row}, beats=["distance"]).stills
+    assert number(cook**0.5) in {text.typeset.text for _, text in still.texts()}
 
 
 def test_a_row_can_be_chosen_by_its_label():
@@ -136,9 +171,9 @@ def test_a_row_can_be_chosen_by_its_label():
 def test_the_giants_are_unmasked(shared_data):
     stars = Dataset.read(shared_data / "classic" / "stars_cyg.csv", "log.Te", "log.light")
     words = said(stars, beats=["own_rows"])
-    assert "largest D: 0.41. But 4 rows mask each other. Left out together, their D is 41.4" in words
+    assert "no D is above 0.41, but 4 rows mask each other" in words
     assert "from −0.413 to 2.05" in words
-    assert {"D of all 4", "row 35", NUMBERING} <= last_texts(stars)
+    assert {"D of all 4", "41.44", "row 35", NUMBERING} <= last_texts(stars)
 
 
 def test_a_row_keeps_its_distance_while_it_is_left_out():
@@ -154,7 +189,10 @@ def test_rows_that_are_not_from_a_file_have_no_header_to_count():
 @pytest.mark.parametrize(
     ("data", "words"),
     [
-        (None, "row 35 has the largest D: 0.38. Without row 35, the slope goes from 2.44 to 2.53."),
+        (
+            None,
+            "row 35 has the largest D, 0.38: worth a look. Without row 35, the slope goes from 2.44 to 2.53.",
+        ),
         (Dataset.builtin("anscombe4"), "row 8 has leverage 1"),
         (Dataset(np.arange(7), 2 * np.arange(7) + 1), "fitted exactly"),
         (Dataset.builtin("stackloss"), "the slope of water_temp goes from 1.3 to 0.817"),

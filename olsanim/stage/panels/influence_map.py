@@ -10,7 +10,7 @@ from olsanim.stage.geometry import Box
 from olsanim.stage.marks import FRONT, LINE, Group, Mark
 from olsanim.stage.markup import math
 from olsanim.stage.numerals import number
-from olsanim.stage.panel import Overlay
+from olsanim.stage.panel import LEFT, Overlay
 from olsanim.stage.panels.cook import D
 from olsanim.stage.panels.data import dot_radius
 from olsanim.stage.panels.lines import ringed
@@ -22,19 +22,20 @@ from olsanim.stage.ticks import Axis
 
 
 def spots(found: Influence, rows: Indices | int) -> Floats:
-    """Rows as (leverage, standardised residual). A residual that must be zero is drawn at zero."""
-    return np.stack([found.leverage[rows], np.nan_to_num(found.standardized_residuals[rows])], axis=-1)
+    """Rows as (leverage, standardised residual). Leverage 1 has no such residual; an exact fit's are drawn at 0."""
+    leverage, residual = found.leverage[rows], np.nan_to_num(found.standardized_residuals[rows])
+    return np.stack([leverage, np.where(leverage == 1, np.nan, residual)], axis=-1)
 
 
 def _ranges(points: Floats) -> tuple[Range, Range]:
-    leverage, residual = np.abs(points).max(axis=0)
+    leverage, residual = np.nanmax(np.abs(points), axis=0)
     return (0, min(1.25 * leverage, 1.04)), (-max(3, 1.25 * residual), max(3, 1.25 * residual))
 
 
 class InfluenceMap(Plot):
     """Standardised residual against leverage, for a fit of the shape of `like`, with all of `seen` in view.
 
-    `levels` are two contours of Cook's distance and `rule` is the one at 4/n, named on one `side` of zero.
+    `worry` is the contour D = 1, if that is well beyond the `rule` at 4/n. Both are named on one `side` of zero.
     """
 
     def __init__(self, parent: Group, box: Box, seen: Floats, like: Fit, side: float) -> None:
@@ -43,9 +44,8 @@ class InfluenceMap(Plot):
             parent, box, Axis(f"leverage {math('h')}", *x), Axis(f"standardised residual {math('r')}", *y)
         )
         self.n, self.terms, self.side = Signal(float(like.n)), like.rank, side
-        self._levels = [level for level in (1, 4) if level > 6 / like.n]
         self.rule = self._contour(None)
-        self.levels = [mark for level in self._levels for mark in self._contour(level)]
+        self.worry = self._contour(1) if like.n > 6 else []
 
     def look_at(self, seen: Floats) -> Tween:
         return self.zoom(*_ranges(seen))
@@ -64,7 +64,7 @@ class InfluenceMap(Plot):
 
     def curves(self) -> list[Floats]:
         """Both branches of every contour."""
-        return [self._curve(level) * (1, side) for level in (4 / self.n(), *self._levels) for side in (1, -1)]
+        return [self._curve(level) * (1, side) for level in (4 / self.n(), 1) for side in (1, -1)]
 
     def _curve(self, distance: float) -> Floats:
         """The upper branch of a contour, from where it enters at the top to the right edge."""
@@ -91,7 +91,9 @@ class InfluenceMap(Plot):
             return name if curve()[-1, 1] < 0.97 * self.window().y_high else ""
 
         def side() -> tuple[float, float]:
-            """Beyond the contour, unless it only just comes into view."""
+            """Beyond the contour, unless it only just comes into view or the next one is close."""
+            if not distance and self.n() < 25:
+                return (-0.5, self.side)
             return (0.5, -self.side) if abs(spot()[1]) < 0.8 * self.window().y_high else (-1, self.side)
 
         colour: Role = "surface" if distance else "ink"
@@ -103,10 +105,32 @@ class InfluenceMap(Plot):
                 dash="solid" if distance else "dashed",
                 z=LINE - 2,
             ),
-            self.area(beyond, "surface", opacity=0.07 if distance else 0.04),
-            self.label(words, spot, colour, toward=side, gap=5, size=28),
+            self.area(beyond, "surface", opacity=0.14 if distance else 0.04),
+            self.label(words, spot, colour, toward=side, gap=8, size=32),
         ]
 
     def name(self, words: str, point: Floats) -> list[Mark]:
         """A ring round a point, named to one side, since the contours run across."""
         return ringed(self, words, point, among=point[None], upright=False)
+
+    def trail(self, stops: Floats, copies: Signal[float]) -> list[Mark]:
+        """The spot of one copy, of two and so on, as far as there are `copies`. Some of them are counted."""
+        passed = Derived(lambda: stops[: max(1, int(copies()))])
+
+        def count(total: int) -> Mark:
+            words = Derived(lambda: f"× {total}" if copies() >= total else "")
+            return self.label(words, stops[total - 1], "residual", toward=(-0.3, self.side), gap=16, size=34)
+
+        return [
+            self.path(passed, "residual", width=2),
+            self.dots(passed, "residual", radius=5),
+            *map(count, sorted({1, 2, min(4, len(stops)), len(stops)})),
+        ]
+
+    def edge(self, words: str) -> list[Mark]:
+        """The upright at leverage 1, where a row has no standardised residual to give it a height."""
+        low, high = self.window()[2:]
+        return [
+            self.segments((1, low), (1, high), width=5),
+            self.label(words, (1, 0.85 * high), "residual", toward=LEFT),
+        ]

@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from ols_core import steering
 from ols_core.arrays import Floats
 from olsanim.stage.geometry import Box
-from olsanim.stage.marks import FRONT, GROUND, Group, Mark
+from olsanim.stage.marks import FRONT, GROUND, Group, Mark, show
 from olsanim.stage.markup import math
 from olsanim.stage.numerals import percent
 from olsanim.stage.panel import DOWN, Overlay, Panel
@@ -24,7 +24,10 @@ def _corners(box: Box) -> Floats:
 
 
 class Lens(Panel):
-    """The line's rise under the point, magnified clear of the plot's `clutter`, and named in `words`."""
+    """The line's rise under the point, magnified clear of the plot's `clutter`, and named in `words`.
+
+    A rise that is plain to see is named where it is.
+    """
 
     def __init__(self, stage: Group, plot: TugPlot, words: str, clutter: Floats) -> None:
         was, now = (foot() for foot in plot.feet)
@@ -53,6 +56,7 @@ class Lens(Panel):
             sky.path(rim, "muted", width=2, z=z),
         ):
             mark.shown()
+        self.in_place = plot.label(words, was, "column", toward=(1 if rising else -1, 1), size=38)
         corner = self._open.inset(12).at(not rising, 0)
         self.names = [
             self.label(words, was, "column", toward=(1 if rising else -1, 1), gap=8, size=38),
@@ -67,8 +71,14 @@ class Lens(Panel):
             (self._plot.to_screen(points) - self._focus) * box.width / self._source.width + box.centre
         )
 
-    def open(self) -> Tween:
-        return self.box.to(self._open)
+    def open(self) -> list[Tween]:
+        if self.power < 4:
+            return [show(self.in_place).during(0, 0.4)]
+        return [
+            show(self).during(0, 0.15),
+            self.box.to(self._open).during(0.1, 0.8),
+            show(self.names).during(0.8, 1),
+        ]
 
 
 class LeverageStrip(Plot):

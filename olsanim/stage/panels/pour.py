@@ -39,6 +39,7 @@ class Pour(Overlay):
     """A square on each of the `uprights`, and the one square that they fill. All share the plot's y scale.
 
     `grown` opens the squares one after another, and `poured` moves them across, each keeping its area.
+    The one square can then be `magnified`.
     """
 
     def __init__(
@@ -58,10 +59,10 @@ class Pour(Overlay):
         self.squares, self.pieces = Derived(self._squares), Derived(self._pieces)
         self.total = Derived(lambda: float(np.sum(lengths() ** 2)))
 
-        self.melted = Signal(0.0)
+        self.melted, self.magnified = Signal(0.0), Signal(1.0)
         self._leans = np.where(array(tips)[:, 0] < plot.x_range().mean(), 1, -1)
 
-        Mark(self, lambda _: self._left_behind(), z=SURFACE, clip=plot.frame).shown()
+        self.traces = Mark(self, lambda _: self._left_behind(), z=SURFACE, clip=plot.frame).shown()
         self.filling = self.area(self.pieces, colour, opacity=lambda: 0.2 + 0.3 * min(1, 3 * self.poured()))
         seams = self.path(
             lambda: closed(self.pieces()),
@@ -75,7 +76,8 @@ class Pour(Overlay):
 
     def side(self, total: Live[float]) -> float:
         """The side, on screen, of a square of this area."""
-        return float(np.sqrt(read(total)) * self._plot.frame().height / self._plot.window().size[1])
+        scale = self.magnified() * self._plot.frame().height / self._plot.window().size[1]
+        return float(np.sqrt(read(total)) * scale)
 
     def square(self, total: Live[float]) -> Floats:
         """Its corners, anticlockwise from the bottom left."""
@@ -132,6 +134,12 @@ class Pour(Overlay):
     def move_to(self, box: Box, total: float) -> Tween:
         """Stand where a square of this area is in the middle of `box`."""
         return self.corner.to(box.centre + self.side(total) * np.array([-0.5, 0.5]))
+
+    def fill(self, box: Box, total: Live[float]) -> Tween:
+        """Magnify until a square of this area just fits in the middle of `box`."""
+        side = min(box.width, box.height)
+        corner = self.corner.to(box.centre + side * np.array([-0.5, 0.5]))
+        return corner & self.magnified.to(self.magnified() * side / self.side(total))
 
     def _squares(self) -> Floats:
         """Each opens towards the middle of the plot, where there is room."""

@@ -9,7 +9,7 @@ from ols_core.arrays import Floats, Indices
 from olsanim.data import Dataset
 from olsanim.stage.geometry import Box
 from olsanim.stage.marks import DOT, Group, Mark, show
-from olsanim.stage.markup import short_name
+from olsanim.stage.markup import math, short_name
 from olsanim.stage.panels.data import DataPlot, dot_radius
 from olsanim.stage.panels.influence_map import InfluenceMap, spots
 from olsanim.stage.panels.lines import along_lines, clearest, line_label, ringed, wedge
@@ -35,7 +35,7 @@ class Suspects(Group):
         self.plot = DataPlot(self, boxes[0], drawn, self.beta).shown()
         self.seen = spots(found, np.flatnonzero(np.isin(data.row_numbers, drawn.row_numbers)))
         self.map = InfluenceMap(self, boxes[1], self.seen, data.fit, side).shown()
-        for mark in (self.plot.model, self.map.scatter(lambda: self.seen), *self.map.levels, *self.map.rule):
+        for mark in (self.plot.model, self.map.scatter(lambda: self.seen), *self.map.worry, *self.map.rule):
             mark.shown()
         self._named: set[int] = set()
 
@@ -57,10 +57,14 @@ class Suspects(Group):
         marks: list[Mark] = []
         line = along_lines(self.plot, np.array([self.beta() if self.plot.has_line else (0, 1)]))
         in_plot, in_map = np.vstack([self._dots(), line]), np.vstack([self.seen, *self.map.curves()])
+        in_map = in_map[np.isfinite(in_map).all(axis=1)]
         for row in (row for row in rows if row not in self._named):
             name = self.row_name(row) if len(self._named) < 5 else ""
             marks += ringed(self.plot, name, self.where(row)[0], among=in_plot)
-            marks += ringed(self.map, name, spots(self.found, row), among=in_map)
+            if self.found.leverage[row] == 1:
+                marks += self.map.edge(f"{name}: {math('h = 1')}")
+            else:
+                marks += ringed(self.map, name, spots(self.found, row), among=in_map)
             self._named.add(row)
         return show(marks)
 

@@ -12,7 +12,7 @@ from olsanim.stage.numerals import percent
 from olsanim.stage.panel import LEFT, RIGHT, Panel, Points
 from olsanim.stage.panels.data import DataPlot, dot_radius, x_axis, y_axis
 from olsanim.stage.panels.lines import along_lines, line_label, wedge
-from olsanim.stage.signals import Derived, Live, Signal, Tween
+from olsanim.stage.signals import Derived, Live, Signal
 from olsanim.stage.theme import Colour
 
 _TAG = np.array([110.0, 60.0])  # how far a place’s tag reaches from it, on screen
@@ -80,13 +80,13 @@ class TugPlot(DataPlot):
         gap, last = (y - steering.on_line(self.base, x)[1] for x, y in (at, self._last))
         down = 1 if (gap or -last) < 0 else -1
         inwards = 0 if gap else np.sign(self.mean[0] - at[0])
-        return self.label(words, at, "residual", toward=(inwards, down), gap=28 if gap else 20, size=38)
+        return self.label(words, at, "residual", toward=(inwards, down), gap=32 if gap else 20, size=38)
 
-    def clutter(self, places: Floats, *lines: Floats) -> Floats:
+    def clutter(self, places: Floats) -> Floats:
         """Points that stand for all that is drawn: the rows, some places with their tags, and the lines."""
         reach = _TAG * self.window().size / (self.frame().width, self.frame().height)
         tags = places[:, None] + (np.array(list(np.ndindex(5, 5))) / 2 - 1) * reach
-        drawn = along_lines(self, np.array([self.base.coefficients, self.beta(), *lines]))
+        drawn = along_lines(self, np.array([self.base.coefficients, self.beta()]))
         gap = np.linspace(self.point(), self.feet[0](), 8)
         return np.vstack([np.column_stack([self.rows.x, self.rows.y]), *tags, drawn, gap])
 
@@ -111,12 +111,13 @@ class TugPlot(DataPlot):
     def rings(self, rows: Indices) -> Mark:
         return self.dots(np.column_stack([self.rows.x, self.rows.y])[rows], "ink", radius=12, ring=True)
 
-    def add_copy(self) -> Tween:
-        """One more copy closes in on the point as its weight grows, and stays as a ring."""
-        total = self.copies() + 1
-        left = Derived(lambda: float(np.clip(total - self.copies(), 0, 1)))
-        radius = 12 + 5 * min(total - 1, 3)
-        self.dots(
-            self.point, "residual", radius=lambda: radius + 90 * left(), opacity=lambda: 1 - left(), ring=True
-        ).shown()
-        return self.copies.to(total)
+    def copy_rings(self) -> list[Mark]:
+        """Each copy closes in on the point as its weight grows, and the first few stay as rings."""
+        left = Derived(lambda: -self.copies() % 1)
+        settled = Derived(lambda: np.array([17, 22, 27]) * (self.copies() >= np.array([2, 3, 4])))
+        return [
+            self.dots(
+                self.point, "residual", radius=lambda: 17 + 70 * left(), opacity=lambda: 1 - left(), ring=True
+            ),
+            self.dots(lambda: np.tile(self.point(), (3, 1)), "residual", radius=settled, ring=True),
+        ]
