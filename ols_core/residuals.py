@@ -7,15 +7,17 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy.special import ndtri
+from scipy.special import ndtri, stdtrit
 
 from ols_core.arrays import Floats, Indices, Mask, frozen
 from ols_core.fitting import Fit
 from ols_core.fitting import fit as least_squares
-from ols_core.sampling import noise
+from ols_core.sampling import bell, noise
 
 Pattern = Literal["curve", "fan", "runs"]
 Tails = Literal["skewed", "heavy"]
+
+_MOST_SINGLED_OUT = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +58,43 @@ class LineUp:
 
     residuals: Floats
     real: int
+
+
+@dataclass(frozen=True, eq=False)
+class Diagnosis:
+    """The `far` rows that set the slope, the `outliers`, and the clearest `pattern` in the other rows."""
+
+    far: Indices
+    outliers: Indices
+    pattern: Pattern | None
+
+    @property
+    def singled_out(self) -> Indices:
+        return np.concatenate([self.far, self.outliers])
+
+
+def diagnose(fit: Fit, *, level: float = 0.99) -> Diagnosis:
+    """What is wrong with a fit. A few rows can hide a pattern or fake one, so they are set aside first.
+
+    >>> from ols_core import fit
+    >>> x = np.arange(20)
+    >>> diagnose(fit(x, x**2 + 300 * (x == 9)))
+    Diagnosis(far=array([], dtype=int64), outliers=array([9]), pattern='curve')
+    """
+    far = _far_rows(fit)
+    # A curve and an outlier hide each other, so look first with a model that can bend.
+    bent = least_squares(np.column_stack([fit.design[:, 1:], _standardised(across(fit)) ** 2]), fit.y)
+    for model in (bent, fit):
+        outliers = _outliers(model, far, level)
+        aside = np.concatenate([far, outliers])
+        found = patterns(_without(fit, aside), level=level)
+        # Far rows are seen against the fitted values, where runs are not.
+        pattern = next((name for name in found if name != "runs" or not len(far)), None)
+        if pattern == "curve":
+            break
+    if len(outliers) and pattern in ("curve", "fan"):
+        outliers = outliers[~_is_part_of(pattern, fit, aside)[outliers]]
+    return Diagnosis(frozen(far), frozen(outliers), pattern)
 
 
 def qq(fit: Fit, *, level: float = 0.95, draws: int = 1000, seed: int = 0) -> QQ:
@@ -102,6 +141,13 @@ def ideal_qq(tails: Tails, amount: float, *, rows: int = 41) -> Floats:
     return np.column_stack([z, _standardised(z + amount * (bent - z))])
 
 
+def ideal_density(tails: Tails, amount: float) -> Floats:
+    """That noise's values against their density, (points, 2), as a share of its peak."""
+    z, values = ideal_qq(tails, amount, rows=301).T
+    density = bell(z) / np.gradient(values, z)
+    return np.column_stack([values, density / density.max()])
+
+
 def line_up(fit: Fit, *, panels: int = 9, seed: int = 0) -> LineUp:
     """The real residuals, hidden at random among simulated ones with the same sum of squares.
 
@@ -122,7 +168,8 @@ def patterns(fit: Fit, *, level: float = 0.99, draws: int = 1000, seed: int = 0)
     """The patterns that are stronger in the real residuals than in `level` of simulated ones, clearest first.
 
     A curve is a correlation with the squared fitted values, a fan is one of the residuals' sizes with the
-    fitted values, and runs are a positive one with the previous row's residual.
+    fitted values, and runs are a positive one with the previous row's residual. Sorting by y makes runs
+    out of any noise, so they do not count in such a table.
 
     >>> from ols_core import fit
     >>> x = np.random.default_rng(0).uniform(0, 1, 40)
@@ -136,6 +183,8 @@ def patterns(fit: Fit, *, level: float = 0.99, draws: int = 1000, seed: int = 0)
         "fan": np.abs(_standardised(np.abs(rows)) @ along),
         "runs": np.sum(_standardised(rows[:, 1:]) * _standardised(rows[:, :-1]), axis=1),
     }
+    if _is_sorted_by_y(fit):
+        del strengths["runs"]
     # The margin keeps rounding from counting where the design leaves a strength no freedom.
     bars = {name: np.quantile(strength[1:], level) + 1e-6 * fit.n for name, strength in strengths.items()}
     found = [name for name in strengths if strengths[name][0] > bars[name]]
@@ -146,22 +195,22 @@ def patterns(fit: Fit, *, level: float = 0.99, draws: int = 1000, seed: int = 0)
     return tuple(sorted(found, key=lambda name: -clarity[name]))
 
 
-def outline(fit: Fit, pattern: Pattern) -> Floats:
-    """Lines, (lines, points, 2), that trace a pattern through the residuals.
+def outline(fit: Fit, pattern: Pattern, *, without: Indices | None = None) -> Floats:
+    """Lines, (lines, points, 2), that trace a pattern through the residuals, `without` some rows.
 
     A curve is their best parabola, a fan is ± twice a standard deviation that changes steadily, and runs
     are the residuals themselves, joined in row order.
     """
+    rows = np.delete(np.arange(fit.n), [] if without is None else without)
+    along, errors = across(fit)[rows], fit.residuals[rows]
     if pattern == "runs":
-        return np.column_stack([np.arange(fit.n), fit.residuals])[None]
-    along = across(fit)
+        return np.column_stack([rows, errors])[None]
     grid = np.linspace(along.min(), along.max(), 41)
     if pattern == "curve":
-        heights = least_squares(along, fit.residuals, degree=2).predict(grid)[None]
+        heights = least_squares(along, errors, degree=2).predict(grid)[None]
     else:
-        # The size of Gaussian noise averages √(2/π) standard deviations.
-        sd = np.sqrt(np.pi / 2) * least_squares(along, np.abs(fit.residuals)).predict(grid)
-        heights = np.outer([2, -2], np.maximum(sd, 0))
+        middle, sd = _fan(along, errors, grid)
+        heights = middle + np.outer([2, -2], sd)
     return np.stack(np.broadcast_arrays(grid, heights), axis=-1)
 
 
@@ -190,6 +239,86 @@ def specimen(pattern: Pattern, amount: float, *, rows: int = 70, seed: int = 25)
     return least_squares(x, 7 + 2.5 * x + errors)
 
 
+def _without(fit: Fit, rows: Indices) -> Fit:
+    x, y = np.delete(fit.x, rows, axis=0), np.delete(fit.y, rows)
+    return least_squares(x, y, degree=fit.degree, intercept=fit.intercept)
+
+
+def _most_singled_out(fit: Fit) -> int:
+    """Any more would be no exception, or would leave too few rows to judge them by."""
+    return min(_MOST_SINGLED_OUT, max(1, fit.n // 6), fit.degrees_of_freedom - 3)
+
+
+def _far_rows(fit: Fit) -> Indices:
+    """Rows beyond Tukey's outer fences, if they alone fix the slope or clearly change it by half."""
+    along = _standardised(across(fit))
+    lower, upper = np.quantile(along, [0.25, 0.75])
+    is_far = np.abs(along - (lower + upper) / 2) > 3.5 * (upper - lower) + 1e-6
+    far = np.flatnonzero(is_far)
+    if not (fit.rss and 0 < len(far) <= _most_singled_out(fit)):
+        return far[:0]
+    if np.sum((along[~is_far] - along[~is_far].mean()) ** 2) < 0.1 * fit.n:
+        return far
+    slope = least_squares(along, fit.y).coefficients[1]
+    rest = least_squares(along[~is_far], fit.y[~is_far])
+    is_changed = abs(rest.coefficients[1] - slope) > max(abs(slope) / 2, 3 * rest.standard_errors[1])
+    return far if is_changed else far[:0]
+
+
+def _outliers(fit: Fit, aside: Indices, level: float) -> Indices:
+    """Drop the worst row again and again, and name all up to the last that fails Bonferroni's t test.
+
+    Looking on past a row that passes keeps two outliers from hiding each other.
+    """
+    dropped, named, rest = aside, len(aside), _without(fit, aside)
+    while rest.rss and len(dropped) < _most_singled_out(fit):
+        freedom = 1 - np.sum(_basis(rest) ** 2, axis=1)
+        worst = np.argmax(rest.residuals**2 / np.maximum(freedom, 1e-9))
+        dropped = np.append(dropped, np.delete(np.arange(fit.n), dropped)[worst])
+        before, rest = rest, _without(fit, dropped)
+        bar = stdtrit(rest.degrees_of_freedom, 1 - (1 - level) / (2 * before.n))
+        if before.rss - rest.rss > (bar * rest.residual_sd) ** 2:
+            named = len(dropped)
+    return dropped[len(aside) : named]
+
+
+def _is_part_of(pattern: Pattern, fit: Fit, aside: Indices) -> Mask:
+    """Which rows only carry on a pattern in the others: near a curve or at its tip, or within a fan."""
+    along = _standardised(across(fit))
+    others, errors = np.delete(along, aside), np.delete(fit.residuals, aside)
+    if pattern == "fan":
+        middle, sd = _fan(others, errors, along)
+        return np.asarray(np.abs(fit.residuals - middle) < 4 * sd)
+    curve = least_squares(others, errors, degree=2)
+    is_tip = ((along < others.min()) | (along > others.max())) & (curve.coefficients[2] * fit.residuals > 0)
+    return np.asarray(is_tip | (np.abs(fit.residuals - curve.predict(along)) < fit.residual_sd))
+
+
+def _fan(along: Floats, errors: Floats, at: Floats) -> tuple[Floats, Floats]:
+    """The errors' middle and standard deviation, each as a straight line."""
+    middle = least_squares(along, errors)
+    # The size of Gaussian noise averages √(2/π) standard deviations.
+    sd = np.sqrt(np.pi / 2) * least_squares(along, np.abs(middle.residuals)).predict(at)
+    return middle.predict(at), np.maximum(sd, 0)
+
+
+def _is_sorted_by_y(fit: Fit) -> bool:
+    """Throughout, or within many ties of x. A y that only follows a sorted x does not count."""
+
+    def is_one_way(steps: Floats) -> bool:
+        return bool(np.all(steps >= 0) or np.all(steps <= 0))
+
+    rises, moves = np.diff(fit.y), np.diff(fit.x, axis=0)
+    tied = ~moves.any(axis=1)
+    if tied.sum() >= fit.n / 4 and is_one_way(rises[tied]):
+        return True
+    return is_one_way(rises) and not any(map(is_one_way, moves.T))
+
+
+def _basis(fit: Fit) -> Floats:
+    return np.asarray(np.linalg.qr(fit.design[:, fit.independent])[0])
+
+
 def _standardised(values: Floats) -> Floats:
     centred = values - values.mean(axis=-1, keepdims=True)
     spread = centred.std(axis=-1, keepdims=True)
@@ -203,7 +332,7 @@ def _simulated(fit: Fit, draws: int, rng: np.random.Generator) -> Floats:
         raise ValueError("these plots compare residuals of equal variance: pass an unweighted fit")
     if not fit.rss:
         return np.zeros((draws, fit.n))
-    basis = np.linalg.qr(fit.design[:, fit.independent])[0]
+    basis = _basis(fit)
     shocks = rng.standard_normal((draws, fit.n))
     residuals = shocks - shocks @ basis @ basis.T
     return np.asarray(residuals * np.sqrt(fit.rss) / np.linalg.norm(residuals, axis=1, keepdims=True))

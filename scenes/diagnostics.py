@@ -5,26 +5,25 @@ from typing import Annotated
 import numpy as np
 
 from ols_core import residuals
-from ols_core.residuals import Pattern, Tails
+from ols_core.residuals import QQ, Pattern, Tails
 from olsanim.stage.kit import (
     Axis, Box, Group, Lesson, Overlay, Readout, Seed, Signal,
     beat, count, draw, fade, hide, lerp, math, percent, show, steady, tint,
 )  # fmt: skip
-from olsanim.stage.lesson import ROWS_DRAWN
 from olsanim.stage.panels.data import x_axis, y_axis
 from olsanim.stage.panels.flattening import Flattening, QuartetPlot
 from olsanim.stage.panels.quantiles import QuantilePlot
-from olsanim.stage.panels.residual_plots import ResidualTile, Specimen, TailsTile, across_axis, reach
+from olsanim.stage.panels.residual_plots import FindingsPlot, ResidualTile, Specimen, TailsTile, across_axis, reach
 
 SIMULATED_ROWS = 400
 LEVEL = 0.95
-R_SQUARED, OUR_TABLE, OURS = math("R^2"), tint("data", "our table"), tint("data", "Ours")
+R_SQUARED, OURS = math("R^2"), tint("data", "Ours")
 PATTERNS: dict[Pattern, tuple[str, str]] = {
-    "curve": ("a curve", f"A curve suggests a missing term, such as {math('x^2')}."),
-    "fan": ("a fan", "A fan suggests unequal noise: try weighting the rows."),
-    "runs": ("runs", "In row order, long runs suggest correlated noise: standard errors can mislead."),
+    "curve": ("a curve", f"A curve suggests that the model lacks a term, such as {math('x^2')}."),
+    "fan": ("a fan", "A fan suggests that some rows are noisier than others."),
+    "runs": ("long runs", "In row order, long runs suggest that neighbours share their noise."),
 }
-TAILS: dict[Tails, tuple[str, str]] = {"skewed": ("bow", "skewed noise"), "heavy": ("S", "heavy tails")}
+TAILS: dict[Tails, tuple[str, str]] = {"skewed": ("a bow", "skewed noise"), "heavy": ("an S", "heavy tails")}
 
 
 class Diagnostics(Lesson):
@@ -38,21 +37,23 @@ class Diagnostics(Lesson):
 
     def setup(self) -> None:
         # Influential rows are not favoured, or the sample's tails would look too heavy.
-        sample = self.data.sample(SIMULATED_ROWS, keep_influential=False)
-        self.fit, self.found = sample.fit, residuals.patterns(sample.fit)
+        self.rows = self.data.sample(SIMULATED_ROWS, keep_influential=False)
+        self.fit, self.found = self.rows.fit, residuals.diagnose(self.rows.fit)
         self.across = across_axis(self.fit, self.x_name)
-        self.sampled = "" if sample is self.data else f"Refitted to a sample of {SIMULATED_ROWS} rows."
-        self.score = Readout(R_SQUARED, lambda: self.data.fit.r_squared, like=1.0)
+        self.sampled = "" if self.rows is self.data else f"Refitted to a sample of {SIMULATED_ROWS} rows."
+        named = ((self.found.far, "far point"), (self.found.outliers, "outlier"))
+        faults = [count(len(rows), name).replace("1 ", "one ") for rows, name in named if len(rows)]
+        self.faults = " and ".join(faults + ([PATTERNS[self.found.pattern][0]] if self.found.pattern else []))
 
     @beat
     def quartet(self) -> None:
-        """R² is the share of the squares that a line removes, and Anscombe's four tables have the same one."""
+        """R² is the share of the squares that a line removes. Anscombe's tables share it but not their residuals."""
         body = self.layout.body.trim(top=16)
         corner, *quarters = body.grid(2, 2, gap=28)
         first, grown = QuartetPlot(self.stage, body, 1).shown(), Signal(0.0)
         first.tilt.set(0.0)
         first.zoom((3, 16), (3.5, 11.5)).finish()
-        mean, squares = first.mean(), first.squares(grown)
+        mean, squares = first.mean(), [*first.squares(grown), *first.total()]
         self.say("How good is a line? Start flat at the mean, and square the gaps.")
         self.note("Tables made by Anscombe (1973).")
         self.play(draw(first.points), draw(first.model, *mean).during(0.4, 1), run_time=1.6)
@@ -74,43 +75,38 @@ class Diagnostics(Lesson):
         names = [plot.name(shape) for plot, shape in zip(self.plots, shapes, strict=True)]
         self.play(*(show(name).during(index / 4, (index + 1) / 4) for index, name in enumerate(names)), run_time=2.4)
 
-    @beat
-    def subtract_the_line(self) -> None:
-        """Subtracting the fit shears the points into residuals: Anscombe's, and then the table's own."""
-        self.say(f"Subtract the line. Faults stand out in what is left: the {tint('residual', 'residuals')}.")
+        self.say(f"Subtract the line. What is left, the {tint('residual', 'residuals')}, shows most faults.")
         self.show_formula(math("residual(e_i) = data(y_i) - fit(hat(y)_i)"))
         self.play(*(draw(plot.gaps) & hide(plot.score) for plot in self.plots), run_time=0.8)
         self.play(*(plot.flatten(3.8) for plot in self.plots), run_time=3.0)
-        self.wait(1.8)
+        self.say("But this point hides: it pulls the line onto itself.")
+        self.play(draw(others[-1].ringed()), fade(0.35, self.plots[:-1]), run_time=1.2)
 
-        fit, rows, (left, right) = self.data.fit, self.data.sample(ROWS_DRAWN), self.layout.body.split(1, 1)
-        fitted, by_x = fit.predict(rows.x), np.column_stack([rows.x[:, 0], rows.y])
-        y, across = y_axis(rows, *fitted), across_axis(fit, self.x_name)
-        spots, line = (
-            (np.column_stack([fitted, rows.y]), (0, 1)) if residuals.has_trend(fit) else (by_x, (fitted[0], 0))
-        )
-        view = (x_axis(rows), y, by_x, fit.coefficients) if rows.x.shape[1] == 1 else (across, y, spots, line)
-        data = Flattening(self.stage, self.layout.body, *view)
-        renamed = Axis(lambda: "residual" if plot.flat() > 0.5 else self.y_name, y.low, y.high)
-        plot: Flattening = Flattening(self.stage, right, across, renamed, spots, line)
-        self.say(f"Now {OUR_TABLE}. Plot each {math('y')} against its fitted value, and subtract the fit.")
-        self.note("" if rows is self.data else f"{rows.n:,} of {self.data.n:,} rows are drawn.")
-        self.readouts(self.score)
-        self.play(hide(self.plots).during(0, 0.5), show(data, data.points).during(0.5, 1), run_time=0.8)
-        self.play(draw(data.model).during(0, 0.6), draw(data.gaps).during(0.5, 1), run_time=1.4)
-        self.play(data.box.to(left), show(plot).during(0.7, 1), run_time=0.9)
-        moved, flying = Signal(0.0), Overlay(self.stage, self.layout.body).shown()
-        start, end = data.to_screen(data.spots()), plot.to_screen(spots)
-        flying.dots(lambda: lerp(start, end, moved()), radius=plot.radius).shown()
-        self.play(moved.to(1.0).during(0, 0.8), show(plot.model, plot.gaps).during(0.7, 1), run_time=1.6)
-        flying.opacity.set(0.0)
-        plot.points.shown()
-        self.play(plot.flatten(reach(rows.y - (rows.y.mean() if fit.exact else fitted))), run_time=2.8)
-        self.leaving = hide(data, plot)
+    @beat
+    def three_patterns(self) -> None:
+        """Healthy residuals turn into a curve, a fan and runs."""
+        main, side = self.layout.body.trim(top=12, bottom=12).split(0.7, 0.3)
+        shelf = side.grid(3, 1) if self.layout.is_tall else side.grid(1, 3)
+        last = Specimen(self.stage, Box.union([main, side]), "curve", "healthy")
+        self.cards = [last]
+        self.say("Healthy residuals form a shapeless band around zero.")
+        self.note("Simulated. A row’s fitted value is the line’s prediction for it.")
+        self.play(hide(self.plots).during(0, 0.2), show(last).during(0.2, 0.4), draw(last.points), run_time=2.4)
+        for (pattern, (name, caption)), place in zip(PATTERNS.items(), shelf, strict=True):
+            tile = Specimen(self.stage, main, pattern, name)
+            self.say(caption)
+            parking = hide(last.across).during(0, 0.2), last.box.to(place).during(0, 0.75)
+            self.play(*parking, show(tile, tile.points).during(0.7, 1), run_time=1.0)
+            if pattern == "runs":
+                self.play(tile.in_order.to(1.0), run_time=0.9)
+            self.play(tile.amount.to(1.0), run_time=1.5)
+            self.play(draw(tile.outline), run_time=0.8)
+            self.wait(0.7)
+            self.cards.append(last := tile)
 
     @beat
     def line_up(self) -> None:
-        """The table's residual plot hides among simulated ones."""
+        """The table's residual plot, not yet seen, hides among simulated ones."""
         across, down = (4, 2) if self.layout.is_wide else (2, 4) if self.layout.is_tall else (3, 3)
         hidden, cards = residuals.line_up(self.fit, panels=across * down, seed=self.seed), Group(self.stage)
         cells, along = self.layout.body.trim(top=12, bottom=12).grid(across, down), residuals.across(self.fit)
@@ -118,111 +114,115 @@ class Diagnostics(Lesson):
             ResidualTile(cards, cell, str(index), np.column_stack([along, heights]), reach(hidden.residuals)).shown()
             for index, (cell, heights) in enumerate(zip(cells, hidden.residuals, strict=True), start=1)
         ]
-        self.say("Could chance alone draw that? Hide it among plots of plain noise. Does one stand out?")
-        self.note(f"Plain noise: Gaussian, uncorrelated and of constant size. {self.sampled}")
-        self.play(self.leaving.during(0, 0.5), show(cards).during(0.5, 1), run_time=1.0)
+        self.say(f"One of these plots is from {tint('data', 'our own table')}. The rest are healthy. Can you find it?")
+        self.note(f"The rest are simulated Gaussian noise. {self.sampled}")
+        self.play(hide(self.cards).during(0, 0.5), show(cards).during(0.5, 1), run_time=1.0)
         self.play(
             *(draw(tile.points).during(index / 12, index / 12 + 0.3) for index, tile in enumerate(tiles)), run_time=3.0
         )
-
         self.wait(3.0)
-
-        ours, visible = tiles[hidden.real], [pattern for pattern in self.found if pattern != "runs"][:1]
-        verdict = f"Plain noise rarely makes such a {visible[0]}." if visible else "It has no clear curve or fan."
-        if self.fit.exact:
-            verdict = "The fit is exact, so there is nothing to find."
-        self.say(f"{OURS} is number {hidden.real + 1}. {verdict}")
-        self.play(draw(ours.border), fade(0.4, (tile.points for tile in tiles if tile is not ours)), run_time=1.2)
-        self.play(draw(*(ours.trace(self.fit, pattern) for pattern in visible)), run_time=1.4)
+        ours = tiles[hidden.real]
+        moral = "The fit is exact, so all are flat." if self.fit.exact else "If it stood out, suspect the model."
+        self.say(f"{OURS} is number {hidden.real + 1}. {moral}")
+        self.play(draw(ours.border), fade(0.4, (tile.points for tile in tiles if tile is not ours)), run_time=1.4)
         self.leaving = hide(cards)
 
     @beat
-    def three_patterns(self) -> None:
-        """Healthy residuals turn into a curve, a fan and runs, and the table is matched with them."""
-        main, side = self.layout.body.trim(top=12, bottom=12).split(0.7, 0.3)
-        shelf = side.grid(3, 1) if self.layout.is_tall else side.grid(1, 3)
-        tiles = {pattern: Specimen(self.stage, main, pattern, name) for pattern, (name, _) in PATTERNS.items()}
-        clearest = self.found[0] if self.found else None
-        along = np.arange(self.fit.n) if clearest == "runs" else residuals.across(self.fit)
-        spots = np.column_stack([along, self.fit.residuals])
-        self.own = own = ResidualTile(self.stage, main, "our table", spots, reach(self.fit.residuals), "data")
-        own.name_across("row order" if clearest == "runs" else self.across.label).shown()
-        queue = [*tiles.values(), own]
+    def subtract_the_line(self) -> None:
+        """Subtracting the fit shears the table's points into residuals, and their faults are named."""
+        fit, rows, (left, right) = self.fit, self.rows, self.layout.body.split(1, 1)
+        y, by_x = y_axis(rows, *fit.fitted), np.column_stack([rows.x[:, 0], rows.y])
+        spots = np.column_stack([residuals.across(fit), rows.y])
+        line = (0, 1) if residuals.has_trend(fit) else (fit.fitted[0], 0)
+        view = (x_axis(rows), y, by_x, fit.coefficients) if rows.x.shape[1] == 1 else (self.across, y, spots, line)
+        data = Flattening(self.stage, left, *view)
+        renamed = Axis(lambda: "residual" if plot.flat() > 0.5 else self.y_name, y.low, y.high)
+        plot: Flattening = Flattening(self.stage, right, self.across, renamed, spots, line)
+        self.say(f"Here is that table. Plot each {math('y')} against its fitted value, and subtract the line.")
+        self.note(self.sampled)
+        self.readouts(Readout(R_SQUARED, lambda: self.data.fit.r_squared, like=1.0))
+        self.play(self.leaving.during(0, 0.5), show(data, data.points, plot).during(0.5, 1), run_time=0.8)
+        self.play(draw(data.model).during(0, 0.6), draw(data.gaps).during(0.5, 1), run_time=1.4)
+        moved, flying = Signal(0.0), Overlay(self.stage, self.layout.body).shown()
+        start, end = data.to_screen(data.spots()), plot.to_screen(spots)
+        flying.dots(lambda: lerp(start, end, moved()), radius=plot.radius).shown()
+        self.play(moved.to(1.0).during(0, 0.8), show(plot.model, plot.gaps).during(0.7, 1), run_time=1.6)
+        flying.opacity.set(0.0)
+        plot.points.shown()
+        self.play(plot.flatten(reach(fit.residuals)), run_time=2.6)
 
-        self.say("Healthy residuals are a shapeless band. Three shapes are warnings.")
-        queue[0].box.set(Box.union([main, side]))
-        self.note("Simulated.")
-        self.readouts()
-        self.play(self.leaving.during(0, 0.2), show(queue[0]).during(0.2, 0.4), draw(queue[0].points), run_time=2.2)
-        for (pattern, tile), place, following in zip(tiles.items(), shelf, queue[1:], strict=True):
-            self.say(PATTERNS[pattern][1])
-            if pattern == "runs":
-                self.play(tile.in_order.to(1.0), run_time=1.0)
-            self.play(tile.amount.to(1.0), run_time=1.8)
-            self.play(draw(tile.outline), run_time=0.9)
-            self.wait(0.8)
-            self.play(hide(tile.across).during(0, 0.3), tile.box.to(place), run_time=0.9)
-            if following is not own:
-                self.play(show(following, following.points), run_time=0.4)
-
-        self.readouts(self.score)
-        if clearest:
-            self.say(f"And {OUR_TABLE}? It shows {PATTERNS[clearest][0]}.")
-            self.note(f"Under 1% of plain-noise simulations show as much. {self.sampled}")
-        else:
-            self.say(f"And {OUR_TABLE}? It shows no clear sign of these.")
-            self.note(f"The three small plots are simulated. {self.sampled}")
-        self.play(show(own).during(0, 0.3), draw(own.points), run_time=1.4)
-        if clearest:
-            self.play(draw(own.trace(self.fit, clearest), tiles[clearest].border), run_time=2.0)
-        self.leaving = hide(queue)
+        self.own = own = FindingsPlot(self.stage, right, fit, self.across, self.found)
+        self.say(self.verdict())
+        self.play(hide(data, plot), show(own), run_time=0.4)
+        self.play(own.box.to(self.layout.body), run_time=1.0)
+        self.play(draw(*own.findings), run_time=1.4)
+        self.wait(0.8)
 
     @beat
     def quantiles(self) -> None:
         """The residuals are sorted into a Q-Q plot, inside a simulated envelope."""
-        boxes = self.layout.body.split(0.36, 0.64)
-        self.target = plot = QuantilePlot(self.stage, boxes, self.fit, self.across, LEVEL)
+        boxes, own = self.layout.body.split(0.36, 0.64), self.own
+        self.target = plot = QuantilePlot(self.stage, boxes, self.fit, own, LEVEL)
         self.say("Is the noise bell-shaped? First sort the residuals.")
-        self.note(self.sampled)
-        self.show_formula(math("residual(e_((1))) ≤ residual(e_((2))) ≤ … ≤ residual(e_((n)))"))
-        self.play(self.leaving.during(0, 0.5), show(plot.source, plot.by_rank).during(0.5, 1), run_time=0.8)
+        aside = own.box.to(boxes[0]) & own.zoom(y=(plot.y_axis.low, plot.y_axis.high)) & hide(own.findings)
+        self.play(aside.during(0, 0.7), show(plot.by_rank).during(0.7, 1), run_time=1.0)
         plot.points.shown()
-        self.play(plot.moved.to(1.0).steadily(), run_time=2.8)
-        self.say("Stand each over its own equal slice of a bell. This is a Q–Q plot.")
+        self.play(plot.moved.to(1.0).steadily(), run_time=2.4)
+        self.say("Give each an equal-area slice of a bell. This is a Q–Q plot.")
         slices, threads = plot.slices(), plot.threads()
         self.play(hide(plot.by_rank).during(0, 0.3), show(plot).during(0.3, 0.6), draw(*slices), run_time=1.2)
-        self.play(draw(threads), run_time=0.8)
-        self.play(plot.spaced.to(1.0), run_time=2.8)
+        self.play(draw(threads), run_time=0.7)
+        self.play(plot.spaced.to(1.0), run_time=2.4)
 
-        self.say("Gaussian noise would lie near a line, in this band.")
-        samples, band = plot.samples().shown(), plot.envelope("Gaussian noise")
-        self.note(f"The band wholly holds {percent(LEVEL)} of simulated Gaussian samples. {self.sampled}")
+        self.say("Bell-shaped noise would lie near a line, in this grey band.")
+        samples, band = plot.samples().shown(), plot.envelope("where bell-shaped noise falls")
+        self.note(f"{percent(LEVEL)} of simulated Gaussian samples stay entirely inside. {self.sampled}")
         self.play(hide(threads, slices), plot.close_in(), run_time=0.8)
-        self.play(plot.sample.to(30.0), run_time=2.0)
+        self.play(plot.sample.to(30.0), run_time=1.8)
         self.play(hide(samples), show(band, plot.diagonal), run_time=1.0)
 
-        self.say("Skewed noise bends it into a bow, and heavy tails into an S.")
+        self.say("Skewed noise would make a bow, and heavy tails an S.")
         side = boxes[0].trim(top=12, bottom=12)
         cells = side.grid(2, 1) if self.layout.is_tall else side.grid(1, 2)
-        tiles = {
-            tails: TailsTile(self.stage, cell, tails, name)
-            for (tails, (_, name)), cell in zip(TAILS.items(), cells, strict=True)
-        }
-        self.play(hide(plot.source).during(0, 0.5), show(tiles.values()).during(0.5, 1), run_time=0.8)
-        for tile in tiles.values():
-            self.play(tile.amount.to(1.0), run_time=1.5)
+        tiles = [TailsTile(self.stage, cell, tails, TAILS[tails][1]) for tails, cell in zip(TAILS, cells, strict=True)]
+        self.play(hide(own).during(0, 0.5), show(tiles).during(0.5, 1), run_time=0.8)
+        for tile in tiles:
+            self.play(tile.amount.to(1.0), run_time=1.4)
+        self.say(self.judge(plot.qq))
+        self.play(plot.judged.to(1.0), draw(*plot.strays()), fade(0.4, tiles), run_time=1.6)
 
-        tails = plot.qq.tails()
-        self.say(self.judge(int(plot.qq.outside.sum()), tails))
-        self.play(plot.judged.to(1.0), draw(*plot.strays(), *([tiles[tails].border] if tails else [])), run_time=2.0)
-        score = steady(self.data.fit.r_squared, 1)
-        self.say(f"{R_SQUARED} = {score} checks none of this. Plots can expose a failure, but never prove a model.")
+        score = f"{R_SQUARED} = {steady(self.data.fit.r_squared, 1)}"
+        if self.faults:
+            self.say(f"So how good is our line? {score} hid {self.faults}. Always plot the residuals.")
+        else:
+            self.say(f"So look beyond {score}. Residual plots can expose faults, but never prove a model right.")
+        self.note(self.sampled)
+        self.play(hide(tiles, plot, plot.points).during(0, 0.6), show(own).during(0.6, 1), run_time=0.8)
+        self.play(own.box.to(self.layout.body), own.zoom(), run_time=1.4)
+        self.play(show(own.findings), run_time=1.0)
 
-    def judge(self, outside: int, tails: Tails | None) -> str:
-        """What the table's Q-Q plot shows."""
-        place = f"has {count(outside, 'point')} outside" if outside else "stays inside"
-        if not tails:
-            return f"{OURS} {place} the band, with no clear bow or S."
-        shape, cause = TAILS[tails]
-        also = ", which a fan can cause" if tails == "heavy" and "fan" in self.found else ""
-        return f"{OURS} {place}, {'and' if outside else 'but'} its {shape} hints at {cause}{also}."
+    def verdict(self) -> str:
+        """What the table's residual plot shows."""
+        found = self.found
+        if len(found.far) == len(found.singled_out) > 0 and not found.pattern:
+            return f"The slope is set by {self.faults}, ringed here."
+        if found.pattern == "runs" and not len(found.singled_out):
+            return "Put in row order, our residuals come in long runs."
+        rest = " in the rest" if found.pattern and len(found.singled_out) else ""
+        return f"Our residuals show {self.faults or 'no clear curve, fan or outlier'}{rest}."
+
+    def judge(self, qq: QQ) -> str:
+        """What the table's Q-Q plot shows. The noise itself is blamed only when nothing else can be."""
+        if self.fit.exact:
+            return "Our fit is exact, so it has no noise to judge."
+        if not qq.outside.any():
+            return f"{OURS} stays inside: no clear evidence against a bell."
+        if self.faults:
+            return f"{OURS} leaves the band, perhaps because our table has {self.faults}."
+        if (values := len(np.unique(self.fit.y))) < self.fit.n / 5:
+            return f"{OURS} leaves the band, perhaps because {math('y')} takes only {values} values."
+        if qq.outside.sum() == 1:
+            return "Only one of our points leaves the band: weak evidence against a bell."
+        if tails := qq.tails():
+            return f"{OURS} leaves the band in {TAILS[tails][0]}, which suggests {TAILS[tails][1]}."
+        return f"{OURS} leaves the band, so the noise may not be bell-shaped."

@@ -94,3 +94,54 @@ def test_outlines_recover_the_curve_and_the_fan():
 def test_the_share_removed_runs_from_nothing_at_the_mean_to_r_squared():
     assert residuals.share_removed(FIT, np.array([Y.mean(), 0])) == pytest.approx(0, abs=1e-12)
     assert residuals.share_removed(FIT, FIT.coefficients) == pytest.approx(FIT.r_squared)
+
+
+def diagnosed(fitted):
+    found = residuals.diagnose(fitted)
+    return sorted(found.far), sorted(found.outliers), found.pattern
+
+
+@pytest.mark.parametrize(
+    ("table", "expected"),
+    [
+        (("forbes", "bp", "pres"), ([], [11], "curve")),
+        (("engel", "income", "foodexp"), ([], [], "fan")),
+        (("cars", "speed", "dist"), ([], [], None)),
+        (("galton", "parent", "child"), ([], [], None)),
+        (("stars_cyg", "logTe", "loglight"), ([10, 19, 29, 33], [], None)),
+        (("anscombe", "x1", "y1"), ([], [], None)),
+        (("anscombe", "x2", "y2"), ([], [], "curve")),
+        (("anscombe", "x3", "y3"), ([], [2], None)),
+        (("anscombe", "x4", "y4"), ([7], [], None)),
+    ],
+)
+def test_classic_tables_get_their_textbook_diagnosis(shared_data, table, expected):
+    assert diagnosed(fit(*classic(shared_data, *table).T)) == expected
+
+
+@pytest.mark.parametrize(
+    ("y", "expected"),
+    [
+        (Y + 25 * np.isin(np.arange(50), [3, 20]), ([], [3, 20], None)),
+        (Y + 300 * (X.max() == X), ([], [X.argmax()], None)),
+        (np.exp(X), ([], [], "curve")),
+        (X**2 + 0.01 * (np.arange(50) == 3), ([], [], "curve")),
+    ],
+)
+def test_outliers_and_patterns_do_not_pass_for_each_other(y, expected):
+    assert diagnosed(fit(X, y)) == expected
+
+
+def test_sorting_by_y_does_not_make_runs():
+    x, y = np.random.default_rng(1).standard_normal((2, 100))
+    assert "runs" not in residuals.patterns(fit(x, np.sort(y)))
+
+
+@each_awkward_table
+def test_any_table_can_be_diagnosed(x, y):
+    assert len(residuals.diagnose(fit(x, y)).singled_out) <= max(1, len(y) // 6)
+
+
+def test_the_ideal_density_starts_as_the_bell():
+    values, density = residuals.ideal_density("skewed", 0.0).T
+    assert_allclose(density, np.exp(-(values**2) / 2), atol=0.01)

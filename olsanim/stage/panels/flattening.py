@@ -56,8 +56,9 @@ class QuartetPlot(Flattening):
         self.fit = fit = Derived(lambda: ols_core.fit(*spots().T))
         line = Derived(lambda: lerp(np.array([fit().y.mean(), 0]), fit().coefficients, self.tilt()))
         super().__init__(parent, box, Axis("", 2, 20), Axis("", 2, 14), spots, line)
+        self._removed = Derived(lambda: residuals.share_removed(fit(), line()))
         self.score = self.label(
-            lambda: f"{math('R^2')} = {steady(residuals.share_removed(fit(), line()), 1)}",
+            lambda: f"{math('R^2')} = {steady(self._removed(), 1)}",
             lambda: (self.window().x_high, self.window().y_low),
             toward=(-1, -1),
             size=40,
@@ -65,6 +66,23 @@ class QuartetPlot(Flattening):
 
     def name(self, words: str) -> Mark:
         return self.label(words, lambda: (self.window().x_low, self.window().y_high), toward=(1, 1), size=34)
+
+    def ringed(self) -> Mark:
+        """A ring round the point that lies farthest to the right."""
+        return self.dots(lambda: self.spots()[self.spots()[:, 0].argmax()], "ink", radius=22, ring=True)
+
+    def total(self) -> list[Mark]:
+        """A bar for the squares' total area, in an outline of what it was at the mean."""
+
+        def bar(share: float) -> Floats:
+            corners = np.array([(0, 0), (share, 0), (share, 1), (0, 1), (0, 0)])
+            return np.asarray(self.window().low + self.window().size * ((0.02, 0.84) + corners * (0.3, 0.06)))
+
+        return [
+            self.area(lambda: bar(1 - self._removed()), "residual", opacity=0.6),
+            self.path(lambda: bar(1), "residual", width=2),
+            self.label("total area", lambda: bar(1)[3], "residual", toward=(1, -1), gap=6, size=34),
+        ]
 
     def mean(self) -> list[Mark]:
         height = float(self.fit().y.mean())

@@ -9,7 +9,7 @@ from olsanim.stage.geometry import Box
 from olsanim.stage.marks import LINE, Group, Mark
 from olsanim.stage.panel import Overlay
 from olsanim.stage.panels.data import dot_radius
-from olsanim.stage.panels.residual_plots import reach
+from olsanim.stage.panels.residual_plots import FindingsPlot
 from olsanim.stage.plot import Plot
 from olsanim.stage.signals import Derived, Signal, Tween, lerp
 from olsanim.stage.ticks import Axis, span
@@ -23,18 +23,15 @@ class QuantilePlot(Plot):
     `by_rank` holds the axes for the first of those stages. Heights are in the residuals' own units.
     """
 
-    def __init__(self, parent: Group, boxes: list[Box], fit: Fit, across: Axis, level: float) -> None:
+    def __init__(self, parent: Group, boxes: list[Box], fit: Fit, source: FindingsPlot, level: float) -> None:
         self.qq = qq = residuals.qq(fit, level=level)
         self._unit = unit = fit.residual_sd or 1.0
-        top = unit * reach(np.append(qq.observed, 2.8))
+        top = 1.1 * unit * np.abs(np.append(qq.observed, 2.8)).max()
         y = Axis("residual", -1.25 * top, top)
         super().__init__(parent, boxes[1], Axis.around("Gaussian quantile", qq.theoretical, pad=0.08), y)
-        ranks, own = np.arange(1.0, fit.n + 1), np.column_stack([residuals.across(fit), fit.residuals])
+        ranks = np.arange(1.0, fit.n + 1)
         self.by_rank = Plot(parent, boxes[1], Axis.around("rank", ranks, "whole", pad=0.08), y)
-        self.source = Plot(parent, boxes[0], across, y)
-        self.source.line((0, 0), width=3).shown()
-        self._radius = 0.85 * dot_radius(fit.n)
-        self.source.dots(own, "residual", radius=self._radius).shown()
+        self._source, self._radius = source, 0.85 * dot_radius(fit.n)
 
         self.moved, self.spaced, self.judged, self.sample = (Signal(0.0) for _ in range(4))
         even = np.linspace(qq.theoretical[0], qq.theoretical[-1], fit.n)
@@ -44,7 +41,7 @@ class QuantilePlot(Plot):
 
         def flight() -> Floats:
             shares = np.clip(2 * self.moved() - np.linspace(0, 1, fit.n), 0, 1)[:, None]
-            start, end = self.source.to_screen(own[qq.order]), self.to_screen(self._spots())
+            start, end = source.to_screen(source.spots[qq.order]), self.to_screen(self._spots())
             return np.asarray(start + (end - start) * shares**2 * (3 - 2 * shares))
 
         dimmed = 0.45 * qq.outside.any() * ~qq.outside
@@ -56,8 +53,10 @@ class QuantilePlot(Plot):
 
     def close_in(self) -> Tween:
         """Give up the room that the bell took."""
-        heights = span(self._unit * np.append(self.qq.observed, [-2, 2]), 0.08)
-        return self.zoom(y=heights) & self.source.zoom(y=heights)
+        heights = span(
+            self._unit * np.concatenate([self.qq.observed, self.qq.low, self.qq.high, [-2, 2]]), 0.06
+        )
+        return self.zoom(y=heights) & self._source.zoom(y=heights)
 
     def _on_bell(self, at: Floats, share: float = 1.0) -> Floats:
         y = self.y_axis
@@ -88,10 +87,14 @@ class QuantilePlot(Plot):
 
     def envelope(self, name: str) -> list[Mark]:
         along, low, high = self.qq.theoretical, self._unit * self.qq.low, self._unit * self.qq.high
-        edges, late = np.column_stack([np.r_[along, along[::-1]], np.r_[high, low[::-1]]]), 4 * len(low) // 5
+        edges = np.column_stack([np.r_[along, along[::-1]], np.r_[high, low[::-1]]])
+        late = 0.8 * along[-1]
+        edge = np.interp(late, along, low)
+        foot = (late, min(edge, 0) - 0.6 * self._unit)
         return [
-            self.area(edges, "ink", opacity=0.14),
-            self.label(name, (along[late], low[late]), "ink", toward=(1, 1), gap=24),
+            self.area(edges, "ink", opacity=0.16),
+            self.segments((late, edge), foot, "muted", width=2),
+            self.label(name, foot, "muted", toward=(0, 1), gap=6),
         ]
 
     def strays(self) -> list[Mark]:
