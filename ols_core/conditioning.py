@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
@@ -10,10 +10,8 @@ from numpy.typing import ArrayLike
 
 from ols_core.arrays import Floats, frozen
 from ols_core.balance import Sums
-from ols_core.digits import ALL_DIGITS, correct_digits
+from ols_core.digits import ALL_DIGITS, correct_digits, slope_digits
 from ols_core.direct import solve_normal_equations, solve_qr, solve_svd
-from ols_core.extended import EPSILON
-from ols_core.figures import leading_place, shared_figures
 from ols_core.fitting import Fit, fit
 from ols_core.problem import Problem
 from ols_core.singular import compass
@@ -36,10 +34,6 @@ def condition_at(angle: float) -> float:
     return 1 / math.tan(angle / 2)
 
 
-def angle_for(condition: float) -> float:
-    return 2 * math.atan(1 / condition)
-
-
 def digits_left(condition: ArrayLike, *, power: int) -> Floats:
     """The rule of thumb: a solver that meets κ to this power loses log₁₀ of it in digits."""
     return np.asarray(ALL_DIGITS - power * np.log10(condition))
@@ -47,60 +41,32 @@ def digits_left(condition: ArrayLike, *, power: int) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """The normal equations, QR and the SVD on one design of two columns, beside `fit`'s answer.
+    """A straight line found by the textbook's 2 × 2 inverse and by QR, beside `fit`'s answer.
 
-    `found` has a row for each solver. Their second coefficients are measured against `exact`, which leads
-    with 10 to the `place`. `cosine` is that of the columns' angle as XᵀX holds it, and `rank` is how many
-    directions the SVD kept.
+    `found` and `digits` have an entry for each. Digits are those of the slope, for x as it is stored.
 
-    >>> trial = Trial.of(fit([0, 1, 2], [1, 3, 2]))
-    >>> trial.found.round(9).tolist(), bool(trial.digits.min() > 14)
-    ([[1.5, 0.5], [1.5, 0.5], [1.5, 0.5]], True)
+    >>> trial = Trial.of(np.array([0.0, 1, 2]), np.array([1.0, 3, 2]))
+    >>> trial.found.round(9).tolist(), min(trial.digits) > 14
+    ([[1.5, 0.5], [1.5, 0.5]], True)
     """
 
     reference: Fit
     found: Floats
-    exact: float
-    place: int
-    cosine: float
-    rank: int
+    digits: tuple[int, ...]
 
     @classmethod
-    def of(cls, reference: Fit) -> "Trial":
-        design, y, exact = reference.design, reference.y, float(reference.coefficients[1])
-        by_svd, gram = solve_svd(design, y), design.T @ design
-        found = np.array([solve_normal_equations(design, y), solve_qr(design, y), by_svd.coefficients])
-        place = leading_place(exact, typical=float(y.std() / design[:, 1].std()))
-        cosine = abs(gram[0, 1]) / math.sqrt(gram[0, 0] * gram[1, 1])
-        return cls(reference, frozen(found), exact, place, float(cosine), by_svd.rank)
-
-    def by_hand(self) -> "Trial":
-        """For a straight line: with the textbook's 2 × 2 inverse solving the normal equations."""
+    def of(cls, x: Floats, y: Floats) -> "Trial":
+        reference = fit(x, y)
         with np.errstate(divide="ignore", invalid="ignore"):
-            solution = Sums.of(self.reference.x[:, 0], self.reference.y).solution
-        return replace(self, found=frozen(np.vstack([solution, self.found[1:]])))
-
-    def scaled(self) -> "Trial":
-        """With the SVD given columns of length 1, so that its cutoff sees only their angle."""
-        lengths = np.linalg.norm(self.reference.design, axis=0)
-        by_svd = solve_svd(self.reference.design / lengths, self.reference.y)
-        found = np.vstack([self.found[:2], by_svd.coefficients / lengths])
-        return replace(self, found=frozen(found), rank=by_svd.rank)
+            found = np.array([Sums.of(x, y).solution, solve_qr(reference.design, y)])
+        exact, typical = float(reference.coefficients[1]), float(y.std() / x.std())
+        digits = (round(slope_digits(slope, exact, typical=typical)) for slope in found[:, 1])
+        return cls(reference, frozen(found), tuple(digits))
 
     @property
-    def digits(self) -> Floats:
-        """Each solver's accuracy, as −log₁₀ of its relative error."""
-        return np.array([correct_digits(found, self.exact) for found in self.found[:, 1]])
-
-    @property
-    def figures(self) -> list[int]:
-        """How many of each solver's written figures are right."""
-        return [shared_figures(found, self.exact, self.place) for found in self.found[:, 1]]
-
-    @property
-    def cutoff(self) -> float:
-        """The condition number past which the SVD, by default, takes the small singular value for zero."""
-        return 1 / (EPSILON * self.reference.n)
+    def trips_svd_cutoff(self) -> bool:
+        """Whether the SVD, with the usual cutoff, takes the small singular value for zero."""
+        return solve_svd(self.reference.design, self.reference.y).rank < 2
 
     @property
     def angle(self) -> float:
@@ -166,10 +132,6 @@ class Twins:
         moments = (self.fitted + np.asarray(jiggle)) @ scissors(angle).T
         return np.asarray(moments @ np.linalg.inv(self._gram(angle, penalty)))
 
-    def rss(self, angle: float, jiggle: ArrayLike, beta: Floats) -> float:
-        missed = self.fitted + np.asarray(jiggle) - beta @ scissors(angle)
-        return len(self.basis) * float(1 - self.correlation**2 + missed @ missed)
-
     def _gram(self, angle: float, penalty: float) -> Floats:
         """(XᵀX + λI) / n."""
         return np.asarray(scissors(angle) @ scissors(angle).T + penalty / len(self.basis) * np.eye(2))
@@ -185,19 +147,24 @@ class Twins:
         factor = np.asarray(np.linalg.cholesky(self._gram(angle, penalty)).T, dtype=float)
         return Problem(frozen(factor), frozen(best), max(0.0, 1 - float(self.fitted @ (best @ columns))))
 
-    def trial(self, condition: float) -> Trial:
-        """On a y that is π times each column, since a residual would cost QR and the SVD digits as well."""
-        columns = self.columns(angle_for(condition))
-        return Trial.of(fit(columns, columns @ (math.pi, math.pi), intercept=False))
+    def digits(self, condition: float) -> Floats:
+        """The correct digits of the normal equations, QR and the SVD, at the angle with this κ.
+
+        y lies in the columns' plane, since a residual would cost QR and the SVD further digits.
+        """
+        columns = self.columns(2 * math.atan(1 / condition))
+        y = columns @ (math.pi, math.e)
+        exact = fit(columns, y, intercept=False).coefficients
+        found = solve_normal_equations(columns, y), solve_qr(columns, y), solve_svd(columns, y).coefficients
+        return np.array([correct_digits(beta, exact) for beta in found])
 
 
 @dataclass(frozen=True, eq=False)
 class Shifting:
-    """x plus ever larger round numbers, until the hand-made inverse plainly misses, and then x centred.
+    """x plus ever larger round numbers, until the 2 × 2 inverse plainly misses, and then centred.
 
-    `trials` go with `shifts`, which start at 0. `centring` brings the mean of x from there to 0, a little
-    at a time, with the SVD's columns scaled. No shift changes the true slope, so all are measured against
-    that of x itself, and the rounding of x + c counts as error.
+    `trials` go with `shifts`, which start at 0. `centring` takes the last column, rounded as it was stored,
+    and brings its mean to 0 a little at a time.
     """
 
     shifts: tuple[float, ...]
@@ -206,23 +173,22 @@ class Shifting:
 
     @classmethod
     def of(cls, x: Floats, y: Floats) -> "Shifting":
-        first = Trial.of(fit(x, y)).by_hand()
-
-        def trial(reference: Fit) -> Trial:
-            return replace(Trial.of(reference).by_hand(), exact=first.exact, place=first.place)
-
-        shifts, trials = [0.0], [first]
-        least = max(float(np.ptp(x)), float(np.abs(x).max()))
-        for shift in _round_numbers(least, max(float(np.ptp(x)) * 1e10, 20 * least)):
-            if (reference := fit(x + shift, y)).dependent:
+        shifts, trials, width = [0.0], [Trial.of(x, y)], float(np.ptp(x))
+        least = max(width, float(np.abs(x).max()))
+        for shift in _round_numbers(least, max(width * 1e10, 20 * least)):
+            if fit(x + shift, y).dependent:
                 break
             shifts.append(shift)
-            trials.append(trial(reference))
+            trials.append(Trial.of(x + shift, y))
             if trials[-1].misses()[0] > VISIBLY:
                 break
-        means = [*np.geomspace(max(abs(x.mean() + shifts[-1]), np.ptp(x)), np.ptp(x) / 50, 24)[1:], 0.0]
-        centring = [trials[-1], *(trial(fit(x - x.mean() + mean, y)) for mean in means)]
-        return cls(tuple(shifts), tuple(trials), tuple(each.scaled() for each in centring))
+        stored = x + shifts[-1]
+        centred = stored - stored.mean()
+        centred -= centred.mean()  # the first mean was itself rounded
+        means = [*np.geomspace(max(abs(stored.mean()), width), 3 * width, 12)[1:]]
+        means += [*width * np.geomspace(2, 0.01, 24), 0.0]
+        centring = trials[-1], *(Trial.of(centred + mean, y) for mean in means)
+        return cls(tuple(shifts), tuple(trials), centring)
 
 
 def _round_numbers(low: float, high: float) -> Iterator[float]:

@@ -21,3 +21,14 @@ def correct_digits(found: ArrayLike, exact: ArrayLike) -> float:
     with np.errstate(all="ignore"):
         error = np.max(np.abs(found - exact) / np.where(exact == 0, 1, np.abs(exact)))
         return min(float(-np.log10(error)), ALL_DIGITS) if error < 1 else 0.0
+
+
+def slope_digits(found: float, exact: float, *, typical: float) -> float:
+    """`correct_digits` of a slope. One that is zero but for rounding is measured against a typical size.
+
+    >>> round(slope_digits(2.002, 2.0, typical=50), 6), round(slope_digits(0.05, 1e-17, typical=50), 6)
+    (3.0, 3.0)
+    """
+    if abs(exact) > 1e-12 * typical:
+        return correct_digits(found, exact)
+    return correct_digits((found - exact) / typical, 0)

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from ols_core import fit
-from ols_core.conditioning import VISIBLY, Shifting, Trial, Twins, angle_for, condition_at, digits_left
+from ols_core import correct_digits, fit
+from ols_core.conditioning import VISIBLY, Shifting, Trial, Twins, condition_at, digits_left
 
 
 def table(seed, n=40):
@@ -19,14 +19,11 @@ def test_the_twins_geometry_is_that_of_their_rows(seed, penalty):
     columns, standard = twins.columns(angle), (y - y.mean()) / y.std()
     assert np.corrcoef(columns.T)[0, 1] == pytest.approx(np.cos(angle))
     assert np.linalg.cond(columns) == pytest.approx(condition_at(angle))
-    assert angle_for(condition_at(angle)) == pytest.approx(angle)
 
     stacked = np.vstack([columns, penalty**0.5 * np.eye(2)])
     expected = np.linalg.lstsq(stacked, np.append(standard + twins.basis @ jiggle, (0, 0)))[0]
     assert np.allclose(twins.refit(angle, jiggle, penalty=penalty), expected)
     beta = np.array([0.3, -1.0])
-    jiggled = standard + twins.basis @ jiggle
-    assert twins.rss(angle, jiggle, beta) == pytest.approx(np.sum((jiggled - columns @ beta) ** 2))
     loss = np.sum((np.append(standard, (0, 0)) - stacked @ beta) ** 2) / 40
     assert twins.bowl(angle, penalty=penalty).loss(beta) == pytest.approx(loss)
 
@@ -41,10 +38,8 @@ def test_the_swing_is_the_reciprocal_of_the_small_singular_value_until_a_penalty
 @pytest.mark.parametrize("n", [3, 40, 1000])
 def test_the_normal_equations_lose_digits_twice_as_fast(n):
     twins, conditions = Twins.of(*table(1, n)), np.geomspace(10, 1e7, 25)
-    trials = [twins.trial(condition) for condition in conditions]
-    assert np.allclose([trial.reference.condition_number for trial in trials], conditions)
-    assert np.allclose([trial.angle for trial in trials], [angle_for(k) for k in conditions], atol=0)
-    for digits, power in zip(np.transpose([trial.digits for trial in trials]), (2, 1, 1), strict=True):
+    measured = np.transpose([twins.digits(condition) for condition in conditions])
+    for digits, power in zip(measured, (2, 1, 1), strict=True):
         assert abs(np.median(digits - digits_left(conditions, power=power))) < 2
 
 
@@ -56,12 +51,18 @@ def test_a_shift_breaks_the_hand_made_inverse_and_centring_mends_it(seed):
     assert np.array_equal(last.reference.x[:, 0], x + shifting.shifts[-1])
     assert not last.misses()[0] <= VISIBLY
     assert last.misses()[1] < 1e-4
-    assert last.rank == 1
-    assert last.reference.condition_number > last.cutoff
-    assert last.scaled().rank == 2
-    assert last.exact == centred.exact == fit(x, y).coefficients[1]
-    assert centred.digits.min() > 13
+    assert last.trips_svd_cutoff
+    assert not centred.trips_svd_cutoff
+    assert min(centred.digits) > 13
     assert centred.angle == pytest.approx(np.pi / 2)
+
+
+def test_centring_cannot_bring_back_what_storing_the_shifted_column_rounded_away():
+    x, y = table(0)
+    shifting = Shifting.of(x, y)
+    slope, stored = shifting.centring[-1].found[0, 1], x + shifting.shifts[-1]
+    assert correct_digits(slope, fit(stored, y).coefficients[1]) > 13
+    assert correct_digits(slope, fit(x, y).coefficients[1]) < 12
 
 
 def test_a_column_that_is_already_far_out_is_still_shifted():
@@ -70,6 +71,6 @@ def test_a_column_that_is_already_far_out_is_still_shifted():
 
 
 def test_heights_are_the_lines_at_the_ends_of_x():
-    trial = Trial.of(fit([0, 1, 2], [1, 3, 2]))
+    trial = Trial.of(np.array([0.0, 1, 2]), np.array([1.0, 3, 2]))
     assert np.allclose(trial.heights(), [1.5, 2.5])
-    assert trial.cosine == pytest.approx(3 / 15**0.5)
+    assert np.cos(trial.angle) == pytest.approx(3 / 15**0.5)

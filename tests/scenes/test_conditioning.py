@@ -1,16 +1,13 @@
-import re
-
 import numpy as np
 import pytest
 from beat_ends import after, on_map
-from olsanim.scenes.conditioning import Conditioning
+from olsanim.scenes.conditioning import CONDITIONS, Conditioning
 from rehearsal import captions, drawn_dots, drawn_lines, rehearse, watch
 
 import ols_core
 from ols_core.balance import Sums
 from olsanim.data import Dataset
 from olsanim.errors import UserError
-from olsanim.stage.numerals import number
 from olsanim.stage.shapes import Words
 
 LINE = Dataset.builtin("line")
@@ -39,37 +36,33 @@ def test_the_coefficients_orbit_is_as_long_and_thin_as_the_caption_says():
     assert f"swing {long / short:.3g} times" in " ".join(captions(rehearse("conditioning")))
 
 
-def test_the_digits_on_screen_are_those_shared_with_the_slope_before_any_shift():
+def test_the_cosine_shows_sixteen_decimals_and_loses_two_to_each_tenth_of_the_angle():
+    def look(scene):
+        shapes = scene.cosine.shapes() if hasattr(scene, "cosine") else []
+        texts = [shape.typeset.text for shape in shapes if isinstance(shape, Words)]
+        return (scene.between(), "".join(texts[:16]), int(texts[-1].split()[0])) if texts else None
+
+    seen = watch("conditioning", look, beats=["lost_digits"])
+    for angle, decimals, left in seen:
+        assert decimals == f"{np.cos(angle):.16f}"[2:]
+        assert abs(left - max(0, 16 + np.log10(angle**2 / 2))) <= 1
+    assert (seen[0][2], seen[-1][2]) == (14, 0)
+
+
+def test_the_wrong_line_is_the_two_by_two_inverse_and_digits_are_measured_on_the_stored_column():
     scene, recording = after(Conditioning, "shift_x")
-    texts = [shape.typeset.text for shape in scene.slopes.shapes() if isinstance(shape, Words)]
-    best, *found = re.findall(r"\d{16}", "".join(text for text in texts if re.fullmatch(r"\d", text)))
-    assert best == f"{LINE.fit.coefficients[1]:.30f}".replace(".", "")[:16]
-    digits = [sum(best[:end] == each[:end] for end in range(1, 17)) for each in found]
-    assert [int(text.split()[0]) for text in texts if "digit" in text] == digits
-    said = " ".join(captions(recording))
-    assert f"inverse goes wrong. QR heeds only the angle, and keeps {digits[1]} digits." in said
-    assert (
-        f"it drops a direction. Scale the columns to equal lengths, and it keeps {digits[2]} digits." in said
-    )
-    assert "is 10.1 for X, and 101 for" in said
+    far = ols_core.fit(LINE.x[:, 0] + scene.shifting.shifts[-1], LINE.y)
+    assert np.array_equal(scene.trial().found[0], Sums.of(far.x[:, 0], LINE.y).solution)
+    digits = ols_core.correct_digits(ols_core.solve_qr(far.design, LINE.y)[1], far.coefficients[1])
+    assert f"draw a wrong line. QR keeps {round(digits)} digits" in captions(recording)[-1]
+    assert f"{round(digits)} digits" in [text.typeset.text for _, text in recording.stills[0].texts()]
 
 
-def test_the_wrong_line_is_the_hand_made_inverse_and_both_condition_numbers_are_shown():
-    scene, recording = after(Conditioning, "shift_x")
-    far = LINE.x[:, 0] + scene.shifting.shifts[-1]
-    assert np.array_equal(scene.trial().found[0], Sums.of(far, LINE.y).solution)
-    design, shown = (
-        ols_core.fit(far, LINE.y).design,
-        [text.typeset.text for _, text in recording.stills[0].texts()],
-    )
-    for columns in (design, design / np.linalg.norm(design, axis=0)):
-        assert number(np.linalg.cond(columns)) in shown
-
-
-def test_the_chart_plots_each_trial_at_its_own_condition_number():
-    scene, _ = after(Conditioning, "lost_digits")
-    measured = [(trial.reference.condition_number, trial.digits[0]) for trial in scene.trials]
-    assert np.allclose(drawn_dots(scene.chart.curves[-1]), scene.chart.to_screen(measured), atol=0.01)
+def test_the_chart_plots_each_solver_at_the_condition_number_of_its_columns():
+    scene, _ = after(Conditioning, "factorise")
+    measured = np.array([scene.twins.digits(condition) for condition in CONDITIONS])
+    for curve, digits in zip(scene.chart.curves, measured.T, strict=True):
+        assert np.allclose(drawn_dots(curve), scene.chart.to_screen(np.column_stack([CONDITIONS, digits])))
 
 
 def test_centring_brings_every_drawn_line_back_to_the_fit():
@@ -82,12 +75,13 @@ def test_centring_brings_every_drawn_line_back_to_the_fit():
 
 
 def test_the_bias_arrow_runs_from_least_squares_to_ridge():
-    scene, _ = after(Conditioning, "penalise")
+    scene, recording = after(Conditioning, "penalise")
     columns, y = scene.twins.columns(scene.narrow), (LINE.y - LINE.y.mean()) / LINE.y.std()
     best, ridge = (np.linalg.solve(columns.T @ columns + size * np.eye(2), columns.T @ y) for size in (0, 2))
     shaft, head = scene.bias.shapes()
     assert np.allclose(on_map(scene.bowl, np.array([shaft.lines[0][0], head.polygons[0][0]])), [best, ridge])
     assert np.linalg.norm(ridge - best) > 0.3
+    assert "along the valley is 5.1 times smaller" in captions(recording)[-1]
 
 
 @pytest.mark.parametrize("settings", [{"angle": 0}, {"angle": 90}, {"seed": -1}])

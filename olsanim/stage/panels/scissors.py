@@ -8,16 +8,16 @@ from numpy.typing import ArrayLike
 from ols_core.arrays import Floats
 from ols_core.conditioning import Twins, scissors
 from ols_core.singular import compass
-from olsanim.data import Dataset
 from olsanim.stage.geometry import Box, unit
 from olsanim.stage.marks import DOT, FRONT, Group, Mark
 from olsanim.stage.markup import math
 from olsanim.stage.numerals import number
 from olsanim.stage.panel import DOWN, UP, Overlay, Points, array
-from olsanim.stage.panels.data import dot_radius, x_axis, y_axis
+from olsanim.stage.panels.data import dot_radius
 from olsanim.stage.plot import Plot
-from olsanim.stage.signals import Derived, Live, Signal, Tween
+from olsanim.stage.signals import Derived, Live, Tween
 from olsanim.stage.text import SMALL
+from olsanim.stage.theme import Role
 from olsanim.stage.ticks import Axis
 from olsanim.stage.view3d import View3D
 
@@ -34,7 +34,7 @@ class Scissors(View3D):
     """Two arrows of length 1, `angle` radians apart, seen square on."""
 
     def __init__(self, parent: Group, box: Box, angle: Callable[[], float]) -> None:
-        self.tips, self.named_at = Derived(lambda: scissors(angle())), Signal(1.0)
+        self.tips = Derived(lambda: scissors(angle()))
         super().__init__(parent, box, self._outline, azimuth=0, elevation=90)
         arc = Derived(lambda: _flat(0.3 * compass(np.linspace(-0.5, 0.5, 25) * angle())))
         self.wedge = [
@@ -42,14 +42,11 @@ class Scissors(View3D):
             self.path(arc, "ink", width=2.5).shown(),
         ]
         self.arrows = self.arrow(np.zeros(3), lambda: _flat(self.tips()), "column", width=6, z=DOT).shown()
-        for index, name in enumerate(TWIN_NAMES):
-            self._name(index, name).shown()
+        self.names = [self._name(index, name, 1).shown() for index, name in enumerate(TWIN_NAMES)]
 
-    def _name(self, index: int, name: str) -> Mark:
+    def _name(self, index: int, name: str, reach: float) -> Mark:
         side = 0, 2 * index - 1
-        return self.label(
-            name, lambda: _flat(self.named_at() * self.tips()[index]), "column", toward=side, gap=20, size=38
-        )
+        return self.label(name, lambda: _flat(reach * self.tips()[index]), "column", toward=side, size=40)
 
     def inner_box(self) -> Box:
         return self.box().trim(left=10, top=54, right=24, bottom=54)
@@ -59,24 +56,38 @@ class Scissors(View3D):
 
     def make_room_for(self, betas: Floats) -> Tween:
         """Zoom to hold the routes of all these coefficients."""
-        subject = np.vstack(
-            [self._outline(), _flat([(1.1, 0.12), (1.1, -0.12)]), _flat(betas[:, :1] * self.tips()[0])]
-        )
-        return self.reframe(subject) & self.named_at.to(0.5)
+        corners = _flat(betas[:, :1] * self.tips()[0])
+        return self.reframe(np.vstack([self._outline(), _flat([(1.1, 0.12), (1.1, -0.12)]), corners]))
 
     def route(self, beta: Points, circuit: Floats) -> list[Mark]:
         """So far along one column and so far along the other, to a prediction that goes round `circuit`."""
         stops = Derived(lambda: _flat(np.cumsum([(0, 0), *(array(beta)[:, None] * self.tips())], axis=0)))
-        rails = _flat(np.outer((-0.6, 1.8), (1, 1))[None] * self.tips()[:, None])
+        rails = _flat(np.outer((-0.6, 3), (1, 1))[None] * self.tips()[:, None])
+        top, foot = _flat(circuit[[circuit[:, 1].argmax(), circuit[:, 1].argmin()]])
+
+        def leg(index: int, colour: Role, height: float) -> list[Mark]:
+            """An arrow, and over or under it a bracket as wide, with its name."""
+            ends = Derived(lambda: stops()[index : index + 2])
+            bracket = Derived(
+                lambda: ends()[[0, 0, 1, 1]] * (1, 0, 0) + np.outer((0.9, 1, 1, 0.9), (0, height, 0))
+            )
+            name, side = math(f"fit(β_{index + 1}) thin column(x_{index + 1})"), (0, -np.sign(height))
+            return [
+                self.arrow(lambda: ends()[0], lambda: ends()[1], colour, width=6),
+                self.path(bracket, colour, width=2.5),
+                self.label(name, lambda: bracket()[1:3].mean(axis=0), toward=side, size=44),
+            ]
+
         return [
-            self.path(rails, "column", width=1.6, opacity=0.4, dash="dashed"),
-            self.path(_flat(circuit), "data", width=2.5),
-            self.arrow(lambda: stops()[:-1], lambda: stops()[1:], "fit", width=4.5),
-            self.dots(lambda: stops()[-1], "fit", radius=8, glow=True, z=FRONT + 1),
+            self.path(rails, "column", width=2, opacity=0.6, dash="dashed"),
+            self.path(_flat(circuit), "data", width=3),
+            *leg(0, "column", top[1] + 0.2),
+            *leg(1, "ink", foot[1] - 0.2),
+            self.dots(lambda: stops()[-1], "fit", radius=9, glow=True, z=FRONT + 1),
             self.label(
-                f"jiggle of {math('y')}", _flat(circuit[circuit[:, 1].argmin()]), "data", toward=DOWN, gap=24
+                math("hat(y)"), lambda: stops()[-1], "fit", away_from=(top + foot) / 2, gap=22, size=44
             ),
-            self.label(math("hat(y)"), lambda: stops()[-1], "fit", toward=(0.4, -1), gap=28, size=40),
+            self.label(f"jiggle of {math('y')}", foot, "data", toward=(-1, 1), gap=50, size=36),
         ]
 
 
@@ -116,7 +127,7 @@ class Hinge(Overlay):
         self.arrow(tips - (1.3 * radius, 0), tips, "column", width=5, opacity=presence).shown()
 
         def power() -> str:
-            return f"× {number(float(f'{radius / gap():.1g}'))}" if presence() == 1 else ""
+            return f"gap × {number(float(f'{radius / gap():.1g}'))}" if presence() == 1 else ""
 
         self.label(power, centre - (0, radius), "muted", toward=UP, gap=6, size=SMALL).shown()
 
@@ -126,20 +137,4 @@ def twin_plot(parent: Group, box: Box, twins: Twins, angle: Callable[[], float])
     every, reach = 1 + len(twins.basis) // MOST_DOTS, 1.05 * float(np.hypot(*twins.basis.T).max())
     plot = Plot(parent, box, *(Axis(name, -reach, reach) for name in TWIN_NAMES), equal=True)
     plot.dots(lambda: twins.columns(angle())[::every], radius=0.8 * dot_radius(len(twins.basis))).shown()
-    return plot
-
-
-def jiggled_plot(
-    parent: Group, box: Box, rows: Dataset, twins: Twins, jiggle: Points, fitted: Points
-) -> Plot:
-    """The rows with a jiggle added to y, and the predictions. Both are given in the twins' basis."""
-    chosen, mean, spread = slice(None, None, 1 + rows.n // MOST_DOTS), rows.y.mean(), rows.y.std()
-    x, y, basis, radius = rows.x[chosen, 0], rows.y[chosen], spread * twins.basis[chosen], dot_radius(rows.n)
-    plot = Plot(parent, box, x_axis(rows), y_axis(rows, pad=0.15))
-    plot.dots(lambda: np.column_stack([x, y + basis @ array(jiggle)]), radius=0.7 * radius).shown()
-    predicted = Derived(lambda: np.column_stack([x, mean + basis @ array(fitted)]))
-    plot.dots(predicted, "fit", radius=0.6 * radius).shown()
-    middle = np.median(x), mean + 0.25 * np.ptp(rows.y)
-    rising = np.copysign(1, basis[:, 0] @ (x - x.mean()))
-    plot.label("predictions", middle, "fit", toward=(-rising, -1), gap=4).shown()
     return plot
