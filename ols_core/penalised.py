@@ -1,7 +1,7 @@
 """Ridge, RSS + λ‖b‖², and the lasso, RSS + λ‖b‖₁, where b holds the slopes: the intercept goes free.
 
 Slopes are on the columns as `Centred` scales them, and `Centred.coefficients` restores the data's units.
-An array of penalties gives a path, with one row of slopes for each.
+An array of penalties gives a path, with one row of slopes for each. `held_out.cross_validate` chooses one.
 """
 
 from dataclasses import dataclass
@@ -178,20 +178,15 @@ def trading_penalties(data: Centred, *, sigma: float) -> Floats:
     return np.geomspace(min(end / 100, least), end, 200)
 
 
-def halving_penalty(data: Centred) -> float:
-    """A round penalty that takes a little over half off the weakest direction."""
-    return float(f"{1.2 * data.singular_values[-1] ** 2:.2g}")
-
-
 def visible_penalty(data: Centred) -> float:
-    """A round penalty, no less than `halving_penalty`, that moves the slopes by a fifth of their length.
+    """A round penalty that at least halves the weakest direction, and moves the slopes by a fifth.
 
     >>> visible_penalty(Centred.of([-1, 1], [0, 4]))
     2.4
     """
     grid, start = ridge_penalties(data), ridge(data, penalty=0)
     moved = np.linalg.norm(ridge(data, penalty=grid) - start, axis=1) >= np.linalg.norm(start) / 5
-    return max(halving_penalty(data), float(f"{grid[moved.argmax()]:.2g}"))
+    return float(f"{max(1.2 * data.singular_values[-1] ** 2, grid[moved.argmax()]):.2g}")
 
 
 def lasso_limit(data: Centred) -> float:

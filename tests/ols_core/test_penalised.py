@@ -10,7 +10,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from ols_core import fit, penalised
-from ols_core.held_out import Folds
+from ols_core.held_out import Folds, cross_validate
 from ols_core.penalised import Centred, lasso, ridge
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -75,7 +75,7 @@ def test_the_default_penalties_can_be_seen():
     start = ridge(DATA, penalty=0)
     moved = ridge(DATA, penalty=penalised.visible_penalty(DATA)) - start
     assert np.linalg.norm(moved) > 0.19 * np.linalg.norm(start)
-    assert 0.43 < penalised.shrinkage(DATA, penalty=penalised.halving_penalty(DATA))[-1] < 0.48
+    assert penalised.shrinkage(DATA, penalty=penalised.visible_penalty(DATA))[-1] < 0.5
 
 
 def test_bias_spread_and_total_are_those_of_the_simulated_cloud():
@@ -120,14 +120,27 @@ def test_resampling_has_the_textbook_mean_and_covariance():
     assert_allclose(np.cov(cloud.T), 4 * weights @ weights.T, atol=0.004)
 
 
-@pytest.mark.parametrize("folds", [4, 50])
-def test_cross_validation_matches_scikit_learn(folds):
-    found = Folds.of(COLUMNS, Y, parts=folds, seed=1)
-    splitter = PredefinedSplit(np.random.default_rng(1).permutation(50) % folds)
-    predicted = cross_val_predict(make_pipeline(StandardScaler(), Ridge(3)), COLUMNS, Y, cv=splitter)
-    assert found.loss([0.1, 3])[1] == pytest.approx(np.mean((Y - predicted) ** 2))
-    rows = np.arange(50)
-    assert_allclose(found.residuals(rows, penalty=3)[found.part, rows], Y - predicted)
+@pytest.mark.parametrize("method", [ridge, lasso])
+@pytest.mark.parametrize("parts", [5, 50])
+def test_cross_validation_matches_scikit_learn(method, parts):
+    splitter = PredefinedSplit(np.random.default_rng(1).permutation(50) % parts)
+    penalties, fitted_rows, losses = [30, 0.1, 3], 50 - 50 // parts, []
+    for penalty in penalties:
+        model = (
+            Ridge(penalty)
+            if method is ridge
+            else Lasso(penalty / (2 * fitted_rows), tol=1e-12, max_iter=10**5)
+        )
+        predicted = cross_val_predict(make_pipeline(StandardScaler(), model), COLUMNS, Y, cv=splitter)
+        losses.append(np.mean((Y - predicted) ** 2))
+    found = cross_validate(COLUMNS, Y, penalties=penalties, method=method, parts=parts, seed=1)
+    assert_allclose(found.losses, losses, rtol=1e-8)
+    assert found.best == penalties[np.argmin(losses)]
+
+
+def test_the_held_out_residuals_make_up_the_loss():
+    folds, rows = Folds.of(COLUMNS, Y, parts=4), np.arange(50)
+    assert np.mean(folds.residuals(rows, penalty=3)[folds.part, rows] ** 2) == pytest.approx(folds.loss(3))
 
 
 @pytest.mark.parametrize(

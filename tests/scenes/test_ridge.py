@@ -73,14 +73,12 @@ def test_the_corner_is_the_lasso_with_an_exact_zero():
     assert "β₂ is exactly zero" in said(beats=["diamond"])
 
 
-def test_the_readout_is_the_rss_of_the_growing_contour():
-    def look(scene):
-        return scene.grown(), scene.rss.value(), scene.slopes()
-
-    frames = watch("ridge", look, beats=["circle"])
-    residuals = DATA.y - DATA.y.mean() - Z @ frames[-1][2]
-    for grown, rss, _ in frames:
-        assert rss == pytest.approx(DATA.fit.rss + grown**2 * (residuals @ residuals - DATA.fit.rss))
+def test_the_cut_adds_the_two_curves_and_marks_both_lowest_points():
+    cut = watch("ridge", lambda scene: getattr(scene, "cut", None), beats=["add_a_bowl"])[-1]
+    curves = [line for mark in cut.marks() for line in drawn_lines(mark) if len(line) > 100]
+    penalty, rss, total = (in_units(cut, curve)[:, 1] for curve in curves)
+    assert_allclose(total, rss + penalty)
+    assert_allclose(in_units(cut, drawn_dots(cut.total[1])), [[0, total.min()]], atol=1e-9)
 
 
 def test_the_redrawn_rows_have_the_marked_slopes_as_their_fit():
@@ -97,7 +95,7 @@ def test_the_redrawn_rows_have_the_marked_slopes_as_their_fit():
 
 def test_each_arrow_is_its_share_of_the_least_squares_part():
     def look(scene):
-        if hasattr(scene, "kept") and scene.strength() == 3:
+        if hasattr(scene, "parts") and scene.strength() == 3:
             return drawn_lines(scene.parts[0])[0], [a.shapes()[-1].polygons[0][0] for a in scene.parts[1::2]]
         return None
 
@@ -114,24 +112,31 @@ def test_the_trade_ends_where_the_total_error_is_least():
 
     chosen = watch("ridge", lambda scene: scene.strength(), beats=["steadier"])[-1]
     assert total(chosen) < min(total(0.9 * chosen), total(1.1 * chosen))
-    assert f"falls from {total(0):.2f} to {total(chosen):.2f}." in said(beats=["steadier"])
+    assert not any(letter.isdigit() for letter in said(beats=["steadier"])), "only held-out rows choose λ"
 
 
-def test_the_last_beat_draws_the_misses_of_every_predictor():
+def test_the_last_beat_tests_the_same_two_predictors():
     data = Dataset.builtin("longley")
     scene = watch("ridge", lambda scene: scene, data, {"folds": 4, "seed": 2}, beats=["held_out"])[-1]
-    folds, misses = Folds.of(data.x, data.y, parts=4, seed=2), drawn_dots(scene.misses.misses)
+    pair = Pair.of(data).rows
+    folds, misses = Folds.of(pair.x, pair.y, parts=4, seed=2), drawn_dots(scene.misses.misses)
     least = folds.loss(scene.chart.grid).min()
     assert np.mean(in_units(scene.misses, misses)[:, 1] ** 2) == pytest.approx(least)
-    assert "all 6 predictors" in said(data, beats=["held_out"])
-    assert Pair.of(data).rows.x_names == ("gnp", "year")
+    assert pair.x_names == ("gnp", "year")
+    assert "gnp" in Pair.of(data).formula
+
+
+def test_the_closing_spread_is_that_of_the_chosen_penalty():
+    chosen = watch("ridge", lambda scene: scene.strength(), beats=["held_out"])[-1]
+    before, after = (np.linalg.norm(np.linalg.solve(Z.T @ Z + at * np.eye(2), Z.T)) for at in (0, chosen))
+    assert f"{1 - after / before:.0%} less spread" in said(beats=["held_out"])
 
 
 def test_no_valley_and_no_gain_are_said_so():
     x = np.arange(-4.0, 5)
     words = said(Dataset(x, 1 + 2 * x))
     assert "correlation 0." in words
-    assert "valley" not in words
+    assert "long walk" not in words
     assert "least squares will do" in words
 
 

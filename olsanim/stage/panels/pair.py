@@ -14,7 +14,7 @@ from ols_core.penalised import Centred
 from olsanim.data import Dataset
 from olsanim.stage.geometry import Box
 from olsanim.stage.marks import Group
-from olsanim.stage.markup import math, short_name
+from olsanim.stage.markup import math, short_name, tint
 from olsanim.stage.numerals import number
 from olsanim.stage.panels.data import dot_radius
 from olsanim.stage.plot import Plot
@@ -56,6 +56,13 @@ class Pair:
             math("_".join(name)) if re.fullmatch(r"[A-Za-z]\d", name) else short_name(name, 14)
             for name in self.rows.x_names
         ]
+
+    @property
+    def formula(self) -> str:
+        terms = (
+            f" + {math(f'fit(β_{j})')} {tint('data', name)}" for j, name in enumerate(self.names, start=1)
+        )
+        return math("fit(hat(y)) = fit(β_0)") + "".join(terms)
 
     @cached_property
     def correlation(self) -> float:

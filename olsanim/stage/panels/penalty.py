@@ -10,19 +10,20 @@ from ols_core import Problem, penalty_plane
 from ols_core.arrays import Floats
 from ols_core.penalised import Centred, ridge, shrinkage, singular_parts
 from olsanim.stage.geometry import Box, unit
-from olsanim.stage.marks import DOT, FRONT, GROUND, SURFACE, Group, Mark
+from olsanim.stage.marks import DOT, GROUND, SURFACE, Group, Mark
 from olsanim.stage.markup import math
 from olsanim.stage.panel import Points, array
 from olsanim.stage.panels.bowl import BowlView
 from olsanim.stage.panels.paraboloid import Paraboloid
-from olsanim.stage.plot import Window
+from olsanim.stage.plot import Plot, Window
 from olsanim.stage.shapes import Shape, Strokes
 from olsanim.stage.signals import Derived, Live, Signal, Switch, Tween, lerp
-from olsanim.stage.theme import Colour, Mix
+from olsanim.stage.theme import Colour
+from olsanim.stage.ticks import Axis
 
 _TOP = 1.75  # the height of the sum's rim, where the floor is 2 deep
 _HOVER = 0.7  # the height of the loss bowl's bottom, in depths of that bowl
-DIRECTIONS: dict[str, Colour] = {"steep": "surface", "flat": "ink"}
+_DIRECTIONS: dict[str, Colour] = {"across": "surface", "along": "ink"}
 
 
 class PenaltyView(BowlView):
@@ -80,14 +81,19 @@ class PenaltyView(BowlView):
         seen = np.abs(move[0] * np.cos(angles) - move[1] * np.sin(angles))
         return self.turn(np.degrees(angles[np.minimum(seen, 0.6).argmax()]), 19)
 
-    def name(self, words: Live[str], point: Points, colour: Colour, side: int, gap: float = 36) -> Mark:
-        """A label beside the valley: on its far `side` from zero (1), or on its near side (-1)."""
-        outward = self._outward()[0] * (side, -side) + (0.4 * side, 0)
-        return self.label(words, lambda: self.on_floor(array(point)), colour, toward=outward, gap=gap)
+    def name(self, words: Live[str], point: Points, colour: Colour, side: int) -> list[Mark]:
+        """A label on a leader, beside the valley: on its far `side` from zero (1), or its near side (-1)."""
+        outward = side * self.outward()[0]
+        start = Derived(lambda: self.on_floor(array(point)))
+        end = Derived(lambda: start() + self.on_floor(0.17 * self.window().size.min() * outward))
+        return [
+            self.segments(start, end, colour, width=1.8, opacity=0.8, z=DOT),
+            self.label(words, end, colour, toward=outward * (1, -1), gap=6, size=36),
+        ]
 
     def bowl_names(self) -> list[Mark]:
         """Labels on the rims of the dish and the bowl, on the sides where they are apart."""
-        sign = self._side()
+        sign = self.side()
         side = sign * self.basis()[0, :2]
 
         def on_rim() -> Floats:
@@ -107,11 +113,11 @@ class PenaltyView(BowlView):
             ),
         ]
 
-    def _side(self) -> float:
+    def side(self) -> float:
         """1 if the loss bowl is seen to the right of zero, and -1 if to the left."""
         return float(np.copysign(1, self.loss.optimum @ self.basis()[0, :2]))
 
-    def _outward(self) -> Floats:
+    def outward(self) -> Floats:
         """The singular directions, each pointing away from zero."""
         directions = self.data.directions
         return np.asarray(directions * np.where(directions @ self.loss.optimum < 0, -1, 1)[:, None])
@@ -157,40 +163,6 @@ class PenaltyView(BowlView):
             Strokes(rings[-1:], self.theme.rgba("column"), 2.6),
         ]
 
-    def posts(self, lifted: Callable[[], float]) -> list[Mark]:
-        """A row of the dish's heights, which stand on the floor until they are `lifted` onto the loss."""
-        summed = self.data.bowl(penalty=self.usual)
-        row = penalty_plane.chord(summed, self.loss.optimum, self.depth, 11)
-        row = row[(self.loss.excess(row) <= self.depth) & (np.linalg.norm(row, axis=1) <= self.reach)]
-
-        def ends() -> Floats:
-            base = self.on_loss(row) * (0, 0, lifted())
-            return np.stack([self.on_floor(row) + base, self.on_dish(row) + base], axis=1)
-
-        def build(_: Mark) -> list[Shape]:
-            # Never dimmed by the surface, since they are what raises it.
-            lines = self.to_screen(ends())
-            return [Strokes(lines, self.theme.rgba(Mix("column", "ink", 0.3)), 5)] if len(row) else []
-
-        tips = self.dots(lambda: ends()[:, 1], Mix("column", "ink", 0.3), radius=5.5, z=FRONT)
-        return [self.mark(build, FRONT), tips]
-
-    def ghost(self) -> list[Mark]:
-        """The loss bowl's section under the posts, and its lowest point, which stay as the sum rises."""
-        section = penalty_plane.chord(self.loss, ridge(self.data, penalty=self.usual), self.depth, 61)
-        line, bottom = self.on_loss(section), self.on_loss(self.loss.optimum[None])
-        return [
-            self.path(line, "residual", width=3.5, z=FRONT),
-            self.dots(bottom, "optimum", radius=9, z=FRONT + 1),
-            self.label(
-                lambda: "RSS" if self.added() > 0.6 else "",
-                line[16],
-                "residual",
-                toward=(self._side(), 1),
-                size=36,
-            ),
-        ]
-
     def rider(self, point: Points, sunk: Callable[[], float]) -> Sequence[Mark]:
         """A marker on the surface, which can be `sunk` to the dish."""
 
@@ -215,7 +187,7 @@ class PenaltyView(BowlView):
         )
 
     def parts(self, penalty: Callable[[], float]) -> list[Mark]:
-        """Ridge's slopes as a steep arrow and then a flat one, over dotted lines for least squares."""
+        """Ridge's slopes as arrows across and along the valley, over dotted lines for least squares."""
 
         def corners(at: float) -> Floats:
             parts = singular_parts(self.data, penalty=at)
@@ -225,24 +197,55 @@ class PenaltyView(BowlView):
 
         def part(j: int, name: str, colour: Colour) -> list[Mark]:
             def words() -> str:
-                return f"{name}: {shrinkage(self.data, penalty=penalty())[j]:.0%}"
+                return f"{name}: {shrinkage(self.data, penalty=penalty())[j]:.0%} kept"
 
-            outside = self._outward()[1 - j] * (1, -1) * (1 if j else -1)
+            outside = self.outward()[1 - j] * (1, -1) * (1 if j else -1)
             return [
                 self.arrow(lambda: now()[j], lambda: now()[j + 1], colour, z=DOT),
                 self.label(words, lambda: now()[j : j + 2].mean(axis=0), colour, toward=outside, size=36),
             ]
 
-        arrows = [mark for j, named in enumerate(DIRECTIONS.items()) for mark in part(j, *named)]
+        arrows = [mark for j, named in enumerate(_DIRECTIONS.items()) for mark in part(j, *named)]
         return [self.path(whole, "optimum", width=3.5, dash="dotted"), *arrows]
 
-    def scatter(self, centre: Points, spread: Callable[[], float]) -> list[Mark]:
-        """An arrow from the truth to a cloud's centre, and a ring for its spread, over that at present."""
-        truth = self.loss.optimum
-        ring = Derived(lambda: self.on_floor(array(centre) + penalty_plane.ball(spread())))
-        return [
-            self.path(ring(), "optimum", width=3.5, dash="dotted"),
-            self.path(ring, "fit", width=3.5),
-            self.arrow(self.on_floor(truth), lambda: self.on_floor(array(centre)), "column", width=6.5),
-            self.name("truth", truth, "optimum", 1),
+
+class CutPlot(Plot):
+    """The view's bowls, cut through both lowest points. The penalty can be `lifted` onto the RSS."""
+
+    def __init__(self, parent: Group, box: Box, view: PenaltyView) -> None:
+        summed = view.data.bowl(penalty=view.usual)
+        width = max(view.depth, 3 * float(summed.excess(view.loss.optimum)))
+        cut = penalty_plane.chord(summed, view.loss.optimum, width, 601)
+        across = view.side() * np.linspace(-1, 1, len(cut))
+        rss, penalty = view.on_loss(cut)[:, 2], view.on_dish(cut)[:, 2]
+        height = Axis("height", 0, 1.05 * (rss + penalty).max(), "none")
+        super().__init__(parent, box, Axis("along the dashed cut", -1, 1, "none"), height)
+        self.lifted = Signal(0.0)
+        self.trace = view.path(lambda: view.clipped(cut[[0, -1]]), "ink", width=3, dash="dashed")
+
+        def curve(heights: Floats) -> Floats:
+            return np.column_stack([across, heights])
+
+        total, base = (
+            Derived(lambda: curve(rss + view.added() * penalty)),
+            Derived(lambda: self.lifted() * rss),
+        )
+        posts = slice(20, None, 40)
+        self.segments(
+            lambda: curve(base())[posts],
+            lambda: curve(base() + penalty)[posts],
+            "column",
+            width=7,
+            opacity=0.75,
+        ).shown()
+        self.path(curve(penalty), "column").shown()
+        self.path(curve(rss), "residual").shown()
+        self.dots(curve(rss)[rss.argmin()], "optimum", radius=9).shown()
+        self.label("RSS", curve(rss)[590], "residual", toward=(-view.side(), 1), gap=22, size=36).shown()
+        self.label("penalty", curve(penalty)[90], "column", gap=26, size=36).shown()
+        lowest = Derived(lambda: int(total()[:, 1].argmin()))
+        self.total = [
+            self.path(total, "surface", width=5),
+            self.dots(lambda: total()[lowest()], "fit", radius=11, glow=True),
+            self.label("RSS + penalty", curve(rss + penalty)[300], "surface", gap=70, size=36),
         ]

@@ -1,7 +1,6 @@
 """Curves against the penalty, and the held-out rows that choose it."""
 
 from collections.abc import Callable, Mapping
-from functools import partial
 
 import numpy as np
 
@@ -14,9 +13,7 @@ from olsanim.stage.marks import GROUND, LINE, Group, Mark
 from olsanim.stage.markup import math
 from olsanim.stage.panel import DOWN
 from olsanim.stage.panels.data import dot_radius
-from olsanim.stage.panels.penalty import DIRECTIONS
 from olsanim.stage.plot import Plot
-from olsanim.stage.readouts import Readout
 from olsanim.stage.signals import Derived, Signal, lerp
 from olsanim.stage.theme import Colour, Mix
 from olsanim.stage.ticks import Axis, span
@@ -37,7 +34,7 @@ class PenaltyPlot(Plot):
         if isinstance(y, str):
             low, high = span(np.append(self.heights, 0), pad=0.06)
             y = Axis(y, low, high + 0.15 * (high - low))
-        super().__init__(parent, box, Axis(f"penalty {math('λ')}", grid[0], grid[-1], "log"), y)
+        super().__init__(parent, box, Axis(f"strength {math('λ')}", grid[0], grid[-1], "log"), y)
         self.path([(grid[0], 0), (grid[-1], 0)], "muted", width=1.5, z=GROUND + 1).shown()
         now = Derived(lambda: float(np.clip(penalty(), grid[0], grid[-1])))
         self.path(lambda: [(now(), y.low), (now(), y.high)], "column", width=2, dash="dashed").shown()
@@ -61,15 +58,7 @@ class PenaltyPlot(Plot):
 def slope_chart(parent: Group, box: Box, name: str, grid: Floats, slopes: Values, penalty: Dial) -> Plot:
     curves: dict[str, Colour] = {math("β_1"): "fit", math("β_2"): Mix("fit", "ink", 0.75)}
     chart = PenaltyPlot(parent, box, f"{name} slopes", grid, slopes, penalty)
-    return chart.named(curves, (0.02, 1, -1), (0.02, 1, -1))
-
-
-def share_chart(parent: Group, box: Box, data: Centred, grid: Floats, penalty: Dial) -> Plot:
-    y = Axis("share kept", -0.04, 1.08)
-    chart = PenaltyPlot(parent, box, y, grid, lambda at: penalised.shrinkage(data, penalty=at), penalty)
-    curves = {f"{name}, {math(f'σ_{j}')}": colour for j, (name, colour) in enumerate(DIRECTIONS.items(), 1)}
-    steep, flat = np.abs(chart.heights - 0.5).argmin(axis=1) / len(grid)
-    return chart.named(curves, (steep, 1, -1), (flat, -1, 1))
+    return chart.named(curves, (0.12, 1, -1), (0.12, -0.3, -1))
 
 
 class ErrorChart(PenaltyPlot):
@@ -82,15 +71,9 @@ class ErrorChart(PenaltyPlot):
         grid = penalised.trading_penalties(data, sigma=sigma)
         super().__init__(parent, box, "error in the slopes", grid, errors, penalty)
         self.best, self.least = float(grid[self.heights[2].argmin()]), float(self.heights[2].min())
-        self.plain, self._now = float(errors(0)[2]), Derived(lambda: errors(penalty()))
+        self.plain = float(errors(0)[2])
         self.least_squares(self.plain)
         self.named(_ERRORS, (0.4, -1, -1), (0.97, -1, 1), (0.92, -1, -1))
-        self.numbers = [
-            Readout(name, partial(self.error, name), colour, self.plain) for name, colour in _ERRORS.items()
-        ]
-
-    def error(self, name: str) -> float:
-        return float(self._now()[list(_ERRORS).index(name)])
 
 
 class HeldOutChart(PenaltyPlot):
@@ -113,7 +96,6 @@ class HeldOutChart(PenaltyPlot):
 
         y = Axis.around("held-out loss", [min(self.least, self.plain), max(top, curve[-1, 1])], pad=0.12)
         super().__init__(parent, box, y, curve[:, 0], loss, penalty)
-        self.loss = lambda: float(loss(penalty()))
         self.path(so_far, "residual").shown()
         self.least_squares(self.plain)
 
