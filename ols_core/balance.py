@@ -70,6 +70,16 @@ class Balance:
         height, slope = self._errors(line)
         return np.multiply(-self.n, [height, self.mean * height + self.spread**2 * slope])
 
+    def residual_arrow(self, line: ArrayLike) -> Floats:
+        """e/√n in three perpendicular directions: along 1, along centred x, and along the best residuals."""
+        height, slope = self._errors(line)
+        return np.array([-height, -self.spread * slope, np.sqrt(self.minimum)])
+
+    @property
+    def column_arrows(self) -> Floats:
+        """1/√n and x/√n in the same directions."""
+        return np.array([[1, 0, 0], [self.mean, self.spread, 0]])
+
     def without(self, part: int, steeper: ArrayLike) -> Floats:
         """The lines with no force (part 0) or no torque (part 1) that are so much `steeper` than the best."""
         arm = self.mean + part * self.spread**2 / self.mean

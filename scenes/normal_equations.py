@@ -4,23 +4,26 @@ from typing import Annotated
 
 import numpy as np
 
-from ols_core.arrays import Floats
-from ols_core.balance import Balance, line_through
+from ols_core.balance import Balance, Sums, line_through
 from olsanim.errors import UserError
 from olsanim.stage.kit import (
     Derived, Lesson, Mark, Readout, Role, Signal, Text, Tween,
-    beat, count, draw, fade, hide, lerp, math, short_name, show, signed, span, tint,
+    beat, count, draw, fade, hide, lerp, math, number, short_name, show, signed, span, tint,
 )  # fmt: skip
 from olsanim.stage.panels.balance_map import SWEEP, BalanceMap
 from olsanim.stage.panels.springs import PULLS, SpringPlot, beside_formulas, beside_matrices
-from olsanim.stage.panels.table_sheet import workable
+from olsanim.stage.panels.table_sheet import TableSheet, workable
+from olsanim.stage.panels.upright import Upright
 from olsanim.stage.panels.working import Working
 
 MISS = "(data(y) - fit(β_0) - fit(β_1) column(x))"
 LOSS = f"residual(L) = 1/n ∑ {MISS}^2"
-NORMAL = math("column(X^⊤) residual(e) = 0 quad ⟺ quad column(X^⊤ X) fit(β) = column(X^⊤) data(y)")
+DOTTED = math('"force" = column(bold(1)) dot residual(e) wide rival("torque") = column(x) dot residual(e)')
+NORMAL = math("column(X^⊤ X) fit(β) = column(X^⊤) data(y)")
+FORMULA = math(r"optimum(hat(β)) = \(column(X^⊤ X)\)^(-1) column(X^⊤) data(y)")
 FORCE, TORQUE = (tint(colour, name) for name, colour in PULLS)
-E, X = math("residual(e)"), math("column(x)")
+E, X, GRAM = math("residual(e)"), math("column(x)"), math("column(X^⊤ X)")
+ROUNDED = "Numbers are rounded."
 
 
 def derivation(part: int) -> list[str]:
@@ -29,14 +32,13 @@ def derivation(part: int) -> list[str]:
     derivative, total = f"(∂ residual(L))/(∂ fit(β_{part}))", f"∑ {weight} residual(e)"
     chain, tidied = f"{derivative} = 1/n ∑ 2 {MISS} (-{inner})", f"{derivative} = -2/n thin {total}"
     named = f"{derivative} = -2/n thin underbrace({total}, {colour}(script(#text(1.3em)[{name}])))"
-    return [math(f"display({step})") for step in (LOSS, chain, tidied, named, f"{named} = 0")]
+    return [math(f"display({step})") for step in (chain, tidied, named, f"{named} = 0")]
 
 
 class NormalEquations(Lesson):
     """Balance the residuals like springs, and arrive at the formula for the best line."""
 
     title = "The normal equations"
-    formula = math("fit(hat(y)) = fit(β_1) column(x)")
     order = 2
 
     guess: Annotated[tuple[float, float] | None, "an intercept and slope, in the units shown, to try too"] = None
@@ -46,11 +48,12 @@ class NormalEquations(Lesson):
         self.balance = balance = Balance.of(table.fit)
         self.line = Signal(balance.optimum)
         self.hinged, unhinged = balance.rescaling.from_original, balance.rescaling.to_original
-        self.sheet = sheet = Working(self.stage, table, lambda: unhinged(self.line())).shown()
+        self.sheet = sheet = TableSheet(self.stage, table, lambda: unhinged(self.line())).shown()
 
         x, y, (first, second, third) = table.x[:, 0], table.y, sheet.trio
+        self.working = Working(self.stage, x - balance.hinge, y)
         self.pairs = [line_through(x[rows], y[rows]) for rows in ([first, second], [first, third])]
-        slope, swing = sheet.sums.slope_through_origin, 0.45 * np.abs(y).max() / np.abs(x).max()
+        slope, swing = Sums.of(x, y).slope_through_origin, 0.45 * np.abs(y).max() / np.abs(x).max()
         self.pinned = np.array([(0, slope - swing), (0, slope + swing), (0, slope)])
         self.free = np.array([unhinged(balance.moved(0.6, -0.4)), lerp(self.pinned[2], table.fit.coefficients, 0.9)])
         sheet.expect(np.vstack([self.pinned, self.free, *self.pairs]))
@@ -63,13 +66,13 @@ class NormalEquations(Lesson):
             if not balance.loss(self.hinged(self.wrong)) < 1e4 * balance.y_spread**2:
                 raise UserError("guess is too far from the rows to draw. Give an intercept and slope nearer to them.")
 
-    def small_print(self, words: str = "", *, hinged: bool = False) -> None:
-        notes, name, hinge = [words], self.table.x_names[0], self.balance.hinge
+    def small_print(self, words: str = "", *, hinged: bool = True) -> None:
+        notes, name = [words], self.table.x_names[0]
         if len(self.data.x_names) > 1:
             notes.append("Only the first predictor is used.")
-        if hinged and hinge:
-            shifted = f"{short_name(name, 26)} {signed(-hinge, 12)}"
-            notes.append(f"To fit the picture, {X} and the coefficients are those of {shifted}.")
+        if hinged and self.balance.hinge:
+            shifted = f"{short_name(name, 26)} {signed(-self.balance.hinge, 12)}"
+            notes.append(f"The coefficients are those of {shifted}.")
         elif name != self.data.x_names[0]:
             notes.append(f"{X} is {name}.")
         self.note(" ".join(notes).strip())
@@ -79,14 +82,15 @@ class NormalEquations(Lesson):
         """The table becomes y ≈ Xβ, and a column of ones frees the line from the origin."""
         plot, sheet, box, rows = self.plot.shown(), self.sheet, self.matrices[0], self.plot.rows
         self.say("Is there a formula that turns a table into its best line?")
-        self.small_print()
+        self.small_print(hinged=False)
         self.play(sheet.as_table(box), draw(plot.points), run_time=2.0)
 
-        self.say(f"Write its columns as vectors. A slope alone pins the {tint('fit', 'line')} to the origin.")
+        self.say(f"With a slope alone, the {tint('fit', 'line')} is pinned to the origin.")
+        self.show_formula(math("fit(hat(y)) = fit(β_1) column(x)"))
         self.line.set(self.hinged(self.pinned[0]))
         origin, wide = plot.origin(), plot.zoom(span(np.append(rows.x, 0), 0.1), span(np.append(rows.y, 0), 0.16))
-        self.play(sheet.as_model(box, ones=False), wide, run_time=1.6)
-        self.play(draw(plot.model), show(origin), run_time=0.8)
+        self.play(sheet.as_model(box, ones=False), wide, run_time=1.2)
+        self.play(draw(plot.model), show(origin), run_time=0.6)
         self.play(self.line.through(*self.hinged(self.pinned[1:])), run_time=2.2)
 
         self.say(f"A {tint('column', 'column of ones')} adds an intercept, and sets the line free.")
@@ -99,7 +103,8 @@ class NormalEquations(Lesson):
     def three_rows(self) -> None:
         """Two rows can be satisfied, and three cannot."""
         plot, sheet = self.plot, self.sheet
-        self.say(f"Each row leaves a residual {E}. A line can make two zero.")
+        self.say(f"Each row leaves a residual {E}. A line can hit two points.")
+        self.small_print(ROUNDED, hinged=False)
         self.show_formula(math("data(y) = column(X) fit(β) + residual(e)"))
         self.play(
             sheet.as_model(self.matrices[0], ones=True, residuals=True),
@@ -135,125 +140,151 @@ class NormalEquations(Lesson):
     def springs(self) -> None:
         """The two derivatives of the loss are the force and the torque of springs."""
         plot, (box, beside), steps = self.plot, self.words, [derivation(0), derivation(1)]
-        self.say("At its lowest, the loss is level. The chain rule gives its two derivatives.")
         self.show_formula(f"{tint('residual', 'loss')} {math(LOSS)}")
-        self.small_print("" if plot.has_every_spring else "Only some springs are drawn.", hinged=True)
+        self.small_print("" if plot.has_every_spring else "Only some springs are drawn.")
         size = min(box.width / 16, box.height / 8)  # at which the longest and the tallest steps fit
-        self.steps = [Text(self.stage, steps[0][0], half, size=size) for half in box.rows(1, 1, gap=8)]
+        self.steps = [Text(self.stage, steps[k][0], half, size=size) for k, half in enumerate(box.rows(1, 1, gap=8))]
 
         def advance(step: int) -> Tween:
             return self.steps[0].morph(steps[0][step]) & self.steps[1].morph(steps[1][step])
 
+        self.say("By the chain rule, the loss has one derivative for each coefficient.")
         ready = plot.box.to(beside) & self.line.to(plot.held) & show(plot.points)
-        self.play(hide(self.sheet, *self.singled).during(0, 0.3), ready.during(0.2, 1), run_time=1.1)
-        self.play(show(self.steps), draw(plot.springs), run_time=0.8)
-        self.play(advance(1).during(0.15, 0.55), run_time=3.4)
-        self.play(advance(2), run_time=1.4)
+        self.play(hide(self.sheet, *self.singled).during(0, 0.3), ready.during(0.2, 1), run_time=1.0)
+        self.play(show(self.steps).during(0, 0.25), draw(plot.springs), run_time=2.4)
+        self.play(advance(1), run_time=1.3)
+        if self.balance.hinge:
+            self.say(f"From here on, {X} is measured from {number(self.balance.hinge, 12)}.")
+            self.play(draw(plot.hinge))
 
-        self.say(f"See a residual as a spring. Its force is {E}, and its {TORQUE} is {X} times {E}.")
+        self.say(
+            f"Each residual is a spring, with force {E} and {TORQUE} {math('column(x) residual(e)')} about {X} = 0."
+        )
         spring, lever = plot.one_spring()
         self.play(fade(0.15, plot.points), hide(plot.springs), draw(*spring), plot.coiled.to(1.0), run_time=1.6)
         self.play(draw(*lever).during(0.3, 1), run_time=2.0)
 
-        self.say(f"The sums are the total {FORCE} and {TORQUE}. Let go, and both settle at zero.")
+        self.say(f"The sums are the total {FORCE} and {TORQUE}. At the lowest loss, both are zero.")
         self.readouts(self.pull(0), self.pull(1), self.loss)
         totals = draw(*plot.forces, *plot.names) & show(plot.points, plot.springs)
-        self.play(hide(spring, lever).during(0, 0.3), totals, advance(3), run_time=1.5)
-        self.wait(1.5)
-        self.play(plot.release(self.balance.optimum), hide(plot.names).during(0, 0.1), run_time=4.0)
-        self.play(advance(4), run_time=0.6)
+        self.play(hide(spring, lever).during(0, 0.3), totals, advance(2), run_time=1.3)
+        self.wait(0.8)
+        self.play(plot.release(self.balance.optimum), hide(plot.names).during(0, 0.1), run_time=3.4)
+        self.play(advance(3), run_time=0.5)
 
     def pull(self, part: int) -> Readout:
         return Readout(PULLS[part][0], lambda: self.plot.pull()[part], PULLS[part][1], self.plot.strongest[part])
 
     @beat
+    def normal(self) -> None:
+        """With no force and no torque, the vector of residuals is perpendicular to both columns."""
+        self.view = view = Upright(self.stage, self.words[0], self.balance, self.line)
+        self.say(f"Now see all the residuals as one arrow, {E}.")
+        self.small_print(f"{E} has {self.table.n:,} entries, and is seen in a 3D slice.")
+        self.show_formula(DOTTED)
+        arrive = show(view) & self.line.to(view.leaning)
+        self.play(hide(self.steps).during(0, 0.35), arrive.during(0.35, 1), run_time=1.2)
+        self.say(f"With no force or torque, {E} is perpendicular, or normal, to both columns.")
+        self.play(self.line.to(self.balance.optimum), self.flourish(view.turn(-20)), run_time=2.6)
+        self.play(draw(*view.right_angles), run_time=0.6)
+
+    @beat
     def crossing(self) -> None:
         """Each condition is a straight track of coefficients, and they cross at the lowest loss."""
-        box, self.side = self.layout.body.split(0.5, 0.5)
-        self.map = chart = BalanceMap(self.stage, box, self.plot.balance, self.line)
-        self.say("On this map a dot is a whole line, and a ring joins lines of equal loss.")
-        self.play(hide(self.steps).during(0, 0.4), self.plot.box.to(self.side).during(0.3, 1), run_time=0.7)
+        self.main, self.side = self.layout.body.split(0.5, 0.5)
+        self.map = chart = BalanceMap(self.stage, self.main, self.plot.balance, self.line)
+        self.say("On this map a dot is a whole line, and a ring joins equal losses.")
+        self.small_print()
+        self.play(hide(self.view).during(0, 0.4), self.plot.box.to(self.side).during(0.3, 1), run_time=0.7)
         self.play(show(chart, chart.contours).during(0, 0.6), self.line.to(chart.on_ring(0)).during(0.3, 1))
-        self.play(chart.circle(), run_time=3.2)
-        self.say(f"One track has no {FORCE}, another no {TORQUE}. They cross at the {tint('optimum', 'lowest loss')}.")
+        self.play(chart.circle(), run_time=2.7)
+        self.say(f"Lines with no {FORCE} form one track, and those with no {TORQUE} another.")
         for part in (0, 1):
-            self.play(chart.along(part, SWEEP), run_time=0.6)
-            self.play(*chart.trace(part), run_time=2.4)
+            self.play(chart.along(part, SWEEP), run_time=0.5)
+            self.play(*chart.trace(part), run_time=1.9)
         self.play(chart.along(1, 0), show(chart.crossing).during(0.6, 1), run_time=1.0)
 
     @beat
     def stack(self) -> None:
         """The two conditions become one matrix equation, filled in row times column."""
-        sheet, plot, tall = self.sheet, self.plot, self.layout.is_tall
-        self.board = self.matrices[0] if tall else self.layout.body
-        self.say(f"Set both to zero. Split each sum, and move the {math('data(y)')} terms across.")
-        self.small_print(f"The shift is undone: {math('β_0')} is now the height at 0." if self.balance.hinge else "")
+        working, plot, layout = self.working, self.plot, self.layout
+        # Where there is room, the map stays beside the algebra.
+        self.inset, beside = layout.body.split(0.4, 0.6) if layout.is_wide else (self.main, self.side)
+        self.board = beside if layout.is_wide or layout.body.height > layout.body.width else layout.body
+        self.say(f"To find where they cross, split each sum and move {math('data(y)')} across.")
         self.readouts()
-        conditions, expanded, moved, stacked = sheet.stacking(self.board)
-        self.play(hide(self.map, plot.forces, plot.springs, [] if tall else [plot]), conditions, run_time=0.4)
-        self.play(show(sheet).during(0, 0.25), run_time=1.8)
-        self.play(expanded.during(0, 0.5), run_time=2.2)
-        self.play(moved.during(0, 0.7), run_time=2.2)
-        self.say(f"The normal equations: {E} is normal, or perpendicular, to each column of {math('column(X)')}.")
+        conditions, *terms, stacked = working.stacking(self.board)
+        gone = hide(plot, plot.forces, plot.springs) & fade(self.board is beside, self.map)
+        self.play(gone, self.map.box.to(self.inset), conditions, run_time=0.6)
+        self.play(show(working).during(0, 0.4), run_time=1.2)
+        for term in terms:
+            self.play(term.during(0, 0.7), run_time=1.4)
+        self.say("Stacked up, these are the normal equations.")
         self.small_print("Due to Legendre (1805) and Gauss (1809).")
         self.show_formula(NORMAL)
-        self.play(stacked.during(0.3, 1), run_time=2.6)
+        self.play(stacked, run_time=1.9)
 
-        self.say(f"Each entry is a row times a column: a sum over all {count(self.table.n, 'row')}.")
-        self.small_print("Numbers are shown rounded.")
-        self.play(sheet.as_product(self.board), run_time=1.2)
-        self.pointer = sheet.pointer()
+        transposed = f"{math('column(X^⊤)')} is {math('column(X)')} on its side"
+        self.say(f"{transposed}. Each entry is a sum over all {count(self.table.n, 'point')}.")
+        self.small_print(ROUNDED)
+        self.play(hide(self.map).during(0, 0.3), working.as_product(layout.body), run_time=1.2)
+        self.pointer = working.pointer()
         self.meanwhile(show(self.pointer))
         for row, column in np.ndindex(2, 3):
-            self.play(*sheet.multiply(row, column), run_time=0.7 if row else 0.9)
+            self.play(*working.multiply(row, column), run_time=0.5 if row else 0.8)
 
     @beat
     def invert(self) -> None:
-        """The 2 × 2 inverse, worked in the table's numbers."""
-        system, asked, found, worked, solved = self.sheet.inverting(self.board)
-        self.say(f"Invert, to find the best coefficients {math('optimum(hat(β))')}.")
+        """The 2 × 2 inverse, worked in the table's numbers, lands on the crossing."""
+        working, chart = self.working, self.map
+        board = self.board if working.has_room_to_invert(self.board) else self.layout.body
+        system, found, worked, solved = working.inverting(board)
+        self.say(f"Its determinant is not zero, so {GRAM} has an inverse.")
         self.play(hide(self.pointer).during(0, 0.2), system, run_time=1.1)
-        self.show_formula(math(r"optimum(hat(β)) = \(column(X^⊤ X)\)^(-1) column(X^⊤) data(y)"))
-        self.play(asked.during(0.25, 1), run_time=1.6)
-        self.say("Swap the diagonal, negate the rest, and divide by the determinant.")
-        self.play(found.during(0, 0.75), run_time=1.4)
-        self.play(worked.during(0, 0.8), run_time=2.2)
-        self.play(solved.during(0, 0.7), run_time=1.4)
+        self.play(found, fade(board is not self.layout.body, chart), run_time=1.1)
+        self.say(f"Multiply by the inverse, to get the best line {math('optimum(hat(β))')}.")
+        self.show_formula(FORMULA)
+        self.play(worked, run_time=1.8)
+        self.play(solved, hide(chart.crossing[1]), run_time=0.9)
+        chart.answer.set("({}, {})".format(*working.coefficients(working.sums.solution)))
+        self.play(show(chart.crossing[1]), run_time=0.5)
+        self.wait(0.4)
 
     @beat
     def check(self) -> None:
         """The hand-made line lies on the library's, and beside a wrong one."""
-        plot, hand, library = self.plot, self.sheet.sums.solution, self.table.fit.coefficients
-        self.say("Libraries usually take a safer route, with no inverse, to the same line.")
-        name = "first try" if self.guess is None else "a guess"
-        lines: list[tuple[str, Role, Floats]] = [
-            ("by hand", "fit", hand),
-            ("library", "optimum", library),
-            (name, "rival", self.wrong),
-        ]
-        table = self.sheet.as_comparison(self.words[0], lines, self.balance)
-        self.line.set(self.hinged(hand))
-        self.play(table, plot.box.to(self.words[1]), show(plot).during(0.8, 1), run_time=1.4)
-        self.others = plot.others(library, self.wrong, name)
+        plot, hand, library = self.plot, self.working.sums.solution, self.table.fit.coefficients
+        self.say("A library usually avoids the inverse, but finds the same line.")
+        intercept, slope = self.working.coefficients(self.balance.rescaling.to_original(hand))
+        slope = f"− {slope[1:]}" if slope.startswith("−") else f"+ {slope}"
+        name = short_name(name) if len(name := self.table.x_names[0]) <= 16 else math("x")
+        self.show_formula(tint("fit", f"{math('hat(y)')} = {intercept} {slope} × {name}"))
+        self.small_print(
+            "The shift is undone, which changes only the intercept." * bool(self.balance.hinge), hinged=False
+        )
+        self.line.set(hand)
+        plot.box.set(self.layout.body)
+        self.play(hide(self.working, self.map).during(0, 0.5), show(plot).during(0.5, 1), run_time=0.9)
+        self.others = plot.others(library, self.wrong)
         self.play(draw(*self.others[:3]), run_time=1.6)
-        self.play(draw(*self.others[3:]), run_time=1.2)
+        guessed = self.balance.loss(self.hinged(self.wrong))
+        self.readouts(self.loss, Readout("a guess’s loss", lambda: guessed))
+        self.play(draw(*self.others[3:]), run_time=1.0)
 
     @beat
     def squeeze(self) -> None:
         """With the x values squeezed together, the two tracks merge and no answer is best."""
         plot, chart = self.plot, self.map
-        self.say("Slide the points together along the line: the tracks close like scissors.")
-        self.small_print("Each row keeps its residual.", hinged=True)
+        self.say("Can it fail? Slide the points together, and the tracks merge.")
+        self.show_formula(FORMULA)
+        self.small_print("Each row keeps its residual.")
         self.readouts(Readout("determinant", lambda: plot.balance().determinant), self.loss)
-        self.play(
-            hide(self.sheet, self.others, chart.crossing).during(0, 0.4),
-            plot.box.to(self.side).during(0.3, 1),
-            run_time=0.8,
-        )
-        self.play(show(chart, plot.springs, plot.squeezed), hide(plot.points), run_time=0.6)
+        chart.box.set(self.main)
+        self.play(hide(self.others, chart.crossing).during(0, 0.4), plot.box.to(self.side), run_time=0.7)
+        self.play(show(chart, plot.springs, plot.squeezed), hide(plot.points), run_time=0.5)
         # The tracks' angle goes with the square of the spread, so this closes them evenly.
-        self.play(plot.squeeze.to(0.0, lambda start, _, amount: start * (1 - amount) ** 0.6), run_time=3.4)
-        self.say("At determinant zero, all these lines are equally good: no unique answer.")
-        self.show_formula(f"{math('column(X^⊤ X)')} has no inverse")
+        self.play(plot.squeeze.to(0.0, lambda start, _, amount: start * (1 - amount) ** 0.6), run_time=3.1)
+        self.say(f"The formula needs {X} to vary. Here, all these lines are equally good.")
+        self.show_formula(f"{GRAM} has no inverse")
         self.play(chart.along(0, 0.8), show(plot.fan(chart.steepest)), run_time=1.6)
         self.play(chart.along(0, -0.4), run_time=2.6)

@@ -5,6 +5,7 @@ from rehearsal import captions, drawn_lines, rehearse, watch
 
 from olsanim.data import Dataset
 from olsanim.errors import UserError
+from olsanim.stage.geometry import unit
 
 LESSON = "normal_equations"
 
@@ -19,17 +20,35 @@ def test_the_matrices_hold_the_table_s_own_numbers():
     assert {"3", "11", "6", "14", "19", "9", "⋮"} <= set(texts(played, "design_matrix"))
     assert {"7", "36", "240", "90", "574"} <= set(texts(played, "stack"))
     assert {"−36", "384", "2.438", "2.026"} <= set(texts(played, "invert"))
-    assert any("all 7 rows" in caption for caption in captions(played))
+    assert any("all 7 points" in caption for caption in captions(played))
 
 
 @pytest.mark.parametrize(
     "x", [X, X + 1990, 1.7e9 + 60 * X, 1e-12 * X], ids=["plain", "years", "clock", "tiny"]
 )
 def test_the_hand_made_line_is_the_library_s(x):
-    shown = texts(rehearse(LESSON, Dataset(x, Y), beats=["check"]), "check")
-    for row in ("intercept", "slope", "loss"):
-        by_hand, library, guess = shown[shown.index(row) + 1 :][:3]
-        assert by_hand == library != guess
+    line, library = watch(
+        LESSON, lambda scene: (scene.line(), scene.balance.optimum), Dataset(x, Y), beats=["check"]
+    )[-1]
+    assert line == pytest.approx(library)
+
+
+def test_the_rows_add_up_as_shown():
+    shown = texts(rehearse(LESSON, beats=["three_rows"]), "three_rows")
+    assert {"31.20", "9.507", "−2.62", "3.557"} <= set(shown)
+    assert round(-2.62 + 3.557 * 9.507, 2) == 31.20
+
+
+def test_the_arrow_of_residuals_makes_its_true_angles_with_the_columns():
+    def look(scene):
+        e, columns, tip = Y - scene.line()[0] - scene.line()[1] * X, np.array([X**0, X]), scene.view.tip()
+        cosines = unit(scene.view.columns) @ unit(tip)
+        assert cosines == pytest.approx(unit(columns) @ unit(e), abs=1e-9)
+        return cosines
+
+    cosines = np.array(watch(LESSON, look, beats=["normal"]))
+    assert (cosines.max(axis=0) > 0.5).all()
+    assert cosines[-1] == pytest.approx(0, abs=1e-9)
 
 
 def test_rounding_error_is_not_shown_as_a_number():
@@ -91,17 +110,19 @@ def test_the_two_lines_cross_at_the_answer_and_end_as_one():
 def test_the_determinant_can_be_checked_from_the_numbers_shown():
     for shift in (0, 100):
         shown = texts(rehearse(LESSON, Dataset(X + shift, Y), beats=["invert"]), "invert")
-        start = shown.index("determinant") - 9
-        a, _, d, _, b, _, c, sign, result = (text.replace(",", "") for text in shown[start : start + 9])
+        products, sign, result = shown[shown.index("determinant:") + 1 :][:3]
+        a, _, d, _, b = products.replace(",", "").removesuffix("²").split()
         assert sign == "≈"
-        assert float(a) * float(d) - float(b) * float(c) == pytest.approx(float(result), abs=1.5)
+        assert float(a) * float(d) - float(b) ** 2 == pytest.approx(float(result.replace(",", "")), abs=1.5)
 
 
-def test_the_height_on_the_map_is_given_beside_the_intercept():
-    played = rehearse(LESSON, Dataset(X + 100, Y), beats=["crossing", "check"])
-    assert any("those of x − 100" in text for text in texts(played, "crossing"))
-    shown = texts(played, "check")
-    assert shown[shown.index("height at 100") + 1] == "7.242"
+def test_a_shift_is_announced_and_kept_until_the_answer_is_turned_back():
+    played = rehearse(LESSON, Dataset(X + 100, Y))
+    assert "From here on, x is measured from 100." in captions(played)
+    for beat in ("crossing", "stack", "invert"):
+        assert any("those of x − 100" in text for text in texts(played, beat))
+    assert {"7.242", "(7.242, 2.444)"} <= set(texts(played, "invert"))
+    assert any(text.endswith("= −237.2 + 2.444 × x") for text in texts(played, "check"))
 
 
 def test_the_ones_improve_on_the_pinned_line():
@@ -113,14 +134,14 @@ def test_the_loss_holds_still_round_a_ring():
     def look(scene):
         return scene.line()[1], np.mean((Y - scene.line()[0] - scene.line()[1] * X) ** 2)
 
-    slopes, losses = np.array(watch(LESSON, look, beats=["crossing"])[18:48]).T
+    slopes, losses = np.array(watch(LESSON, look, beats=["crossing"])[18:43]).T
     assert np.ptp(slopes) > 2
     assert losses == pytest.approx(losses[0])
 
 
 def test_a_guess_is_shown_with_its_loss():
     shown = texts(rehearse(LESSON, settings={"guess": "10,2"}, beats=["check"]), "check")
-    assert f"{np.mean((Y - 10 - 2 * X) ** 2):.4g}" in shown
+    assert f"{np.mean((Y - 10 - 2 * X) ** 2):.3g}" in shown
 
 
 @pytest.mark.parametrize("guess", ["1", "1,2,3", "1e300,1e300", "0,1e5"])

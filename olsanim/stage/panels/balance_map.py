@@ -9,7 +9,6 @@ from ols_core.balance import Balance
 from olsanim.stage.geometry import Box
 from olsanim.stage.marks import FRONT, LINE, Group, Mark, show
 from olsanim.stage.markup import math
-from olsanim.stage.numerals import number
 from olsanim.stage.panels.springs import PULLS
 from olsanim.stage.plot import Plot
 from olsanim.stage.signals import Derived, Signal, Tween
@@ -28,8 +27,7 @@ class BalanceMap(Plot):
         self.steepest = start.y_spread / start.spread
         half = 1.2 * self.steepest * np.array([np.hypot(start.mean, start.spread), 1])
         low, high = start.optimum - half, start.optimum + half
-        across = f"height at {number(start.hinge, 12)}," if start.hinge else "intercept"
-        names = f"{across} {math('β_0')}", f"slope {math('β_1')}"
+        names = f"intercept {math('β_0')}", f"slope {math('β_1')}"
         super().__init__(stage, box, Axis(names[0], low[0], high[0]), Axis(names[1], low[1], high[1]))
 
         levels = (start.y_spread * _RADII) ** 2
@@ -41,10 +39,11 @@ class BalanceMap(Plot):
         self._traced = [Signal(np.full(2, SWEEP)) for _ in PULLS]
         self.zeros = [self._zero(part, balance) for part in (0, 1)]
         self.marker = self.dots(line, "fit", radius=11, glow=True, z=FRONT).shown()
+        self.answer = Signal("lowest loss")
         self.crossing = [
             self.dots(start.optimum, "optimum", radius=21, ring=True, z=FRONT),
             self.label(
-                "lowest loss", start.optimum, "optimum", toward=(np.sign(start.mean), -1), gap=34, size=36
+                self.answer, start.optimum, "optimum", toward=(np.sign(start.mean), -1), gap=34, size=36
             ),
         ]
 
@@ -57,9 +56,14 @@ class BalanceMap(Plot):
         (name, colour), extent = PULLS[part], self._extent(part)
         ends = Derived(lambda: balance().without(part, extent * self._traced[part]()))
         at = Derived(lambda: balance().without(part, (0.72, 0.62)[part] * extent))
+
+        def words() -> str:
+            """Once the tracks are one, so are their names."""
+            return f"no {name}" if balance().spread else ("no force, and no torque", "")[part]
+
         return [
             self.path(ends, colour, width=(6, 4)[part], dash="dashed" if part else "solid", z=LINE + 1),
-            self.label(f"no {name}", at, colour, toward=(np.sign(self._start.mean), -1), gap=16, size=36),
+            self.label(words, at, colour, toward=(np.sign(self._start.mean), -1), gap=16, size=36),
         ]
 
     def on_ring(self, turns: float) -> Floats:

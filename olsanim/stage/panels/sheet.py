@@ -173,7 +173,9 @@ class Sheet(Mark):
             source = piece.source if isinstance(piece, Cell) else None
             start = old.get(piece) or (old.get(source) if source else None)
             if start is None:
-                shown.append((piece, place, arriving if old else amount))
+                # Brackets come last, once their cells have passed through.
+                late = arriving if isinstance(piece, Cell) else (amount - 0.9) / 0.1
+                shown.append((piece, place, late if old else amount))
             else:
                 aside = swerve if piece in only or not only else 0
                 # Cells dim a little on the way, so that those which cross can still be told apart.

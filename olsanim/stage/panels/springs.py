@@ -85,7 +85,7 @@ class SpringPlot(DataPlot):
         return [Strokes(coils, self.theme.rgba("residual", 0.9), 1.8 * size)]
 
     def one_spring(self) -> tuple[list[Mark], list[Mark]]:
-        """The spring with the most torque and its pull; then the pivot, and the arm that it turns on."""
+        """The spring with the most torque and its pull; then the hinge, and the arm from there."""
         x, hinge = self.rows.x[self._sprung], self._balance.hinge
         feet = self.predict(self.held, x)
         index = int(np.abs((x[:, 0] - hinge) * (self.rows.y[self._sprung] - feet)).argmax())
@@ -107,7 +107,7 @@ class SpringPlot(DataPlot):
             self.path(arm, "column", width=2, dash="dotted"),
             self.arrow(arm[1], arm[2], "column", width=4),
             self.label(f"arm {math('x')}", arm[1:3].mean(axis=0), "column", toward=(0, down), gap=8, size=40),
-            self.label("pivot", pivot, toward=(0, -down), gap=20),
+            self.label(f"{math('x')} = 0", pivot, toward=(0, -down), gap=20),
             self.dots(pivot, "ink", radius=9, z=FRONT + 1),
         ]
 
@@ -159,7 +159,7 @@ class SpringPlot(DataPlot):
         """Let the line swing to rest."""
         return self._line.to(rest, lambda start, end, time: lerp(end, start, left_to_settle(time))).steadily()
 
-    def others(self, library: Floats, wrong: Floats, name: str) -> list[Mark]:
+    def others(self, library: Floats, wrong: Floats) -> list[Mark]:
         """The library's line, as a broad band under this one, and a wrong one: each as (intercept, slope)."""
         dots, step = np.column_stack([self.rows.x, self.rows.y]), np.array([self._balance.y_spread, 0])
 
@@ -174,8 +174,8 @@ class SpringPlot(DataPlot):
             self.line(library, Mix("optimum", "background", 0.35), width=18, z=DOT - 1),
             named("by hand", above, "fit", library),
             named("library", below, "optimum", library),
-            self.line(wrong, "rival", width=4, dash="dashed"),
-            named(name, wrong, "rival", library),
+            self.line(wrong, "ink", width=3, dash="dashed"),
+            named("a guess", wrong, "ink", library),
         ]
 
     def fan(self, steeper: float) -> Mark:

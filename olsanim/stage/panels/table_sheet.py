@@ -63,24 +63,23 @@ def with_gaps(rows: Sequence[int]) -> list[int | None]:
     return listed
 
 
+def _first_and_last(n: int) -> list[int]:
+    return sorted({*range(min(4, n)), n - 1})
+
+
 def symbol(source: str) -> Cell:
     return Cell(math(source))
 
 
-class TableSheet(Sheet):
-    """Each method that returns a tween is one step. `line` gives the intercept and slope on show."""
+class ListedSheet(Sheet):
+    """A sheet that can list a few rows of the ones, x and y. Each method that returns a tween is one step."""
 
-    def __init__(self, stage: Group, table: Dataset, line: Callable[[], Floats]) -> None:
+    def __init__(self, stage: Group, x: Floats, y: Floats, also: Sequence[int] = ()) -> None:
         super().__init__(stage)
-        self._stage, self._table, self._line = stage, table, line
-        self._x, self._y = table.x[:, 0], table.y
-        given = sorted({*range(min(4, table.n)), table.n - 1})
-        self.trio = telling_trio(self._x, self._y, given)
-        rows = sorted({*given, *self.trio})
-        self.listed = with_gaps(rows)
-        columns = ["1"] * len(rows), _column(self._x[rows]), _column(self._y[rows])
+        self._stage, self._x, self._y = stage, x, y
+        self._listed_rows = rows = sorted({*_first_and_last(len(x)), *also})
+        columns = ["1"] * len(rows), _column(x[rows]), _column(y[rows])
         self._texts = [dict(zip(rows, column, strict=True)) for column in columns]
-        self.ones, self.xs, self.ys = (self._cells(column, self.listed) for column in range(3))
         self._names = {name: Cell(name) for name in (X, Y, BETA)}
         self._equals = symbol("=")
 
@@ -97,6 +96,17 @@ class TableSheet(Sheet):
             return [Fills([corners], self.theme.rgba(read(colour), 0.17))]
 
         return Mark(self._stage, build, z=SURFACE)
+
+
+class TableSheet(ListedSheet):
+    """The table, and its model. `line` gives the intercept and slope on show."""
+
+    def __init__(self, stage: Group, table: Dataset, line: Callable[[], Floats]) -> None:
+        self._table, self._line = table, line
+        self.trio = telling_trio(table.x[:, 0], table.y, _first_and_last(table.n))
+        super().__init__(stage, table.x[:, 0], table.y, self.trio)
+        self.listed = with_gaps(self._listed_rows)
+        self.ones, self.xs, self.ys = (self._cells(column, self.listed) for column in range(3))
 
     def as_table(self, box: Box) -> Tween:
         names = self._table.y_name, self._table.x_names[0]
@@ -116,10 +126,11 @@ class TableSheet(Sheet):
         def miss(row: int, line: Floats) -> float:
             return float(self._y[row] - line[0] - line[1] * self._x[row])
 
-        sizes, spread = np.abs(lines).max(axis=0), float(self._y.std())
+        # Both coefficients are as precise as the residuals need, so that the rows add up as shown.
+        spread = float(self._y.std())
         self.betas = [
-            live(lambda line: line[0], sizes[0], "fit"),
-            live(lambda line: line[1], sizes[1], "fit"),
+            live(lambda line: line[0], spread, "fit"),
+            live(lambda line: line[1], spread / np.abs(self._x).max() / 4, "fit"),
         ]
         self.misses = [
             Cell(math("⋮"), "residual") if row is None else live(partial(miss, row), spread, "residual")

@@ -1,64 +1,70 @@
 """The normal equations worked by hand, on a sheet, in the numbers of the user's table."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 
 import numpy as np
 
 from ols_core.arrays import Floats
-from ols_core.balance import Balance, Sums
-from olsanim.data import Dataset
+from ols_core.balance import Sums
 from olsanim.stage.geometry import Box
 from olsanim.stage.marks import Group, Mark
 from olsanim.stage.markup import math, tint
-from olsanim.stage.numerals import number, steady
+from olsanim.stage.numerals import steady
 from olsanim.stage.panels.sheet import SPACE, Cell, Line, Matrix
 from olsanim.stage.panels.springs import PULLS
-from olsanim.stage.panels.table_sheet import BETA, COLOURS, TableSheet, X, Y, symbol, with_gaps, written
+from olsanim.stage.panels.table_sheet import BETA, COLOURS, ListedSheet, X, Y, symbol, with_gaps, written
 from olsanim.stage.signals import Signal, Tween, read
 from olsanim.stage.text import Text
-from olsanim.stage.theme import Role
 
 GRAM, MOMENTS = math("column(X^⊤ X)"), math("column(X^⊤) data(y)")
-SUMS = [[math(source) for source in row] for row in (("n", "∑ x", "∑ y"), ("∑ x", "∑ x^2", "∑ x y"))]
+_SUMS = ("n", "∑ x", "∑ y"), ("∑ x", "∑ x^2", "∑ x y")
+SUMS = [[math(source) for source in row] for row in _SUMS]
 
 
-class Working(TableSheet):
-    """The table's sheet, carried on to its sums, their inverse and the answer."""
+class Working(ListedSheet):
+    """From the two conditions to their sums, the inverse and the answer."""
 
-    def __init__(self, stage: Group, table: Dataset, line: Callable[[], Floats]) -> None:
-        super().__init__(stage, table, line)
-        self.sums = Sums.of(self._x, self._y)
+    def __init__(self, stage: Group, x: Floats, y: Floats) -> None:
+        super().__init__(stage, x, y)
+        self.sums = Sums.of(x, y)
         # The determinant is a difference, so the sums show the digits that it cancels as well.
-        self._digits = min(5 + self.sums.digits_cancelled, 9)
+        self._digits = 5 + self.sums.digits_cancelled
 
     def stacking(self, box: Box) -> list[Tween]:
-        """Four steps: the two conditions, their sums taken apart, y moved across, and one matrix equation."""
-        conditions, expanded, moved = list[Line](), list[Line](), list[Line]()
-        self._entries = [[Cell(*entry) for entry in zip(sums, COLOURS, strict=True)] for sums in SUMS]
-        betas = [[symbol(f"fit(β_{index})") for index in (0, 1)] for _ in range(2)]
-        for row, (name, colour) in enumerate(PULLS):
-            (ones, xs, ys), (first, second) = self._entries[row], betas[row]
-            label, equals = Cell(f"{name}:", colour), symbol("=") if row else self._equals
-            less, less_again, zero, times, times_again = map(symbol, "--0⋅⋅")
-            opening, x = symbol(f"∑ {'column(x)' * row} \\( data(y)"), symbol("column(x)")
-            conditions.append(
-                [label, opening, less, first, less_again, x, second, symbol("\\)"), equals, zero]
-            )
-            terms = [ones, times, first], [xs, times_again, second]
-            expanded.append([label, ys, less, *terms[0], less_again, *terms[1], equals, zero])
-            moved.append([label, *terms[0], symbol("+"), *terms[1], equals, ys])
-        self._unknowns = Matrix([[betas[0][0]], [betas[1][1]]], "β", self._names[BETA])
+        """Five steps: the two conditions, their three terms worked out below, and one matrix equation."""
+        (force, force_terms), (torque, torque_terms) = self._condition(0), self._condition(1)
+        worked = [[*chain(*terms)] for terms in (force_terms, torque_terms)]
+        places = self.lay_out(box, force, worked[0], [SPACE], torque, worked[1])
+        waiting = [{*chain(*force_terms[done:], *torque_terms[done:])} for done in range(4)]
+        steps = [{cell: at for cell, at in places.items() if cell not in later} for later in waiting]
+
+        self._entries = [
+            [
+                Cell(text, colour, source=cell)
+                for text, colour, cell in zip(sums, COLOURS, (ones, xs, ys), strict=True)
+            ]
+            for sums, (ones, _, _, xs, _, _, ys) in zip(SUMS, worked, strict=True)
+        ]
+        first, second, self._equals = worked[0][1], worked[1][4], worked[1][5]
+        self._unknowns = Matrix([[first], [second]], "β", self._names[BETA])
         self._gram_name, self._moments_name = Cell(GRAM), Cell(MOMENTS)
-        steps = [[upper, [SPACE], lower] for upper, lower in (conditions, expanded, moved)]
-        size = min(84, *(self.size_for(box, *lines) for lines in steps))
-        places = [self.lay_out(box, *lines, size=size) for lines in (*steps, [self._system(self._entries)])]
-        return [
-            self.become(places[0]),
-            self.become(places[1]),
-            self.become(places[2], swerve=1.5, only=[row[2] for row in self._entries]),
-            self.become(places[3], swerve=1.5, only=[betas[0][0]]),
+        stacked = self.lay_out(box, self._system(self._entries), size=80)
+        return [*map(self.become, steps), self.become(stacked, swerve=1.5, only=[first])]
+
+    def _condition(self, row: int) -> tuple[Line, list[list[Cell]]]:
+        """That the force or the torque is zero, and the terms that this comes to."""
+        name, colour = PULLS[row]
+        y, x, first, second = map(symbol, ("data(y)", "column(x)", "fit(β_0)", "fit(β_1)"))
+        miss = [y, symbol("-"), first, symbol("-"), second, x]
+        total = [symbol(rf"∑ {'column(x)' * row} \("), *miss, symbol(r"\) = 0")]
+        ones, xs = (symbol(f"column({total if total == 'n' else f'({total})'})") for total in _SUMS[row][:2])
+        return [Cell(f"no {name}:", colour), *total], [
+            [ones, replace(first, source=first)],
+            [symbol("+"), xs, replace(second, source=second)],
+            [symbol("="), Cell(SUMS[row][2], "data", source=y)],
         ]
 
     def _system(self, entries: Sequence[Sequence[Cell]]) -> Line:
@@ -92,7 +98,7 @@ class Working(TableSheet):
 
         self.entries = [[entry(row, column) for column in range(3)] for row in range(2)]
         for most in (4, 3, 2, 1):
-            self._multiplied = with_gaps(sorted({*range(min(most, self._table.n)), self._table.n - 1}))
+            self._multiplied = with_gaps(sorted({*range(min(most, len(self._x))), len(self._x) - 1}))
             self._rows = [self._cells(column, self._multiplied, "⋯") for column in range(2)]
             self._columns = [self._cells(column, self._multiplied) for column in range(3)]
             lines = self._product_lines()
@@ -136,56 +142,45 @@ class Working(TableSheet):
         point &= self._written_out.become(self._sum(row, column))
         return [point.during(0, 0.35), self.filled[row][column].to(1.0).during(0.3, 0.9).steadily()]
 
-    def inverting(self, box: Box) -> list[Tween]:
-        """Five steps: the system, the inverse asked for, its determinant, its entries and the answer."""
+    def _inverse_lines(self) -> tuple[Line, list[Line], Line, Line]:
+        """The system, its determinant, the inverse times the right-hand side, and the answer."""
         (a, b, _), (c, d, _) = self.entries
         system = self._system(self.entries)
-        gram, _, equals, moments = system
-        hats = [[symbol(f"optimum(hat(β)_{index})")] for index in (0, 1)]
-        unknowns = Matrix(hats, "best", symbol("optimum(hat(β))"))
-        asked: Line = [unknowns, equals, gram, Matrix([[symbol("-1")], [SPACE], [SPACE]]), moments]
-        # These fade out and in again, which leaves the diagonal room to swap.
-        b_negated, c_negated = (Cell(written(self.sums.adjugate[0, 1], self._digits), "column") for _ in "bc")
+        _, _, equals, moments = system
+        negated = written(self.sums.adjugate[0, 1], self._digits)
+        b_negated, c_negated = (Cell(negated, "column", source=cell) for cell in (b, c))
         determinant = Cell(written(self.sums.determinant))
         scale = Matrix([[Cell("1")], [replace(determinant, source=determinant)]], fraction=True)
-        worked: Line = [unknowns, equals, scale, Matrix([[d, b_negated], [c_negated, a]], "gram"), moments]
-        a2, d2, b2, c2 = (
-            Cell(f"({text})" if "−" in (text := read(cell.text)) else text, "column") for cell in (a, d, b, c)
-        )
+        inverse = Matrix([[d, b_negated], [c_negated, a]], "gram")
+        a2, d2, b2 = (f"({text})" if "−" in (text := read(cell.text)) else text for cell in (a, d, b))
         comes_to = "=" if self.sums.are_short_and_whole else "≈"
-        aside: Line = [a2, symbol("×"), d2, symbol("-"), b2, symbol("×"), c2, symbol(comes_to), determinant]
-        below: list[Line] = [[SPACE], aside, [Cell("determinant", "muted")]]
-        self.answers = [Cell(text, "optimum") for text in self._coefficients(self.sums.solution)]
-        answer: Line = [symbol("="), Matrix([[cell] for cell in self.answers], "answer")]
-        solved: list[Line] = [[*worked, *answer], *below]
-        if self.size_for(box, *solved) < 40:
-            solved = [worked, answer, *below]
-        lay_out = partial(self.lay_out, box, size=76)
+        products = Cell(f"{a2} × {d2} − {b2}²", "column")
+        aside: list[Line] = [[SPACE], [Cell("determinant:"), products, symbol(comes_to), determinant]]
+        answers = [[Cell(text, "optimum")] for text in self.coefficients(self.sums.solution)]
+        best = symbol("optimum(hat(β))")
+        return (
+            system,
+            aside,
+            [best, equals, scale, inverse, moments],
+            [symbol("="), Matrix(answers, "answer")],
+        )
+
+    def has_room_to_invert(self, box: Box) -> bool:
+        _, aside, worked, answer = self._inverse_lines()
+        return self.size_for(box, worked, answer, *aside) >= 38
+
+    def inverting(self, box: Box) -> list[Tween]:
+        """Four steps: the system, its determinant, its inverse and the answer."""
+        system, aside, worked, answer = self._inverse_lines()
+        lay_out = partial(self.lay_out, box, size=min(68, self.size_for(box, worked, answer, *aside)))
         return [
             self.become(lay_out(system)),
-            self.become(lay_out(asked)),
-            self.become(lay_out(asked, *below)),
-            self.become(lay_out(worked, *below), swerve=0.6, only=(a, d)),
-            self.become(lay_out(*solved)),
+            self.become(lay_out(system, *aside)),
+            self.become(lay_out(worked, *aside), swerve=0.9, only=(self.entries[0][0], self.entries[1][1])),
+            self.become(lay_out(worked, answer, *aside)),
         ]
 
-    def _coefficients(self, line: Floats) -> list[str]:
+    def coefficients(self, line: Floats) -> list[str]:
         """Any that is nothing but rounding error is written as 0."""
         matters = np.abs(line) * (1, self._x.std()) > 1e-7 * self._y.std()
         return [written(value, 4) for value in line * matters]
-
-    def as_comparison(self, box: Box, rivals: Sequence[tuple[str, Role, Floats]], balance: Balance) -> Tween:
-        """The answer in a table, beside other lines, with the height that the map showed if it differs."""
-        at_hinge = [f"height at {number(balance.hinge, 12)}"] if balance.hinge else []
-        columns = [[SPACE, *(Cell(word, "muted") for word in ("intercept", "slope", *at_hinge, "loss"))]]
-        for name, colour, line in rivals:
-            sources = self.answers if len(columns) == 1 else [None, None]
-            numbers = [
-                Cell(text, colour, source=source)
-                for text, source in zip(self._coefficients(line), sources, strict=True)
-            ]
-            hinged = balance.rescaling.from_original(line)
-            numbers += [Cell(self._coefficients(hinged)[0], colour) for _ in at_hinge]
-            lost = balance.loss(hinged) * (balance.loss(hinged) > 1e-14 * self._y.var())
-            columns.append([Cell(name, colour), *numbers, Cell(written(lost, 4), colour)])
-        return self.become(self.lay_out(box, [Matrix(list(zip(*columns, strict=True)))]))
