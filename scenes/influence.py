@@ -10,7 +10,7 @@ from ols_core import steering
 from ols_core.arrays import Indices
 from olsanim.stage.kit import (
     FRONT, Derived, Lesson, Overlay, Readout, Signal, Switch,
-    beat, draw, fade, geometric, hide, lerp, math, number, percent, short_name, show, tint,
+    beat, draw, fade, geometric, hide, lerp, math, percent, short_name, show, tint,
 )  # fmt: skip
 from olsanim.stage.panels.cook import D, LinePlane, Shifts, radii_up_to, score
 from olsanim.stage.panels.experiment import Experiment, change, numbering

@@ -10,7 +10,7 @@ from ols_core.rescaling import Rescaling
 from ols_core.squares import Lines, piled, typical_rows
 from olsanim.stage.kit import (
     DOT, FRONT, Derived, Lesson, Mark, Mix, Readout, Role, Signal,
-    beat, draw, hide, lerp, math, number, percent, quote, show, signed, span, steady, tint,
+    beat, draw, hide, lerp, math, number, percent, short_name, show, signed, span, steady, tint,
 )  # fmt: skip
 from olsanim.stage.lesson import ROWS_DRAWN
 from olsanim.stage.panels.data import DataPlot, y_axis
@@ -22,6 +22,7 @@ BEST, LINE_A, LINE_B = np.zeros(2), np.array([0.33, -0.45]), np.array([-0.36, 0.
 SLIDE, TILT = 0.55, 0.7  # how far the parabolas are traced
 A, B = tint("fit", "A"), tint("rival", "B")
 MODEL, R2 = math("fit(hat(y)) = fit(β_0) + fit(β_1) thin data(x)"), math("R^2")
+TOTAL = math('"total area" = ∑ residual(e^2)')
 
 
 def in_words(coefficients: Floats) -> str:
@@ -49,9 +50,8 @@ class Squares(Lesson):
         self.small_print = " ".join(
             ["Only the first predictor is used."] * (whole is not self.data)
             + [f"Totals are for a sample: {table.n} of {whole.n:,} rows."] * (table is not whole)
-            + ["Larger dots are repeated rows."] * has_ties
         )
-        self.note(self.small_print)
+        self.note(self.small_print + " Larger dots are repeated rows." * has_ties)
 
         self.lines = lines = Lines.of(table.fit)
         self.silly = np.array([0, np.copysign(1.65, lines.flat[1])])
@@ -107,7 +107,7 @@ class Squares(Lesson):
         self.say("Could we just add them up? Above the line counts plus, and below minus.")
         self.show_formula(math('"sum" = ∑ residual(e)'))
         self.play(hide(self.example, self.name_a).during(0, 0.4), plot.box.to(self.narrow[0]), run_time=1.1)
-        self.note(f"The piles have a scale of their own. {self.small_print}")
+        self.note(f"The piles are not drawn to the plot’s scale. {self.small_print}")
         self.play((show(piles) & hide(plot.residuals)).during(0, 0.1), piles.gathered.to(1.0).steadily(), run_time=3.2)
         self.readouts(Readout("sum of residuals", lambda: lines.signed_total(self.move()), "residual", tallest))
 
@@ -132,19 +132,20 @@ class Squares(Lesson):
     def pour(self) -> None:
         """Each residual grows a square, and they pour into one square of the same area."""
         plot, lines = self.plot, self.lines
-        self.say("We could drop the signs and add up lengths. Or we can square them.")
+        self.say("Plain lengths would not cancel. But suppose big misses matter most.")
         self.note(self.small_print)
         self.readouts()
-        self.show_formula(math('"total area" = ∑ residual(e^2)'))
+        self.show_formula("")
         demo = Doubling(self.stage, self.narrow[1])
         back = self.move.to(LINE_A) & plot.zoom(y=self.room_for_squares()) & show(demo, plot.residuals)
         leave = hide(self.piles, self.pivot, self.guides)
         self.play(leave.during(0, 0.25), back.during(0.25, 1), show(self.name_a).during(0.7, 1), run_time=1.7)
-        self.play(demo.grown.to(1.0).during(0.4, 1), run_time=2.6)
-        self.say("Then a miss twice as long costs four times as much.")
-        self.play(demo.tiled.to(1.0).steadily(), run_time=3.0)
+        self.say("Square them, and a miss twice as long costs four times as much.")
+        self.play(demo.grown.to(1.0), run_time=1.3)
+        self.play(demo.tiled.to(1.0).steadily(), run_time=2.6)
 
-        self.say(f"So grow a {tint('residual', 'square')} on every residual.")
+        self.say(f"Grow a {tint('residual', 'square')} on every residual.")
+        self.show_formula(TOTAL)
         self.play(hide(demo).during(0, 0.3), plot.box.to(self.widest).during(0.2, 1), run_time=1.0)
         points = np.column_stack([self.table.x, self.table.y])
         self.vessel = vessel = Pour(plot, self.stage, self.layout.body, points, self.residuals).shown()
@@ -152,101 +153,111 @@ class Squares(Lesson):
         vessel.move_to(self.narrow[1], total_b).finish()
         # In a tall frame the empty square has its room already.
         early, late = ([vessel.rim], []) if self.layout.is_tall else ([], [vessel.rim])
-        self.play(vessel.grown.to(1.0).steadily(), draw(*early), run_time=3.0)
+        self.play(vessel.grown.to(1.0).steadily(), draw(*early), run_time=2.5)
         self.say("Pour them into one square, without spilling any. Its area is the line’s score.")
         self.play(plot.box.to(self.narrow[0]).during(0, 0.6), draw(*late).during(0.55, 1), run_time=1.3)
-        self.play(vessel.poured.to(1.0).steadily(), run_time=5.5)
-        score = vessel.name(lambda: f"total area {self.area(vessel.total())}", vessel.total, "residual", below=True)
-        self.total = [*vessel.contents, vessel.rim, score]
-        self.play(show(score), vessel.melted.to(1.0), run_time=0.6)
+        self.play(vessel.poured.to(1.0).steadily(), run_time=4.6)
+        self.score = vessel.name(lambda: f"total area {self.area(vessel.total())}", vessel.total, "residual")
+        self.total = [*vessel.contents, vessel.rim]
+        self.play(show(self.score), vessel.melted.to(1.0), run_time=0.6)
 
         self.say(f"{A} scores {self.area(total_a)} and {B} scores {self.area(total_b)}. Less is better, so {A} wins.")
         self.play((show(self.line_b) & hide(self.name_a)).during(0, 0.25), self.move.to(LINE_B), run_time=2.0)
         self.line_b += [vessel.outline(total_b, "rival"), vessel.name(f"B: {self.area(total_b)}", total_b, "rival")]
-        self.play(show(self.line_b), run_time=0.7)
-        self.play(self.move.to(LINE_A), show(self.name_a).during(0.7, 1), run_time=1.6)
+        self.play(hide(self.score).during(0, 0.4), show(self.line_b).during(0.4, 1), run_time=0.7)
+        self.line_b.append(vessel.name(f"A: {self.area(total_a)}", total_a, "fit", below=True))
+        back = show(self.name_a, self.line_b[-1]).during(0.7, 1)
+        self.play(self.move.to(LINE_A), back, run_time=1.5)
 
     def area(self, total: float) -> str:
         return steady(total, self.highest / 2)
 
-    def trace(self, part: int, reach: float) -> None:
-        self.curve = curve = Parabola(self.stage, self.wide[1], self.lines, self.move, part, reach, self.highest)
-        self.play(show(curve).during(0.3, 1), curve.go_to(1), run_time=1.0)
-        self.play(curve.trace(), run_time=3.0)
-
-    def settle(self) -> None:
-        self.play(self.curve.go_to(0), show(self.curve.lowest).during(0.6, 1), run_time=1.6)
+    def trace(self, part: int, reach: float, start: str) -> None:
+        name = f"{start}: {self.area(self.vessel.total())}"
+        self.curve = curve = Parabola(self.stage, self.wide[1], self.lines, self.move, part, reach, self.highest, name)
+        self.play(show(curve).during(0, 0.4), curve.go_to(1).during(0.3, 1), run_time=1.1)
+        self.play(curve.trace(), run_time=2.3)
+        self.play(curve.go_to(0), show(curve.lowest).during(0.6, 1), run_time=1.2)
 
     @beat
     def slide_and_pivot(self) -> None:
         """Sliding the line traces one parabola, and pivoting it another."""
         plot = self.plot
-        self.say("Can we do better? Slide the line, and the total traces a parabola.")
+        self.say("Can we do better? Slide the line: squares give a smooth curve with one bottom.")
         self.readouts(Readout("total area", self.vessel.total, "residual", self.highest / 2))
         height = plot.dots(lambda: (self.lines.mean[0], self.line()[0]), "fit", radius=9, glow=True, z=FRONT + 1)
         make_room = plot.box.to(self.wide[0]) & show(self.pivot, self.guides[:2], height)
         self.play(hide(self.line_b, self.name_a, self.total).during(0, 0.5), make_room, run_time=0.9)
-        self.trace(0, SLIDE)
-        self.say("It is lowest when the line passes through the mean point.")
-        self.settle()
-        self.say("Now pivot it there: another parabola, with one lowest point.")
+        self.trace(0, SLIDE, "A")
+        self.say("Whatever the slope, it is lowest when the line meets the mean point.")
+        tilts = np.array([(0, -0.6), (0, -0.22)])
+        self.play(show(self.curve.family(tilts)).during(0, 0.15), self.move.through(*tilts, self.move()), run_time=4.4)
+        self.say("So keep it on that point, and pivot it to find the best slope.")
         self.play(hide(self.curve, self.guides, height), run_time=0.4)
-        self.trace(1, TILT)
-        self.settle()
+        self.trace(1, TILT, "so far")
 
     @beat
     def least(self) -> None:
         """Any nudge makes the total grow, so this line has the least loss."""
-        plot, vessel, (intercept, slope) = self.plot, self.vessel, self.table.fit.coefficients
-        self.say(f"This line is the {tint('optimum', 'best')}: any nudge makes the total grow.")
-        self.readouts()
-        vessel.move_to(self.wide[1], float(self.lines.total((self.nudge, 0)))).finish()
-        self.smallest = [vessel.outline(self.rss, "optimum"), plot.best(self.line())]
-        self.smallest[1].z = DOT + 0.5
-        self.play(hide(self.curve).during(0, 0.5), show(self.total, self.smallest).during(0.5, 1), run_time=0.7)
-        for direction in ((1, 0), (-1, 0), (0, 1), (0, -1)):
-            self.play(self.move.through(self.nudge * np.array(direction), BEST), run_time=1.4)
-        self.say(f"Divide by the {self.table.n} points: that mean area is the {tint('residual', 'loss')}.")
-        self.show_formula(math(f'residual("loss") = "total area" ÷ {self.table.n}'))
-        self.readouts(
-            Readout("loss", lambda: vessel.total() / self.table.n, "residual", self.highest / self.table.n / 4)
-        )
-        area = Signal(self.rss)
-        mean = vessel.shrunk(area, "loss")
-        self.play(show(mean).during(0, 0.2), area.to(self.rss / self.table.n).during(0.2, 1), run_time=2.6)
+        plot, vessel, n = self.plot, self.vessel, self.table.n
         whose = "the" if self.table is self.whole else "the sample’s"
-        self.say(
-            f"It is least for {whose} {tint('optimum', 'least-squares line')}: {in_words(self.table.fit.coefficients)}."
-        )
-        self.show_formula(math(f"optimum(hat(y) = {quote(f'{number(intercept)} {signed(slope)}')} thin x)"))
-        widen = plot.box.to(self.widest) & self.arrived.to(1.0)
-        in_the_way = [] if self.layout.is_tall else [*self.total, self.smallest[0]]
-        self.play(hide(in_the_way, mean).during(0, 0.3), widen.during(0.2, 1), run_time=1.8)
+        self.say(f"This is {whose} {tint('optimum', 'least-squares line')}: it has the least area.")
+        self.show_formula(tint("optimum", self.equation()))
+        self.readouts()
+        vessel.move_to(self.wide[1], self.rss).finish()
+        self.smallest = [vessel.outline(self.rss, "optimum"), plot.prediction(self.line(), "optimum")]
+        self.smallest[1].z = DOT + 0.5
+        arrive = show(self.total, self.smallest) & self.arrived.to(1.0)
+        self.play(hide(self.curve).during(0, 0.5), arrive.during(0.5, 1), run_time=0.8)
+        self.note(f"The big square now has its own scale. {self.small_print}")
+        room = self.wide[1].trim(left=50, top=50, bottom=50)
+        best = vessel.name(f"best line: {self.area(self.rss)}", self.rss, "optimum", below=True)
+        nudged = float(self.lines.total((self.nudge, 0)))
+        self.play(vessel.fill(room, nudged), show(best).during(0.7, 1), run_time=1.6)
+
+        self.say(f"{tint('fit', 'Nudge')} it any way you like, and the total grows.")
+        excess = vessel.between(vessel.total, self.rss, "fit", 0.6)
+        self.play(show(self.score, excess), self.arrived.to(0.0), run_time=0.3)
+        for direction in ((1, 0), (-1, 0), (0, 1), (0, -1)):
+            self.play(self.move.through(self.nudge * np.array(direction), BEST), run_time=1.15)
+        self.say(f"Divide by the {n} points: that mean area is called the {tint('residual', 'loss')}.")
+        area = Signal(self.rss)
+        self.mean = vessel.shrunk(area, "loss")
+        self.readouts(Readout("loss", lambda: self.rss / n, "residual", self.highest / n / 4))
+        arrive = show(self.mean) & self.arrived.to(1.0) & hide(self.score, excess)
+        self.play(arrive.during(0, 0.2), area.to(self.rss / n).during(0.2, 1), run_time=2.6)
+
+    def equation(self) -> str:
+        intercept, slope = self.table.fit.coefficients
+        names = self.data.x_names[0], self.data.y_name
+        x, y = map(short_name, names if len("".join(names)) <= 22 else "xy")
+        return f"predicted {y} = {number(intercept)} {signed(slope)} × {x}"
 
     @beat
     def r_squared(self) -> None:
         """The best line's square inside the flat line's: the share removed is R²."""
         plot, vessel, share = self.plot, self.vessel, self.table.fit.r_squared
         self.say(f"How good is it? Compare the flat line at mean {math('y')}, which ignores {math('x')}.")
+        self.show_formula(TOTAL)
+        self.note(self.small_print)
         self.readouts()
-        self.play(
-            plot.box.to(self.wide[0]), vessel.move_to(self.wide[1], self.flat), self.arrived.to(0.0), run_time=0.9
-        )
-        self.play(show(self.total, self.smallest).during(0, 0.2), self.move.to(self.lines.flat), run_time=2.6)
-        level = plot.prediction(self.line(), "rival", width=3.5, dash="dashed")
+        self.play(hide(self.mean).during(0, 0.3), vessel.move_to(self.wide[1], self.flat), self.arrived.to(0.0))
+        self.play(self.move.to(self.lines.flat), show(self.score).during(0, 0.2), run_time=2.6)
+        level = plot.prediction(self.line(), "rival")
         name = vessel.name(f"flat line: {self.area(self.flat)}", self.flat, "rival")
         side = self.name_line("flat", Signal(self.lines.flat), "rival", at_left=self.lines.flat[1] <= 0)
-        self.play(show(level, side, vessel.outline(self.flat, "rival"), name), run_time=0.7)
+        arrive = show(level, side, vessel.outline(self.flat, "rival"), name)
+        self.play(hide(self.score).during(0, 0.4), arrive.during(0.4, 1), run_time=0.7)
         self.say("Now turn back to the best line.")
-        *shade, removed = vessel.removed(self.flat)
-        self.play(show(shade).during(0, 0.2), self.move.to(BEST), run_time=2.6)
+        shade, removed = vessel.removed(self.flat)
+        self.play(show(shade).during(0, 0.2), self.move.to(BEST), run_time=2.3)
 
         if share < 5e-4:
             self.say(f"The best line is all but flat, and removes next to no area: {R2} is about 0.")
         else:
-            self.say(f"The best line removes {tint('optimum', percent(share, 3))} of that area. This share is {R2}.")
-        self.show_formula(math('R^2 = 1 - optimum("best total") slash rival("flat total")'))
-        self.readouts(Readout(R2 if self.table is self.whole else f"sample {R2}", lambda: share, "optimum", 0.5))
+            self.say(f"The best line removes {percent(share, 3)} of that area. This share is {R2}.")
+        self.show_formula(f"{R2} = 1 − {tint('optimum', self.area(self.rss))} / {tint('rival', self.area(self.flat))}")
+        self.readouts(Readout(R2 if self.table is self.whole else f"sample {R2}", lambda: share, like=0.5))
         self.play(self.arrived.to(1.0), show(removed), run_time=0.6)
         if self.table is not self.whole:
             self.whole_table()

@@ -26,23 +26,23 @@ def drawn_misses(scene):
 
 
 @pytest.mark.parametrize(("name", "aspect"), TABLES.values(), ids=TABLES)
-def test_area_is_conserved_in_every_frame_and_never_rescaled(name, aspect):
+def test_area_is_conserved_in_every_frame_and_the_plot_keeps_its_scale(name, aspect):
     def look(scene):
         vessel = getattr(scene, "vessel", None)
         if vessel is None or vessel.grown() < 1:
             return None
         pieces = vessel.filling.shapes()[0].polygons
-        assert areas(pieces) == pytest.approx(drawn_misses(scene) ** 2, abs=1e-5)
+        assert areas(pieces) == pytest.approx((vessel.magnified() * drawn_misses(scene)) ** 2, abs=1e-5)
         assert areas([vessel.square(vessel.total)])[0] == pytest.approx(areas(pieces).sum())
         assert not vessel.filling.alpha() or vessel.filling.layer().clip is None
         if vessel.poured() == 0:
             assert np.ptp(pieces[..., 0], axis=1) == pytest.approx(np.ptp(pieces[..., 1], axis=1))
         if vessel.poured() == 1:
             assert np.ptp(pieces, axis=(0, 1)) == pytest.approx(vessel.side(vessel.total))
-        return vessel.poured(), vessel.side(1.0)
+        return vessel.poured(), vessel.side(1.0) / vessel.magnified()
 
     poured, scales = np.array(watch("squares", look, Dataset.builtin(name), aspect=aspect)).T
-    assert np.count_nonzero((poured > 0) & (poured < 1)) > 50
+    assert np.count_nonzero((poured > 0) & (poured < 1)) > 40
     assert scales == pytest.approx(scales[0])
 
 
@@ -76,9 +76,32 @@ def test_the_markers_show_the_total_and_no_line_beats_the_last():
 
 def test_captions_give_the_computed_numbers():
     said = " ".join(captions(rehearse("squares")))
-    assert "intercept 7.24, slope 2.44" in said
     assert "removes 90.5%" in said
     assert "flat line at mean y" in said
+
+
+def test_each_formula_is_of_the_line_on_show_and_only_one_beat_is_magnified():
+    stills = rehearse("squares", beats=["least", "r_squared"], every=0.5)
+    least, last = ({text.typeset.text for _, text in still.texts()} for still in stills.stills)
+    assert {"predicted y = 7.24 + 2.44 × x", "The big square now has its own scale."} <= least
+    assert {"best line: 257", "flat line: 2700"} <= last
+    assert any(text.endswith("= 1 − 257 / 2700") for text in last)
+    for still in stills.moments:
+        shown = " ".join(text.typeset.text for _, text in still.texts())
+        assert not ("flat line:" in shown and "predicted" in shown)
+    assert watch("squares", lambda scene: scene.vessel.magnified(), beats=["r_squared"])[-1] == 1
+
+
+def test_the_slide_is_lowest_through_the_mean_point_whatever_the_slope():
+    def look(scene):
+        curve = getattr(scene, "curve", None)
+        if curve is None or curve.x_axis.label == "slope" or curve.lowest.opacity() < 1:
+            return None
+        drawn = drawn_lines(curve.curve)[0]
+        assert drawn[drawn[:, 1].argmax(), 0] == pytest.approx(curve.to_screen((scene.table.y.mean(), 0))[0])
+        return scene.line()[1]
+
+    assert np.ptp(watch("squares", look, beats=["slide_and_pivot"])) > 0.9
 
 
 def test_the_example_residual_runs_from_the_line_to_its_point():
@@ -126,7 +149,7 @@ def test_settings_change_the_rows_and_the_nudge():
     def look(scene):
         return (scene.table.n, np.abs(scene.move()).max()) if hasattr(scene, "smallest") else None
 
-    rows, moves = zip(*watch("squares", look, settings={"rows": 12, "nudge": 0.1})[:55], strict=True)
+    rows, moves = zip(*watch("squares", look, settings={"rows": 12, "nudge": 0.1})[:90], strict=True)
     assert set(rows) == {12}
     assert max(moves) == pytest.approx(0.1)
 

@@ -22,7 +22,7 @@ from olsanim.stage.ticks import Axis
 
 
 def spots(found: Influence, rows: Indices | int) -> Floats:
-    """Rows as (leverage, standardised residual). Leverage 1 has no such residual; an exact fit's are drawn at 0."""
+    """Rows as (leverage, standardised residual). That is NaN at leverage 1, and 0 in an exact fit."""
     leverage, residual = found.leverage[rows], np.nan_to_num(found.standardized_residuals[rows])
     return np.stack([leverage, np.where(leverage == 1, np.nan, residual)], axis=-1)
 
@@ -35,7 +35,7 @@ def _ranges(points: Floats) -> tuple[Range, Range]:
 class InfluenceMap(Plot):
     """Standardised residual against leverage, for a fit of the shape of `like`, with all of `seen` in view.
 
-    `worry` is the contour D = 1, if that is well beyond the `rule` at 4/n. Both are named on one `side` of zero.
+    `worry` is the contour D = 1, if well beyond the `rule` at 4/n. Both are named on one `side` of zero.
     """
 
     def __init__(self, parent: Group, box: Box, seen: Floats, like: Fit, side: float) -> None:

@@ -9,7 +9,7 @@ from ols_core.squares import Mosaic, corners, reshaped
 from olsanim.stage.geometry import Box
 from olsanim.stage.marks import LINE, SURFACE, Group, Mark
 from olsanim.stage.numerals import percent
-from olsanim.stage.panel import DOWN, LEFT, UP, Dash, Overlay, Points, array
+from olsanim.stage.panel import DOWN, UP, Dash, Overlay, Points, array
 from olsanim.stage.plot import Plot
 from olsanim.stage.shapes import Fills, Shape, Strokes
 from olsanim.stage.signals import Derived, Live, Signal, Tween, read
@@ -105,18 +105,21 @@ class Pour(Overlay):
         )
 
     def shrunk(self, total: Live[float], words: str) -> list[Mark]:
-        """A solid square in the corner of this one, named to its left."""
+        """A solid square in the corner of this one, named at its top right."""
         return [
             self.area(lambda: self.square(total), self._colour, opacity=0.7),
             self.outline(total, "ink"),
-            self.label(words, lambda: self.square(total)[[0, 3]].mean(axis=0), toward=LEFT, size=36),
+            self.label(words, lambda: self.square(total)[2], toward=(1, -1), gap=6, size=40),
         ]
+
+    def between(self, outer: Live[float], inner: Live[float], colour: Colour, opacity: float) -> Mark:
+        """The part of one square that a smaller one leaves uncovered."""
+        return self.area(
+            lambda: np.vstack([self.square(outer)[1:], self.square(inner)[:0:-1]]), colour, opacity=opacity
+        )
 
     def removed(self, total: float) -> list[Mark]:
         """The part of a larger square that this one leaves empty, and its share."""
-
-        def region() -> Floats:
-            return np.vstack([self.square(total)[1:], self.square(self.total)[:0:-1]])
 
         def share() -> str:
             is_roomy = self.side(total) - self.side(self.total) > 60 and self.side(total) > 6.5 * SMALL
@@ -127,13 +130,14 @@ class Pour(Overlay):
             return np.array([outer[:, 0].mean(), (outer[2, 1] + inner[2, 1]) / 2])
 
         return [
-            self.area(region, "optimum", opacity=0.16),
-            self.label(share, middle, "optimum", toward=(0, 0), size=min(52, self.side(total) / 6.5)),
+            self.between(total, self.total, "ink", 0.12),
+            self.label(share, middle, toward=(0, 0), size=min(52, self.side(total) / 6.5)),
         ]
 
     def move_to(self, box: Box, total: float) -> Tween:
-        """Stand where a square of this area is in the middle of `box`."""
-        return self.corner.to(box.centre + self.side(total) * np.array([-0.5, 0.5]))
+        """Stand, at the plot's scale, where a square of this area is in the middle of `box`."""
+        side = self.side(total) / self.magnified()
+        return self.corner.to(box.centre + side * np.array([-0.5, 0.5])) & self.magnified.to(1.0)
 
     def fill(self, box: Box, total: Live[float]) -> Tween:
         """Magnify until a square of this area just fits in the middle of `box`."""
@@ -150,8 +154,8 @@ class Pour(Overlay):
     def _left_behind(self) -> list[Shape]:
         squares, rgba = corners(self.squares()), self.theme.rgba
         return [
-            Fills(squares, rgba(self._colour, 0.08)),
-            Strokes(closed(squares), rgba(self._colour, 0.6), 1.3),
+            Fills(squares, rgba(self._colour, 0.05)),
+            Strokes(closed(squares), rgba(self._colour, 0.5), 1.3),
         ]
 
     def _pieces(self) -> Floats:

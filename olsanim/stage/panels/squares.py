@@ -11,11 +11,11 @@ from olsanim.stage.layout import Layout
 from olsanim.stage.marks import DOT, FRONT, Group, Mark
 from olsanim.stage.markup import math
 from olsanim.stage.numerals import number, steady
-from olsanim.stage.panel import DOWN, UP, Overlay
+from olsanim.stage.panel import DOWN, Overlay
 from olsanim.stage.panels.data import DataPlot
 from olsanim.stage.panels.pour import closed, under_way, uprights
 from olsanim.stage.plot import Plot
-from olsanim.stage.signals import Derived, Signal, Tween, lerp
+from olsanim.stage.signals import Derived, Live, Signal, Tween, lerp, read
 from olsanim.stage.theme import Colour, Mix
 from olsanim.stage.ticks import Axis
 
@@ -94,15 +94,16 @@ class Doubling(Overlay):
         self.path(lambda: closed(copies()), "residual", width=2).shown()
 
     def _miss(self, corner: Floats, length: int, side: float) -> None:
+        name, area = (("a miss", "its square"), ("twice as long", "4 times the area"))[length - 1]
         square = Derived(
             lambda: corner + side * np.array([[0, 0], [1, 0], [1, -1], [0, -1]]) * (self.grown(), 1)
         )
         self.area(square, "residual", opacity=0.2).shown()
         self.path(lambda: closed(square()[None]), "residual", width=2).shown()
         self.segments(corner, corner - (0, side), width=7).shown()
-        self.label(f"length {length}", lambda: square()[:2].mean(axis=0), toward=DOWN, size=36).shown()
+        self.label(name, lambda: square()[:2].mean(axis=0), toward=DOWN, size=36).shown()
         self.label(
-            lambda: f"area {length**2}" if (self.grown, self.tiled)[length - 1]() == 1 else "",
+            lambda: area if (self.grown, self.tiled)[length - 1]() == 1 else "",
             corner + side * np.array([0.5, -1]), "residual", size=38,
         ).shown()  # fmt: skip
 
@@ -179,14 +180,22 @@ class Parabola(Plot):
     """The total area as one part of a line's move changes and the other stays as it is."""
 
     def __init__(
-        self, stage: Group, box: Box, lines: Lines, move: Signal[Floats], part: int, reach: float, top: float
+        self,
+        stage: Group,
+        box: Box,
+        lines: Lines,
+        move: Signal[Floats],
+        part: int,
+        reach: float,
+        top: float,
+        start_name: str,
     ) -> None:
         self._move, self._part, self._reach = move, part, reach
         self._traced = Signal(reach)
         own = np.eye(2)[part]
 
-        def points(amounts: Floats) -> Floats:
-            moves = move() * (1 - own) + amounts[:, None] * own
+        def points(amounts: Floats, others: Live[Floats] = move) -> Floats:
+            moves = read(others) * (1 - own) + amounts[:, None] * own
             return np.column_stack([lines.height_and_slope(moves)[:, part], lines.total(moves)])
 
         x = Axis.around(
@@ -194,14 +203,22 @@ class Parabola(Plot):
         )
         super().__init__(stage, box, x, Axis("total area", 0, 1.1 * top))
         self.curve = self.path(lambda: points(np.linspace(reach, self._traced(), 49)), "residual").shown()
-        bottom, words = points(np.zeros(1))[0], ("through the mean point", "lowest")[part]
-        # The name goes under the curve if there is room.
-        below = bottom[1] * self.frame().height > 70 * top
-        self.lowest = [
-            self.dots(bottom, "ink", radius=15, ring=True),
-            self.label(words, bottom, toward=DOWN if below else UP, gap=24),
-        ]
+        self._points = points
+        start = points(move()[[part]])[0]
+        self.dots(start, "muted", radius=7).shown()
+        self.label(start_name, start, "muted", toward=(np.sign(move()[part]), 0.6), gap=12).shown()
+        self.lowest = self.dots(lambda: points(np.zeros(1)), "ink", radius=15, ring=True)
         self.marker = self.dots(lambda: points(move()[[part]]), "fit", radius=9, glow=True).shown()
+
+    def family(self, moves: Floats) -> list[Mark]:
+        """The same curve for other moves, and the upright on which all their lowest points lie."""
+        curves = np.array([self._points(np.linspace(-self._reach, self._reach, 49), move) for move in moves])
+        foot, top = (curves[0, 24, 0], 0), (curves[0, 24, 0], self.window().y_high)
+        return [
+            self.path(curves, "residual", width=2, opacity=0.5),
+            self.segments(foot, top, "ink", dash="dotted"),
+            self.label(f"mean {math('y')}", foot, toward=(1, -1), gap=8),
+        ]
 
     def go_to(self, share: float) -> Tween:
         """Move the line to between −1, the left end of the curve, and 1."""
