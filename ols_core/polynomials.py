@@ -107,11 +107,11 @@ class ErrorCurves:
 
     @property
     def near_least(self) -> float:
-        """Two standard errors above the least held-back error.
+        """One standard error above the least held-back error.
 
         The very least is often a fluke of a wild fit. A mean of m squared Gaussian errors varies by √(2/m).
         """
-        return float(self.held.min() * (1 + 2 * np.sqrt(2 / self.rows_held)) + 1e-20 * self.training[0])
+        return float(self.held.min() * (1 + np.sqrt(2 / self.rows_held)) + 1e-20 * self.training[0])
 
     @property
     def best_degree(self) -> int:

@@ -8,26 +8,25 @@ from msgspec import Meta
 from ols_core import polynomials
 from olsanim.data import Dataset
 from olsanim.stage.kit import (
-    Axis, Derived, Lesson, Readout, Seed, Signal, Tween,
-    beat, count, draw, geometric, hide, math, number, show, span, steady, tint,
+    Derived, Lesson, Readout, Seed, Signal, Tween,
+    beat, count, draw, geometric, hide, math, show, span, steady, tint,
 )  # fmt: skip
 from olsanim.stage.panels.bundles import Bundle
 from olsanim.stage.panels.curves import CurvePlot, LossCurves
 from olsanim.stage.panels.ingredients import Columns, ShapeBars
-from olsanim.stage.panels.progress import so_far
 
 MOST_ROWS = 1000
 DRAWS = 24
 HELD, TRAINING = tint("rival", "held-back"), tint("residual", "training loss")
-LINE = "fit(hat(y)) = fit(β_0) + fit(β_1) thin column(x)"
-SQUARE = "fit(β_2) thin column(x^2)"
+LINE = "fit(hat(y)) = fit(β_0) + fit(β_1) thin column(u)"
+SQUARE = "fit(β_2) thin column(u^2)"
 
 
 class PolynomialFit(Lesson):
     """A curve is still linear least squares, and too many columns fit the noise."""
 
     title = "Curves and overfitting"
-    formula = math(LINE)
+    formula = math("fit(hat(y)) = fit(β_0) + fit(β_1) thin data(x)")
     order = 15
     default_data = "curved"
 
@@ -89,19 +88,22 @@ class PolynomialFit(Lesson):
         self.play(hide(plot.unmarked), show(plot.held), run_time=1.0)
         self.play(plot.lifted.to(1.0).during(0.3, 1), run_time=1.8)
         helps = self.is_well_below(self.curves.training[2], self.curves.training[1], 0.75)
-        self.say(f"The rest are for training. {'A line misses their bend' if helps else 'Here is their best line'}.")
+        self.say(f"Fit a line to the rest. Its {TRAINING} is the average squared miss.")
         self.readouts(Readout("training loss", lambda: parabola.power_loss(beta()), "residual", self.like))
         self.play(draw(plot.curve).during(0, 0.6), draw(plot.gaps).during(0.5, 1), run_time=2.2)
 
         columns = Columns(self.stage, self.side, parabola, self.x[train], beta)
-        self.say(f"The line uses two {tint('column', 'columns')} of {math('X')}. Each can be drawn as a shape.")
-        self.own_up(f"A few rows of {math('X')}, with {math('x')} rescaled to run from −1 to 1.")
-        self.play(
-            plot.box.to(self.main).during(0, 0.7), show(columns, *columns.numbers[:2]).during(0.7, 1), run_time=1.3
+        self.say(
+            f"Rescale {math('x')} to {math('column(u)')}. The line uses two columns of numbers, and each is a shape."
         )
+        self.show_formula(math(LINE))
+        self.own_up(f"A few rows of {math('X')}, with {math('u')} running from −1 to 1.")
+        ends = plot.name_ends()
+        self.play(plot.box.to(self.main), show(ends), run_time=1.2)
+        self.play(show(columns, *columns.numbers[:2]), run_time=0.6)
         for index in (0, 1):
             self.play(show(columns.graphs[index]).during(0, 0.2), columns.plotted[index].to(1.0), run_time=1.3)
-        self.say(f"Square {math('x')} for a third column: a shape that bends.")
+        self.say(f"Square {math('column(u)')} for a third column: a shape that bends.")
         self.show_formula(math(f"{LINE} + {SQUARE}"))
         self.play(columns.width.to(3.0), show(columns.numbers[2]).during(0.5, 1), run_time=1.2)
         self.play(show(columns.graphs[2]).during(0, 0.2), columns.plotted[2].to(1.0), run_time=1.6)
@@ -109,17 +111,17 @@ class PolynomialFit(Lesson):
         self.say(f"The fit only scales each shape and adds them up. So it is still linear in {math('fit(β)')}.")
         self.play(show(*columns.coefficients), hide(plot.gaps), beta.to(best * (1, 0, 0)), run_time=1.8)
         self.wait(0.6)
-        tilt = plot.added_to(powers @ beta(), math("+ fit(β_1) thin x"))
-        self.play(show(tilt).during(0, 0.2), beta.to(best * (1, 1, 0)), run_time=2.4)
-        self.wait(0.6)
+        tilt = plot.added_to(powers @ beta(), math("+ fit(β_1) thin u"))
+        self.play(show(tilt).during(0, 0.2), beta.to(best * (1, 1, 0)), run_time=2.0)
+        self.wait(0.4)
         bend = plot.added_to(powers @ beta(), math(f"+ {SQUARE}"))
         self.play(hide(tilt), run_time=0.5)
-        self.play(show(bend).during(0, 0.2), beta.to(best), run_time=2.8)
+        self.play(show(bend).during(0, 0.2), beta.to(best), run_time=2.2)
         before, after = (steady(loss, self.like) for loss in self.curves.training[1:3])
         self.say(
             f"The new column cuts the loss from {before} to {after}." if helps else "Here the new column adds little."
         )
-        self.leaving = hide(columns, bend)
+        self.leaving = hide(columns, bend, ends)
 
     @beat
     def raise_the_degree(self) -> None:
@@ -128,17 +130,13 @@ class PolynomialFit(Lesson):
         self.degree.set(2.0)
         plot.heights.set(lambda: curves.between(self.degree(), plot.everywhere))
         self.say(f"Add higher powers. The {TRAINING} never rises, since a new column can be left unused.")
-        self.own_up("The degree is the highest power.")
-        self.show_formula(math(f"{LINE} + {SQUARE} + fit(β_3) thin column(x^3) + …"))
+        self.own_up(f"The degree is the highest power of {math('u')}, the rescaled {math('x')}.")
+        self.show_formula(math(f"{LINE} + {SQUARE} + fit(β_3) thin column(u^3) + …"))
         self.readouts(self.counter, self.training)
-        x = Axis("degree", -0.5, self.top + 0.5, "whole")
-        self.by_degree = LossCurves(self.stage, self.side, x, np.append(curves.training, curves.held), self.variance)
-        reached, points = Signal(2.0), np.column_stack([np.arange(self.top + 1.0), curves.training])
-        marks = self.by_degree.curve(
-            lambda: so_far(points, max(reached(), self.degree())), lambda: points[self.whole()], "training", "residual"
-        )
+        self.by_degree, reached = LossCurves(self.stage, self.side, curves, self.variance), Signal(2.0)
+        *marks, name = self.by_degree.curve(self.whole, lambda: max(reached(), self.degree()), held=False)
         self.play(self.leaving.during(0, 0.5), show(self.by_degree, marks, plot.gaps).during(0.5, 1), run_time=1.2)
-        self.play(self.step_to(self.top), run_time=max(1.0, min(7.0, 0.7 * (self.top - 2))))
+        self.play(self.step_to(self.top), show(name).during(0.9, 1), run_time=max(1.0, min(6.5, 0.7 * (self.top - 2))))
         reached.set(self.top)
 
     @beat
@@ -150,8 +148,7 @@ class PolynomialFit(Lesson):
         held = Readout("held-back loss", lambda: curves.held[self.whole()], "rival", self.like)
         self.readouts(self.counter, self.training, held)
         self.play(hide(plot.gaps).during(0, 0.3), plot.lifted.to(0.0), run_time=1.6)
-        points = np.column_stack([np.arange(self.top + 1.0), curves.held])
-        curve, *cursor = losses.curve(points, lambda: points[self.whole()], "held back", "rival")
+        curve, *cursor = losses.curve(self.whole, self.top, held=True)
         self.play(draw(plot.held_gaps), run_time=1.2)
         if self.is_well_below(curves.held[best], curves.held[-1], 0.8) and curves.held[-1] > curves.near_least:
             self.say(f"Degree {self.top} has learnt the noise, and misses the new rows: it overfits.")
@@ -159,8 +156,8 @@ class PolynomialFit(Lesson):
             self.say(f"On these rows, degree {self.top} hardly overfits.")
         self.play(draw(curve), show(cursor).during(0.8, 1), run_time=2.4)
 
-        self.say(f"Losses in the {tint('rival', 'band')} are too close to call, so take the simplest: degree {best}.")
-        self.own_up("Band: within two standard errors of the least.")
+        self.say(f"Degrees in the {tint('rival', 'band')} predict about equally well. Take the lowest: degree {best}.")
+        self.own_up("The band reaches one standard error above the lowest held-back loss.")
         self.play(show(losses.band(curves.held.min(), curves.near_least)), run_time=0.7)
         self.play(self.step_to(best), run_time=max(0.6, min(3.0, 0.3 * (self.top - best))))
         self.play(draw(*losses.pointer(best, f"degree {best}")), run_time=0.6)
@@ -184,61 +181,53 @@ class PolynomialFit(Lesson):
         self.play(hide(self.plot, self.by_degree).during(0, 0.5), show(bundles, name).during(0.5, 1), run_time=1.0)
         self.play(tables.to(4.0).steadily(), run_time=3.0)
         self.play(tables.to(float(DRAWS)).steadily(), run_time=2.6)
+        bias, averages = stiff.bias(), [bundle.average() for bundle in bundles]
         if stiff.degree < best:
-            self.say(f"Degree {stiff.degree} misses the same way each time: {tint('residual', 'bias')}.")
-            self.play(draw(*stiff.bias()), run_time=1.6)
+            self.say(f"Degree {stiff.degree} misses the same way each time. That is {tint('residual', 'bias')}.")
+            self.play(draw(*bias, averages.pop(0)), run_time=1.6)
 
-        probe = Signal(float(np.median(x)))
-        self.say(f"Degree {self.top} is right on average, but its fits have more spread.")
-        self.own_up("Simulated bars: ± 2 spreads (standard deviations).")
-        self.readouts(*(bundle.readout(probe) for bundle in bundles))
-        self.play(draw(*(mark for bundle in bundles for mark in bundle.gauge(probe))), run_time=1.0)
-        self.play(probe.to(float(np.quantile(x, 0.8))), run_time=2.4)
-        inside, outside = probe(), span(x, 0.1)[1]
-        self.say(f"Step outside the data, and that spread goes from {wild.spread(inside)} to {wild.spread(outside)}.")
-        self.play(*(show(bundle.data_range()) & bundle.step_back() for bundle in bundles), run_time=1.8)
-        self.play(probe.to(outside), run_time=3.0)
-        self.wait(1.2)
+        probe = Signal(float(np.quantile(x, 0.8, method="nearest")))
+        self.say(f"Degree {self.top} is right on average, but its fits vary more. That is spread.")
+        self.own_up("Simulated. Thick line: the average fit. Bar: ± 2 standard deviations.")
+        self.play(draw(*averages), hide(name), run_time=1.8)
+        self.play(draw(*(mark for bundle in bundles for mark in bundle.gauge(probe))), run_time=1.4)
+        outside = span(x, 0.1)[1]
+        self.say(f"Move the bar just outside the data, and degree {self.top}’s spread is {wild.spread(outside)}.")
+        self.play(*(show(bundle.data_range()) & bundle.step_back() for bundle in bundles), hide(bias), run_time=1.6)
+        self.play(probe.to(outside), run_time=2.8)
+        self.wait(1.0)
 
     @beat
     def penalty(self) -> None:
         """The highest degree is kept, and tamed by a ridge penalty that is hardest on the wiggles."""
         fit, held = self.curves.fits[-1], (self.x[self.split.held], self.rows.y[self.split.held])
-        rows, best_degree = len(self.split.train), self.curves.best_degree
-        sweep = rows * np.logspace(-10, -1.5, 171)
-        losses = np.array([fit.training_error(penalty=sweep), fit.error_on(*held, penalty=sweep)])
-        best, penalty = int(losses[1].argmin()), Signal(float(sweep[0]))
-        now = Derived(lambda: np.array([fit.training_error(penalty=penalty()), fit.error_on(*held, penalty=penalty())]))
+        sweep, best_degree = len(self.split.train) * np.logspace(-10, -1.5, 171), self.curves.best_degree
+        losses, penalty = fit.error_on(*held, penalty=sweep), Signal(0.0)
         self.degree.set(float(self.top))
         self.plot.heights.set(lambda: fit.curve(self.plot.everywhere, penalty=penalty()))
-        upper, lower = self.side.columns(1, 1) if self.layout.is_tall else self.side.rows(0.42, 0.58)
         bars = ShapeBars(self.stage, self.side, fit, penalty, sweep)
-        self.say(f"Can degree {self.top} be tamed? Write it as a sum of ever wigglier {tint('column', 'shapes')}.")
-        self.own_up("Legendre’s shapes give the same fit as powers.")
-        self.show_formula(math('fit(hat(y)) = fit(β_0) + sum fit(β_k) thin column("shape"_k)'))
-        self.readouts()
-        self.play(hide(self.bundles).during(0, 0.5), show(self.plot, bars).during(0.5, 1), run_time=1.0)
-        self.play(draw(bars.shapes), show(bars.bars).during(0.6, 1), run_time=2.4)
-
-        self.say(f"Add a ridge {tint('column', 'penalty')} {math('column(λ)')} that charges the wigglier ones more.")
-        self.show_formula("minimise  " + math('residual("RSS") + column(λ) thin sum column(k^4) thin fit(β_k^2)'))
+        self.say(f"Can degree {self.top} be tamed? It is a sum of ever wigglier {tint('column', 'shapes')}.")
+        self.own_up("These shapes, Legendre’s, give the same fit as powers.")
         self.readouts(
-            Readout(math("λ"), lambda: number(penalty(), 2), "column", "8.8×10⁻⁸"),
-            Readout("RSS", lambda: rows * now()[0], "residual", rows * self.like),
-            Readout("held-back loss", lambda: now()[1], "rival", self.like),
+            Readout("training loss", lambda: float(fit.training_error(penalty=penalty())), "residual", self.like),
+            Readout("held-back loss", lambda: float(fit.error_on(*held, penalty=penalty())), "rival", self.like),
         )
-        plot = LossCurves(self.stage, lower, Axis.around(f"penalty {math('λ')}", sweep, "log"), losses, self.variance)
-        marks = [
-            *plot.curve(np.column_stack([sweep, losses[0]]), lambda: (penalty(), now()[0]), "training", "residual", 0),
-            *plot.curve(np.column_stack([sweep, losses[1]]), lambda: (penalty(), now()[1]), "held back", "rival", 0),
-        ]
-        self.play(bars.box.to(upper).during(0, 0.7), show(plot, marks).during(0.7, 1), run_time=1.0)
-        self.play(penalty.to(float(sweep[-1]), geometric), run_time=6.0)
+        self.show_formula(math("fit(hat(y)) =") + f" sum of {tint('fit', 'amount')} × {tint('column', 'shape')}")
+        self.play(hide(self.bundles).during(0, 0.5), show(self.plot, bars).during(0.5, 1), run_time=1.0)
+        self.play(draw(*bars.shapes), show(bars.bars).during(0.6, 1), run_time=2.4)
 
-        if self.is_well_below(losses[1, best], self.curves.held[-1], 0.95):
-            tamed, simple = (steady(loss, self.like) for loss in (losses[1, best], self.curves.held[best_degree]))
-            self.say(f"The best {math('λ')} brings the {HELD} loss down to {tamed}. Degree {best_degree} had {simple}.")
-            self.own_up("Both were chosen on these rows, so are optimistic.")
+        self.say(f"Turn up a {tint('column', 'penalty')} on the wiggly shapes, and the fit leans on the smooth ones.")
+        self.show_formula(f"minimise  {TRAINING} + {tint('column', 'penalty for wiggles')}")
+        self.own_up("A ridge penalty that is heavier for wigglier shapes.")
+        penalty.set(float(sweep[0]))
+        self.play(penalty.to(float(sweep[-1]), geometric), run_time=5.5)
+
+        if self.is_well_below(losses.min(), self.curves.held[-1], 0.95):
+            tamed, simple = (steady(loss, self.like) for loss in (losses.min(), self.curves.held[best_degree]))
+            self.say(f"The best penalty cuts the {HELD} loss to {tamed}. Degree {best_degree} had {simple}.")
+            self.own_up("Tuned on the held-back rows, so their loss is optimistic.")
         else:
-            self.say(f"Here there is little to tame: no penalty cuts the {HELD} loss by much.")
-        self.play(penalty.to(float(sweep[best]), geometric), run_time=2.5)
+            self.say(f"Here there is little to tame: even the best penalty barely helps the {HELD} loss.")
+        self.play(penalty.to(float(sweep[losses.argmin()]), geometric), run_time=2.5)
+        self.say("So least squares can fit curves. Judge them on rows they have not seen.")
+        self.play(hide(bars).during(0, 0.4), self.plot.box.to(self.layout.body).during(0.2, 1), run_time=2.0)

@@ -1,9 +1,13 @@
+import unicodedata
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from rehearsal import captions, drawn_dots, drawn_lines, rehearse, watch
 
 import ols_core
 from olsanim.data import Dataset
+from olsanim.stage.panels.curves import LossCurves
 
 CURVED = Dataset.builtin("curved")
 
@@ -30,10 +34,10 @@ def test_the_captions_give_the_measured_errors():
     wild = ols_core.fit(CURVED.x[train], CURVED.y[train], degree=12)
     before = np.mean((CURVED.y[held] - wild.predict(CURVED.x[held])) ** 2)
     after = np.mean((CURVED.y[held] - lesson.plot.heights()[held]) ** 2)
-    assert "A line misses" in said
+    assert "cuts the loss from 22.3 to 5.3" in said
     assert "it overfits" in said
     assert after < before / 5
-    assert f"down to {after:.1f}. Degree 2 had {lesson.curves.held[2]:.1f}." in said
+    assert f"loss to {after:.1f}. Degree 2 had {lesson.curves.held[2]:.1f}." in said
     assert any("optimistic" in text.typeset.text for _, text in recording.stills[-1].texts())
 
 
@@ -61,13 +65,13 @@ def test_each_flashed_curve_is_the_fit_to_the_points_beside_it():
 
 
 def test_the_spread_outside_the_data_is_given_to_two_figures():
-    assert captions(rehearse("polynomial", beats=["resample"]))[-1].endswith("from 1.4 to 2600.")
+    assert captions(rehearse("polynomial", beats=["resample"]))[-1].endswith("spread is 2600.")
 
 
 def test_an_exact_line_is_neither_missed_nor_overfitted():
     said = " ".join(captions(rehearse("polynomial", Dataset(np.arange(30), 2 * np.arange(30)))))
     assert "misses the new" not in said
-    assert "A line misses" not in said
+    assert "adds little" in said
     assert "hardly overfits" in said
     assert "little to tame" in said
 
@@ -75,3 +79,19 @@ def test_an_exact_line_is_neither_missed_nor_overfitted():
 def test_a_table_that_cannot_bear_a_curve_is_owned_up_to_in_every_beat():
     for still in rehearse("polynomial", Dataset.builtin("anscombe4")).stills:
         assert any("too few distinct x" in text.typeset.text for _, text in still.texts())
+
+
+def test_the_rescaled_column_is_not_called_x():
+    (still,) = rehearse("polynomial", beats=["add_a_column"]).stills
+    shown = {unicodedata.normalize("NFKC", text.typeset.text).replace(" ", "") for _, text in still.texts()}
+    assert {"u", "u=1"} <= shown
+
+
+@pytest.mark.parametrize("held", [0.5, 2.0])
+def test_the_loss_that_ends_higher_is_named_higher(held):
+    lesson = rehearse("polynomial", beats=["add_a_column"]).lesson
+    curves = replace(lesson.curves, held=held * lesson.curves.training)
+    plot = LossCurves(lesson.stage, lesson.side, curves, lesson.variance).shown()
+    names = [plot.curve(12, 12, held=is_held)[-1].shown() for is_held in (False, True)]
+    training, held_back = (name.shapes()[0].ink.top for name in names)
+    assert (held_back < training) == (held > 1)

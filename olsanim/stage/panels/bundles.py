@@ -10,10 +10,9 @@ from olsanim.stage.geometry import Box
 from olsanim.stage.marks import DOT, FRONT, GROUND, LINE, Group, Mark
 from olsanim.stage.markup import tint
 from olsanim.stage.numerals import number
-from olsanim.stage.panel import UP
+from olsanim.stage.panel import DOWN, UP
 from olsanim.stage.panels.data import dot_radius
 from olsanim.stage.plot import Plot
-from olsanim.stage.readouts import Readout
 from olsanim.stage.signals import Derived, Tween
 from olsanim.stage.ticks import Axis, span
 
@@ -46,7 +45,7 @@ class Bundle(Plot):
         def fresh() -> float:
             return min(1.0, 4 * count(), len(tables) - count())
 
-        self.path(lambda: lines[: int(count())], width=1.8, opacity=0.4).shown()
+        self.path(lambda: lines[: int(count())], width=1.6, opacity=0.3).shown()
         self.latest = self.path(lambda: lines[latest()], width=4, opacity=fresh).shown()
         self.points = self.dots(
             lambda: np.column_stack([x, tables[latest()]]),
@@ -67,15 +66,17 @@ class Bundle(Plot):
         """To two figures, even in the thousands."""
         return number(float(f"{self._spread(at):.2g}"), 2)
 
-    def readout(self, at: Callable[[], float]) -> Readout:
-        return Readout(f"spread, degree {self.degree}", lambda: self.spread(at()), like="8.8×10⁸")
-
     def name_truth(self) -> Mark:
         spot, onward = self.to_screen(self._on_truth(self._inside[[70, 71]]))
         across, down = onward - spot
         return self.label(
             "the truth", self._on_truth(self._inside[70:71])[0], "optimum", toward=(-down, across), gap=22
         )
+
+    def average(self) -> Mark:
+        """The mean of endless refits."""
+        points = np.column_stack([self._inside, self._average.curve(self._inside)])
+        return self.path(points, "fit", width=9, z=DOT - 1)
 
     def bias(self) -> list[Mark]:
         """The gap between the average fit and the truth, named where it is widest away from the ends."""
@@ -90,13 +91,26 @@ class Bundle(Plot):
         ]
 
     def gauge(self, at: Callable[[], float]) -> list[Mark]:
-        """A bar of two spreads on each side of the average fit."""
+        """A bar of two spreads on each side of the average fit, with arrows where it runs off the scale."""
 
         def ends() -> Floats:
             heights = self._average.curve(at()) + 2 * self._spread(at()) * np.array([-1, 1])
             return np.column_stack([np.full(2, at()), heights])
 
-        return [self.path(ends, "ink", width=5, z=FRONT), self.dots(ends, "ink", radius=5.5, z=FRONT)]
+        def tips() -> Floats:
+            return np.asarray(np.clip(ends(), self.window().low, self.window().high))
+
+        def tails() -> Floats:
+            return np.asarray(np.where((tips() != ends()).any(axis=1)[:, None], tips().mean(axis=0), tips()))
+
+        def top() -> tuple[float, float]:
+            return self._inside[50], self.window().y_high
+
+        return [
+            self.path(tips, "ink", width=7, z=FRONT),
+            self.arrow(tails, tips, "ink", width=7, z=FRONT),
+            self.label(lambda: f"spread {self.spread(at())}", top, "ink", toward=DOWN, gap=4, size=36),
+        ]
 
     def data_range(self) -> list[Mark]:
         (left, right), (bottom, top) = self._inside[[0, -1]], span(self.window()[2:], 2)

@@ -3,15 +3,17 @@
 import numpy as np
 
 from ols_core.arrays import Floats, Indices
-from ols_core.polynomials import Split
+from ols_core.polynomials import ErrorCurves, Split
 from olsanim.data import Dataset
 from olsanim.stage.geometry import Box
 from olsanim.stage.marks import DOT, GROUND, LINE, Group, Mark
-from olsanim.stage.panel import DOWN, Points, array
+from olsanim.stage.markup import math
+from olsanim.stage.panel import DOWN
 from olsanim.stage.panels.data import MOST_RESIDUALS, dot_radius, x_axis, y_axis
+from olsanim.stage.panels.progress import so_far
 from olsanim.stage.plot import Plot
-from olsanim.stage.signals import Live, Signal, Switch
-from olsanim.stage.theme import Colour, Role
+from olsanim.stage.signals import Live, Signal, Switch, read
+from olsanim.stage.theme import Role
 from olsanim.stage.ticks import Axis, span
 
 
@@ -36,7 +38,7 @@ class CurvePlot(Plot):
         self.held = self.dots(
             lambda: held + self.lifted() * rise,
             "rival",
-            radius=radius,
+            radius=radius + 2,
             ring=True,
             opacity=lambda: thin * (1 - self.lifted()),
             z=z,
@@ -48,8 +50,17 @@ class CurvePlot(Plot):
         return np.column_stack([self.everywhere[which], self.heights()[which]])
 
     def _gaps(self, rows: Indices, colour: Role) -> Mark:
-        some = rows[:: max(1, len(rows) // 100)]
+        # In a crowd they would merge into blocks.
+        some = rows[:0] if len(self._spots) > MOST_RESIDUALS else rows
         return self.segments(self._spots[some], lambda: self._at(some), colour)
+
+    def name_ends(self) -> list[Mark]:
+        """Where the rescaled x is −1 and 1."""
+        ends = zip(self.everywhere[self.grid][[0, -1]], (-1, 1), strict=True)
+        return [
+            self.label(math(f"u = {u}"), (x, self.y_axis.high), "column", toward=(-u, 1), gap=6, size=34)
+            for x, u in ends
+        ]
 
     def added_to(self, before: Floats, name: str) -> list[Mark]:
         """What has been added to the heights `before`, as arrows up to the curve."""
@@ -64,24 +75,34 @@ class CurvePlot(Plot):
 
 
 class LossCurves(Plot):
-    """Training and held-back loss against the degree or the penalty."""
+    """Training and held-back loss against the degree."""
 
-    def __init__(self, parent: Group, box: Box, x: Axis, losses: Floats, variance: float) -> None:
+    def __init__(self, parent: Group, box: Box, curves: ErrorCurves, variance: float) -> None:
+        self._losses = losses = np.array([curves.training, curves.held])
         highest = min(float(losses.max()), 30 * variance)
         if losses.min() > 1e-9 * variance:
-            y = Axis.around("loss (log scale)", [losses.min(), highest], "log", pad=0.25)
+            y = Axis.around("loss (log scale)", [losses.min(), highest], "log", pad=0.2)
         else:
             y = Axis.around("loss", [0, max(highest, 1e-3 * variance)], pad=0.2)
-        super().__init__(parent, box, x, y)
+        super().__init__(parent, box, Axis("degree", -0.5, len(curves.fits) - 0.5, "whole"), y)
 
-    def curve(self, points: Points, now: Points, name: str, colour: Colour, end: int = -1) -> list[Mark]:
-        """A loss curve, a dot where the model stands on it, and its name at one `end`."""
-        side = (1.0 if end == 0 else -0.3, 1.0 if colour == "residual" else -1.0)
-        ceiling = (np.inf, self.y_axis.high)
+    def curve(self, degree: Live[int], reached: Live[float], *, held: bool) -> list[Mark]:
+        """One loss up to the degree `reached`, a marker at `degree`, and its name."""
+        own, other = self._losses[::-1] if held else self._losses
+        colour: Role = "rival" if held else "residual"
+        points = np.column_stack([np.arange(len(own)), own])
+        # The curve that ends higher is named above both, and the other below both.
+        is_upper = own[-1] >= other[-1] if held else own[-1] > other[-1]
+        last = self._losses[:, 2 * len(own) // 3 :]
+        spot = len(own) - 1, min(last.max() if is_upper else last.min(), self.y_axis.high)
         return [
-            self.path(points, colour, width=3.5, dash="dashed" if colour == "rival" else "solid"),
-            self.dots(now, colour, radius=9, glow=True),
-            self.label(name, lambda: np.minimum(array(points)[end], ceiling), colour, toward=side, gap=18),
+            self.path(
+                lambda: so_far(points, read(reached)), colour, width=3.5, dash="dashed" if held else "solid"
+            ),
+            self.dots(lambda: points[read(degree)], colour, radius=14 if held else 8, ring=held),
+            self.label(
+                "held back" if held else "training", spot, colour, toward=(0, -1 if is_upper else 1), gap=18
+            ),
         ]
 
     def band(self, low: float, high: float) -> Mark:

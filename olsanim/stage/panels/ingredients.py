@@ -9,16 +9,16 @@ from olsanim.stage.geometry import Box
 from olsanim.stage.marks import GROUND, Group, Mark
 from olsanim.stage.markup import math
 from olsanim.stage.numerals import fixed, steady
-from olsanim.stage.panel import DOWN, UP, Board, Points, array
+from olsanim.stage.panel import DOWN, Board, Points, array
 from olsanim.stage.signals import Live, Signal, lerp, read
 from olsanim.stage.ticks import span
 
-NAMES = ("bold(1)", "x", "x^2")
+NAMES = ("bold(1)", "u", "u^2")
 _CENTRED = (0, 0)
 
 
 class Columns(Board):
-    """A few rows of X = [1 x x²]. For each column: its `numbers`, its `graph`, and its `coefficient`.
+    """A few rows of X = [1 u u²]. For each column: its `numbers`, its `graph`, and its `coefficient`.
 
     As a column's `plotted` goes to 1, its entries drop from the matrix onto its graph.
     """
@@ -92,28 +92,26 @@ class Columns(Board):
 
 
 class ShapeBars(Board):
-    """Legendre's shapes, each under a bar for the size of its coefficient. Outlines mark it at λ = 0."""
+    """Legendre's shapes, one under another, each beside a bar for the size of its coefficient."""
 
     def __init__(self, parent: Group, box: Box, fit: Polynomial, penalty: Live[float], sweep: Floats) -> None:
         super().__init__(parent, box)
-        middles, half = (np.arange(fit.degree) + 0.5) / fit.degree, 0.36 / max(fit.degree, 4)
-        unpenalised = np.abs(fit.shape_coefficients())
-        tallest = np.abs(fit.shape_coefficients(penalty=np.append(sweep, 0))).max() or 1.0
+        middles, half = 0.12 + 0.86 * (np.arange(fit.degree) + 0.5) / fit.degree, 0.36 / max(fit.degree, 4)
+        longest = np.abs(fit.shape_coefficients(penalty=np.append(sweep, 0))).max() or 1.0
 
-        def bars(sizes: Floats) -> Floats:
-            heights = np.outer(sizes / tallest, (0, 1, 1, 0))
-            across = middles[:, None] + half * np.array([-1, -1, 1, 1])
-            return np.stack([across, 0.55 - 0.36 * heights], axis=-1)
+        def bars() -> Floats:
+            lengths = np.outer(np.abs(fit.shape_coefficients(penalty=read(penalty))) / longest, (0, 1, 1, 0))
+            down = middles[:, None] + 0.7 * half * np.array([-1, -1, 1, 1])
+            return np.stack([0.5 + 0.48 * lengths, down], axis=-1)
 
         shapes = polynomials.shapes(fit.degree)
-        across, down = middles[:, None] + half * shapes, np.linspace(0.85, 0.59, shapes.shape[1])
-        self.shapes = self.path(np.stack(np.broadcast_arrays(across, down), axis=-1), "column", width=2.5)
-        self.bars = [
-            self.area(
-                lambda: bars(np.abs(fit.shape_coefficients(penalty=read(penalty)))), "fit", opacity=0.9
-            ),
-            self.path(bars(unpenalised), "muted", width=1.5),
-            self.label(f"size of {math('fit(β_k)')}", (0, 0), "muted", toward=DOWN, gap=0, size=30),
+        across, down = np.linspace(0.1, 0.44, shapes.shape[1]), middles[:, None] - half * shapes
+        self.shapes = [
+            self.path(np.stack(np.broadcast_arrays(across, down), axis=-1), "column", width=3),
+            self.label("shape", (0.27, 0), "column", toward=DOWN, gap=0, size=34),
         ]
-        for k in (1, fit.degree):
-            self.label(math(f"k = {k}"), (middles[k - 1], 1), "column", toward=UP, gap=0, size=30).shown()
+        self.bars = [
+            self.area(bars, "fit", opacity=0.9),
+            self.segments((0.5, 0.12), (0.5, 0.98), "muted", width=1.5),
+            self.label("amount used", (0.74, 0), "fit", toward=DOWN, gap=0, size=34),
+        ]
