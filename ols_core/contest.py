@@ -120,11 +120,15 @@ class Contest:
         odds = (1 + ((across - x.mean()) / x.std()) ** 2) / len(x)
         return np.array([across, up + np.ptp(self.squares.y) / 3 * (1 + odds) / odds])
 
+    @property
+    def total_lever(self) -> float:
+        """Σ|xᵢ − x̄|. With all pulls capped alike, these rows cannot turn back a longer lever."""
+        return float(np.abs(self.squares.x - self.squares.x.mean()).sum())
+
     def wild_x(self, *others: Floats) -> Floats:
         """A point with a longer lever than all the rows together, on a slope unlike any line's."""
         line, mean = self.squares, mean_point(self.squares)
-        lever = 1.2 * np.abs(line.x - mean[0]).sum()
         slopes = [slope for _, slope in (*self.lines.values(), *others)]
         turn = math.hypot(line.coefficients[1], 1.5 * line.residuals.std() / line.x.std())
         slope = min(min(slopes) - turn, max(slopes) + turn, key=abs)
-        return np.asarray(mean + lever * np.array([1, slope]))
+        return np.asarray(mean + 1.2 * self.total_lever * np.array([1, slope]))

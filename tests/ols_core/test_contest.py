@@ -31,6 +31,11 @@ def test_the_wild_y_lifts_least_squares_by_a_third_of_the_range():
     assert rise == pytest.approx(np.ptp(Y) / 3)
 
 
+def test_a_lever_longer_than_all_the_others_puts_the_absolute_line_through_the_point():
+    x = X.mean() + 1.001 * CLEAN.total_lever
+    assert CLEAN.with_point((x, -1e4)).lines["absolute"] @ (1, x) == pytest.approx(-1e4)
+
+
 def test_a_line_through_most_rows_has_no_scale():
     assert Contest.of(X, 3 * X).with_point((5, 99)).mostly_exact
     assert not CLEAN.mostly_exact

@@ -43,7 +43,7 @@ def test_the_pull_of_squares_reaches_the_point_and_the_others_are_capped():
 
 def test_reweighting_shows_weighted_fits_with_area_as_weight():
     def look(scene):
-        if not hasattr(scene, "rounds"):
+        if not (hasattr(scene, "rounds") and scene.rounds.marks[0].alpha()):
             return None
         radii = scene.plot.points.shapes()[0].radii
         return (
@@ -72,17 +72,17 @@ def test_the_lit_rows_are_those_in_the_drawn_band_and_give_the_line():
     top, bottom = np.interp(X, *band[:2].T), np.interp(X, *band[:1:-1].T)
     assert (lit == ((bottom <= Y) & (top >= Y))).all()
     assert_allclose(coefficients(plot, line), np.polyfit(X[lit], Y[lit], 1)[::-1])
-    assert f"those {lit.sum()} rows. The added point has no say" in said(beats=["consensus"])
+    assert f"those {lit.sum()} rows. The wild point has no say" in said(beats=["consensus"])
 
 
 def test_the_story_on_clean_rows():
     words = said()
     for part in (
-        "they nearly agree",
+        "lie close together. Add",
         "absolute and Huber resist",
-        "absolute and Huber are dragged",
-        "only RANSAC stood up to both",
-        "All four nearly agree",
+        "every line gives way",
+        "only RANSAC resists both",
+        "four lines nearly agree",
     ):
         assert part in words
 
@@ -90,15 +90,15 @@ def test_the_story_on_clean_rows():
 @pytest.mark.parametrize(
     ("table", "x", "y", "opening"),
     [
-        ("stars_cyg", "log.Te", "log.light", "nearly agree"),
+        ("stars_cyg", "log.Te", "log.light", "lie close together. But are they right?"),
         ("belgian_phones", "Year", "Calls", "already differ"),
     ],
 )
 def test_the_story_on_spoilt_rows(shared_data, table, x, y, opening):
     words = said(Dataset.read(shared_data / "classic" / f"{table}.csv", x, y))
-    assert f"On these rows, they {opening}" in words
+    assert f"On these rows, the lines {opening}" in words
     assert "has no say" in words
-    assert "They differ" in words
+    assert "still differ" in words
 
 
 def test_huber_is_not_said_to_chase_a_point_that_only_widens_its_scale(shared_data):
@@ -106,14 +106,40 @@ def test_huber_is_not_said_to_chase_a_point_that_only_widens_its_scale(shared_da
     assert "It shifts Huber only so far, but drags squares on" in said(phones, beats=["drag"])
 
 
-def test_the_point_is_drawn_where_it_is_or_not_at_all():
+def test_the_point_is_drawn_where_it_is_or_has_an_arrow_and_its_place():
     def look(scene):
-        plot = scene.plot
-        return drawn_dots(plot.handle[0]), plot.to_screen(plot.point())
+        dot, _, arrow, place = scene.plot.handle
+        true = np.allclose(drawn_dots(dot), scene.plot.to_screen(scene.plot.point()))
+        return (
+            (true, bool(arrow.shapes()), [text.typeset.text for text in place.shapes()])
+            if dot.alpha()
+            else None
+        )
 
-    frames = watch("robust", look, beats=["drag", "ransac"])
-    assert {len(dots) for dots, _ in frames} == {0, 1}
-    assert all(np.allclose(dots, place) for dots, place in frames)
+    frames = watch("robust", look, beats=["drag"])
+    assert all(true != arrow for true, arrow, _ in frames)
+    assert frames[-1] == (False, True, ["far off, at (6.7, 319)"])
+
+
+def test_the_weight_chart_never_shows_an_impossible_weight():
+    def look(scene):
+        chart = scene.chart
+        return (
+            in_units(chart, drawn_lines(chart.curves["huber"])[0])[:, 1]
+            if chart.y_axis.label() == "weight"
+            else None
+        )
+
+    weights = np.array(watch("robust", look, beats=["reweighting"]))
+    assert weights.min() > 0
+    assert weights.max() == pytest.approx(1)
+
+
+def test_ransac_is_seen_to_resist_the_wild_y():
+    scene = watch("robust", lambda scene: scene, beats=["scorecard"])[-1]
+    assert_allclose(scene.plot.point(), scene.clean.wild_y())
+    found = robust.ransac(*scene.plot.table().T, trials=30)
+    assert_allclose(coefficients(scene.plot, scene.winner[0]), found.coefficients)
 
 
 def test_the_names_stand_in_the_order_of_their_lines():

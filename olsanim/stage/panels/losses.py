@@ -9,7 +9,7 @@ import ols_core
 from ols_core import robust
 from ols_core.arrays import Floats
 from olsanim.stage.geometry import Box
-from olsanim.stage.marks import DOT, FRONT, LINE, Group, Mark
+from olsanim.stage.marks import LINE, Group, Mark
 from olsanim.stage.markup import math
 from olsanim.stage.panel import DOWN, RIGHT, UP
 from olsanim.stage.panels.resistance import METHODS, ContestPlot
@@ -58,15 +58,19 @@ class LossChart(Plot):
     def to_pulls(self) -> Tween:
         return self._stage.to(1.0) & self.zoom(y=(-1.2 * REACH, 1.2 * REACH))
 
-    def to_weights(self) -> Tween:
-        return self._stage.to(2.0) & self.zoom(y=(-0.06, 1.2), evenly=True)
+    def jump_to_weights(self) -> None:
+        """At once, since a blend of pulls and weights is neither."""
+        (self._stage.to(2.0) & self.zoom(y=(-0.06, 1.2))).finish()
 
     def _at(self, key: str, residuals: Floats | float) -> Floats:
         cost, pull = (of(residuals, threshold=_DELTA)[key] for of in (robust.losses, robust.pulls))
-        weight = robust.huber_weights(residuals, threshold=_DELTA) if key == "huber" else 1.0
-        stage = self._stage()
-        heights = lerp(cost, pull, stage) if stage <= 1 else lerp(pull, weight, stage - 1)
-        return np.stack([residuals, heights], axis=-1)
+        weight = robust.huber_weights(residuals, threshold=_DELTA) if key == "huber" else np.ones_like(cost)
+        return np.stack(
+            [residuals, lerp(cost, pull, self._stage()) if self._stage() <= 1 else weight], axis=-1
+        )
+
+    def huber_weight(self) -> float:
+        return float(robust.huber_weights(self._misses()["huber"], threshold=_DELTA))
 
     def _rider(self, key: str) -> Mark:
         return self.dots(lambda: self._at(key, self._misses()[key]), METHODS[key].colour, radius=9, glow=True)
@@ -80,33 +84,24 @@ class LossChart(Plot):
                 step = np.array([1, robust.pulls(miss, threshold=_DELTA)[key]])
                 return self._at(key, miss) + np.outer([-0.8, 0.8], step)
 
-            return self.path(ends, "ink", width=2.5, z=DOT - 1)
+            return self.path(ends, METHODS[key].colour, width=13, opacity=0.4, z=LINE - 1)
 
         return [tangent(key) for key in METHODS]
 
-    def rows(self, spots: Callable[[], Floats]) -> list[Mark]:
-        """Rows by residual and weight. The last is the added point, which is an arrow if it lies beyond."""
-        edge = Derived(lambda: np.minimum(spots()[-1], (1.2 * REACH, 1)))
-        beyond = Derived(lambda: float(spots()[-1, 0] > 1.2 * REACH))
-        return [
-            self.dots(lambda: spots()[:-1], radius=lambda: 8 * np.sqrt(spots()[:-1, 1]), opacity=0.85),
-            self.dots(edge, "residual", opacity=lambda: 1 - beyond(), z=FRONT),
-            self.arrow(lambda: edge() - (0.9, 0), edge, "residual", opacity=beyond),
-        ]
-
 
 class Rounds:
-    """Huber's reweighting on a plot, with so many rounds `weighed` and so many `fitted`.
+    """Huber's reweighting of a plot's rows and a point, with so many rounds `weighed` and so many `fitted`.
 
     The line is always a weighted fit.
     """
 
-    def __init__(self, plot: ContestPlot) -> None:
-        self.contest, self.weighed, self.fitted = plot.contest(), Signal(0.0), Signal(0.0)
-        self.run, (x, y) = self.contest.reweighting, plot.table().T
+    def __init__(self, plot: ContestPlot, point: Floats) -> None:
+        contest, self.weighed, self.fitted = plot.clean.with_point(point), Signal(0.0), Signal(0.0)
+        self.run, (x, y) = contest.reweighting, np.vstack([plot.rows, point]).T
+        self.band_top = np.array([point[0], self.run.path[0] @ (1, point[0]) + self.run.thresholds[0]])
         used = Derived(lambda: self.run.during(self.fitted()))
         self.weights = Derived(lambda: self.run.during(self.weighed())[0])
-        self.threshold = Derived(lambda: max(used()[1], self.contest.spread / 1000))
+        self.threshold = Derived(lambda: max(used()[1], contest.spread / 1000))
         self.line = Derived(lambda: ols_core.fit(x, y, weights=used()[0]).coefficients)
         self.marks = [
             *plot.named_line(self.line, METHODS["huber"]),
@@ -117,8 +112,3 @@ class Rounds:
 
     def _edge(self, side: int) -> Floats:
         return np.asarray(self.line() + np.array([side * self.threshold(), 0]))
-
-    def spots(self) -> Floats:
-        """Each row's residual in robust standard deviations, and its weight."""
-        scaled = self.contest.residuals(self.line()) * _DELTA / self.threshold()
-        return np.column_stack([scaled, self.weights()])

@@ -6,7 +6,7 @@ from ols_core import robust
 from ols_core.arrays import Floats
 from ols_core.contest import Verdict
 from olsanim.stage.geometry import Box
-from olsanim.stage.marks import DOT, FRONT, LINE, Group, Mark
+from olsanim.stage.marks import DOT, FRONT, Group, Mark
 from olsanim.stage.markup import math
 from olsanim.stage.panel import RIGHT, Board
 from olsanim.stage.panels.resistance import METHODS, RANSAC, ContestPlot
@@ -29,9 +29,6 @@ class Trials:
         self.pair = plot.dots(rows, "ink", radius=16, ring=True, z=FRONT + 2)
         self.line = plot.path(lambda: plot.ends(found.lines[self._trial()]), "ink", width=3, z=DOT + 1)
         self.band = plot.band(lambda: found.lines[self._banded()], found.threshold, RANSAC.colour)
-        self.past = plot.path(
-            lambda: plot.ends(found.lines[: int(self.tried())]), "muted", width=1.5, opacity=0.3, z=LINE
-        )
 
     def _trial(self) -> int:
         return int(self.now())
@@ -85,7 +82,7 @@ class Scorecard(Board):
             self.label(method.name, (0, y), method.colour, toward=RIGHT, gap=0, size=size).shown()
         self.verdicts: list[list[Mark]] = []
         for (axis, score), x in zip(scores.items(), (0.5, 0.83), strict=True):
-            self.label(f"wild {math(axis)}", (x, top), "muted", toward=(0, 0), size=size).shown()
+            self.label(f"wild {math(axis)}", (x, top), "ink", toward=(0, 0), size=size).shown()
             cells = zip((score[key] for key in CONTENDERS), rows, strict=True)
             self.verdicts.append(
                 [self.label(word, (x, y), _COLOURS[word], toward=(0, 0), size=size) for word, y in cells]

@@ -13,7 +13,7 @@ from olsanim.stage.geometry import Box, unit
 from olsanim.stage.marks import DOT, FRONT, Group, Mark
 from olsanim.stage.markup import math, tint
 from olsanim.stage.numerals import steady
-from olsanim.stage.panel import LEFT, RIGHT, UP, Dash, Points, array
+from olsanim.stage.panel import LEFT, RIGHT, Dash, Points, array
 from olsanim.stage.panels.data import dot_radius, x_axis, y_axis
 from olsanim.stage.plot import Plot
 from olsanim.stage.signals import Derived, Live, Signal, Switch, Tween, read
@@ -21,7 +21,8 @@ from olsanim.stage.theme import Colour, Role
 from olsanim.stage.ticks import span
 
 # On screen: the width and the line spacing of the column of names, and the length of a pointing arrow.
-_NAMES, _SPACING, _ARROW = 175.0, 44.0, 64.0
+_NAMES, _SPACING, _ARROW = 175.0, 44.0, 72.0
+_RADIUS = 15.0
 
 
 class Method(NamedTuple):
@@ -39,7 +40,7 @@ class Method(NamedTuple):
 METHODS = {
     "squared": Method("squares", "fit"),
     "absolute": Method("absolute", "rival", "dashed", width=3.5),
-    "huber": Method("Huber", "column", width=9, opacity=0.65),
+    "huber": Method("Huber", "column", width=10, opacity=0.5),
 }
 RANSAC = Method("RANSAC", "ink")
 
@@ -59,7 +60,7 @@ class ContestPlot(Plot):
         self.points = self.dots(
             self.rows,
             radius=lambda: radius * np.sqrt(self.sizes()[:-1]),
-            opacity=lambda: 0.25 + 0.75 * self.lit()[:-1],
+            opacity=lambda: (0.25 + 0.75 * self.lit()[:-1]) * (self.rows[:, 0] <= self._inner()[1][0]),
         )
         self._named: dict[Mark, Callable[[], Floats]] = {}
         self._column = Derived(self._stack_names)
@@ -91,31 +92,30 @@ class ContestPlot(Plot):
     def _inner(self) -> tuple[Floats, Floats]:
         """The corners of the part of the window that lines and the point stay in."""
         window, pixel = self.window(), self._per_pixel()
-        return window.low + pixel * (0, 12), window.high - pixel * (_NAMES, 12)
+        return window.low + pixel * (0, 26), window.high - pixel * (_NAMES, 12)
 
     def _handle(self) -> list[Mark]:
-        """A dot, which gives way to an arrow and its coordinates once it is out of view."""
+        """A dot in a ring of full weight. Out of view, it leaves a stand-in with an arrow and its place."""
         edge = Derived(lambda: np.clip(self.point(), *self._inner()))
         beyond = Derived(lambda: (self.point() - edge()) / self._per_pixel())
-        gone = Derived(lambda: min(1.0, float(np.hypot(*beyond())) / 12))
-        tail = Derived(lambda: edge() - _ARROW * unit(beyond()) * self._per_pixel())
+        gone = Derived(lambda: min(1.0, float(np.hypot(*beyond())) / 60))
+        step = Derived(lambda: _ARROW * gone() * unit(beyond()) * self._per_pixel())
+        here = Derived(lambda: edge() - step())
 
         def words() -> str:
             x, y = (
                 steady(at, size, 2) for at, size in zip(self.point(), np.ptp(self.rows, axis=0), strict=True)
             )
-            place = "far off" if self.x_axis.scale == "date" else f"to ({x}, {y})"
+            place = "far off" if self.x_axis.scale == "date" else f"far off, at ({x}, {y})"
             return place if gone() == 1 else ""
-
-        def radius() -> float:
-            return max(3.0, 12 * float(self.sizes()[-1]) ** 0.5)
 
         return [
             self.dots(
-                self.point, "residual", radius=radius, opacity=lambda: 1 - gone(), glow=True, z=FRONT + 1
+                here, "residual", radius=lambda: max(2.0, _RADIUS * self.sizes()[-1] ** 0.5), z=FRONT + 1
             ),
-            self.arrow(tail, edge, "residual", opacity=gone),
-            self.label(words, tail, "residual", toward=lambda: (-1, -0.4 * np.abs(unit(beyond())[0]))),
+            self.dots(here, "residual", radius=_RADIUS, ring=True, z=FRONT + 1),
+            self.arrow(lambda: edge() - 0.7 * step(), edge, "residual", width=3, opacity=gone),
+            self.label(words, here, "residual", toward=LEFT, gap=26),
         ]
 
     def ends(self, lines: Points) -> Floats:
@@ -213,16 +213,29 @@ class ContestPlot(Plot):
     def lever(self) -> list[Mark]:
         """A pivot at the rows' mean, the point's distance from it, and its pull as a share of Huber's cap."""
         mean, pixel = self.rows.mean(axis=0), self._per_pixel
-        foot = Derived(lambda: np.clip(self._foot("huber"), *self._inner()))
+        foot = Derived(lambda: np.clip(self._foot("huber"), *self._inner()) - pixel() * (36, 0))
         tip = Derived(lambda: foot() + pixel() * (0, 90 * self._pull("huber") / robust.HUBER_TUNING))
-        arm = Derived(
-            lambda: np.array([(x, self._inner()[0][1] + 14 * pixel()[1]) for x in (mean[0], foot()[0])])
-        )
+        arm = Derived(lambda: self._arm(self.point()[0] - mean[0], 74))
         return [
-            self.area(lambda: mean + pixel() * [(0, 0), (-17, -30), (17, -30)], "ink", opacity=1, z=FRONT),
+            self.area(lambda: mean + pixel() * [(0, 0), (-12, -22), (12, -22)], "ink", opacity=1, z=FRONT),
             self.segments(lambda: [mean, self.point()], arm, "muted", dash="dotted"),
-            self.arrow(lambda: arm().mean(axis=0), arm, "ink", width=3.5),
-            self.label("lever", lambda: arm().mean(axis=0), toward=UP, size=36),
+            *self._bar("its lever", arm, "residual"),
             self.arrow(foot, tip, "column", width=6.5),
-            self.label("pull", foot, "column", away_from=tip, gap=20, size=36),
+            self.label("pull", lambda: (foot() + 3 * tip()) / 4, "column", toward=LEFT, gap=20, size=36),
+        ]
+
+    def other_levers(self) -> list[Mark]:
+        return self._bar(
+            "all the other levers, end to end", lambda: self._arm(self.clean.total_lever, 12), "data"
+        )
+
+    def _arm(self, length: float, pixels: float) -> Floats:
+        """A length laid off from the rows' mean, so many pixels above the foot of the plot."""
+        start = np.array([self.rows[:, 0].mean(), self.window().y_low + pixels * self._per_pixel()[1]])
+        return np.array([start, start + np.array([length, 0])])
+
+    def _bar(self, name: str, ends: Callable[[], Floats], colour: Role) -> list[Mark]:
+        return [
+            self.path(ends, colour, width=9),
+            self.label(name, lambda: ends()[0], colour, toward=(1, -1), size=34),
         ]
