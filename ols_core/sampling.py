@@ -122,10 +122,6 @@ class Rivalry:
         slope = self.ours + reach * self.aside
         return np.array([1 / len(self.x) - self.x.mean() * slope, slope])
 
-    def running_total(self, heights: Floats) -> Floats:
-        """Sums of `aside` × `heights` over the first 0, 1, … n rows by x. For a line, the last is 0."""
-        return np.append(0, np.cumsum((self.aside * heights)[np.argsort(self.x, kind="stable")]))
-
     @staticmethod
     def widening(reach: float) -> float:
         """How many times as long its weights are as ours, and so how many times as wide its spread."""
@@ -247,17 +243,6 @@ class Experiment:
         return Intervals(
             frozen(slopes - half), frozen(slopes + half), frozen(standard_errors), frozen(missed)
         )
-
-    def reported_share(self) -> float:
-        """The root mean square of least squares' reported standard error, as a share of its true spread.
-
-        It is exact for uncorrelated noise, where the residual sum of squares averages Σ (1 − hᵢ) sdᵢ².
-        """
-        weights = line_weights(self.x)
-        length = np.linalg.norm(weights[1])
-        leverage = 1 / len(self.x) + (weights[1] / length) ** 2
-        variance = (1 - leverage) @ self.sd**2 / (len(self.x) - 2)
-        return float(np.sqrt(variance) * length / self.spread(weights)[1])
 
 
 def _off_line(values: Floats, centred_x: Floats) -> Floats:

@@ -81,8 +81,7 @@ def test_the_best_penalty_has_the_least_error():
 def test_unequal_noise_can_bend_the_reported_error_either_way(sd, too_large):
     unequal = experiment(sd=sd)
     reported = np.sqrt(np.mean(unequal.intervals().standard_errors ** 2))
-    assert unequal.reported_share() == pytest.approx(reported / unequal.spread(line_weights(X))[1], rel=0.01)
-    assert (unequal.reported_share() > 1) == too_large
+    assert (reported > unequal.spread(line_weights(X))[1]) == too_large
 
 
 def test_intervals_match_statsmodels():

@@ -28,11 +28,11 @@ def test_the_arrows_make_a_right_angle_and_their_lengths_are_the_spreads():
     def look(scene):
         if (
             not (arrows := getattr(scene, "arrows", None))
-            or arrows.theirs[0].drawn() * arrows.theirs[0].opacity() < 1
+            or arrows.theirs.drawn() * arrows.theirs.opacity() < 1
         ):
             return None
         origin = arrows.to_screen((0, 0))
-        foot, tip = (marks[0].shapes()[-1].polygons[0][0] for marks in (arrows.ours, arrows.theirs))
+        foot, tip = (mark.shapes()[-1].polygons[0][0] for mark in (arrows.ours[0], arrows.theirs))
         assert (foot - origin) @ (tip - foot) == pytest.approx(0, abs=1e-6)
         ratio = np.linalg.norm(tip - origin) / np.linalg.norm(foot - origin)
         assert ratio == pytest.approx(scene.other.spread() / scene.slopes.ours.spread())
@@ -43,20 +43,29 @@ def test_the_arrows_make_a_right_angle_and_their_lengths_are_the_spreads():
     assert ratios[-1] == pytest.approx(np.sqrt(2 * len(X) * X.var()) / np.ptp(X))
 
 
-def test_the_running_total_returns_to_zero_for_every_line_and_ends_as_d_times_w():
+def test_the_products_pile_up_and_down_equally_for_every_line_and_end_as_d_times_w():
     def look(scene):
-        weights = getattr(scene, "weights", None)
-        if not weights or weights.total[0].opacity() < 1:
+        products = getattr(scene, "products", None)
+        if not products or products.piled() < 1 or products.opacity() < 1:
             return None
-        heights = drawn_lines(weights.staircase)[0][:, 1]
-        assert heights[-1] == pytest.approx(heights[0])
-        return heights[::2] - heights[1::2]
+        pieces, zero = np.array(drawn_lines(products.piles))[..., 1], drawn_lines(products.bars)[0][0, 1]
+        assert zero - pieces.min() == pytest.approx(pieces.max() - zero)
+        return pieces[:, 0] - pieces[:, 1]
 
     steps = watch("gauss_markov", look, beats=["proof"])
-    x = np.sort(X)
-    ours, rival = (x - x.mean()) / (len(x) * x.var()), np.r_[-1, np.zeros(len(x) - 2), 1] / np.ptp(x)
-    assert np.corrcoef(steps[0], rival - ours)[0, 1] == pytest.approx(1)
+    ours = (X - X.mean()) / (len(X) * X.var())
+    rival = (1.0 * (X.max() == X) - (X.min() == X)) / np.ptp(X)
     assert np.corrcoef(steps[-1], (rival - ours) * ours)[0, 1] == pytest.approx(1)
+
+
+def test_the_bands_are_drawn_for_a_table_with_typical_noise():
+    lesson = rehearse("gauss_markov", beats=["bands"]).lesson
+    assert Dataset(X, lesson.plot.y()).fit.residual_sd == pytest.approx(lesson.sigma, rel=0.1)
+
+
+def test_negative_correlation_is_not_said_to_scatter_the_slopes_more():
+    said = captions(rehearse("gauss_markov", settings={"correlation": -0.8}, beats=["correlated_noise"]))
+    assert said[0].endswith("scatter less.")
 
 
 def test_no_single_sigma_is_quoted_once_the_noise_is_unequal():
@@ -78,14 +87,14 @@ def test_the_counted_misses_are_the_drawn_ones_and_the_true_ones(beat, level):
     truth = drawn_lines(slopes.truth)[0][0, 0]
     for mark, crossing, total in ((slopes.hits, True, 60 - missed), (slopes.misses, False, missed)):
         assert [line[0, 0] < truth < line[1, 0] for line in drawn_lines(mark)] == [crossing] * total
-    verdict = "within chance" if beat == "intervals" else "too many"
-    assert captions(rehearse("gauss_markov", **options))[-1].endswith(f" {missed} of 60 did: {verdict}.")
+    verdict = "do: within chance" if beat == "intervals" else "miss: too many"
+    assert captions(rehearse("gauss_markov", **options))[-1].endswith(f" {missed} of 60 {verdict}.")
 
 
 @pytest.mark.parametrize(
     ("data", "said"),
     [
-        (None, ["about 3 times the spread", "If we know which", "spread by 36%", "is 23% less"]),
+        (None, ["about 3 times the spread", "36% less spread", "true slope faint", "errs 23% less"]),
         (Dataset([-1, 0, 1], [1, 3, 5]), ["hardly differs"]),
         (Dataset([0, 0, 1, 1], [1, 2, 4, 3]), ["1.4 times the spread", "little or nothing"]),
     ],

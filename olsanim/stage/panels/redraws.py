@@ -26,7 +26,7 @@ class RedrawPlot(Plot):
     """Shows draw number `table` of an experiment.
 
     Table 0 is the user's own, the next three are the last draws, and then they run from the first.
-    A fraction blends two tables' noise.
+    A fraction blends two tables' noise. As `trusted` goes to 1, the quieter rows' dots grow.
     """
 
     def __init__(self, parent: Group, box: Box, rows: Dataset, experiment: Callable[[], Experiment]) -> None:
@@ -36,7 +36,8 @@ class RedrawPlot(Plot):
         self.y = Derived(self._y)
         self.spots = Derived(lambda: np.column_stack([self.x, self.y()]))
         truth, thin = Derived(lambda: experiment().truth), 1.0 if rows.n <= 100 else 0.7
-        self.points = self.dots(self.spots, radius=dot_radius(rows.n), opacity=thin)
+        self.trusted = Signal(0.0)
+        self.points = self.dots(self.spots, radius=self._radii, opacity=thin)
         self.truth = self.line(truth, "optimum", width=4.5, dash="dashed", z=DOT + 2)
         self.noise = self.segments(self._on_truth, self.spots, "residual", width=2, opacity=0.8 * thin**2)
         self.rug = self.segments(
@@ -57,6 +58,10 @@ class RedrawPlot(Plot):
         return np.asarray(
             now.mean + (now.errors[(table - 1 - _WARM_UP) % len(now.errors)] if table else self._own)
         )
+
+    def _radii(self) -> Floats:
+        sd = self.experiment().sd
+        return np.asarray(dot_radius(len(sd)) * np.clip(np.median(sd) / sd, 0.65, 2.2) ** self.trusted())
 
     def _on_truth(self) -> Floats:
         return np.column_stack([self.x, self.experiment().mean])
@@ -82,12 +87,17 @@ class RedrawPlot(Plot):
         """Move on by so many tables, resting a moment on each."""
         return self.table.through(*(self.table() + np.arange(1.0, times + 1)).tolist())
 
+    def redraw_to_typical(self) -> Tween:
+        """Move on by a few tables, and stop at the one whose noise is nearest to its true size."""
+        later, sigma = range(3, 9), self.experiment().sd.mean()
+        sizes = [ols_core.fit(self.x, self._drawn(int(self.table()) + times)).residual_sd for times in later]
+        return self.redraw(later[int(np.abs(np.array(sizes) - sigma).argmin())])
+
     def make_room(self, experiment: Experiment) -> Tween:
         return self.zoom(y=span(_reach(experiment), 0.04))
 
-    def make_room_for_bands(self, level: float, redraws: int) -> Tween:
-        fits = [ols_core.fit(self.x, self._drawn(int(self.table()) + later)) for later in range(redraws + 1)]
-        ends = [fit.prediction_intervals(self.x_range(), level=level) for fit in fits]
+    def make_room_for_bands(self, level: float) -> Tween:
+        ends = ols_core.fit(self.x, self.y()).prediction_intervals(self.x_range(), level=level)
         return self.zoom(y=span(np.append(ends, self.window()[2:]), 0))
 
     def estimate(self, weights: Points, colour: Live[Role]) -> Mark:
@@ -104,7 +114,7 @@ class RedrawPlot(Plot):
         return self.dots(lambda: self.spots()[weights[1] != 0], colour, radius=17, ring=True, z=DOT + 3)
 
     def bands(self, level: float, opened: Live[float]) -> list[list[Mark]]:
-        """The band for the mean and the band for a new point, which open in turn as `opened` goes to 2."""
+        """The bands for the true line and for a new point, which open in turn as `opened` goes to 2."""
         fit, xs = (
             Derived(lambda: ols_core.fit(self.x, self.y())),
             np.linspace(self.window().x_low, self.window().x_high, 41),
@@ -126,8 +136,8 @@ class RedrawPlot(Plot):
         # The inner band is named from outside the outer one.
         foot = Derived(lambda: np.minimum(inner()[26], outer()[26]) - (0, 0.04 * self.window().size[1]))
         mean.append(self.segments(lambda: inner()[26], foot, "fit", width=1.8))
-        mean.append(self.label("the mean", foot, "fit", toward=(self.rising, 1), gap=4, size=34))
-        return [mean, [*new, self._name_edge("a new point", outer, 0.45, "data", above=True)]]
+        mean.append(self.label("for the truth", foot, "fit", toward=(self.rising, 1), gap=4, size=34))
+        return [mean, [*new, self._name_edge("for a new point", outer, 0.45, "data", above=True)]]
 
 
 def _reach(experiment: Experiment) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 from ols_core.arrays import Floats
 from ols_core.sampling import Experiment, bell, line_weights
 from olsanim.stage.geometry import Box
-from olsanim.stage.marks import DOT, FRONT, LINE, Group, Mark
+from olsanim.stage.marks import DOT, FRONT, LINE, Group, Mark, hide, show
 from olsanim.stage.panel import Points, array
 from olsanim.stage.plot import Plot
 from olsanim.stage.signals import Derived, Live, Signal, Tween, lerp
@@ -34,6 +34,7 @@ class SlopePlot(Plot):
         self.shared, self.stacked, self.opened = Signal(0.0), Signal(0.0), Signal(0.0)
         self.rows = min(MOST_STACKED, len(experiment().errors))
         self.level = level
+        self._rival_marks: list[Mark] = []
         self._heights = _TOP * (np.arange(self.rows) + 0.8) / self.rows
         self._narrowest = Signal[Callable[[], float]](lambda: self.spread(self._ours))
         self.found = Derived(lambda: experiment().intervals(level=level))
@@ -54,10 +55,23 @@ class SlopePlot(Plot):
         """Show so many of least squares' standard deviations on each side of an experiment's truth."""
         return self.zoom(self._range(experiment, spreads))
 
-    def look_at_intervals(self, experiment: Experiment) -> Tween:
+    def stack(self, experiment: Experiment) -> list[Tween]:
+        """Line least squares' slopes up, with room for an experiment's intervals."""
         found, truth = experiment.intervals(level=self.level), experiment.truth[1]
         farthest = np.maximum(found.high - truth, truth - found.low)[: self.rows]
-        return self.look(experiment, 1.15 * np.quantile(farthest, 0.95) / experiment.spread(self._ours)[1])
+        room = self.look(experiment, 1.15 * np.quantile(farthest, 0.95) / experiment.spread(self._ours)[1])
+        leaving = hide(self.ours.outline, self.ours.name, self._rival_marks).during(0, 0.4)
+        return [leaving, room, self.stacked.to(1.0), self.shared.to(0.0), show(self.ours.dots)]
+
+    def unstack(self, experiment: Experiment) -> list[Tween]:
+        """Return to least squares' cloud."""
+        leaving, arriving = hide(self.hits, self.misses), show(self, self.ours.marks)
+        return [
+            leaving.during(0, 0.2),
+            self.stacked.to(0.0),
+            self.look(experiment, 4.0),
+            arriving.during(0.6, 1),
+        ]
 
     def spread(self, weights: Points) -> float:
         return float(self.experiment().spread(array(weights))[1])
@@ -69,9 +83,11 @@ class SlopePlot(Plot):
         side = Derived(lambda: (np.copysign(1, slope() - self.experiment().truth[1]), 0))
         return [line, self.label("this table", top, "fit", toward=side)]
 
-    def rival(self, name: Live[str], weights: Points, colour: Role = "rival") -> "Cloud":
-        cloud = Cloud(self, name, weights, colour, upper=False)
-        self._narrowest.set(lambda: min(self.ours.spread(), cloud.spread()))
+    def rival(self, name: str, weights: Points, *, narrowest: float = np.inf) -> "Cloud":
+        """Another estimator's cloud. Leaving room for the `narrowest` bell to come keeps ours still."""
+        cloud = Cloud(self, name, weights, "rival", upper=False)
+        self._narrowest.set(lambda: min(self.ours.spread(), cloud.spread(), narrowest))
+        self._rival_marks = cloud.marks
         return cloud
 
     def peak(self, spread: float) -> float:
@@ -153,6 +169,11 @@ class Cloud:
         )
         self.marks = [self.dots, self.name, *self.outline]
         self._plot, self._lane = plot, lane
+
+    def arrive(self) -> Tween:
+        """Appear whole, below least squares' cloud."""
+        self.count.set(float(len(self.slopes())))
+        return self._plot.shared.to(1.0) & show(self.marks)
 
     def _measure(self, name: str, ends: Callable[[], Floats], named_end: int, side: Points) -> list[Mark]:
         start, end = Derived(lambda: ends()[0]), Derived(lambda: ends()[1])

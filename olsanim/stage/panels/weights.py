@@ -9,94 +9,103 @@ from ols_core.arrays import Floats
 from ols_core.sampling import Rivalry
 from olsanim.data import Dataset
 from olsanim.stage.geometry import Box
-from olsanim.stage.marks import DOT, FRONT, GROUND, Group, Mark
+from olsanim.stage.marks import DOT, GROUND, Group, Mark
 from olsanim.stage.markup import math, tint
 from olsanim.stage.panel import LEFT, UP, Overlay, Panel, Points, array
 from olsanim.stage.panels.data import dot_radius, x_axis
 from olsanim.stage.plot import Plot
-from olsanim.stage.signals import Derived, Live, Signal, Tween, lerp
+from olsanim.stage.signals import Derived, Live, Signal, lerp
 from olsanim.stage.theme import Colour, Mix, Role
 from olsanim.stage.ticks import Axis, span
 
-# Lines to try, as a height and a tilt in units of our largest weight. The last is our weights' own.
-_TRIALS = np.array([(0.7, 0.0), (0.2, -0.7), (-0.45, 0.4), (0.0, 1.0)])
+# A line to try, as a height and a tilt in units of our largest weight, and then our weights' own.
+_ANY_LINE, _OUR_LINE = np.array([0.6, -0.4]), np.array([0.0, 1.0])
 
 
-class Stems(Plot):
-    """A weight for each row."""
-
-    def __init__(
-        self, parent: Group, box: Box, rows: Dataset, y: Axis, weights: Points, colour: Live[Colour]
-    ) -> None:
-        super().__init__(parent, box, x_axis(rows), y)
-        self.tips = Derived(lambda: np.column_stack([rows.x, array(weights)]))
-        self.stems = [
-            self.segments(lambda: self.tips() * (1, 0), self.tips, colour, width=2.5),
-            self.dots(self.tips, colour, radius=0.75 * dot_radius(rows.n)),
-        ]
+def _stems(plot: Plot, x: Floats, heights: Points, colour: Live[Colour]) -> list[Mark]:
+    tips = Derived(lambda: np.column_stack([x, array(heights)]))
+    return [
+        plot.segments(lambda: tips() * (1, 0), tips, colour, width=3),
+        plot.dots(tips, colour, radius=0.75 * dot_radius(len(x))),
+    ]
 
 
-class Weights(Group):
-    """Our weights above a rival's, from which ours are taken as `subtracted` goes to 1.
+class Weights(Plot):
+    """Our weights and a rival's on one scale, which starts zoomed in on ours.
 
-    The extra part that is left is multiplied by a `trial` line, and summed row by row in `totals`.
+    Ours are taken from theirs as `subtracted` goes to 1.
     """
 
-    def __init__(
-        self, parent: Group, box: Box, aside: Box, rows: Dataset, rivalry: Rivalry, reach: float
-    ) -> None:
+    def __init__(self, parent: Group, box: Box, rows: Dataset, rivalry: Rivalry, reach: float) -> None:
+        self.x, self.w, self.d = rivalry.x, rivalry.ours, reach * rivalry.aside
+        y = Axis.around("weight", [self.w, self.d, self.w + self.d], pad=0.1)
+        super().__init__(parent, box, x_axis(rows), y)
+        self.subtracted = Signal(0.0)
+        theirs = Derived(lambda: self.d + (1 - self.subtracted()) * self.w)
+        colour = Derived(lambda: Mix("rival", "column", self.subtracted()))
+        names = "the rival’s", f"the difference, {math('d')}"
+        self.ours = [*_stems(self, self.x, self.w, "fit"), self._key(f"ours, {math('w')}", "fit", 0.95)]
+        self.theirs = [
+            *_stems(self, self.x, theirs, colour),
+            self._key(lambda: names[self.subtracted() > 0.5], colour, 0.83),
+        ]
+        self.zoom(y=span([self.w, -self.w], 0.15)).finish()
+
+    def _key(self, name: Live[str], colour: Live[Colour], height: float) -> Mark:
+        spot = Derived(lambda: self.window().low + self.window().size * (0.1, height))
+        return self.label(name, spot, colour, toward=(1, 0), gap=0, size=38)
+
+
+class Products(Group):
+    """Values on a line, above their products with the difference in weights.
+
+    As `piled` goes to 1 the positive products pile up and the negative ones down, equally far.
+    As `is_ours` does, the line becomes our weights.
+    """
+
+    def __init__(self, parent: Group, box: Box, rows: Dataset, weights: Weights) -> None:
         super().__init__(parent)
-        self.subtracted, self._trial = Signal(0.0), Signal(_TRIALS[0])
-        (top, bottom), ours, theirs = box.rows(1, 1, gap=0), rivalry.ours, rivalry.weights(reach)[1]
-        y = Axis.around(tint("fit", f"our weights, {math('w')}"), [ours, -ours], pad=0.08)
-        self.ours = Stems(self, top, rows, y, ours, "fit").shown()
-        names = tint("rival", "the rival’s weights"), tint("column", f"its extra, {math('d')}")
-        y = Axis.around(lambda: names[self.subtracted() > 0.5], [theirs, theirs - ours], pad=0.08)
-        self.theirs = Stems(
-            self,
-            bottom,
-            rows,
-            y,
-            lambda: theirs - self.subtracted() * ours,
-            lambda: Mix("rival", "column", self.subtracted()),
-        ).shown()
+        self.piled, self.is_ours = Signal(0.0), Signal(0.0)
+        x, (top, bottom) = weights.x, box.rows(0.32, 0.68, gap=0)
+        columns = np.array([np.ones(rows.n), weights.w / np.abs(weights.w).max()])
+        heights = Derived(lambda: lerp(_ANY_LINE, _OUR_LINE, self.is_ours()) @ columns)
+        products = Derived(lambda: weights.d * heights())
+        pile, edge = span(x, 0.14)[1], span(x, 0.2)[1]
+        across = Axis.around("", [x.min(), edge], "none")
 
-        lines, order = (
-            np.array([np.full(rows.n, np.abs(ours).max()), ours]),
-            np.argsort(rivalry.x, kind="stable"),
+        names = (
+            tint("data", f"{math('y')} values on a line"),
+            tint("fit", f"our weights, {math('w')}, enlarged"),
         )
-        line = Derived(lambda: np.column_stack([rivalry.x, self._trial() @ lines])[order[[0, -1]]])
-        self.trial = [
-            self.ours.path(line, "ink", width=4, dash="dashed", z=FRONT),
-            self.ours.label(
-                "a line",
-                lambda: lerp(line()[0], line()[1], 0.7),
-                toward=lambda: (-self._trial()[1], -1),
-                gap=20,
-                size=34,
-            ),
+        upper = Plot(self, top, across, Axis(lambda: names[self.is_ours() > 0.5], -1.2, 1.2, "none")).shown()
+        self.line = _stems(upper, x, heights, lambda: Mix("data", "fit", self.is_ours()))
+
+        tallest = 0.68 * max(np.abs(weights.d * (line @ columns)).sum() for line in (_ANY_LINE, _OUR_LINE))
+        titles = [
+            tint("column", "products ") + math(f"column(d) × {other}") for other in ("data(y)", "fit(w)")
         ]
-        farthest = [rivalry.running_total(trial @ lines) for trial in _TRIALS]
-        y = Axis.around(
-            tint("ink", f"running total of {math('column(d)')} × line"), farthest, "none", pad=0.12
-        )
-        self.totals = Plot(self, aside, x_axis(rows, span(rivalry.x, 0.14)[1]), y)
-        heights = Derived(lambda: rivalry.running_total(self._trial() @ lines))
-        steps = Derived(
-            lambda: np.column_stack([np.repeat(rivalry.x[order], 2), np.repeat(heights(), 2)[1:-1]])
-        )
-        self.totals.line((0, 0), "muted", width=2, dash="dashed").shown()
-        self.staircase = self.totals.path(steps, "column")
-        self.total = [
-            self.totals.dots(lambda: steps()[-1], "ink", radius=9, glow=True),
-            self.totals.label("0", lambda: steps()[-1], toward=(1, -1), gap=14, size=48),
-        ]
+        y = Axis(lambda: titles[self.is_ours() > 0.5], -tallest, tallest, "none")
+        lower = Plot(self, bottom, across, y).shown()
+        for plot in (upper, lower):
+            plot.line((0, 0), "muted", width=1.5, z=GROUND).shown()
 
-    def try_lines(self) -> Tween:
-        return self._trial.through(*_TRIALS[1:-1])
+        def pieces() -> Floats:
+            each = products()
+            ends = np.where(each > 0, np.cumsum(np.maximum(each, 0)), np.cumsum(np.minimum(each, 0)))
+            feet = lerp(
+                np.column_stack([x, 0 * x]), np.column_stack([0 * x + pile, ends - each]), self.piled()
+            )
+            return np.stack([feet, feet + np.outer(each, (0, 1))], axis=1)
 
-    def try_ours(self) -> Tween:
-        return self._trial.to(_TRIALS[-1])
+        self.bars = lower.segments(
+            np.column_stack([x, 0 * x]), lambda: np.column_stack([x, products()]), "column", width=4
+        )
+        self.piles = lower.path(pieces, "column", width=lambda: 4 + 10 * self.piled())
+
+        def total(name: str, side: int) -> Mark:
+            return lower.label(name, lambda: (pile, side * np.abs(products()).sum() / 2), toward=(0, -side))
+
+        self.totals = [total("plus", 1), total("minus", -1)]
 
 
 class WeightArrows(Panel):
@@ -120,20 +129,24 @@ class WeightArrows(Panel):
         self.extra = [
             self.arrow(foot, tip, "column", width=5),
             self.right_angle(foot, origin, tip),
-            self.label(math("d"), lambda: (reach() / 2, 1), "column", toward=UP, gap=12, size=44),
         ]
-        self.theirs = [
-            self.arrow(origin, tip, "rival", width=6),
-            self.label(
-                f"rival, {math('w + d')}", lambda: (0.6 * reach(), 0.6), "rival", toward=(1, 1), size=38
-            ),
-        ]
+        self.theirs = self.arrow(origin, tip, "rival", width=6)
+        self.extra_name = self.label(
+            math("d"), lambda: (reach() / 2, 1), "column", toward=UP, gap=12, size=44
+        )
+        self.their_name = self.label(
+            f"rival, {math('w + d')}", lambda: (0.75 * reach(), 0.75), "rival", toward=(1, 1), size=38
+        )
         self.circle = self.path(
             np.column_stack([np.cos(arc), np.sin(arc)]), "fit", width=2.5, dash="dotted", z=GROUND
         )
 
+    def worked(self, words: str) -> Mark:
+        """Words under our arrow."""
+        return self.label(words, (0, 0), "fit", toward=(0.5, 1), gap=18, size=36)
+
     def to_screen(self, points: ArrayLike) -> Floats:
-        box = self.box().trim(top=70, right=30, bottom=40)
+        box = self.box().trim(top=70, right=30, bottom=90)
         scale = min(box.width / (self._right - self._LEFT), box.height)
         middle = np.array([(self._LEFT + self._right) / 2, 0.5])
         return np.asarray(box.centre + (np.asarray(points, dtype=float) - middle) * (scale, -scale))
@@ -142,15 +155,15 @@ class WeightArrows(Panel):
         """Stems that fly to make up each arrow, each taking its share of the squared length."""
         flying = Overlay(self, self.box()).shown()
 
-        def flight(plot: Stems, start: ArrayLike, end: ArrayLike, colour: Role) -> Mark:
-            tips = plot.tips()[np.argsort(plot.tips()[:, 0])]
-            stems = plot.to_screen(np.stack([tips * (1, 0), tips], axis=1))
+        def flight(heights: Floats, start: ArrayLike, end: ArrayLike, colour: Role) -> Mark:
+            tips = np.column_stack([weights.x, heights])[np.argsort(weights.x)]
+            stems = weights.to_screen(np.stack([tips * (1, 0), tips], axis=1))
             shares = np.cumsum(np.append(0, tips[:, 1] ** 2))[:, None]
             joints = self.to_screen(start + np.subtract(end, start) * shares / shares[-1])
             pieces = np.stack([joints[:-1], joints[1:]], axis=1)
             return flying.path(lambda: lerp(stems, pieces, moved()), colour, width=3)
 
         return [
-            flight(weights.ours, (0, 0), (0, 1), "fit"),
-            flight(weights.theirs, (0, 1), (self._reach(), 1), "column"),
+            flight(weights.w, (0, 0), (0, 1), "fit"),
+            flight(weights.d, (0, 1), (self._reach(), 1), "column"),
         ]
