@@ -172,6 +172,37 @@ class Evidence:
         return prior.given(seen[:, :-1], seen[:, -1], sigma=sigma)
 
 
+@dataclass(frozen=True, eq=False)
+class SlopeEvidence:
+    """What the first `rows` say with a free intercept: a bell of width `sd` round their `line`'s slope."""
+
+    rows: int
+    line: Floats
+    sd: float
+
+    @classmethod
+    def scant(cls, evidence: Evidence, *, sigma: float) -> "SlopeEvidence":
+        """Stop where the slope is nearest 3.5 widths from zero, so that a prior there still has a say."""
+        flat, counts = Belief.prior([np.inf, np.inf]), evidence.counts[3:]
+        beliefs = {int(rows): evidence.update(flat, rows=rows, sigma=sigma) for rows in counts}
+        sharpest = beliefs[max(beliefs)].factor[1, 1]
+        sloped = [rows for rows, belief in beliefs.items() if belief.factor[1, 1] > 1e-6 * sharpest]
+        rows = min(sloped, key=lambda rows: abs(abs(beliefs[rows].target[1]) - 3.5))
+        return cls(rows, frozen(beliefs[rows].mean), float(1 / beliefs[rows].factor[1, 1]))
+
+    @property
+    def slope(self) -> float:
+        return float(self.line[1])
+
+    def surprises(self, slopes: Floats, *, tau: float) -> Floats:
+        """−log of a prior on the slope, β²/2τ², and of the likelihood, RSS/2σ², each above its least."""
+        return np.array([slopes / tau, (slopes - self.slope) / self.sd]) ** 2 / 2
+
+    def ridge_slope(self, tau: float) -> float:
+        """Where the sum of the two `surprises` is least, and so is RSS + λβ² with λ = σ²/τ²."""
+        return self.slope / (1 + (self.sd / tau) ** 2)
+
+
 def arrival_order(first: Mask, *, seed: int = 0) -> Indices:
     """The rows shuffled, with those marked `first` ahead of the rest.
 

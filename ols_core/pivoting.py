@@ -1,11 +1,12 @@
 """A line that pivots among its rows, and how likely each slope is under Gaussian or Laplace noise."""
 
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ols_core.arrays import Floats, frozen
+from ols_core.arrays import Floats, Indices, frozen
 from ols_core.fitting import Fit
 from ols_core.likelihood import absolute_profile, gaussian_log_likelihood, laplace_log_likelihood, ml_sigma
 from ols_core.robust import least_absolute
@@ -62,21 +63,18 @@ class Pivot:
         visible = max(0.9, 4 / np.sqrt(self.rows)) * self.sigma / self.spread
         return float(max(visible, 1.4 * abs(self.absolute_slope - self.slope)))
 
-    @property
-    def slope_sd(self) -> float:
-        """The width of the likelihood's bell over the slope."""
-        return float(self.sigma / (self.spread * np.sqrt(self.rows)))
+    def witnesses(self, x: Floats, y: Floats, *, count: int = 4) -> Indices:
+        """A few rows, spread along x and on their bells' flanks, whose own product peaks near `slope`.
 
-    def surprises(self, slopes: Floats, *, tau: float) -> Floats:
-        """−log of a prior on the slope, β²/2τ², and of the likelihood, RSS/2σ², each above its least."""
-        return np.array([slopes / tau, (slopes - self.slope) / self.slope_sd]) ** 2 / 2
-
-    def penalty(self, tau: float) -> float:
-        """σ²/τ²: the λ for which RSS + λβ² is least where the two `surprises` are, together."""
-        return (self.sigma / tau) ** 2
-
-    def ridge_slope(self, tau: float) -> float:
-        return self.slope / (1 + (self.slope_sd / tau) ** 2)
+        Rows picked blindly often favour another slope, and so seem to contradict the whole table.
+        """
+        levers, residuals = x - self.centre, (y - self.height - self.slope * (x - self.centre)) / self.sigma
+        places = x.min() + np.ptp(x) * np.linspace(0.05, 0.88, count)[:, None]
+        costs = 2 * count * np.abs(x - places) / np.ptp(x) + 0.6 * (np.abs(residuals) - 1.15) ** 2
+        sets = np.array(list(product(*np.argsort(costs, axis=1)[:, :7])))
+        imbalance = np.abs((levers * residuals)[sets].sum(axis=1)) / self.spread
+        repeats = (np.diff(np.sort(sets), axis=1) == 0).sum(axis=1)
+        return np.unique(sets[np.argmin(costs[np.arange(count), sets].sum(axis=1) + 2 * imbalance + repeats)])
 
     def band(self, sigmas: float) -> Floats:
         """The heights this many σ above and below the two ends of the least-squares line."""

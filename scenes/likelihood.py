@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from ols_core import likelihood
-from ols_core.likelihood import Belief, Evidence
+from ols_core.likelihood import Belief, Evidence, SlopeEvidence
 from ols_core.pivoting import Pivot
 from olsanim.errors import UserError
 from olsanim.stage.kit import (
@@ -14,17 +14,16 @@ from olsanim.stage.kit import (
 )  # fmt: skip
 from olsanim.stage.numerals import power_of_ten
 from olsanim.stage.panels.beliefs import BeliefPlot, ProductPlot
-from olsanim.stage.panels.bells import Bell, Bells
-from olsanim.stage.panels.floor_plot import FloorPlot
-from olsanim.stage.panels.profiles import BellPlot, ProfilePlot, SigmaPlot
+from olsanim.stage.panels.bells import Bell, Bells, LinePlot
+from olsanim.stage.panels.profiles import BellPlot, ProfilePlot
 from olsanim.stage.panels.progress import run_to
 
+DENSITY = math("p(residual(e)) ∝ σ^(-1) exp(-residual(e^2) slash (2 σ^2))")
 PRODUCT = "likelihood " + math("= product_i p(residual(e_i))")
 SQUARES = math('-log "likelihood" = sum_i residual(e_i^2) slash (2 σ^2) + "constant"')
 ABSOLUTES = math('-log "likelihood" = sum_i residual(abs(e_i)) slash b + "constant"')
 SIGMA, TAU = math("σ"), math("τ")
 FAN = 24
-NARROW, WIDE = 0.6, 1.7  # as shares of the likeliest σ
 
 
 class Likelihood(Lesson):
@@ -52,25 +51,20 @@ class Likelihood(Lesson):
         self.beta = Derived(lambda: pivot.line(self.slope(), laplace=self.bell.laplace()))
 
         self.main, self.side = self.layout.body.split(0.6, 0.4)
-        self.floor = FloorPlot(self.stage, self.layout.body, rows, pivot.centre, pivot.band(3)).shown()
-        self.line = self.floor.lines(self.beta, self.bell.colour)
-        self.bells = Bells(self.floor, self.beta, self.bell)
-        self.numbers = [
-            Readout("slope", self.slope, self.bell.colour, abs(pivot.slope) + pivot.reach),
-            Readout(SIGMA, self.bell.sigma, like=pivot.sigma),
-        ]
+        self.plot = LinePlot(self.stage, self.layout.body, rows, pivot).shown()
+        self.line = self.plot.lines(self.beta, self.bell.colour)
+        self.bells = Bells(self.plot, self.beta, self.bell)
+        self.tilt = Readout("slope", self.slope, self.bell.colour, abs(pivot.slope) + pivot.reach)
         self.product = Readout("likelihood", self.tiny_product, "residual", like=f"{self.tiny_product()}⁰")
         self.own_up("")
 
     def own_up(self, words: str) -> None:
         self.note(f"Only {self.x_name} is used. {words}".strip() if len(self.data.x_names) > 1 else words)
 
-    def log_likelihood(self) -> float:
-        return float(self.pivot.log_likelihood(self.slope(), sigma=self.bell.sigma()))
-
     def tiny_product(self) -> str:
         """Far too small for a float, so it is written from its logarithm."""
-        power, rest = divmod(round(self.log_likelihood() / np.log(10), 9), 1)
+        logarithm = float(self.pivot.log_likelihood(self.slope(), sigma=self.bell.sigma()))
+        power, rest = divmod(round(logarithm / np.log(10), 9), 1)
         return f"{min(10**rest, 9.9):.1f}×{power_of_ten(int(power))}"
 
     def swap(self, old: Plot, new: Plot) -> None:
@@ -78,169 +72,168 @@ class Likelihood(Lesson):
 
     @beat
     def bells_on_the_line(self) -> None:
-        """A bell stands on the line at each row's x."""
-        floor, bells = self.floor, self.bells
-        self.say("Why squares? Ask instead: which line makes these rows most likely?")
-        self.play(draw(floor.points), run_time=1.6)
-        self.play(draw(self.line), run_time=1.2)
+        """A bell lies across the line at each row's x."""
+        plot, bells = self.plot, self.bells
+        self.say("Why square the residuals? Ask which line makes these rows most likely.")
+        self.play(draw(plot.points), run_time=1.8)
+        self.play(draw(self.line), run_time=1.6)
         self.say(f"Suppose that the noise {math('ε')} follows a Gaussian {tint('fit', 'bell')}, of width {SIGMA}.")
         self.own_up(f"The fit is exact, so {SIGMA} is made up." if self.table.fit.exact else "")
-        self.face = face = BellPlot(self.stage, self.side, self.bell, bells.first_residual)
-        self.play(bells.from_the_side(), floor.box.to(self.main), run_time=1.8)
-        self.play(show(bells.marks, bells.crowd, face).during(0, 0.2), bells.first.to(1.0), draw(face.curve))
+        x, y = plot.rows.x[:, 0], plot.rows.y
+        others = (y - plot.at(self.beta, x)[:, 1])[:: 1 + len(y) // 80]
+        self.face = face = BellPlot(self.stage, self.side, self.bell, bells.first_residual, others)
+        self.play(plot.box.to(self.main), fade(0.45, plot.points), run_time=1.2)
+        self.play(show(bells.marks, face).during(0, 0.2), bells.first.to(1.0), draw(face.curve), run_time=1.8)
         self.play(draw(*face.width), run_time=0.8)
-        self.say(f"The bell’s {tint('residual', 'height')} at a row’s residual says how likely that row is.")
-        self.show_formula(math("p(residual(e)) ∝ exp(-residual(e^2) slash (2 σ^2))"))
-        self.play(draw(*face.stem), run_time=1.0)
-        self.play(self.slope.through(self.pivot.slope, self.slope()), run_time=2.8)
-        self.say(f"If the rows are independent, those heights multiply into the {tint('residual', 'likelihood')}.")
+        self.say(
+            f"The bell’s {tint('residual', 'height')} at a row’s residual {math('e')} says how likely that row is."
+        )
+        self.show_formula(DENSITY)
+        self.play(draw(*face.stem))
+        self.play(self.slope.through(self.pivot.slope, self.slope()), run_time=3.2)
+        self.say(f"For independent rows, all those heights multiply into the {tint('residual', 'likelihood')}.")
         self.own_up(f"The product is over all {self.data.n:,} rows.")
         self.show_formula(PRODUCT)
-        self.readouts(*self.numbers, self.product)
-        self.play(bells.rest.to(1.0).steadily(), run_time=3.0)
+        self.readouts(self.tilt, self.product)
+        self.play(bells.rest.to(1.0), hide(face.width, face.stem[2]), run_time=1.2)
+        self.play(draw(*face.crowd), run_time=2.0)
 
     @beat
     def likeliest_line(self) -> None:
         """Tilting the line changes the product, which peaks at least squares."""
         pivot = self.pivot
-        self.say("Tilt the line. Too flat or too steep, and the product collapses.")
-        self.own_up("The line pivots on the mean point, which is likeliest for any slope.")
+        self.say("Tilt the line too far either way, and the product collapses.")
+        self.own_up("The line turns about the mean point.")
         self.profile = ProfilePlot(self.stage, self.side, pivot, self.slope, self.bell)
-        self.meanwhile(hide(self.bells.crowd), self.slope.to(pivot.slope - pivot.reach))
+        self.meanwhile(self.slope.to(pivot.slope - pivot.reach))
         self.swap(self.face, self.profile)
-        self.play(self.slope.to(pivot.slope + pivot.reach), run_time=4.2)
+        self.play(self.slope.to(pivot.slope + pivot.reach), run_time=4.0)
         self.profile.traced.set(True)
         self.say(f"The likeliest slope is {tint('optimum', number(pivot.slope))}: exactly that of least squares.")
-        self.own_up("The likelihood scores lines; it is no distribution over them.")
+        self.own_up("The curve scores each slope. It is not the slope’s probability.")
         self.play(self.slope.to(pivot.slope), show(self.profile.best).during(0.6, 1), run_time=2.4)
 
     @beat
     def negative_log(self) -> None:
         """The negative logarithm turns bells into parabolas, and the product into a sum of squares."""
         pivot = self.pivot
-        self.say("Why? Take the logarithm and turn it over: each bell becomes a parabola.")
+        self.say("To see why, take minus the logarithm. Each bell becomes a parabola.")
         self.show_formula(math('-log p(residual(e)) = residual(e^2) slash (2 σ^2) + "constant"'))
-        self.own_up("Heights are rescaled, and measured from the bottom of each curve.")
-        self.readouts(*self.numbers)
-        self.play(self.bell.logged.through(0.5, 1.0), run_time=4.2)
-        self.say(f"The product becomes a sum of {tint('residual', 'squares')}. Most likely is least squares.")
+        self.own_up("Each curve is rescaled, and measured from its lowest point.")
+        self.readouts(self.tilt)
+        hide(self.face.crowd).finish()
+        self.swap(self.profile, self.face)
+        self.play(self.bell.logged.through(0.5, 1.0), run_time=3.8)
+        self.say(f"The product becomes a sum of {tint('residual', 'squares')}, and the likeliest line makes it least.")
         self.show_formula(SQUARES)
-        self.readouts(*self.numbers, Readout("−log likelihood", lambda: -self.log_likelihood(), "residual", digits=4))
-        self.play(self.slope.through(pivot.slope - 0.8 * pivot.reach, pivot.slope), run_time=4.0)
+        self.swap(self.face, self.profile)
+        self.play(self.slope.through(pivot.slope - 0.8 * pivot.reach, pivot.slope), run_time=4.2)
 
     @beat
     def noise(self) -> None:
-        """σ sharpens the peak without moving it, and has a likeliest value of its own."""
-        sigma, likeliest, fit = self.bell.sigma, self.pivot.sigma, self.table.fit
-        self.say(f"Changing {SIGMA} blunts or sharpens the peak, but the likeliest slope stays put.")
-        self.show_formula(PRODUCT)
-        self.own_up("The curve is scaled to its peak.")
-        self.readouts(*self.numbers, self.product)
-        self.play(self.bell.logged.to(0.0), run_time=1.5)
-        self.play(sigma.through(WIDE * likeliest, NARROW * likeliest), run_time=3.6)
-        if fit.exact:
-            self.say(f"These rows lie exactly on a line, so the smaller {SIGMA} is, the likelier they are.")
-        else:
-            self.say(f"The likeliest {SIGMA} is {number(likeliest, 4)}, the root mean square of the residuals.")
-            usual = math('sqrt("RSS"slash (n - 2))')
-            self.own_up(f"The usual estimate, {usual}, is {number(fit.residual_sd, 4)}.")
-        self.widths = SigmaPlot(self.stage, self.side, self.pivot, self.bell, (NARROW, WIDE))
-        self.swap(self.profile, self.widths)
-        marking = fade(float(not fit.exact), self.widths.best).during(0.8, 1)
-        self.play(sigma.through(1.35 * likeliest, likeliest), marking, run_time=3.6)
+        """σ sharpens the peak without moving it."""
+        sigma, usual = self.bell.sigma, self.pivot.sigma
+        self.say("Wider bells blunt the peak and narrower ones sharpen it, but it stays at the same slope.")
+        self.show_formula(DENSITY)
+        likeliest = f" The likeliest {SIGMA} is {number(usual)}, the residuals’ root mean square."
+        self.own_up("The curve is scaled to its peak." + likeliest * (not self.table.fit.exact))
+        self.readouts(self.tilt, Readout(SIGMA, sigma, like=usual))
+        self.play(self.bell.logged.to(0.0), run_time=1.3)
+        self.play(sigma.through(1.7 * usual, 0.6 * usual, usual), run_time=4.4)
 
     @beat
     def laplace_noise(self) -> None:
         """Laplace noise gives the absolute loss."""
         pivot, face = self.pivot, self.face
-        self.say(f"Assume {tint('rival', 'Laplace noise')} instead, with a sharp point and heavier tails.")
-        self.show_formula(math("p(residual(e)) ∝ exp(-abs(residual(e)) slash b)"))
+        self.say(f"Now suppose {tint('rival', 'Laplace noise')}, which has a sharp point.")
+        self.show_formula(math("p(residual(e)) ∝ b^(-1) exp(-abs(residual(e)) slash b)"))
         sampled = f" This fit uses {len(pivot.y):,} rows." if len(pivot.y) < self.data.n else ""
         self.own_up(f"Its spread is the same: {math('b = σ slash sqrt(2)')}.{sampled}")
-        self.readouts(*self.numbers)
-        hide(face.stem, face.width).finish()
-        self.swap(self.widths, face)
-        self.play(self.bell.laplace.to(1.0), show(face.gaussian).during(0, 0.4), run_time=2.6)
-        self.say("Minus its logarithm is a V, so a far row costs less.")
+        self.readouts(self.tilt)
+        hide(face.stem).finish()
+        self.swap(self.profile, face)
+        self.play(self.bell.laplace.to(1.0), show(face.gaussian).during(0, 0.4), run_time=2.2)
+        self.say("Minus its logarithm is a V instead of a parabola.")
         self.play(self.bell.logged.through(0.5, 1.0), run_time=3.0)
-        self.say(f"The likeliest line now has the least sum of {tint('rival', 'absolute')} residuals.")
+        self.say(f"So the likeliest line has the least sum of {tint('rival', 'absolute')} residuals.")
         self.show_formula(ABSOLUTES)
         self.swap(face, self.profile)
-        self.play(self.slope.to(pivot.absolute_slope), show(self.profile.rival), run_time=1.8)
+        self.ghost = self.plot.lines(pivot.line(pivot.slope), "optimum", width=3.5, dash="dotted")
+        self.play(self.slope.to(pivot.absolute_slope), show(self.profile.rival, self.ghost), run_time=1.8)
 
     @beat
     def prior(self) -> None:
         """A prior is an ellipse and a fan of lines, and both tighten as rows arrive."""
-        floor, pivot, table = self.floor, self.pivot, self.table
-        order = likelihood.arrival_order(np.isin(table.row_numbers, floor.rows.row_numbers), seed=self.seed)
-        self.evidence = Evidence.of(
-            np.column_stack([np.ones(table.n), table.x[order, 0] - pivot.centre]), table.y[order]
-        )
-        self.seen, self.sureness = Signal(0.0), Signal(1.0)
+        plot, pivot, table = self.plot, self.pivot, self.table
+        order = likelihood.arrival_order(np.isin(table.row_numbers, plot.rows.row_numbers), seed=self.seed)
+        levers, ranks = table.x[order, 0] - pivot.centre, np.argsort(order[: plot.rows.n])
+        self.evidence = Evidence.of(np.column_stack([np.ones(table.n), levers]), table.y[order])
+        self.seen, self.sureness, arrived = Signal(0.0), Signal(1.0), Signal(0.0)
         middle, spread = (table.y.min() + table.y.max()) / 2, float(np.ptp(table.y)) / 4
         self.before = Derived(lambda: Belief.prior([spread / max(self.sureness(), 1e-4), self.tau()], mean=[middle, 0]))
         self.after = Derived(lambda: self.evidence.update(self.before(), rows=self.seen(), sigma=pivot.sigma))
         self.plane = plane = BeliefPlot(
-            self.stage, self.side, f"height at mean {self.x_name}", self.before, self.after, self.seen, self.sign
+            self.stage, self.side, f"level at mean {self.x_name}", self.before, self.after, self.seen, self.sign
         )
         fan = Derived(lambda: self.after().draws(FAN, seed=self.seed))
-        self.fan = [floor.lines(fan, plane.colour, width=2, opacity=0.55), plane.dots(fan, plane.colour, radius=4)]
+        self.fan = [plot.lines(fan, plane.colour, width=1.5), plane.dots(fan, plane.colour, radius=4)]
 
-        self.say("Back to Gaussian noise. Any line is one point: its height, and its slope.")
+        self.say("Back to Gaussian noise. Plot each line as a point: its level and its slope.")
         self.show_formula(self.formula)
         self.own_up("")
         self.readouts()
-        leaving = hide(self.bells.marks, self.line, self.profile, floor.points)
-        self.play(leaving.during(0, 0.5), floor.turn(0, 90), show(plane).during(0.6, 1), run_time=1.5)
         one = Signal(self.before().mean)
-        example = [floor.lines(one, "ink"), plane.dots(one, "ink", radius=10, glow=True, z=FRONT)]
-        self.play(show(example), run_time=0.4)
-        self.play(one.through(np.array([middle + spread, 0]), np.array([middle + spread, self.tau()])), run_time=2.8)
+        example = [plot.lines(one, "ink"), *plot.level(one), plane.dots(one, "ink", radius=10, glow=True, z=FRONT)]
+        leaving = hide(self.bells.marks, self.line, self.ghost, self.profile, plot.points)
+        self.play(leaving.during(0, 0.45), show(plane, example).during(0.55, 1), run_time=1.2)
+        self.play(one.through(np.array([middle + spread, 0]), np.array([middle + spread, self.tau()])), run_time=3.4)
 
-        self.say(f"A {tint('column', 'prior')} says which lines we expect before any rows.")
-        mass = [percent(likelihood.ellipse_mass(radius)) for radius in (1, 2)]
-        self.own_up(f"For display, it is scaled to the table. Ellipses hold {mass[0]} and {mass[1]}.")
+        self.say(f"A {tint('column', 'prior')} says which lines we expect before seeing any rows.")
+        mass = f"Ellipses hold {percent(likelihood.ellipse_mass(1))} and {percent(likelihood.ellipse_mass(2))}."
+        self.own_up(f"This example borrows its scale from the table. {mass}")
         self.play(show(plane.beliefs).during(0, 0.4), draw(*self.fan).during(0.3, 1), hide(example), run_time=2.4)
 
-        self.say(f"Each row updates that belief. The result, the {tint('fit', 'posterior')}, tightens.")
+        self.say(
+            f"A row favours the {tint('residual', 'strip')} of lines that pass near it. Multiply the prior by that."
+        )
         self.show_formula(math('fit("posterior") ∝ column("prior") × residual("likelihood")'))
-        self.own_up(f"{SIGMA} is taken as known. Ellipses hold {mass[0]} and {mass[1]}.")
-        self.peak = Readout("peak slope", lambda: self.after().mean[1], "fit", self.numbers[0].like)
-        self.readouts(Readout("rows", lambda: f"{round(self.seen()):,}", "data", like=f"{table.n:,}"), self.peak)
-        ranks = np.argsort(order[: floor.rows.n])
-        floor.presence.set(lambda: np.clip(self.seen() - ranks, 0, 1))
-        floor.points.shown()
-        for rows in (1.0, 2.0, 3.0):
-            self.play(self.seen.to(rows), run_time=1.3)
-        self.play(run_to(self.seen, table.n), hide(self.fan[1]), run_time=3.0)
+        self.own_up(f"{SIGMA} is taken as known. {mass}")
+        self.count = Readout("rows", lambda: f"{round(max(self.seen(), arrived())):,}", "data", like=f"{table.n:,}")
+        self.readouts(self.count)
+        plot.presence.set(lambda: np.clip(max(self.seen(), arrived()) - ranks, 0, 1) * (1 + 3 / (3 + self.seen())))
+        self.strip = plane.strip(levers[0], table.y[order[0]], 2 * pivot.sigma)
+        self.play(show(plot.points), arrived.to(1.0), show(self.strip).during(0.4, 1), run_time=2.0)
+        self.play(self.seen.to(1.0), run_time=2.6)
+        self.say(f"The result is the {tint('fit', 'posterior')}, and every new row tightens it.")
+        self.play(hide(self.strip).during(0, 0.3), self.seen.through(2.0, 3.0), run_time=1.6)
+        last = self.evidence.update(self.before(), rows=table.n, sigma=pivot.sigma)
+        closing = plane.close_in(last) & hide(plane.beliefs[:3])
+        self.play(run_to(self.seen, table.n), closing.during(0.5, 1), run_time=3.2)
 
     @beat
     def ridge_again(self) -> None:
-        """With a flat prior on the intercept, the posterior's peak is ridge."""
-        pivot, floor, self.logged = self.pivot, self.floor, Signal(0.0)
-        tight = min(float(f"{1.4 * pivot.slope_sd:.2g}"), self.tau() / 2)
-        self.say(
-            f"Leave the height free, and narrow the slope’s {tint('column', 'prior')} round zero, to a width {TAU}."
-        )
-        self.own_up("")
-        width = Readout(TAU, lambda: number(self.tau()), "column", like=f"{number(tight)}0")
-        self.readouts(width, self.peak)
-        self.factors = ProductPlot(self.stage, self.side, pivot, self.tau, self.logged)
-        best = floor.named_line("least squares", pivot.line(pivot.slope), "optimum", 0.1 * self.sign, "dotted")
-        self.meanwhile(self.sureness.to(0.0), show(best))
+        """With a flat prior on the level, the posterior's peak is ridge."""
+        plot, self.logged = self.plot, Signal(0.0)
+        self.few = few = SlopeEvidence.scant(self.evidence, sigma=self.pivot.sigma)
+        tau = min(float(f"{max(abs(few.slope) / 2.3, few.sd):.2g}"), self.tau())
+        which = "just" if few.rows < self.table.n else "all"
+        self.say(f"Use {which} {few.rows:,} rows, and a prior that the slope is zero, give or take {TAU}.")
+        self.own_up("The prior allows any level.")
+        self.readouts(self.count, Readout(TAU, lambda: number(self.tau()), "column", like=f"{number(tau)}0"))
+        self.factors = ProductPlot(self.stage, self.side, few, self.tau, self.logged)
+        self.meanwhile(self.sureness.to(0.0), self.seen.to(float(few.rows), geometric), run_time=0.8)
         self.swap(self.plane, self.factors)
-        self.play(self.tau.to(tight, geometric), run_time=4.2)
+        self.play(self.tau.to(tau, geometric), run_time=3.0)
 
-        self.say("Take minus the logarithm: the prior is a parabola too, added to the sum of squares, RSS.")
-        self.show_formula(math('residual("RSS")slash (2 σ^2) + column(β_1^2) slash (2 τ^2)'))
-        self.own_up("The penalty and the RSS are measured from their lowest points.")
+        self.say("Take minus the logarithm, and the prior becomes a penalty on the slope.")
+        self.show_formula(math("residual(sum_i e_i^2) + column(λ β_1^2), quad column(λ) = σ^2 slash τ^2"))
+        self.own_up("Curves are rescaled, and the squares are measured from their least sum.")
         self.play(self.logged.through(0.5, 1.0), run_time=4.2)
 
-        self.say(
-            f"That is {tint('fit', 'ridge')}, with {math('λ')} = {number(pivot.penalty(tight))}. A penalty is a prior."
-        )
-        self.show_formula(math('residual("RSS") + column(λ β_1^2), quad column(λ) = σ^2 slash τ^2'))
-        self.own_up(f"Multiplying by {math('2 σ^2')} moves no minimum. The slope is in the table’s own units.")
-        self.readouts(self.numbers[1], width, self.peak)
-        self.ridge = floor.named_line("ridge", pivot.line(pivot.ridge_slope(tight)), "fit", -0.06 * self.sign)
-        self.play(draw(*self.ridge), fade(0.25, self.fan[0]), run_time=1.8)
+        self.say(f"So squares come from Gaussian noise, and {tint('fit', 'ridge')} from a Gaussian prior.")
+        penalty = number((self.pivot.sigma / tau) ** 2)
+        self.own_up(f"The posterior’s peak is ridge, with {math('λ')} = {penalty} in the table’s own units.")
+        side = float(np.copysign(1, few.slope))
+        best = plot.named_line("least squares", few.line, "optimum", side, "dotted")
+        self.ridge = plot.named_line("ridge", self.after().mean, "fit", -side, "solid")
+        self.play(draw(*best, *self.ridge), fade(0.12, self.fan[0]), run_time=2.2)

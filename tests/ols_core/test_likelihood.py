@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 from ols_core import fit, likelihood, penalised, sampling
-from ols_core.likelihood import Belief, Evidence
+from ols_core.likelihood import Belief, Evidence, SlopeEvidence
 from ols_core.pivoting import Pivot
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -52,6 +52,12 @@ def test_evidence_is_the_rows_so_far(rows):
     for seen in (1, 2, rows):
         expected = PRIOR.given(design[:seen], y[:seen], sigma=3)
         assert_allclose(evidence.update(PRIOR, rows=seen, sigma=3).draws(5), expected.draws(5))
+
+
+def test_scant_evidence_waits_for_a_second_value_of_x():
+    x, y = np.array([0, 0, 0, 0, 1.0]), np.array([1, 2, 3, 2, 9.0])
+    few = SlopeEvidence.scant(Evidence.of(with_ones(x), y), sigma=1)
+    assert_allclose([few.rows, few.slope, few.sd], [5, 7, 1.25**0.5])
 
 
 def test_the_fan_of_lines_does_not_jump_as_a_row_fades_in():

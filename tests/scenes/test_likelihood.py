@@ -22,21 +22,19 @@ def frames():
     """For each frame in which all the bells stand: the dials, and the stems' heights as drawn."""
 
     def look(scene):
-        bells, floor = scene.bells, scene.floor
+        bells, plot = scene.bells, scene.plot
         if bells.rest() < 1 or bells.stems.alpha() < 1:
             return None
-        stems = np.array(drawn_lines(bells.stems))
-        feet = floor.to_screen(floor.on_floor(X, Y))
-        rows = np.linalg.norm(stems[:, :1] - feet, axis=-1).argmin(axis=1)
-        assert_allclose(stems[:, 0], feet[rows])
-        for (_, top), curve in zip(stems, drawn_lines(bells.outlines), strict=True):
-            across, down = curve[np.argsort(curve[:, 0])].T
-            assert np.interp(top[0], across, down) == pytest.approx(top[1], abs=1.5)
-        unit = feet[0, 1] - floor.to_screen(floor.on_floor(X[0], Y[0], 1))[1]
+        stems = np.array([in_units(plot, stem) for stem in drawn_lines(bells.stems)])
+        rows = np.abs(stems[:, :1, 0] - X).argmin(axis=1)
+        assert_allclose(stems[:, :, 1], Y[rows, None].repeat(2, axis=1))
+        for (_, tip), curve in zip(drawn_lines(bells.stems), drawn_lines(bells.outlines), strict=True):
+            across, down = curve[::-1].T
+            assert np.interp(tip[1], down, across) == pytest.approx(tip[0], abs=1.5)
         residuals = Y - scene.beta()[0] - scene.beta()[1] * (X - X.mean())
         return {
             "kind": (scene.bell.laplace(), scene.bell.logged()),
-            "heights": (stems[:, 0, 1] - stems[:, 1, 1]) / unit,
+            "heights": stems[:, 1, 0] - stems[:, 0, 0],
             "drawn": residuals[rows],
             "all": residuals,
             "sigma": scene.bell.sigma(),
@@ -70,6 +68,22 @@ def test_the_readout_is_the_product_of_the_densities(frames):
         assert float(written) / product == pytest.approx(1, abs=0.05)
 
 
+def test_the_drawn_stems_also_favour_least_squares(frames):
+    usual = [f for f in frames if f["kind"] == (0, 0) and f["sigma"] == frames[0]["sigma"]]
+    favourite = max(usual, key=lambda frame: frame["heights"].prod())
+    assert favourite["slope"] == pytest.approx(DATA.fit.coefficients[1], abs=0.05)
+
+
+def test_the_two_negative_logs_keep_their_true_offset():
+    face = watch("likelihood", lambda scene: scene.face, beats=["laplace_noise"])[-1]
+    (e, laplace), (_, gaussian) = (
+        in_units(face, drawn_lines(c)[0]).T for c in (face.curve, face.gaussian[0])
+    )
+    sigma = (DATA.fit.rss / DATA.n) ** 0.5
+    gap = stats.norm.logpdf(e, scale=sigma) - stats.laplace.logpdf(e, scale=sigma / 2**0.5)
+    assert_allclose(8 * (laplace - gaussian), gap, atol=1e-6)
+
+
 def test_laplace_noise_ends_on_the_least_absolute_line(frames):
     (slope,) = QuantileRegressor(alpha=0).fit(DATA.x, Y).coef_
     assert frames[-1]["slope"] == pytest.approx(slope)
@@ -77,28 +91,33 @@ def test_laplace_noise_ends_on_the_least_absolute_line(frames):
 
 @pytest.fixture(scope="module")
 def ending():
-    return watch("likelihood", lambda scene: scene, settings={"prior_sd": 0.2}, beats=["ridge_again"])[-1]
+    """The last frame, with the rows that are on screen."""
+    scene = watch("likelihood", lambda scene: scene, beats=["ridge_again"])[-1]
+    return scene, *in_units(scene.plot, drawn_dots(scene.plot.points)).T
 
 
 def test_the_posterior_peak_is_drawn_on_ridge(ending):
-    (height, slope), factors = ending.after().mean, ending.factors
-    penalty = DATA.fit.rss / DATA.n / 0.1**2
-    reference = Ridge(penalty).fit(DATA.x, Y)
-    assert_allclose([height - slope * X.mean(), slope], [reference.intercept_, *reference.coef_])
-    assert in_units(factors, drawn_dots(factors.peak))[0, 0] == pytest.approx(slope)
-    assert f"ridge, with λ = {penalty:.0f}." in said(settings={"prior_sd": 0.2}, beats=["ridge_again"])
+    scene, x, y = ending
+    reference = Ridge(DATA.fit.rss / DATA.n / scene.tau() ** 2).fit(x[:, None], y)
+    line = np.polyfit(*in_units(scene.plot, drawn_lines(scene.ridge[0])[0]).T, 1)
+    assert_allclose(line, [*reference.coef_, reference.intercept_], rtol=1e-6)
+    assert in_units(scene.factors, drawn_dots(scene.factors.peak))[0, 0] == pytest.approx(line[0])
 
 
-def test_the_penalty_and_the_rss_add_up_to_the_drawn_sum(ending):
-    factors = ending.factors
+def test_the_prior_and_the_likelihood_are_both_visible_at_the_peak(ending):
+    few, tau = ending[0].few, ending[0].tau()
+    assert np.exp(-few.surprises(few.ridge_slope(tau), tau=tau)).min() > 0.1
+
+
+def test_the_penalty_and_the_squares_add_up_to_the_drawn_sum(ending):
+    scene, x, y = ending
     (slopes, penalty), (_, rss), (_, total) = (
-        in_units(factors, drawn_lines(curve)[0]).T for curve in factors.curves
+        in_units(scene.factors, drawn_lines(curve)[0]).T for curve in scene.factors.curves
     )
     assert_allclose(penalty + rss, total)
-    squares = np.sum((Y - Y.mean() - np.outer(slopes, X - X.mean())) ** 2, axis=1) - DATA.fit.rss
-    assert_allclose(
-        rss / penalty.max(), squares / (DATA.fit.rss / DATA.n * slopes**2 / 0.1**2).max(), atol=1e-9
-    )
+    squares = np.sum((y - y.mean() - np.outer(slopes, x - x.mean())) ** 2, axis=1)
+    charges = DATA.fit.rss / DATA.n * (slopes / scene.tau()) ** 2
+    assert_allclose(rss / penalty.max(), (squares - squares.min()) / charges.max(), atol=1e-9)
 
 
 def test_the_face_on_bell_is_the_gaussian_density():
@@ -111,8 +130,8 @@ def test_the_posterior_is_that_of_the_rows_on_screen():
     def look(scene):
         if hasattr(scene, "seen") and scene.seen() == 3:
             return (
-                drawn_dots(scene.floor.points),
-                scene.floor.to_screen(scene.floor.on_floor(X, Y)),
+                drawn_dots(scene.plot.points),
+                scene.plot.to_screen(np.column_stack([X, Y])),
                 scene.after(),
                 scene.before(),
             )
@@ -122,15 +141,6 @@ def test_the_posterior_is_that_of_the_rows_on_screen():
     rows = np.linalg.norm(shown[:, None] - everywhere, axis=-1).argmin(axis=1)
     design = np.column_stack([np.ones(3), X[rows] - X.mean()])
     assert_allclose(after.mean, before.given(design, Y[rows], sigma=(DATA.fit.rss / DATA.n) ** 0.5).mean)
-
-
-def test_the_likeliest_sigma_is_the_root_mean_square_unless_the_fit_is_exact():
-    widths = watch("likelihood", lambda scene: getattr(scene, "widths", None), beats=["noise"])[-1]
-    assert_allclose(in_units(widths, drawn_dots(widths.dot))[0], [np.sqrt(DATA.fit.rss / DATA.n), 1])
-    assert "The likeliest σ is 2.268, the root mean square" in said(beats=["noise"])
-    exact = said(Dataset([1, 2, 3, 4], [3, 5, 7, 9]), beats=["noise"])
-    assert "exactly on a line" in exact
-    assert "likeliest σ" not in exact
 
 
 def test_a_rare_value_of_x_still_gives_every_row_its_say():

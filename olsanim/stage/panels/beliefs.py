@@ -5,22 +5,22 @@ from collections.abc import Callable
 import numpy as np
 
 from ols_core.arrays import Floats
-from ols_core.likelihood import Belief, towards_negative_log
-from ols_core.pivoting import Pivot
+from ols_core.likelihood import Belief, SlopeEvidence, towards_negative_log
 from olsanim.stage.geometry import Box
 from olsanim.stage.marks import FRONT, Group, Mark
 from olsanim.stage.panel import DOWN, UP
 from olsanim.stage.panels.profiles import SLOPE
 from olsanim.stage.plot import Plot, Window
-from olsanim.stage.signals import Derived, Live
+from olsanim.stage.signals import Derived, Live, Tween
 from olsanim.stage.theme import Colour, Mix
 from olsanim.stage.ticks import Axis
 
 Dial = Callable[[], float]
+_STAGES = "scaled to their peaks", "logarithm", "minus the logarithm"
 
 
 class BeliefPlot(Plot):
-    """A prior and its posterior over a line's height and slope, at one and two standard deviations.
+    """A prior and its posterior over a line's level and slope, at one and two standard deviations.
 
     `away` is the sign of the least-squares slope, which decides where the names stand.
     """
@@ -29,19 +29,34 @@ class BeliefPlot(Plot):
         self,
         parent: Group,
         box: Box,
-        height: str,
+        level: str,
         prior: Callable[[], Belief],
         posterior: Callable[[], Belief],
         rows: Dial,
         away: float,
     ) -> None:
         window = Window.around(prior().ellipses(2.6), pad=0)
-        super().__init__(parent, box, Axis(height, *window[:2]), Axis(SLOPE, *window[2:]))
+        super().__init__(parent, box, Axis(level, *window[:2]), Axis(SLOPE, *window[2:]))
         self.colour = lambda: Mix("column", "fit", min(rows(), 1.0))
         self.beliefs = [
             *self._belief("prior", prior, "column", away),
             *self._belief(lambda: "posterior" if rows() > 0.5 else "", posterior, self.colour, -away),
         ]
+
+    def strip(self, lever: float, y: float, reach: float) -> list[Mark]:
+        """The lines that pass within `reach` of a row, which lies `lever` from the mean x."""
+        slopes = np.array([self.y_axis.low, self.y_axis.high])
+        middle, wide = np.column_stack([y - lever * slopes, slopes]), np.array([reach, 0])
+        return [
+            self.area(
+                np.vstack([middle - share * wide, middle[::-1] + share * wide]), "residual", opacity=0.22
+            )
+            for share in (1, 0.5)
+        ]
+
+    def close_in(self, belief: Belief) -> Tween:
+        window = Window.around(belief.ellipses(6), pad=0)
+        return self.zoom(window[:2], window[2:])
 
     def _belief(
         self, name: Live[str], belief: Callable[[], Belief], colour: Live[Colour], side: float
@@ -65,19 +80,20 @@ class ProductPlot(Plot):
     Once `logged` they are parabolas at one scale, of which the first two add up to the third.
     """
 
-    def __init__(self, parent: Group, box: Box, pivot: Pivot, tau: Dial, logged: Dial) -> None:
-        margin = max(0.3 * abs(pivot.slope), 3.5 * pivot.slope_sd)
-        low, high = min(0, pivot.slope) - margin, max(0, pivot.slope) + margin
-        up = Axis(lambda: ("scaled to their peaks", "log", "−log")[round(2 * logged())], -0.18, 1.26, "none")
+    def __init__(self, parent: Group, box: Box, rows: SlopeEvidence, tau: Dial, logged: Dial) -> None:
+        margin = max(0.7 * abs(rows.slope), 3.5 * rows.sd)
+        low, high = min(0, rows.slope) - margin, max(0, rows.slope) + margin
+        up = Axis(lambda: _STAGES[round(2 * logged())], -0.15, 1.22, "none")
         super().__init__(parent, box, Axis(SLOPE, low, high), up)
-        self._peaks = Derived(lambda: np.array([0, pivot.slope, pivot.ridge_slope(tau())]))
-        near = np.linspace(-5, 5, 41) * pivot.slope_sd
+        self.path([(low, 0), (high, 0)], "muted", width=1.5).shown()
+        self._peaks = Derived(lambda: np.array([0, rows.slope, rows.ridge_slope(tau())]))
+        near = np.linspace(-5, 5, 41) * rows.sd
 
         def curves() -> Floats:
             slopes = np.union1d(
                 np.linspace(low, high, 121), np.clip(self._peaks()[:, None] + near, low, high)
             )
-            prior, likelihood = pivot.surprises(slopes, tau=tau())
+            prior, likelihood = rows.surprises(slopes, tau=tau())
             lift = (prior + likelihood).min()
             edge = max(2.2 * lift, 3)
             surprises = np.array([prior, likelihood, prior + likelihood - lift])
@@ -88,7 +104,7 @@ class ProductPlot(Plot):
         self._points, self._logged = Derived(curves), logged
         self.curves = [
             self._curve(0, "prior", "penalty", "column"),
-            self._curve(1, "likelihood", "RSS", "residual"),
+            self._curve(1, "likelihood", "squares", "residual"),
             self._curve(2, "posterior", "sum", "fit"),
         ]
         self.peak = self.dots(lambda: self._turning_point(2), "fit", radius=10, glow=True, z=FRONT).shown()
@@ -113,6 +129,7 @@ class ProductPlot(Plot):
             lambda: self._turning_point(which) + np.array([0, 0.09 * (which == 2) * (1 - self._logged())]),
             colour,
             toward=lambda: DOWN if turned() and which < 2 else UP,
-            gap=22 if which == 2 else 10,
+            gap=26 if which == 2 else 12,
+            size=34,
         ).shown()
         return self.path(lambda: self._points()[which], colour).shown()

@@ -1,22 +1,23 @@
-"""The noise's density, standing on the line above each row."""
+"""The noise's density, and the rows with a few such bells lying across their line."""
 
 from collections.abc import Callable
 
 import numpy as np
 
-from ols_core.arrays import Floats, Indices
+from ols_core.arrays import Floats
 from ols_core.likelihood import noise_shape, towards_negative_log
+from ols_core.pivoting import Pivot
 from olsanim.data import Dataset
-from olsanim.stage.marks import DOT, FRONT
-from olsanim.stage.panels.floor_plot import FloorPlot
-from olsanim.stage.signals import Derived, Signal, Tween, lerp
+from olsanim.stage.geometry import Box
+from olsanim.stage.marks import DOT, FRONT, LINE, Group, Mark
+from olsanim.stage.panel import Dash, Points, array
+from olsanim.stage.panels.data import dot_radius, x_axis, y_axis
+from olsanim.stage.plot import Plot
+from olsanim.stage.signals import Derived, Live, Signal, Switch, lerp
 from olsanim.stage.theme import Colour, Mix
 
-_MOST_STEMS = 60
-_BELLS = 4
-# Odd in number and closer together in the middle, for the point of Laplace's density.
-_ACROSS = np.sinh(np.linspace(-1.2, 1.2, 45)) / np.sinh(1.2)
-_TAIL = np.linspace(0, 1, 7)[1:] ** 1.5
+# Closer together at the start, for the point of Laplace's density.
+_HALF = np.linspace(0, 1, 31) ** 1.4
 
 
 class Bell:
@@ -33,99 +34,97 @@ class Bell:
         return Mix("fit", "rival", self.laplace())
 
     def width(self) -> float:
-        return (3 - 0.6 * self.logged()) * self.sigma()
+        return (3 - 0.9 * self.logged()) * self.sigma()
 
     def height(self, residuals: Floats) -> Floats:
-        """The density, or its negative logarithm above the least, at scales that suit the floor."""
+        """The density, or its negative logarithm above the least, at scales that stay near 0.6."""
         landmarks = np.append([0, self.width()], residuals)
         density, surprise = noise_shape(landmarks, sigma=self.sigma(), laplace=self.laplace())
         shape = towards_negative_log(np.minimum(surprise[2:], 50), edge=surprise[1], amount=self.logged())
-        return np.asarray(shape * lerp(1.5 * self.usual * density[0], 0.23 * surprise[1], self.logged()))
+        scale = lerp(1.5 * self.usual * density[0], 0.32 * surprise[1], self.logged())
+        return np.asarray(shape * scale).reshape(residuals.shape)
 
 
-def _choose(rows: Dataset, sigma: float) -> tuple[Floats, Floats, Indices]:
-    """The x and y of the rows that get a bell, and which of those are filled."""
-    x, along = rows.x[:, 0], rows.x.min() + np.ptp(rows.x) * np.linspace(0.06, 0.94, _BELLS)[:, None]
-    # Near even steps along x, prefer rows on the bells' flanks, whose stems show before and after a log.
-    off_flank = np.minimum(np.abs(np.abs(rows.fit.residuals) / sigma - 1.2), 2)
-    filled = (_BELLS * np.abs(x - along) / np.ptp(x) + 0.3 * off_flank).argmin(axis=1)
-    kept = np.union1d(filled, np.linspace(0, rows.n - 1, _MOST_STEMS).round().astype(np.intp))
-    return x[kept], rows.y[kept], np.flatnonzero(np.isin(kept, filled))
+class LinePlot(Plot):
+    """The rows, each as large as its `presence`, with room for bells. Lines are (level at mean x, slope)."""
+
+    def __init__(self, parent: Group, box: Box, rows: Dataset, pivot: Pivot) -> None:
+        across = x_axis(rows, rows.x.max() + 0.08 * np.ptp(rows.x))
+        super().__init__(parent, box, across, y_axis(rows, *pivot.band(3), pad=0.03))
+        self.rows, self.pivot = rows, pivot
+        self.presence: Switch[Floats] = Switch(np.ones(rows.n))
+        self.points = self.dots(
+            np.column_stack([rows.x, rows.y]),
+            radius=lambda: dot_radius(rows.n) * self.presence(),
+            z=DOT if rows.n <= 150 else LINE - 5,
+        )
+
+    def at(self, lines: Points, x: Floats) -> Floats:
+        """The points of a line, or of a stack of lines, at each x."""
+        beta = array(lines)
+        return np.stack(np.broadcast_arrays(x, beta[..., :1] + beta[..., 1:] * (x - self.pivot.centre)), -1)
+
+    def lines(self, lines: Points, colour: Live[Colour], *, width: float = 5.0, dash: Dash = "solid") -> Mark:
+        return self.path(lambda: self.at(lines, self.x_range()), colour, width=width, dash=dash)
+
+    def named_line(self, name: str, line: Floats, colour: Colour, side: float, dash: Dash) -> list[Mark]:
+        """A line with its name on the right, above it (`side` 1) or below (-1), where it is still in view."""
+        points = self.at(line, np.interp(np.linspace(0.05, 0.8, 16), (0, 1), self.x_range()))
+        inside = np.abs((points[:, 1] - self.y_axis.low) / (self.y_axis.high - self.y_axis.low) - 0.5) < 0.4
+        place, toward = points[np.flatnonzero(inside).max(initial=0)], (-side * np.sign(line[1]), -side)
+        return [self.lines(line, colour, dash=dash), self.label(name, place, colour, toward=toward, size=36)]
+
+    def level(self, line: Points) -> list[Mark]:
+        """A stem up to a line at the mean x."""
+        top = Derived(lambda: np.array([self.pivot.centre, array(line)[0]]))
+        foot = np.array([self.pivot.centre, self.y_axis.low])
+        return [
+            self.segments(foot, top, "ink", dash="dashed"),
+            self.label("level", lambda: (foot + top()) / 2, toward=(1, 0), size=36),
+        ]
 
 
 class Bells:
-    """The `bell` across the `line`, and each row's stem up to it.
+    """The `bell` on its side across the `line`, at a few rows, and each row's stem out to it.
 
-    A few rows, spread along x, have the filled bells of `marks`, and the others only the faint stems of
-    the `crowd`. `first` raises one bell, and `rest` the others.
+    `first` raises one bell, and `rest` the others.
     """
 
-    def __init__(self, floor: FloorPlot, line: Callable[[], Floats], bell: Bell) -> None:
-        height, width, colour = bell.height, bell.width, bell.colour
-        self.floor, self._line, self._height = floor, line, height
-        self.x, self.y, self._filled = _choose(floor.rows, width() / 3)
-        misses = np.abs(self._residuals()[self._filled]) / width()
-        # A row on its bell's flank and far from the pivot, whose stem changes as the line tilts.
-        levers = np.abs(self.x[self._filled] - floor.centre) / np.ptp(self.x)
-        self._first = self._filled[(np.abs(misses - 0.33) - 1.5 * levers).argmin()]
-        self.first, self.rest = Signal(0.0), Signal(0.0)
-        self._risen = Derived(self._rise)
-        self._curves = Derived(lambda: self._across(width()))
-        self._tops = Derived(
-            lambda: floor.on_floor(self.x, self.y, self._risen() * height(self._residuals()))
+    def __init__(self, plot: LinePlot, line: Callable[[], Floats], bell: Bell) -> None:
+        chosen = plot.pivot.witnesses(plot.rows.x[:, 0], plot.rows.y)
+        x, y, length = plot.rows.x[chosen, 0], plot.rows.y[chosen], 0.2 * np.ptp(plot.rows.x)
+        centres, feet = Derived(lambda: plot.at(line, x)), np.column_stack([x, y])
+        self._residuals = residuals = Derived(lambda: y - centres()[:, 1])
+        self._first, self.first, self.rest = int(np.abs(residuals()).argmax()), Signal(0.0), Signal(0.0)
+        risen = Derived(lambda: np.where(np.arange(len(x)) == self._first, self.first(), self.rest()))
+
+        def out(offsets: Floats) -> Floats:
+            """The points of each row's curve at these offsets from the line."""
+            lengths = length * risen()[:, None] * bell.height(offsets)
+            return np.asarray(centres()[:, None] + np.stack([lengths, offsets], axis=-1))
+
+        def curves() -> Floats:
+            own, width = residuals()[:, None], bell.width()
+            offsets = np.hstack([np.minimum(own, -width) * _HALF[::-1], np.maximum(own, width) * _HALF])
+            return np.asarray(out(offsets)[risen() > 0])
+
+        def bases() -> Floats:
+            ends = outlines()[:, [-1, 0]].copy()
+            ends[..., 0] = x[risen() > 0, None]
+            return ends
+
+        outlines, tips = Derived(curves), Derived(lambda: out(residuals()[:, None])[:, 0])
+        self.stems = plot.path(
+            lambda: np.stack([feet, tips()], axis=1)[risen() > 0], "residual", width=6, z=FRONT
         )
-        feet, others = floor.on_floor(self.x, self.y), np.setdiff1d(np.arange(len(self.x)), self._filled)
-
-        body = slice(len(_TAIL), -len(_TAIL))
-
-        def up(chosen: Indices) -> Floats:
-            return self._curves()[np.extract(self._risen()[chosen] > 0, chosen)]
-
-        self.stems = floor.segments(feet[self._filled], lambda: self._tops()[self._filled], width=4, z=FRONT)
-        self.outlines = floor.path(lambda: up(self._filled), colour, width=2.9, z=DOT + 2)
+        self.outlines = plot.path(outlines, bell.colour, width=3, z=DOT + 2)
         self.marks = [
-            floor.area(lambda: up(self._filled)[:, body], colour, opacity=0.2, z=DOT + 1),
+            plot.area(lambda: np.hstack([outlines(), bases()]), bell.colour, opacity=0.16, z=DOT + 1),
+            plot.path(bases, "muted", width=1.5),
             self.outlines,
             self.stems,
-            floor.dots(
-                lambda: self._tops()[self._filled],
-                "residual",
-                radius=lambda: 7 * self._risen()[self._filled],
-                z=FRONT,
-            ),
-            floor.dots(
-                feet[self._filled], "ink", radius=lambda: 10 * self._risen()[self._filled], ring=True, z=FRONT
-            ),
+            plot.dots(feet, radius=lambda: 10 * risen(), z=FRONT + 1),
         ]
-        self.crowd = floor.segments(
-            feet[others], lambda: self._tops()[others], width=1.8, opacity=0.5, z=DOT + 1
-        )
-
-    def _centres(self) -> Floats:
-        height, slope = self._line()
-        return np.asarray(height + slope * (self.x - self.floor.centre))
-
-    def _residuals(self) -> Floats:
-        return np.asarray(self.y - self._centres())
-
-    def _rise(self) -> Floats:
-        """How far each bell has risen, in a wave from left to right."""
-        delays = (self.x - self.x.min()) / np.ptp(self.x)
-        risen = np.clip(2 * self.rest() - delays, 0, 1)
-        risen[self._first] = self.first()
-        return np.asarray(risen**2 * (3 - 2 * risen))
-
-    def _across(self, width: float) -> Floats:
-        """Each row's curve, with tails that run on to the row if it lies further out."""
-        own = self._residuals()[:, None]
-        below, above = np.minimum(own + width, 0) * _TAIL[::-1], np.maximum(own - width, 0) * _TAIL
-        residuals = np.hstack([below - width, np.tile(width * _ACROSS, (len(own), 1)), above + width])
-        heights = self._risen()[:, None] * self._height(residuals.ravel()).reshape(residuals.shape)
-        return self.floor.on_floor(self.x[:, None], self._centres()[:, None] + residuals, heights)
 
     def first_residual(self) -> float:
         return float(self._residuals()[self._first])
-
-    def from_the_side(self) -> Tween:
-        """Turn so that the line runs across the screen, and the bells are seen nearly face on."""
-        return self.floor.turn(-44 if self.floor.rows.fit.coefficients[1] >= 0 else 44, 27)

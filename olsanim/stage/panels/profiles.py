@@ -1,4 +1,4 @@
-"""How likely each residual, each slope and each σ is."""
+"""How likely each residual and each slope is."""
 
 from collections.abc import Callable
 
@@ -64,30 +64,15 @@ class ProfilePlot(Plot):
         self.rival = _landmark(self, (pivot.absolute_slope, 0.86), "absolute", "rival", side)
 
 
-class SigmaPlot(Plot):
-    """The likelihood of each σ on the least-squares line, as a share of its peak."""
+class BellPlot(Plot):
+    """One `bell` face on, with a row's stem at its `residual`, and a `crowd` of stems for the `others`.
+
+    `gaussian` is the bell that it began as.
+    """
 
     def __init__(
-        self, parent: Group, box: Box, pivot: Pivot, bell: Bell, shares: tuple[float, float]
+        self, parent: Group, box: Box, bell: Bell, residual: Callable[[], float], others: Floats
     ) -> None:
-        low, high = pivot.sigma * np.array(shares)
-        across = Axis.around(f"noise {math('σ')}", [low, high], pad=0.03)
-        super().__init__(parent, box, across, Axis("likelihood", -0.04, 1.24, "none"))
-        sigmas = np.union1d(np.linspace(low, high, 121), pivot.sigma * (1 + 0.2 * _NEAR))
-        logs = pivot.log_likelihood(pivot.slope, sigma=sigmas)
-        curve = np.column_stack([sigmas, np.exp(logs - logs.max())])
-        self.area(np.vstack([curve, curve[[-1, 0]] * (1, 0)]), "residual", opacity=0.18).shown()
-        self.path(curve, "residual").shown()
-        self.dot = self.dots(
-            lambda: (bell.sigma(), np.interp(bell.sigma(), *curve.T)), "fit", radius=10, glow=True, z=FRONT
-        ).shown()
-        self.best = _landmark(self, (pivot.sigma, 1.08), math("hat(σ)"), "ink", 0)
-
-
-class BellPlot(Plot):
-    """One `bell` face on, with a row's stem at its `residual`. `gaussian` is the bell that it began as."""
-
-    def __init__(self, parent: Group, box: Box, bell: Bell, residual: Callable[[], float]) -> None:
         sigma, p = bell.usual, math("p(e)")
         up = Axis(
             lambda: (f"density {p}", f"log {p}", f"−log {p}")[round(2 * bell.logged())], 0, 1.12, "none"
@@ -98,8 +83,8 @@ class BellPlot(Plot):
         def at(residuals: ArrayLike, laplace: float) -> Floats:
             density, surprise = noise_shape(np.append(0, residuals), sigma=sigma, laplace=laplace)
             tallest = noise_shape([0], sigma=sigma, laplace=bell.laplace())[0][0]
-            shape = towards_negative_log(surprise[1:], edge=8, amount=bell.logged())
-            return np.column_stack([residuals, shape * lerp(density[0] / tallest, 1.0, bell.logged())])
+            below = surprise[1:] + np.log(tallest / density[0])
+            return np.column_stack([residuals, towards_negative_log(below, edge=8, amount=bell.logged())])
 
         curve, top = Derived(lambda: at(across, bell.laplace())), Derived(lambda: at([residual()], 0)[0])
         self.curve = self.path(curve, bell.colour).shown()
@@ -116,13 +101,18 @@ class BellPlot(Plot):
             self.dots(top, "residual", radius=8),
             self.label(p, top, "residual", toward=lambda: (np.sign(residual()), -0.5), size=40),
         ]
+        tops = at(others, 0)
+        self.crowd = [
+            self.segments(tops * (1, 0), tops, opacity=0.6, width=2),
+            self.dots(tops, "residual", radius=5),
+        ]
         self.gaussian = [
             self.path(lambda: at(across, 0), "fit", width=3, dash="dashed"),
             self.label(
                 "Gaussian",
-                lambda: at([lerp(1.3, 3.7, bell.logged()) * sigma], 0)[0],
+                lambda: at([lerp(1.3, 3.6, bell.logged() ** 3) * sigma], 0)[0],
                 "fit",
-                toward=lambda: (1 - 2 * bell.logged(), -0.6),
+                toward=lambda: (1 - 2 * bell.logged() ** 3, -0.6),
             ),
         ]
 
