@@ -79,8 +79,8 @@ class Diagnostics(Lesson):
         self.show_formula(math("residual(e_i) = data(y_i) - fit(hat(y)_i)"))
         self.play(*(draw(plot.gaps) & hide(plot.score) for plot in self.plots), run_time=0.8)
         self.play(*(plot.flatten(3.8) for plot in self.plots), run_time=3.0)
-        self.say("But this point hides: it pulls the line onto itself.")
-        self.play(draw(others[-1].ringed()), fade(0.35, self.plots[:-1]), run_time=1.2)
+        self.say("But the ringed point hides: it pulls the line onto itself.")
+        self.play(draw(others[-1].ringed()), run_time=1.2)
 
     @beat
     def three_patterns(self) -> None:

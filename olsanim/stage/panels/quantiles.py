@@ -90,7 +90,7 @@ class QuantilePlot(Plot):
         edges = np.column_stack([np.r_[along, along[::-1]], np.r_[high, low[::-1]]])
         late = 0.8 * along[-1]
         edge = np.interp(late, along, low)
-        foot = (late, min(edge, 0) - 0.6 * self._unit)
+        foot = (late, min(edge, 0) - 1.5 * self._unit)
         return [
             self.area(edges, "ink", opacity=0.16),
             self.segments((late, edge), foot, "muted", width=2),

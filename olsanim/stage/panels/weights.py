@@ -135,7 +135,7 @@ class WeightArrows(Panel):
             math("d"), lambda: (reach() / 2, 1), "column", toward=UP, gap=12, size=44
         )
         self.their_name = self.label(
-            f"rival, {math('w + d')}", lambda: (0.75 * reach(), 0.75), "rival", toward=(1, 1), size=38
+            f"rival, {math('w + d')}", lambda: (0.75 * reach(), 0.55), "rival", toward=(1, 1), size=38
         )
         self.circle = self.path(
             np.column_stack([np.cos(arc), np.sin(arc)]), "fit", width=2.5, dash="dotted", z=GROUND
