@@ -8,8 +8,8 @@ import numpy as np
 
 from ols_core.arrays import Floats, frozen
 from ols_core.descent import Run, gradient_descent
+from ols_core.digits import slope_digits
 from ols_core.direct import solve_normal_equations, solve_qr, solve_svd
-from ols_core.figures import leading_place, shared_figures
 from ols_core.fitting import Fit
 from ols_core.problem import Problem
 from ols_core.simplex import SimplexRun, nelder_mead
@@ -19,15 +19,13 @@ from ols_core.simplex import SimplexRun, nelder_mead
 class Answers:
     """The rows of `found` are from the normal equations, QR, the SVD, gradient descent and Nelder–Mead.
 
-    `digits` counts the correct digits of each first slope. The `exact` one leads with 10 to the `place`.
+    `digits` counts the correct digits of each first slope.
     `operations` are the textbook counts of additions and multiplications, for working on every row.
     """
 
     found: Floats
     digits: tuple[int, ...]
     operations: tuple[int, ...]
-    exact: float
-    place: int
     rate: float
     descent: Run
     simplex: SimplexRun
@@ -48,13 +46,13 @@ def five_answers(fit: Fit, *, start: Floats, rate: float, steps: int, tolerance:
     descent = gradient_descent(fit.problem, rate=rate, start=start, steps=steps)
     simplex = nelder_mead(fit.problem, start=start, steps=steps, tolerance=tolerance)
     found = np.array([*direct, descent.coefficients, simplex.coefficients])
-    place = leading_place(exact, typical=float(y.std() / design[:, 1].std()))
-    digits = tuple(shared_figures(slope, exact, place) for slope in found[:, 1])
+    typical = float(y.std() / design[:, 1].std())
+    digits = tuple(round(slope_digits(slope, exact, typical=typical)) for slope in found[:, 1])
     n, p = design.shape
     by_qr = 2 * n * p**2 + 4 * n * p
     costs = n * p * (p + 3) + p**3 // 3, by_qr, by_qr + 11 * p**3
     searches = descent.steps * 4 * n * p, simplex.evaluations * 2 * n * (p + 1)
-    return Answers(frozen(found), digits, costs + searches, exact, place, rate, descent, simplex)
+    return Answers(frozen(found), digits, costs + searches, rate, descent, simplex)
 
 
 def level_line(problem: Problem, coefficient: int) -> Floats:
@@ -144,7 +142,7 @@ def simplex_move(before: Floats, after: Floats) -> str:
     'stretch'
     """
     old, new = (abs(np.linalg.det(corners[1:] - corners[0])) for corners in (before, after))
-    return "stretch" if new > 1.5 * old else "flip" if new > 0.75 * old else "shrink"
+    return "stretch" if new > 1.5 * old else "flip" if new > 0.75 * old else "pull in"
 
 
 def parting_zoom(gaps: Floats, *, most: int) -> int:

@@ -7,17 +7,16 @@ import numpy as np
 import ols_core
 from ols_core import roads, valley
 from ols_core.arrays import Floats
-from ols_core.figures import FIGURES
 from olsanim.stage.kit import (
-    DOWN, UP, Box, Count, Derived, Lesson, Mark, Positive, Readout, Role, Signal, Switch, Tween, Window,
+    DOWN, UP, Count, Derived, Lesson, Mark, Positive, Readout, Role, Signal, Switch, Text, Tween, Window,
     beat, count, draw, fade, hide, math, number, show, span, tint,
 )  # fmt: skip
 from olsanim.stage.panels.agreement import DeepZoom, nested_lines
 from olsanim.stage.panels.coefficients import CoefficientSpace
 from olsanim.stage.panels.data import DataPlot, y_axis
-from olsanim.stage.panels.digit_table import DigitTable
-from olsanim.stage.panels.factorisations import ColumnArrows, back_substitution, division
+from olsanim.stage.panels.factorisations import ColumnArrows, back_substitution
 from olsanim.stage.panels.progress import run_to, so_far
+from olsanim.stage.panels.scorecard import Scorecard
 from olsanim.stage.panels.warped_bowl import WarpedBowl
 
 NAMES = "normal equations", "QR", "SVD", "gradient descent", "Nelder–Mead"
@@ -27,25 +26,32 @@ FORMULAS = (
     math("column(X) = column(Q) R"),
     math("column(X) = U Σ V^⊤"),
     math("fit(β) ← fit(β) - η thin ∇residual(L)(fit(β))"),
-    "move the worst corner, and use no gradient",
+    "",  # Nelder–Mead has moves, but no formula
 )
+Y, V_1, V_2 = map(math, ("y", "v_1", "v_2"))
 NORMAL, QR, SVD, DESCENT, SIMPLEX = range(5)
 MOST_ROWS = 20_000  # for solving the whole model five ways
 
 
 def scores(answers: roads.Answers) -> str:
     *direct, descent, simplex = answers.digits
-    direct_digits, searches = count(min(direct), "digit"), f"{descent} and {simplex}"
-    return f"direct roads get at least {direct_digits} right. As set here, the searches get {searches}."
+    searches = f"about {descent}" if descent == simplex else f"{descent} and {simplex}"
+    return (
+        f"The direct roads get at least {count(min(direct), 'digit')} right. As set here, the searches get {searches}."
+    )
 
 
-def outcome(run: ols_core.Run, work: str) -> str:
-    return {
-        "converged": f"It is close enough after {work}.",
-        "out of steps": f"It is stopped after {work}, not yet settled.",
-        "stalled": f"It stalls after {work}, short of the bottom.",
-        "diverged": f"This rate is too large: it blows up after {work}.",
-    }[run.outcome]
+def cost(answers: roads.Answers) -> str:
+    road = max(DESCENT, SIMPLEX, key=answers.operations.__getitem__)
+    times = number(float(f"{answers.operations[road] / answers.operations[NORMAL]:.2g}"))
+    return f"Here {tint(COLOURS[road], NAMES[road])} does {times} times the arithmetic of the normal equations."
+
+
+def shortfall(run: ols_core.Run) -> str:
+    steps = count(run.steps, "step")
+    if run.outcome == "diverged":
+        return f"This rate is too large: it blows up after {steps}."
+    return f"It {'is stopped' if run.outcome == 'out of steps' else 'stalls'} after {steps}, short of the bottom."
 
 
 class Solvers(Lesson):
@@ -68,7 +74,9 @@ class Solvers(Lesson):
         self.first = self.answers.descent.path[0]
         self.rim = float(self.problem.excess(self.first)) / 0.7
 
-        main, self.side = self.layout.body.split(0.58, 0.42)
+        body, self.road = self.layout.body, Signal(-1)
+        main, self.side = body.trim(top=46).split(0.58, 0.42)
+        self.signpost = Text(self.stage, self.road_names, body._replace(bottom=body.top + 40), size=32, colour="muted")
         self.bowl = WarpedBowl(self.stage, main, self.problem, self.rim, space.axis_names, data.n)
         self.beta: Switch[Floats] = Switch(self.first)
         self.marker = self.bowl.marker(lambda: self.bowl.place(self.beta)[:2])
@@ -77,11 +85,12 @@ class Solvers(Lesson):
         self.plot = DataPlot(self.stage, self.side, rows, self.beta, rescaling=space.rescaling, y=y)
         self.lines = nested_lines(self.plot, self.answers.found, COLOURS)
         self.numbers = space.readouts(self.beta)
-        self.note(f"{'' if data is self.data else f'Only {self.x_name} is used. '}{space.note}")
-        stacked = self.side.width > 1.4 * self.side.height
-        self.data_box, table_box = self.side.columns(1, 1, gap=36) if stacked else self.side.rows(0.63, 0.37)
-        per = "" if space.rescaling.scale[0] == 1 else f" per {number(space.rescaling.scale[0], 4)}"
-        self.table = DigitTable(self.stage, table_box, self.answers, NAMES, COLOURS, f"slope{per}")
+        self.small_print = f"Only {self.x_name} is used. " * (data is not self.data) + space.note
+        self.note(self.small_print)
+
+    def road_names(self) -> str:
+        """All five, with the current one lit."""
+        return " · ".join(tint(COLOURS[k], name) if k == self.road() else name for k, name in enumerate(NAMES))
 
     def solve(self, fit: ols_core.Fit, rate: float | None) -> roads.Answers:
         spread = float(fit.y.std())
@@ -89,16 +98,22 @@ class Solvers(Lesson):
         rate, tolerance = rate or float(f"{0.6 * fit.problem.rate_limit:.1g}"), self.tolerance or 1e-5 * spread
         return roads.five_answers(fit, start=start, rate=rate, steps=self.steps, tolerance=tolerance)
 
-    def set_out(self, road: int, name: str, caption: str) -> None:
+    def set_out(self, road: int, caption: str) -> None:
         """Clear the last road's marks, and announce the next."""
-        self.play(hide(self.marks, self.marker), run_time=0.4)
-        self.say(tint(COLOURS[road], name) + caption)
+        self.say(caption)
         self.show_formula(FORMULAS[road])
-        self.meanwhile(self.table.lit.to(road + 1.0))
+        self.readouts()
+        self.road.set(road)
+        self.play(hide(self.marks, self.marker, self.lines), run_time=0.4)
 
     def arrive(self, road: int, *others: Tween) -> None:
-        """A road's line joins the others, and its slope goes into the table."""
-        self.play(show(self.lines[road], self.table.values[road]), hide(self.plot.model), *others, run_time=0.8)
+        """A road's line is drawn, and its coefficients are read out."""
+        self.beta.set(self.answers.found[road])
+        self.readouts(*self.numbers)
+        self.play(show(self.lines[road]), hide(self.plot.model), *others, run_time=0.8)
+
+    def looks_home(self, run: ols_core.Run) -> bool:
+        return bool(self.problem.excess(run.coefficients) < 1e-4 * self.rim)
 
     @beat
     def one_bowl(self) -> None:
@@ -118,113 +133,114 @@ class Solvers(Lesson):
     def normal_equations(self) -> None:
         """Each derivative is zero along a track, and the two tracks cross."""
         bowl, colour = self.bowl, COLOURS[NORMAL]
-        self.set_out(NORMAL, "Normal equations", ": on each track, changing one of the coefficients alone cannot help.")
-        self.readouts()
-        tidy = self.plot.box.to(self.data_box) & self.plot.zoom() & bowl.from_above()
-        self.play(hide(bowl.surface).during(0, 0.4), tidy, show(self.table).during(0.8, 1), run_time=1.6)
+        self.set_out(
+            NORMAL, f"On the track of the first {tint(colour, 'normal equation')}, no change of intercept helps."
+        )
+        tidy = self.plot.zoom() & bowl.from_above() & show(self.signpost)
+        self.play(hide(bowl.surface).during(0, 0.4), tidy, run_time=1.6)
         self.marks = []
         for index in (0, 1):
             marks, (one_end, other_end) = bowl.level_marks(index, colour)
-            self.beta.set(one_end)
-            sweep = draw(marks[0]), self.beta.to(other_end), show(marks[1:]).during(0.3, 0.8)
-            self.play(*sweep, show(self.plot.model).during(0, 0.2), hide(self.plot.model).during(0.85, 1), run_time=2.2)
+            if index:
+                self.say("On the second, no change of slope helps. They cross at the bottom.")
+            self.play(self.beta.to(one_end), show(self.marker, self.plot.model), run_time=0.6)
+            self.play(draw(marks[0]), self.beta.to(other_end), show(marks[1:]).during(0.3, 0.8), run_time=2.0)
             self.marks += marks
-        self.say("Where the tracks cross, neither change helps.")
-        self.beta.set(self.answers.found[NORMAL])
-        self.play(show(self.marker), draw(self.plot.model), run_time=1.0)
+        self.play(self.beta.to(self.answers.found[NORMAL]), run_time=1.0)
         self.arrive(NORMAL)
 
     @beat
     def qr(self) -> None:
         """Make the columns perpendicular, read off the bottom of a round bowl, and back-substitute."""
         bowl, colour, found = self.bowl, COLOURS[QR], self.answers.found[QR]
-        columns = ColumnArrows(self.stage, self.data_box, bowl)
-        working = back_substitution(self.stage, self.data_box, bowl)
-        self.set_out(QR, "QR", " swings the columns to a right angle, and gives them length 1. The bowl becomes round.")
+        self.columns = columns = ColumnArrows(self.stage, self.side, bowl)
+        working = back_substitution(self.stage, self.side, bowl)
+        self.set_out(QR, f"{tint(colour, 'QR')} makes the columns perpendicular, of length 1. The bowl becomes round.")
         swap = hide(self.plot).during(0, 0.4), show(columns).during(0.4, 0.8)
         self.play(*swap, bowl.look_at(bowl.true_to_scale), run_time=1.4)
         self.play(bowl.sheared.to(1.0), show(columns.square).during(0.9, 1), run_time=2.0)
-        self.play(bowl.scaled.to(1.0), run_time=1.8)
-        self.marks, name = bowl.triangle_rows(colour), bowl.name(math("Q^⊤ y"), found, "ink")
-        self.play(draw(*self.marks), show(name), run_time=0.9)
-        self.wait(0.6)
+        self.play(bowl.scaled.to(1.0).during(0.15, 1), run_time=2.0)
 
-        self.say(f"{math('R')} undoes that. Its zero keeps one track flat: solve for the slope, then the intercept.")
+        self.say(f"Now each coordinate of the bottom is the shadow of {Y} on one column.")
+        self.marks, name = bowl.triangle_rows(colour), bowl.name(math("Q^⊤ y"), found, "ink")
+        self.play(draw(*columns.y), run_time=1.0)
+        self.play(draw(*columns.shadows), run_time=1.4)
+        self.play(draw(*self.marks), show(name), run_time=1.2)
+
+        self.say(f"{math('R')} leads back. Its last row holds only the slope, so solve for that first.")
         self.show_formula(math("R optimum(hat(β)) = column(Q)^⊤ data(y)"))
+        self.play(hide(name, columns, columns.square, columns.y, columns.shadows), run_time=0.3)
         undo = bowl.scaled.to(0.0) & bowl.sheared.to(0.0) & bowl.look_at(bowl.whole)
-        self.play(undo, hide(name, columns).during(0, 0.2), show(working[0]).during(0.2, 0.4), run_time=2.0)
+        self.play(undo, show(working[0]).during(0, 0.3), run_time=1.7)
         self.beta.set(short := found - (0.35 * bowl.whole().size[0], 0))
         self.marks.append(bowl.name(f"first: slope {number(found[1])}", short, "ink", DOWN))
         self.play(show(self.marker, self.marks, working[1]), run_time=0.7)
-        self.play(self.beta.to(found).during(0.3, 1), run_time=2.0)
+        self.play(self.beta.to(found).during(0.3, 1), run_time=1.8)
         self.marks += [bowl.name(f"then: intercept {number(found[0])}", found, "ink"), *working]
         self.arrive(QR, show(self.marks))
-        self.wait(0.7)
 
     @beat
     def svd(self) -> None:
-        """Read y along U, divide by the singular values, and turn by V."""
-        bowl, working = self.bowl, division(self.stage, self.data_box, self.bowl)
-        self.set_out(SVD, "The SVD", f" turns and stretches the bowl into a round one, centred on {math('U^⊤ y')}.")
-        parts = bowl.singular_parts("fit")
-        names = [bowl.name(math(tag), self.best, "ink") for tag in ("U^⊤ y", "Σ^(-1) U^⊤ y", "optimum(hat(β))")]
-        self.play(bowl.look_at(bowl.about_origin), bowl.reach_origin(), show(parts[:2]), run_time=1.1)
-        self.play(bowl.turned.to(1.0), run_time=1.4)
-        self.play(bowl.stretched.to(1.0), run_time=1.6)
-        self.play(draw(parts[-1]), show(parts[2], names[0], working[0]), run_time=0.8)
-
-        self.say("To get back, divide each part by its stretch, a singular value.")
-        self.show_formula(math("Σ^(-1) U^⊤ data(y)"))
-        # The view holds still, so that the division is seen at its true size, and only then catches up.
-        bowl.window.set(bowl.window())
-        self.play(bowl.stretched.to(0.0), hide(names[0]).during(0, 0.2), show(working[1]).during(0, 0.3), run_time=2.2)
-        self.play(bowl.look_at(bowl.about_origin), show(names[1]).during(0.8, 1), run_time=1.5)
-        self.say("Then turn back. Like the first two roads, it needs no guess.")
+        """Turn the bowl onto its own axes and stretch it round; then read y's shadows, divide and turn back."""
+        bowl, columns, values = self.bowl, self.columns, list(map(number, self.bowl.factors.singular_values))
+        self.set_out(SVD, f"{tint(COLOURS[SVD], 'The SVD')} turns the bowl onto its own axes, {V_1} and {V_2}.")
+        self.marks = axes = bowl.singular_axes()
+        self.play(bowl.look_at(bowl.true_to_scale), show(columns), draw(*axes).during(0.4, 1), run_time=1.6)
+        self.play(bowl.turned.to(1.0), show(columns.square).during(0.9, 1), run_time=2.0)
+        self.say(f"Stretch these by the singular values, {values[0]} and {values[1]}, and the bowl is round.")
+        self.play(bowl.stretched.to(1.0).during(0.2, 1), run_time=3.0)
+        name = bowl.name(math("U^⊤ y"), self.best, "ink", (-1, 1))
+        self.play(draw(*columns.y, *columns.shadows), show(name), run_time=1.2)
+        self.say(f"Read the shadows of {Y}, divide by the stretches, and turn back.")
         self.show_formula(math("optimum(hat(β)) = V Σ^(-1) U^⊤ data(y)"))
-        self.play(bowl.turned.to(0.0), hide(names[1]).during(0, 0.2), show(names[2]).during(0.8, 1), run_time=2.0)
         self.beta.set(self.answers.found[SVD])
-        self.play(bowl.look_at(bowl.round_arrow()), show(working[2]), run_time=1.2)
+        self.play(show(self.marker), run_time=1.0)
+        self.play(bowl.stretched.to(0.0), hide(name, columns.y, columns.shadows).during(0, 0.15), run_time=1.6)
+        self.play(bowl.turned.to(0.0), hide(columns).during(0, 0.4), show(self.plot).during(0.5, 1), run_time=1.3)
         self.arrive(SVD)
-        self.marks = [*parts, names[2], *working]
 
     @beat
     def descent(self) -> None:
         """Gradient descent walks down from a guess."""
         bowl, run, step = self.bowl, self.answers.descent, Signal(0.0)
-        rate = f"{math('η')} = {number(self.answers.rate)}"
-        self.set_out(DESCENT, "Gradient descent", f" walks downhill from a guess, at rate {rate}.")
+        self.set_out(DESCENT, f"{tint('fit', 'Gradient descent')} searches instead: it steps downhill from a guess.")
         self.beta.set(lambda: run.at(step()))
-        slope = Readout("slope", lambda: self.beta()[1], "fit", self.numbers[1].like, digits=7)
-        self.readouts(Readout("step", lambda: f"{int(step()):,}", like=f"{run.steps:,}"), slope)
-        self.play(bowl.look_at(bowl.whole), bowl.cut_at(self.rim), show(self.plot), run_time=1.0)
+        rate = Readout(f"rate {math('η')}", lambda: number(self.answers.rate))
+        self.readouts(rate, Readout("step", lambda: f"{int(step()):,}", like=f"{run.steps:,}"))
+        self.play(bowl.look_at(bowl.whole), run_time=0.8)
         walked = Derived(lambda: so_far(run.path, step()))
         self.marks = [*bowl.trail(walked), *bowl.trail(walked, lifted=True)]
         walker = fade(0.6, bowl.surface) & show(self.marker, self.plot.model, self.marks)
-        self.play(bowl.turn(24, 50), walker.during(0.4, 1), run_time=1.3)
-        self.play(run_to(step, run.steps), run_time=3.8)
-        self.say(outcome(run, count(run.steps, "step")))
+        self.play(bowl.turn(24, 48), walker.during(0.4, 1), run_time=1.3)
+        self.play(run_to(step, run.steps), run_time=3.2)
+        steps = count(run.steps, "step")
+        self.say(f"After {steps}, it seems to have arrived." if self.looks_home(run) else shortfall(run))
         self.arrive(DESCENT)
 
     @beat
     def nelder_mead(self) -> None:
         """A triangle of guesses, scipy's own, tumbles down without a gradient."""
         bowl, run, step = self.bowl, self.answers.simplex, Signal(0.0)
-        self.set_out(SIMPLEX, "Nelder–Mead", " tries three lines, and flips the worst corner over the other two.")
+        self.set_out(
+            SIMPLEX, f"{tint('rival', 'Nelder–Mead')} tries three guesses, and flips the worst over the other two."
+        )
         moves = ["", *map(roads.simplex_move, run.simplices, run.simplices[1:])]
-        move = Readout("move", lambda: moves[int(np.ceil(step()))], "rival", like="stretch")
-        self.readouts(move, Readout("step", lambda: f"{int(np.ceil(step())):,}", like=f"{run.steps:,}"))
         (self.marks, corners), flip = bowl.simplex(run.simplices, step, "rival"), bowl.flip(run.simplices, step)
         trials = self.plot.prediction(lambda: corners()[:3], "rival", width=3)
         close_up = bowl.look_at(Window.around(run.simplices[:3], pad=0.3)).during(0.4, 1)
         overhead = hide(bowl.surface).during(0, 0.4), bowl.from_above().during(0, 0.7)
         self.play(*overhead, close_up, show(self.marks, trials, flip).during(0.7, 1), run_time=1.7)
-        for reached in (1, 2):
-            self.play(step.to(min(reached - 1e-3, run.steps)).during(0.35, 1), run_time=1.8)
-        self.say("It stretches while that pays, and shrinks when it does not.")
+        # A stretch tries the plain flip first, two thirds of the way there.
+        self.play(step.to(2 / 3 if "stretch" in moves[:2] else min(0.999, run.steps)).during(0.4, 1), run_time=3.0)
+        self.say("It stretches further while that pays, and pulls in when it does not.")
+        move = Readout("move", lambda: moves[int(np.ceil(step()))], "rival", like="stretch")
+        self.readouts(move, Readout("step", lambda: f"{int(np.ceil(step())):,}", like=f"{run.steps:,}"))
+        self.play(step.to(min(0.999, run.steps)).during(0.3, 1), run_time=1.2)
         seen = bowl.look_at(Window.around(np.vstack([self.best, *run.simplices]), pad=0.12)) & hide(flip)
-        self.play(seen.during(0, 0.25), step.through(*np.minimum(np.arange(2.0, 10), run.steps)), run_time=3.2)
+        self.play(seen.during(0, 0.25), step.through(*np.minimum(np.arange(2.0, 9), run.steps)), run_time=2.8)
         self.play(run_to(step, run.steps), run_time=1.6)
-        self.say(outcome(run, f"{count(run.steps, 'step')} and {run.evaluations:,} trial lines"))
+        if not self.looks_home(run):
+            self.say(shortfall(run))
         self.arrive(SIMPLEX, hide(trials))
 
     @beat
@@ -234,13 +250,13 @@ class Solvers(Lesson):
         self.say("The five lines look like one. Are they?" if zoom.coincide else "Not every road has arrived.")
         self.show_formula(self.formula)
         most = f"×{10**zoom.depth:,}"
-        self.readouts(Readout("zoom", lambda: f"×{10 ** int(zoom.power() + 0.02):,}", like=most))
-        pull_back = hide(self.marks) & self.bowl.look_at(zoom.whole)
+        self.readouts(Readout("zoom", lambda: f"×{float(f'{10 ** zoom.power():.2g}'):,.0f}", like=most))
+        pull_back = hide(self.marks, self.signpost) & self.bowl.look_at(zoom.whole) & show(self.lines)
         self.play(pull_back, show(zoom.dots, zoom.frames).during(0.4, 1), run_time=1.4)
         self.meanwhile(hide(zoom.axes), run_time=1.2)
-        self.play(zoom.dive(), self.table.figures.to(zoom.depth + 4.0), run_time=1 + 0.7 * min(zoom.depth, 6))
+        self.play(zoom.dive(), run_time=1 + 0.6 * min(zoom.depth, 5))
         strays = " and ".join(tint(COLOURS[road], NAMES[road]) for road in zoom.apart)
-        verdict = f"{strays} {'parts' if len(zoom.apart) == 1 else 'part'} from the rest"
+        verdict = f"{strays} {'misses' if len(zoom.apart) == 1 else 'miss'} the bottom"
         self.say(f"Magnified {most}, {verdict if strays else 'all five still agree'}.")
         rest = {(): "all five", (DESCENT, SIMPLEX): "the direct three"}.get(tuple(zoom.apart), "the rest")
         self.marks = [*zoom.labels(NAMES, rest), *zoom.scale_bars(self.y_name)]
@@ -248,37 +264,36 @@ class Solvers(Lesson):
 
     @beat
     def scorecard(self) -> None:
-        """Correct digits and cost, and the one bowl that makes all five agree."""
-        bowl, table, body = self.bowl, self.table, self.layout.body
-        share = 0.37 if self.layout.is_wide else 0.29
-        bowl_box, table_box = body.columns(share, 1 - share) if body.width > 1300 else body.rows(0.56, 0.44)
-        spare = max(0, bowl_box.width - 1.6 * bowl_box.height) / 2
-        self.say(f"The {scores(self.answers)}")
+        """Each road's correct digits, and its cost."""
+        self.say(scores(self.answers))
         self.readouts()
-        self.play(hide(self.plot, self.marks), run_time=0.5)
-        spread = table.box.to(table_box) & table.rows.to(6.0) & table.lit.to(6.0)
-        # The bowl shrinks before it moves across, and so never meets the table.
-        bowl_box = bowl_box.trim(left=spare, right=spare)
-        aside = bowl.box.through(bowl.box().within(bowl_box._replace(left=body.left)), bowl_box)
-        self.play(self.zoom.climb(), aside.during(0, 0.55), spread.during(0.45, 1), run_time=2.0)
-        filled = table.figures.to(float(FIGURES)) & show(table.names[-1], table.values[-1], bowl.axes)
-        self.play(filled, hide(self.zoom.dots).during(0, 0.3), bowl.from_the_side(), run_time=1.2)
-        self.play(table.judged.to(1.0), show(table.scores), draw(bowl.surface), run_time=1.8)
-        self.say("All five aim at one point: the bowl curves up every way, so it has one bottom.")
-        goal = bowl.label("best", lambda: bowl.on_surface(self.best), "optimum", toward=UP, gap=22)
-        self.play(show(bowl.optimum, goal).during(0, 0.2), self.flourish(bowl.turn(38, 32)), run_time=4.0)
-        if len(self.data.x_names) > 1:
-            self.score_every_predictor(table_box)
-        else:
-            self.say("The normal equations are cheap, but fail before QR and the SVD when columns nearly agree.")
+        self.play(hide(self.bowl, self.plot), run_time=0.5)
+        card = Scorecard(self.stage, self.layout.body, self.answers, NAMES, COLOURS)
+        self.play(show(card, card.accuracy).during(0, 0.2), card.grown[0].to(1.0), run_time=3.0)
+        self.say(cost(self.answers))
+        self.note("When columns nearly agree, the normal equations fail before QR does.")
+        self.play(show(card.work).during(0, 0.2), card.grown[1].to(1.0), run_time=3.0)
+        self.card = self.score_every_predictor(card) if len(self.data.x_names) > 1 else card
 
-    def score_every_predictor(self, box: Box) -> None:
-        """The pictures have room for one slope, but the table can measure the whole model."""
+    def score_every_predictor(self, first: Scorecard) -> Scorecard:
+        """The pictures have room for one slope, but the scorecard can measure the whole model."""
         rows = self.data.sample(MOST_ROWS)
-        answers = self.solve(rows.fit, None)
-        whole = DigitTable(self.stage, box, answers, NAMES, COLOURS, "first slope").complete()
-        self.say(f"With every predictor, the {scores(answers)}")
+        card = Scorecard(self.stage, self.layout.body, self.solve(rows.fit, None), NAMES, COLOURS)
+        self.say(f"These are the scores with all {len(rows.x_names)} predictors.")
         sampled = f", on {rows.n:,} rows" * (rows.n < self.data.n)
-        self.note(f"The table now fits all {len(rows.x_names)} predictors in their own units{sampled}.")
-        swap = hide(self.table).during(0, 0.2), show(whole).during(0.2, 0.4)
-        self.play(*swap, whole.judged.to(1.0).during(0.4, 1), run_time=2.4)
+        self.note(f"Digits of the first slope, with the predictors in their own units{sampled}.")
+        swap = hide(first).during(0, 0.2), show(card, card.accuracy, card.work).during(0.2, 0.4)
+        self.play(*swap, (card.grown[0].to(1.0) & card.grown[1].to(1.0)).during(0.3, 1), run_time=2.4)
+        return card
+
+    @beat
+    def one_bottom(self) -> None:
+        """All five aim at one answer because the bowl is strictly convex."""
+        bowl, plot = self.bowl, self.plot
+        self.say("All five roads aim at one answer, because the bowl has only one bottom.")
+        self.note(self.small_print)
+        self.play(hide(self.card, self.marks, self.zoom.dots), run_time=0.4)
+        (self.zoom.climb() & plot.zoom() & bowl.from_the_side() & show(self.zoom.axes)).finish()
+        self.play(show(bowl, plot).during(0, 0.4), draw(bowl.surface), run_time=1.6)
+        goal = bowl.label("best", lambda: bowl.on_surface(self.best), "optimum", toward=UP, gap=22)
+        self.play(show(bowl.optimum, goal).during(0, 0.2), self.flourish(bowl.turn(38, 32)), run_time=2.8)

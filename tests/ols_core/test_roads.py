@@ -19,8 +19,8 @@ def test_five_answers_from_the_origin_miss_by_the_known_amounts():
     library = LinearRegression().fit(X[:, None], Y)
     assert_allclose(answers.found[:3], [[library.intercept_, *library.coef_]] * 3, rtol=1e-12)
     assert_allclose(np.abs(answers.found[3:] - fit.coefficients).max(axis=1), [7e-5, 3e-5], rtol=0.2)
-    for slope, digits in zip(answers.found[3:, 1], answers.digits[3:], strict=True):
-        assert digits == sum(str(fit.coefficients[1]).startswith(str(slope)[:end]) for end in range(2, 18))
+    errors = np.abs(answers.found[3:, 1] / fit.coefficients[1] - 1)
+    assert answers.digits[3:] == tuple(np.round(-np.log10(errors)))
     assert answers.operations[:4] == (502, 800, 888, 400_000)
 
 
@@ -29,7 +29,7 @@ def test_a_zero_slope_is_measured_against_the_spread(unit):
     fit = ols_core.fit([-0.2, -0.1, 0, 0.1, 0.2], unit * np.array([4, 1, 0, 1, 4]))
     answers = roads.five_answers(fit, start=np.full(2, unit), rate=0.5, steps=99, tolerance=1e-4 * unit)
     assert min(answers.digits[:3]) > 13
-    assert answers.digits[3] == np.ceil(1 + 99 * -np.log10(0.98))
+    assert answers.digits[3] == round(-np.log10(0.98**99 * unit * fit.x.std() / fit.y.std()))
 
 
 @each_x
@@ -60,9 +60,9 @@ def test_a_level_line_satisfies_its_own_normal_equation(x, coefficient):
     assert problem.excess(point) == pytest.approx(9)
 
 
-def test_the_triangle_flips_stretches_and_shrinks():
+def test_the_triangle_flips_stretches_and_pulls_in():
     simplices = ols_core.nelder_mead(Problem.of(with_ones(X), Y)).simplices
-    assert set(map(roads.simplex_move, simplices, simplices[1:])) == {"flip", "stretch", "shrink"}
+    assert set(map(roads.simplex_move, simplices, simplices[1:])) == {"flip", "stretch", "pull in"}
 
 
 def test_a_tumble_keeps_every_simplex_and_moves_one_corner_unless_it_shrinks():

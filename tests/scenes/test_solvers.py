@@ -3,11 +3,12 @@ import pytest
 from beat_ends import after, on_map
 from numpy.testing import assert_allclose
 from olsanim.scenes.solvers import Solvers
-from rehearsal import captions, drawn_dots, drawn_lines, faults, rehearse
+from rehearsal import captions, drawn_dots, drawn_lines, faults, rehearse, watch
 
 import ols_core
 from olsanim.data import Dataset
 from olsanim.errors import UserError
+from olsanim.stage.shapes import Words
 
 DATA = Dataset.builtin("line")
 DESIGN, BEST = DATA.fit.design, DATA.fit.coefficients
@@ -33,18 +34,27 @@ def test_the_lines_of_qr_are_the_rows_of_the_triangular_system():
         assert_allclose(on_map(scene.bowl, line) @ r[row], q[:, row] @ DATA.y)
 
 
-def test_the_svd_names_the_real_singular_values_and_keeps_its_right_angle():
-    scene, recording = after(Solvers, "svd")
+@pytest.mark.parametrize(
+    ("beat", "basis"), [("qr", np.linalg.qr(DESIGN).Q), ("svd", np.linalg.svd(DESIGN).U)]
+)
+def test_the_shadows_of_y_are_its_parts_along_the_new_columns(beat, basis):
+    def look(scene):
+        marks = scene.columns.shadows if hasattr(scene, "columns") else []
+        shapes = [shape for mark in marks if mark.opacity() == 1 for shape in mark.shapes()]
+        return [shape.typeset.text.lstrip("−") for shape in shapes if isinstance(shape, Words)] or None
+
+    assert watch("solvers", look, beats=[beat])[-1] == [f"{abs(part):.3g}" for part in DATA.y @ basis[:, :2]]
+
+
+def test_the_svd_names_the_real_singular_values_and_keeps_the_whole_bowl_in_view():
+    def look(scene):
+        bowl = scene.bowl
+        is_named = all(name() for name in bowl.names)
+        return bowl.holds(bowl.problem().contours(bowl.rim())).all() and is_named != bowl.is_changing()
+
+    assert all(watch("solvers", look, beats=["svd"]))
     first, second = np.linalg.svd(DESIGN, compute_uv=False)
-    read = np.abs(np.linalg.svd(DESIGN, full_matrices=False).U.T @ DATA.y)
-    working = " ".join(texts(recording)).replace("−", "")
-    for part, value in zip(read, (first, second), strict=True):
-        assert f"{part:.3g} ÷ {value:.3g} = {part / value:.3g}" in working
-    assert "Q" not in " ".join(captions(recording))
-    (corner,) = drawn_lines(scene.marks[2])
-    one, other = np.diff(corner, axis=0)
-    assert one @ other == pytest.approx(0, abs=1e-6)
-    assert_allclose(on_map(scene.bowl, corner[1]), BEST)
+    assert f"{first:.3g} and {second:.3g}" in captions(rehearse(Solvers, beats=["svd"]))[1]
 
 
 def test_the_outlines_are_scipys_simplices():
@@ -61,26 +71,28 @@ def test_the_zoom_parts_exactly_the_roads_that_it_names():
     assert gaps[:3].max() < 0.01
     assert gaps[3:].min() > 15
     assert_allclose(scene.bowl.window().size * 1e5, scene.zoom.whole.size, rtol=1e-6)
-    assert (
-        captions(recording)[-1] == "Magnified ×100,000, gradient descent and Nelder–Mead part from the rest."
-    )
+    assert captions(recording)[-1] == "Magnified ×100,000, gradient descent and Nelder–Mead miss the bottom."
+
+
+def test_the_zoom_readout_passes_between_the_powers_of_ten():
+    moments = rehearse(Solvers, beats=["zoom_in"], every=0.5).moments
+    shown = {text.typeset.text for still in moments for _, text in still.texts()}
+    assert len([text for text in shown if text.startswith("×") and text[1] != "1"]) > 3
+
+
+def test_the_zoom_stays_on_the_rows_when_x_is_too_far_out_for_its_axis():
+    scene, _ = after(Solvers, "zoom_in", Dataset(1e15 + np.round(DATA.x[:, 0] * 0.9), DATA.y))
+    window = scene.plot.window()
+    assert DATA.y.min() < window.y_low < window.y_high < DATA.y.max()
 
 
 def test_the_digits_on_screen_are_measured_on_this_run():
     scene, recording = after(Solvers, "scorecard", settings={"learning_rate": 0.03, "steps": 300})
     descent = ols_core.gradient_descent(DATA.fit.problem, rate=0.03, start=scene.first, steps=300)
-    slopes = ols_core.solve_qr(DESIGN, DATA.y)[1], descent.coefficients[1]
-    for slope in slopes:
-        figures = f"{slope:.40f}"[:17]
-        matching = sum(f"{BEST[1]:.40f}".startswith(figures[:end]) for end in range(2, 18))
-        assert {figures, str(matching)} <= set(texts(recording))
-    assert f"{300 * 4 * DESIGN.size:,}" in texts(recording)
-    assert f"As set here, the searches get {matching} and" in captions(recording)[0]
-
-
-def test_the_table_says_what_a_rescaled_slope_is_per():
-    _, recording = after(Solvers, "normal_equations", Dataset(DATA.x * 200, DATA.y))
-    assert any(text.startswith("slope per ") for text in texts(recording))
+    digits = round(ols_core.correct_digits(descent.coefficients[1], BEST[1]))
+    assert {str(digits), f"{300 * 4 * DESIGN.size:,}"} <= set(texts(recording))
+    assert f"As set here, the searches get {digits} and" in captions(recording)[0]
+    assert "gradient descent does 240 times" in captions(recording)[1]
 
 
 @pytest.mark.parametrize(
@@ -100,10 +112,9 @@ def test_a_road_that_does_not_arrive_says_so(settings, words):
 
 def test_several_predictors_end_on_the_digits_of_the_whole_model():
     x = np.column_stack([DATA.x, np.random.default_rng(0).normal(DATA.x, 0.1)])
-    fit = ols_core.fit(x, DATA.y)
     _, recording = after(Solvers, "scorecard", Dataset(x, DATA.y))
-    assert f"{fit.coefficients[1]:.12f}"[:10].replace("-", "−") in " ".join(texts(recording))
-    assert captions(recording)[-1].startswith("With every predictor")
+    assert f"{1000 * 4 * DATA.n * 3:,}" in texts(recording)
+    assert "all 2 predictors" in captions(recording)[-1]
 
 
 def test_an_answer_at_the_origin_can_be_drawn():

@@ -59,8 +59,8 @@ class DeepZoom:
         self.frames = [self._frames(bowl, bowl.on_floor(self._best)), self._frames(plot, self._focus)]
 
     def _clearest_point(self) -> Floats:
-        """The point of the best line, well inside the plot, where it and the strays are best told apart."""
-        xs = np.linspace(self._view.x_low, self._view.x_high, 17)[4:-4, None]
+        """The point of the best line, well among the rows, where it and the strays are best told apart."""
+        xs = np.linspace(self._plot.rows.x.min(), self._plot.rows.x.max(), 17)[4:-4, None]
         ys = self._plot.predict(np.vstack([self._best, self._found[self.apart]]), xs)
         clearest = np.diff(np.sort(ys, axis=0), axis=0).min(axis=0, initial=np.inf).argmax()
         return np.array([xs[clearest, 0], ys[0, clearest]])
@@ -104,9 +104,9 @@ class DeepZoom:
         )
         return [
             bowl.segments(start, end, "ink", width=5),
-            bowl.label(f"{number(across)} of intercept", start, toward=(1, -1), gap=8, size=SMALL),
+            bowl.label(f"{number(across)} of intercept", start, toward=(1, -1), gap=18, size=SMALL),
             plot.segments(foot, top, "ink", width=5),
-            plot.label(f"{number(up)} of {y_name}", foot, toward=(1, -1), gap=10, size=SMALL),
+            plot.label(f"{number(up)} of {y_name}", (foot + top) / 2, toward=(1, 0), gap=18, size=SMALL),
         ]
 
     def labels(self, names: Sequence[str], the_rest: str) -> list[Mark]:

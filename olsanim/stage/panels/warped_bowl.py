@@ -1,7 +1,6 @@
 """A bowl whose plane can be sheared, stretched and turned, as QR and the SVD do to it."""
 
 import math as maths
-from functools import cached_property
 
 import numpy as np
 
@@ -10,11 +9,12 @@ from ols_core.arrays import Floats
 from olsanim.stage.geometry import Box, unit
 from olsanim.stage.marks import FRONT, Group, Mark
 from olsanim.stage.markup import math
+from olsanim.stage.numerals import number
 from olsanim.stage.panel import Dash, Points, array
 from olsanim.stage.panels.bowl import BowlView
 from olsanim.stage.panels.progress import so_far
 from olsanim.stage.plot import Window
-from olsanim.stage.signals import Derived, Live, Signal, Tween, read
+from olsanim.stage.signals import Derived, Live, Signal, read
 from olsanim.stage.theme import Colour
 
 _BOTH_WAYS = np.array([[-1.0], [1.0]])
@@ -34,10 +34,14 @@ class WarpedBowl(BowlView):
         self.matrix = Derived(self._matrix)
 
         def name(axis: int) -> str:
-            for basis, signal in (("q", self.scaled), ("u", self.stretched), ("v", self.turned)):
-                if signal() > 0.5:
-                    return f"along {math(f'{basis}_{axis + 1}')}"
-            return f"height at {math('macron(x)')}" if not axis and self.sheared() > 0.5 else names[axis]
+            if self.is_changing():
+                return ""
+            if self.scaled():
+                return f"along {math(f'q_{axis + 1}')}"
+            if self.turned():
+                stretch = f", times {number(self.factors.singular_values[axis])}" if self.stretched() else ""
+                return f"along {math(f'v_{axis + 1}')}{stretch}"
+            return f"height at {math('macron(x)')}" if not axis and self.sheared() else names[axis]
 
         super().__init__(
             parent, box, lambda: roads.mapped(problem, self.matrix()), rim, (lambda: name(0), lambda: name(1))
@@ -47,6 +51,10 @@ class WarpedBowl(BowlView):
         by_qr = self.factors.squared_up(self.sheared(), self.scaled())
         return self.factors.opened_out(self.turned(), self.stretched()) @ by_qr
 
+    def is_changing(self) -> bool:
+        """Whether the plane is between two stages, where its coordinates have no names."""
+        return any(0 < stage() < 1 for stage in (self.sheared, self.scaled, self.turned, self.stretched))
+
     def place(self, coefficients: Points) -> Floats:
         """Where coefficients now lie on the floor."""
         return self.on_floor(array(coefficients) @ self.matrix().T)
@@ -54,19 +62,11 @@ class WarpedBowl(BowlView):
     def true_to_scale(self) -> Window:
         return self.one_scale(self.whole())
 
-    def rule(
-        self,
-        along: Floats,
-        colour: Colour,
-        *,
-        through: Points | None = None,
-        width: float = 4.5,
-        dash: Dash = "solid",
-    ) -> Mark:
-        """A line across the map, through the optimum unless another point is given."""
+    def rule(self, along: Floats, colour: Colour, *, width: float = 4.5, dash: Dash = "solid") -> Mark:
+        """A line across the map, through the optimum."""
 
         def ends() -> Floats:
-            centre = self.place(self.original.optimum if through is None else through)[:2]
+            centre = self.place(self.original.optimum)[:2]
             heading = self.matrix() @ along
             reach = 2 / np.abs(heading / self.window().size).max()
             return self.clipped(centre + _BOTH_WAYS * heading * reach)
@@ -102,43 +102,19 @@ class WarpedBowl(BowlView):
     def name(self, words: str, coefficients: Points, colour: Colour, toward: Points = (1, -1)) -> Mark:
         return self.label(words, lambda: self.place(coefficients), colour, toward=toward, gap=26, size=38)
 
-    @cached_property
-    def _swept(self) -> Window:
-        """All that an arrow of length 1 covers while it follows the optimum through the SVD's stages."""
-        shares = np.linspace(0, 1, 11)
-        maps = [self.factors.opened_out(*stage) for share in shares for stage in ((share, 0), (1, share))]
-        tips = np.array(maps) @ self.original.optimum
-        x_low, y_low = np.minimum(unit(tips).min(axis=0), 0) - 0.24
-        x_high, y_high = np.maximum(unit(tips).max(axis=0), 0) + 0.24
-        return Window(x_low, x_high, y_low, y_high)
+    def singular_axes(self) -> list[Mark]:
+        """The bowl's own two axes, the steeper first, and then their names."""
 
-    def about_origin(self) -> Window:
-        """A view in which the origin stays still, and the optimum keeps its distance from it."""
-        problem = self.problem()
-        reach = max(
-            maths.hypot(*problem.optimum), 1.2 * maths.hypot(*problem.half_axes[0]) * self.rim() ** 0.5
-        )
-        return self.one_scale(Window(*(edge * reach for edge in self._swept)))
+        def name(direction: Floats, words: str) -> Mark:
+            def at() -> Floats:
+                heading = self.matrix() @ direction
+                heading *= 0.33 * np.sign(heading.sum()) / np.abs(heading / self.window().size).max()
+                return self.on_floor(self.problem().optimum + heading)
 
-    def round_arrow(self) -> Window:
-        """A closer view of the origin and the optimum, with the plane at rest."""
-        short, optimum = self.original.half_axes[0] * self.rim() ** 0.5, self.original.optimum
-        return self.one_scale(Window.around([0 * optimum, optimum - short, optimum + short], pad=0.4))
+            return self.label(words, at, toward=(1, -1), gap=16, size=42)
 
-    def reach_origin(self) -> Tween:
-        """Contours on the scale of the origin's loss. A power of four keeps their number the same."""
-        ratio = self.original.excess((0, 0)) / self.rim() / 3 + 1e-4
-        return self.cut_at(self.rim() * 4.0 ** float(np.round(np.log2(ratio) / 2)))
-
-    def singular_parts(self, colour: Colour) -> list[Mark]:
-        """The singular directions, the optimum's parts along them, and last an arrow to the optimum."""
-        directions, optimum, origin = self.original.directions, self.original.optimum, np.zeros(2)
-        first, second = directions * (directions @ optimum)[:, None]
-        return [
-            *(self.rule(direction, "muted", through=origin, width=2.5) for direction in directions),
-            self.path(lambda: self.place([first, optimum, second]), colour, width=2.5, dash="dashed"),
-            self.arrow(np.zeros(3), lambda: self.place(optimum), colour),
-        ]
+        directions, names = self.original.directions, (math("v_1"), math("v_2"))
+        return [*(self.rule(each, "ink", width=3) for each in directions), *map(name, directions, names)]
 
     def simplex(
         self, simplices: Floats, step: Live[float], colour: Colour
