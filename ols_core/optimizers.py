@@ -18,7 +18,7 @@ from ols_core.inputs import as_start
 from ols_core.problem import Problem
 
 TOLERANCE = 1e-10
-ADAM_MEMORY = 0.999  # the share of its mean squared gradient that Adam keeps at each step
+_ADAM_MEMORY = 0.999  # the share of its mean squared gradient that Adam keeps at each step
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +95,15 @@ def pushes_add_up(problem: Problem, run: MomentumRun) -> bool:
     """
     along, across = np.sign(problem.directions[[-1, 0]] @ run.pushed[:4].T)
     return len(set(along)) == 1 and len(set(across)) > 1
+
+
+def valley_tilt(problem: Problem) -> float:
+    """The angle in degrees from the flattest direction to the nearest coefficient's axis.
+
+    >>> round(valley_tilt(Problem.of([[1, 1], [1, 2], [2, 1]], [1, 3, 2])))
+    45
+    """
+    return float(np.degrees(np.arccos(min(1.0, np.abs(problem.directions[-1]).max()))))
 
 
 def minibatch_descent(
@@ -181,7 +190,7 @@ def adam(
     _check(rate=rate, momentum=momentum)
     if momentum == 1:
         raise ValueError("Adam never moves with a momentum of 1: choose a smaller one")
-    memory = ADAM_MEMORY
+    memory = _ADAM_MEMORY
 
     def iterates(beta: Floats) -> Iterator[Floats]:
         epsilon = 1e-8 * np.linalg.norm(problem.gradient(beta))

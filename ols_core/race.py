@@ -40,9 +40,9 @@ class Entrant:
         return float(np.interp(passes, spent, np.arange(len(spent))))
 
 
-def first_home(field: Sequence[Entrant]) -> int:
-    """The index of the entrant that finishes with the least work."""
-    return min(range(len(field)), key=lambda index: (not field[index].finish, field[index].passes))
+def ranking(field: Sequence[Entrant]) -> list[int]:
+    """The entrants' indices: those that finish, by their work, and then the rest."""
+    return sorted(range(len(field)), key=lambda index: (not field[index].finish, field[index].passes))
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ from awkward_tables import X, Y, each_awkward_table, with_ones
 from numpy.testing import assert_allclose
 
 from ols_core import Problem, Run, optimizers, tuning
-from ols_core.race import Race
+from ols_core.race import Entrant, Race, ranking
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -75,3 +75,9 @@ def test_no_entrant_blows_up_on_awkward_tables(x, y):
     gentle = [race.rolling(race.gentle(share), nesterov=True) for share in (None, 0.999)]
     for run in [*(entrant.run for entrant in race.field()), race.noisy().run, *gentle]:
         assert race.problem.excess(run.coefficients) < race.excess
+
+
+def test_an_entrant_that_was_stopped_ranks_behind_every_finisher():
+    run = optimizers.conjugate_gradients(Problem.of([[1, -2], [1, 2]], [1, 3]))
+    field = [Entrant(run, None, None), Entrant(run, None, 2), Entrant(run, None, 1)]
+    assert ranking(field) == [2, 1, 0]

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from beat_ends import after, on_map
 from numpy.testing import assert_allclose
-from olsanim.scenes.optimizers import Optimizers
-from rehearsal import captions, drawn_dots, drawn_lines, faults, rehearse
+from olsanim.scenes.optimizers import METHODS, Optimizers
+from rehearsal import captions, drawn_dots, drawn_lines, faults, rehearse, watch
 
 import ols_core
 from ols_core import optimizers
@@ -30,10 +30,8 @@ def test_the_zigzag_is_descent_at_the_best_rate():
     run = ols_core.gradient_descent(PROBLEM, rate=rate, start=scene.race.start, steps=24)
     assert_allclose(coefficients(scene, drawn_lines(scene.marks[0])[0]), run.path)
     gain = f"{100 * rate * flat:.2g}%"
-    assert (
-        captions(recording)[-1]
-        == f"The best fixed rate is {rate:.3g}, where both parts shrink by {gain} a step."
-    )
+    assert captions(recording)[-1] == f"At the best rate, both parts shrink by {gain} a step."
+    assert f"{rate:.3g}" in texts(recording)
 
 
 def test_the_momentum_setting_moves_the_path():
@@ -42,7 +40,7 @@ def test_the_momentum_setting_moves_the_path():
         PROBLEM, rate=0.6 * PROBLEM.rate_limit, momentum=0.5, nesterov=True, start=scene.race.start, steps=20
     )
     assert_allclose(coefficients(scene, drawn_lines(scene.marks[0])[0]), run.path)
-    assert "= 50% of the last" in captions(recording)[0]
+    assert "50% of the last" in captions(recording)[0]
     assert "pushes add up" in captions(recording)[1]
 
 
@@ -57,12 +55,20 @@ def test_the_lit_rows_are_the_batch_and_the_floor_is_measured():
     floor = np.mean((DATA.y - late @ DATA.fit.design.T) ** 2) - PROBLEM.minimum
     assert "only 4 rows" in captions(recording)[0]
     assert f"average {floor:.2g}" in texts(recording)
-    assert f"averages {noisy.lowered:.2g} above" in captions(recording)[-1]
+    assert f"average {noisy.lowered:.2g}" in texts(recording)
 
 
-def test_adams_first_move_is_its_rate_for_both_coefficients():
-    scene, recording = after(Optimizers, "adam")
-    assert texts(recording).count(f"{scene.race.adam.settings.rate:.2g}") == 2
+def test_adams_first_move_is_drawn_with_equal_legs_and_the_valleys_tilt_is_owned_up_to():
+    def look(scene):
+        if hasattr(scene, "bars") and not scene.step():
+            return scene.map.to_screen(scene.map.place(scene.race.adam.run.path[:2]))
+        return None
+
+    across, down = np.diff(watch("optimizers", look, beats=["adam"])[-1], axis=0)[0]
+    assert abs(across) == pytest.approx(abs(down), rel=1e-5)
+    along = np.linalg.eigh(DATA.fit.design.T @ DATA.fit.design).eigenvectors[:, 0]
+    tilt = np.degrees(np.arctan(abs(along[1] / along[0])))
+    assert f"Here it is {tilt:.0f}° off" in captions(rehearse(Optimizers, beats=["adam"]))[-1]
 
 
 def test_the_two_drawn_directions_are_conjugate_and_end_on_the_answer():
@@ -77,14 +83,16 @@ def test_the_two_drawn_directions_are_conjugate_and_end_on_the_answer():
 
 
 def test_the_lanes_show_each_entrants_settings_and_passes():
-    scene, recording = after(Optimizers, "the_race")
-    shown = texts(recording)
-    for entrant in scene.race.field():
-        assert f"{entrant.passes:.0f} passes" in shown
+    scene, _ = after(Optimizers, "best_fixed_rate")
+    recording = rehearse(Optimizers, beats=["the_race"], every=1)
+    shown = {text.typeset.text for still in recording.moments for _, text in still.texts()}
+    for method, entrant in zip(METHODS, scene.race.field(), strict=True):
+        assert {f"{entrant.passes:.0f} passes", f"{method.name}: {entrant.passes:.0f} passes"} <= shown
         assert entrant.settings is None or any(f"{entrant.settings.rate:.3g}" in text for text in shown)
+    assert len({(method.colour, method.dash) for method in METHODS}) == 6
     assert captions(recording)[1:] == [
         "First home is conjugate gradients, in 3 passes. Gradient descent needs 350.",
-        "It wins because this loss is exactly quadratic, with only 2 coefficients.",
+        "It is quickest because the loss is quadratic, with only 2 coefficients.",
     ]
 
 

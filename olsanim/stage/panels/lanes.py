@@ -1,7 +1,6 @@
 """A race in lanes: each optimiser runs down its own copy of the valley."""
 
-from collections.abc import Callable, Mapping
-from functools import partial
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -15,14 +14,14 @@ from ols_core.tuning import Inertia
 from olsanim.stage.geometry import Box
 from olsanim.stage.marks import FRONT, GROUND, TEXT, Group, Mark
 from olsanim.stage.markup import math, tint
-from olsanim.stage.numerals import number
-from olsanim.stage.panel import Board, Panel
+from olsanim.stage.numerals import count, number
+from olsanim.stage.panel import Board, Dash, Panel
 from olsanim.stage.panels.progress import so_far
 from olsanim.stage.panels.valley_map import ValleyMap
 from olsanim.stage.plot import Window
 from olsanim.stage.shapes import Shape
 from olsanim.stage.signals import Derived, Signal
-from olsanim.stage.text import words
+from olsanim.stage.text import SMALL, words
 from olsanim.stage.theme import Mix, Role
 
 _HEADING = 38.0
@@ -32,6 +31,7 @@ _RINGS = 5
 class Method(NamedTuple):
     name: str
     colour: Role
+    dash: Dash = "solid"
 
     def __str__(self) -> str:
         return tint(self.colour, self.name)
@@ -42,10 +42,14 @@ def passes_of(entrant: Entrant) -> str:
     return f"{passes} pass{'es' * (passes != '1')}"
 
 
+def result_of(entrant: Entrant) -> str:
+    return passes_of(entrant) if entrant.finish else f"stopped at {passes_of(entrant).split()[0]}"
+
+
 def settings_of(entrant: Entrant) -> str:
     settings, run = entrant.settings, entrant.run
     if settings is None:
-        return "1 pass to start, 1 a step"
+        return f"{count(entrant.last_step, 'step')}, and 1 pass to start"
     rate = f"{math('η')} {number(settings.rate)}"
     if isinstance(run, BatchRun):
         return f"{rate} → {number(run.rates[entrant.last_step - 1], 2)}"
@@ -56,9 +60,9 @@ def settings_of(entrant: Entrant) -> str:
 class Lane(Panel):
     """A strip of a levelled valley, under a heading. `strip` is where it lies on the screen."""
 
-    def __init__(self, parent: Group, strip: Callable[[], Box], valley: Problem, window: Window) -> None:
-        super().__init__(parent, strip())
-        self._strip, self._window = Derived(strip), window
+    def __init__(self, parent: Group, strip: Box, valley: Problem, window: Window) -> None:
+        super().__init__(parent, strip)
+        self._window = window
         shares = np.arange(_RINGS, 0, -1) / _RINGS
         rings = valley.contours(valley.excess((window.x_low, 0)) * shares**2, 65)
         corners = window.low + window.size * np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
@@ -68,39 +72,28 @@ class Lane(Panel):
         self.path(rings, "surface", width=1.4, opacity=0.3).shown()
         self.dots((0, 0), "optimum", radius=15, ring=True).shown()
 
-    def frame(self) -> Box:
-        return self._strip()
-
     def to_screen(self, points: ArrayLike) -> Floats:
         strip, shares = self.frame(), (np.asarray(points) - self._window.low) / self._window.size
         return np.asarray((strip.left, strip.bottom) + shares * (strip.width, -strip.height))
 
     def run(self, entrant: Entrant, method: Method, path: Floats, passes: Signal[float]) -> None:
         walked = Derived(lambda: so_far(path, entrant.step_after(passes())))
-        self.path(walked, method.colour, width=2.2).shown()
+        self.path(walked, method.colour, width=2.6, dash=method.dash).shown()
         self.dots(lambda: walked()[-1], method.colour, radius=10, z=FRONT).shown()
         is_over = Derived(lambda: passes() >= entrant.passes)
-        result = passes_of(entrant) if entrant.finish else f"stopped at {passes_of(entrant).split()[0]}"
+
+        def write(text: str, across: float, side: float, colour: Role, size: float = 32) -> Shape:
+            at = across, self.frame().top - 3
+            return words(text, self.theme, at, anchor=(side, 1), size=size, colour=colour)
 
         def heading() -> list[Shape]:
-            strip = self.frame()
-            name = words(
-                method.name,
-                self.theme,
-                (strip.left, strip.top - 3),
-                anchor=(0, 1),
-                size=32,
-                colour=method.colour,
-            )
-            return [
-                name,
-                words(settings_of(entrant), self.theme, (strip.left + 310, strip.top - 4), anchor=(0, 1)),
-            ]
+            left = self.frame().left
+            settings = write(settings_of(entrant), left + 310, 0, "muted", SMALL)
+            return [write(method.name, left, 0, method.colour), settings]
 
         def verdict() -> list[Shape]:
-            strip, colour = self.frame(), method.colour if entrant.finish else "muted"
             return [
-                words(result, self.theme, (strip.right, strip.top - 3), anchor=(1, 1), size=32, colour=colour)
+                write(result_of(entrant), self.frame().right, 1, method.colour if entrant.finish else "muted")
             ]
 
         Mark(self, lambda _: heading(), z=TEXT).shown()
@@ -115,10 +108,6 @@ class Lanes(Board):
     ) -> None:
         super().__init__(parent, box)
         window = view.holding(*(entrant.run.path[:100] for entrant in field.values()), pad=0.04)
-
-        def strip(row: int) -> Box:
-            return self.box().rows(*[1] * len(field), gap=8)[row].trim(top=_HEADING)
-
-        for row, (method, entrant) in enumerate(field.items()):
-            lane = Lane(self, partial(strip, row), view.problem(), window).shown()
+        for row, (method, entrant) in zip(box.rows(*[1] * len(field), gap=8), field.items(), strict=True):
+            lane = Lane(self, row.trim(top=_HEADING), view.problem(), window).shown()
             lane.run(entrant, method, view.at(entrant.run.path), passes)

@@ -11,7 +11,7 @@ from olsanim.stage.numerals import number
 from olsanim.stage.panel import DOWN, RIGHT, UP, Board
 from olsanim.stage.panels.progress import so_far
 from olsanim.stage.plot import Plot
-from olsanim.stage.signals import Derived, Live, Signal, lerp
+from olsanim.stage.signals import Derived, Live
 from olsanim.stage.theme import Colour
 from olsanim.stage.ticks import Axis
 
@@ -64,43 +64,28 @@ class PushPlots(Group):
 
 
 class MoveBars(Board):
-    """How far one step moves each of the first few coefficients, as `evened` goes from 0 to 1.
-
-    A thin bar stays behind at the length from `before`.
-    """
+    """How far a step moves each of the first few coefficients. A `full` move fills the width."""
 
     def __init__(
-        self,
-        parent: Group,
-        box: Box,
-        before: Floats,
-        after: Floats,
-        evened: Signal[float],
-        colour: Live[Colour],
+        self, parent: Group, box: Box, move: Callable[[], Floats], full: float, colour: Live[Colour]
     ) -> None:
         super().__init__(parent, box)
-        count = min(len(before), _MOST_BARS if box.height > 400 else 2)
-        names = ["intercept", *(["slope"] if len(before) == 2 else (f"slope {j}" for j in range(1, count)))]
-        old, new = np.abs([before[:count], after[:count]])
-        sizes, unit = Derived(lambda: lerp(old, new, evened())), 0.74 / max(*old, *new)
-        thick = min(64 / box.height, 0.42 / count)
-        middles = (np.arange(count) + 0.62) / count
-
-        def bars(lengths: Floats, top: float, bottom: float) -> Floats:
-            return _bars(0 * lengths, unit * lengths, middles + top * thick, middles + bottom * thick)
+        total = len(move())
+        count = min(total, _MOST_BARS if box.height > 520 else 2)
+        names = ["intercept", *(["slope"] if total == 2 else (f"slope {j}" for j in range(1, count)))]
+        sizes, unit = Derived(lambda: np.abs(move()[:count])), 0.74 / full
+        pitch = min(1 / count, 200 / box.height)
+        middles, half = 0.5 + pitch * (np.arange(count) - count / 2 + 0.68), 0.17 * pitch
 
         def name(row: int) -> None:
+            self.label(f"move in {names[row]}", (0, middles[row] - half), toward=(1, -1), size=38).shown()
             self.label(
-                f"first move: {names[row]}", (0, middles[row] - thick / 2), "muted", toward=(1, -1), gap=4
-            ).shown()
-            self.label(
-                lambda: number(sizes()[row], 2),
-                lambda: (unit * sizes()[row], middles[row]),
-                colour,
-                toward=RIGHT,
-            ).shown()
+                lambda: number(sizes()[row], 2), lambda: (unit * sizes()[row], middles[row]), colour,
+                toward=RIGHT, size=38,
+            ).shown()  # fmt: skip
 
-        self.area(lambda: bars(sizes(), -0.5, 0.5), colour, opacity=1).shown()
-        self.area(bars(old, 0.6, 0.85), "fit", opacity=evened).shown()
+        self.area(
+            lambda: _bars(0 * middles, unit * sizes(), middles - half, middles + half), colour, opacity=1
+        ).shown()
         for row in range(count):
             name(row)

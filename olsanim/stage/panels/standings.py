@@ -7,13 +7,13 @@ import numpy as np
 from ols_core import Problem
 from ols_core.arrays import Floats
 from ols_core.optimizers import BatchRun, shrink_factors
-from ols_core.race import Entrant
+from ols_core.race import Entrant, ranking
 from ols_core.tuning import FINISH, best_rate
 from olsanim.stage.geometry import Box
 from olsanim.stage.marks import FRONT, Group, Mark
 from olsanim.stage.markup import math
 from olsanim.stage.numerals import number
-from olsanim.stage.panels.lanes import Method
+from olsanim.stage.panels.lanes import Method, result_of
 from olsanim.stage.panels.progress import so_far
 from olsanim.stage.panels.valley_map import PARTS
 from olsanim.stage.plot import Plot
@@ -23,11 +23,11 @@ from olsanim.stage.theme import Colour
 from olsanim.stage.ticks import Axis
 
 EXCESS = "loss above the least"
-_NAME_ROW = 36.0
+_NAME_ROW = 38.0
 
 
 class FactorPlot(Plot):
-    """How much of each part of the distance one step leaves, at every rate. `best` marks where they meet."""
+    """How much of each part of the error one step leaves, at every rate. `best` marks where they meet."""
 
     def __init__(self, parent: Group, box: Box, problem: Problem, rate: Signal[float]) -> None:
         most = 1.12 * problem.rate_limit
@@ -55,7 +55,7 @@ class FactorPlot(Plot):
 
 
 class RacePlot(Plot):
-    """Each entrant's loss above the least, down to the finishing line, for the first `passes` of work."""
+    """Each entrant's loss above the least until it finishes, for the first `passes` of work."""
 
     def __init__(
         self,
@@ -77,13 +77,14 @@ class RacePlot(Plot):
         )
         self.path([(0, self._line), (x.high, self._line)], "optimum", width=3, dash="dotted").shown()
         self.label("finish", (0, self._line), "optimum", toward=(1, -1), gap=6, size=SMALL).shown()
-        for place, index in enumerate(np.argsort([entrant.passes for entrant in field], kind="stable")):
+        for place, index in enumerate(ranking(field)):
             self._curve(field[index], methods[index], place)
 
     def _curve(self, entrant: Entrant, method: Method, place: int) -> None:
         """Its name hangs under the line, each lower than the last, so that none collide."""
         run, kept = entrant.run, slice(entrant.last_step + 1)
-        heights = np.maximum(self._problem.excess(run.path[kept]), self._line)
+        heights = np.maximum(self._problem.excess(run.path[kept]), self.y_axis.low)
+        heights[-1] = max(heights[-1], self._line)  # an exact finish is off any log scale
         logs = np.log10([run.passes[kept] + 1, heights]).T
 
         def points() -> Floats:
@@ -95,13 +96,11 @@ class RacePlot(Plot):
 
         line, end = Derived(points), (entrant.passes, heights[-1])
         hook = (entrant.passes, self._line / self._row ** (place + 0.3))
-        self.path(line, method.colour, width=1.6 if isinstance(run, BatchRun) else 3.2).shown()
-        self.dots(lambda: line()[-1], method.colour, radius=8, z=FRONT).shown()
-        self.segments(end, hook, method.colour, width=1.5, opacity=lambda: 0.7 * presence()).shown()
-        name = self.label(
-            lambda: method.name * int(presence()), hook, method.colour, toward=(-1, 1), gap=2, size=SMALL
-        )
-        name.shown()
+        colour, name = method.colour, f"{method.name}: {result_of(entrant)}"
+        self.path(line, colour, width=1.8 if isinstance(run, BatchRun) else 4.5, dash=method.dash).shown()
+        self.dots(lambda: line()[-1], colour, radius=9, ring=not entrant.finish, z=FRONT).shown()
+        self.segments(end, hook, colour, width=1.5, opacity=lambda: 0.7 * presence()).shown()
+        self.label(lambda: name * int(presence()), hook, colour, toward=(-1, 1), gap=2, size=30).shown()
 
 
 class NoisePlot(Plot):

@@ -35,7 +35,7 @@ def stepped(clock: float) -> float:
 
 
 class ValleyMap(BowlView):
-    """As `levelled` goes to 1, the coordinates become the distance to go along the valley and across it.
+    """As `levelled` goes to 1, the coordinates become the error along the valley and across it.
 
     Its own marks take all the coefficients, and turn with the map.
     """
@@ -83,6 +83,10 @@ class ValleyMap(BowlView):
         points = np.clip(self.at(np.vstack(paths)), -reach, reach)
         return Window.around([points, points * (1, -1)], pad)
 
+    def close_up(self, *paths: ArrayLike, pad: float) -> Window:
+        """A window round some coefficients, in which angles and lengths are true."""
+        return self.one_scale(Window.around(self.at(np.vstack(paths)), pad))
+
     def track(self, start: Floats, *, beyond: float = 0.2, height: float = 2.6) -> Window:
         """A window from a start to `beyond` the optimum, in multiples of the start's own error."""
         along, across = np.abs(self.at(start))
@@ -117,10 +121,10 @@ class ValleyMap(BowlView):
         walked = Derived(lambda: self.at(so_far(read(run).path, read(step))))
         return [*self.trail(walked, colour, z=z), self.marker(lambda: walked()[-1], colour, raised=0.0)[-1]]
 
-    def tag(self, name: str, at: Floats, colour: Colour) -> list[Mark]:
-        """A name well below a point, on a thread, for when other paths crowd it."""
-        point = self.place(at)
-        end = Derived(lambda: point - (0, 0.2 * self.window().size[1], 0))
+    def tag(self, name: str, run: Run, step: int, colour: Colour) -> list[Mark]:
+        """A name well below a run's step, or the one before if that is lower, on a thread."""
+        point = min(self.place([run.at(step - 1), run.at(step)]), key=lambda each: each[1])
+        end = Derived(lambda: point - (0, 0.15 * self.window().size[1], 0))
         return [
             self.segments(point, end, colour, width=1.5),
             self.label(name, end, colour, toward=DOWN, gap=4, size=36),
@@ -131,8 +135,13 @@ class ValleyMap(BowlView):
         early = self.place(run.path[min(2, run.steps - 1) : 16])
         return self.label(name, early[early[:, 1].argmax()], colour, toward=(1, -1), size=36)
 
-    def move(self, start: Floats, move: Points, colour: Live[Colour]) -> Mark:
-        return self.arrow(self.place(start), lambda: self.place(start + array(move)), colour, width=7)
+    def move(self, start: Floats, move: Points, colour: Live[Colour]) -> list[Mark]:
+        """An arrow, and its two legs along the axes."""
+        ends = Derived(lambda: self.place([start, start + array(move)]))
+        legs = self.path(
+            lambda: [ends()[0], (ends()[1, 0], *ends()[0, 1:]), ends()[1]], colour, width=2.5, dash="dashed"
+        )
+        return [self.arrow(lambda: ends()[0], lambda: ends()[1], colour, width=7), legs]
 
     def line_search(self, run: Run, step: Live[float]) -> list[Mark]:
         """The line of a run's first step, and the walker's contour, which shrinks until they just touch."""
@@ -198,8 +207,6 @@ class ValleyMap(BowlView):
         presence = Derived(lambda: phase(clock(), 0, 0.25) if clock() < steps else 1.0)
         return [
             self.path(lambda: bowls[k()], "residual", width=3.5, opacity=presence),
-            self.path(lambda: bowls[: k(), 0], "residual", width=2, opacity=0.35),
-            self.dots(lambda: bowls[: k() + 1, 0, :-1].mean(axis=1), "residual", ring=True),
             self.label(
                 "this batch’s bowl",
                 lambda: self.on_floor(self.window().low),
@@ -227,9 +234,8 @@ class ValleyMap(BowlView):
         ]
 
     def round_the_bottom(self, coefficients: Floats) -> Window:
-        """A window centred on the optimum, wide enough to show that the contours curve."""
+        """A window centred on the optimum that holds some coefficients."""
         along, across = 1.2 * np.abs(self.at(coefficients)).max(axis=0)
-        along = max(along, 0.28 * across * self.problem().condition_number ** 0.5)
         return Window(-along, along, -across, across)
 
     def goal(self) -> list[Mark]:
