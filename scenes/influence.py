@@ -23,7 +23,7 @@ FOLLOWING = f"{math('column(h)')} = line’s move at that {math('x')} ÷ point�
 DISTANCE = 'surface(D) = ∑ surface("shift")^2 slash (p thin s^2)'
 SHORT_CUT = "(residual(r)^2 slash p) times column(h) slash (1 - column(h))"
 STANDARDISED = math(r"r = e slash \(s sqrt(1 - h)\)")
-UNIT = f"Enlarged. There are {math('p = 2')} coefficients, and {math('s')} is the residuals’ standard deviation."
+UNIT = f"{math('p = 2')} counts the coefficients, and {math('s')} is the residuals’ standard deviation."
 LEVERAGE, RESIDUAL = tint("column", "leverage"), tint("residual", "residual")
 A, B, C = (tint("residual", name) for name in "ABC")
 
@@ -111,10 +111,10 @@ class Influence(Lesson):
         self.play(shifts.grown.to(1.0).steadily(), run_time=1.2)
         self.play(shifts.poured.to(1.0).steadily(), show(shifts.rim).during(0, 0.2), run_time=2.1)
 
-        self.say(f"Cook’s distance {D} counts how many noise squares fill that area.")
+        self.say(f"Cook’s distance {D} is the number of noise squares that fill this area.")
         self.show_formula(math(DISTANCE))
         self.note(trial.note + UNIT)
-        self.play(shifts.fill(right.trim(30, 60, 30, 60), shifts.larger), shifts.melted.to(1.0), run_time=1.2)
+        self.play(shifts.fill(right.trim(30, 60, 30, 60), shifts.larger), hide(shifts.seams), run_time=1.2)
         self.play(show(shifts.unit), run_time=0.7)
         self.play(draw(shifts.grid), show(shifts.score).during(0.6, 1), run_time=1.6)
         self.say(f"So {(A, B, C)[trial.distances.argmax()]} moves the line most, and {B} not at all.")
@@ -175,7 +175,7 @@ class Influence(Lesson):
         self.play(hide(plane.axes).during(0, 0.25), plane.rounded.to(1.0).during(0.2, 1), run_time=2.0)
         shifts.fill(plane.square_on_arrow(), shifts.total).finish()
         self.play(shifts.poured.to(1.0).steadily(), show(shifts.rim).during(0, 0.2), run_time=1.8)
-        self.play(draw(shifts.grid), show(plane.measures()), run_time=0.6)
+        self.play(draw(shifts.grid), show(plane.measures()), hide(shifts.seams), run_time=0.6)
         self.wait(0.3)
 
     @beat
@@ -198,7 +198,7 @@ class Influence(Lesson):
         visited = [mark for k in range(3) for mark in chart.name("ABC"[k], seen[k, -1])]
         self.play(hide(flying), show(cloud, self.spot, visited, self.rings, self.letters), run_time=0.5)
 
-        self.say(f"{D} needs both: {A} has little leverage, and {B} has no residual.")
+        self.say(f"A large {D} needs both: {A} has little leverage, and {B} has no residual.")
         self.show_formula(math(f"{DISTANCE} = {SHORT_CUT}"))
         self.note(f"{self.trial.note}A, B and C are added one at a time, so each has its own fit.")
         self.play(show(chart.worry), plot.point.to(self.a), run_time=1.5)
@@ -221,10 +221,9 @@ class Influence(Lesson):
         self.note(self.trial.note)
         self.play(hide(self.marks, self.rings, self.letters).during(0, 0.4), plot.point.to(self.c), run_time=1.0)
         first, totals = plot.distance(), range(1, self.copies + 1)
-        fits = (steering.with_point(plot.base, self.c, copies=total) for total in totals)
+        fits = [steering.with_point(plot.base, self.c, copies=total) for total in totals]
         trail = chart.trail(np.array([spots(ols_core.influence(fit), plot.index) for fit in fits]), plot.copies)
-        one_fewer = Derived(lambda: plot.found().leave_one_out_coefficients[plot.index])
-        dotted, name = plot.reference("without one", one_fewer, "ink", out=0.22)
+        dotted, name = plot.one_fewer(fits[-1].coefficients)
         clean = plot.reference("without any", self.before, "optimum")[1]
         self.marks = [plot.tag(lambda: f"C × {int(plot.copies())}", self.c), clean, dotted, *trail, *plot.copy_rings()]
         self.meanwhile(show(self.marks), run_time=0.3)

@@ -58,7 +58,7 @@ class NormalEquations(Lesson):
         self.free = np.array([unhinged(balance.moved(0.6, -0.4)), lerp(self.pinned[2], table.fit.coefficients, 0.9)])
         sheet.expect(np.vstack([self.pinned, self.free, *self.pairs]))
 
-        self.matrices, self.words = beside_matrices(self.layout, sheet.has_room), beside_formulas(self.layout)
+        self.matrices = beside_matrices(self.layout, sheet.has_room)
         self.plot = SpringPlot(self.stage, self.matrices[1], workable(self.drawn, self.data), balance, self.line)
         self.loss = Readout("loss", lambda: self.plot.balance().loss(self.line()), "residual", balance.y_spread**2 / 10)
         self.wrong = unhinged(self.plot.held) if self.guess is None else np.array(self.guess)
@@ -139,7 +139,7 @@ class NormalEquations(Lesson):
     @beat
     def springs(self) -> None:
         """The two derivatives of the loss are the force and the torque of springs."""
-        plot, (box, beside), steps = self.plot, self.words, [derivation(0), derivation(1)]
+        plot, (box, beside), steps = self.plot, beside_formulas(self.layout), [derivation(0), derivation(1)]
         self.show_formula(f"{tint('residual', 'loss')} {math(LOSS)}")
         self.small_print("" if plot.has_every_spring else "Only some springs are drawn.")
         size = min(box.width / 16, box.height / 8)  # at which the longest and the tallest steps fit
@@ -178,11 +178,12 @@ class NormalEquations(Lesson):
     @beat
     def normal(self) -> None:
         """With no force and no torque, the vector of residuals is perpendicular to both columns."""
-        self.view = view = Upright(self.stage, self.words[0], self.balance, self.line)
+        self.main, self.side = self.layout.body.split(0.5, 0.5)
+        self.view = view = Upright(self.stage, self.main, self.balance, self.line)
         self.say(f"Now see all the residuals as one arrow, {E}.")
-        self.small_print(f"{E} has {self.table.n:,} entries, and is seen in a 3D slice.")
+        self.small_print(f"A 3D slice of {self.table.n:,} dimensions.")
         self.show_formula(DOTTED)
-        arrive = show(view) & self.line.to(view.leaning)
+        arrive = show(view) & self.line.to(view.leaning) & self.plot.box.to(self.side)
         self.play(hide(self.steps).during(0, 0.35), arrive.during(0.35, 1), run_time=1.2)
         self.say(f"With no force or torque, {E} is perpendicular, or normal, to both columns.")
         self.play(self.line.to(self.balance.optimum), self.flourish(view.turn(-20)), run_time=2.6)
@@ -191,11 +192,10 @@ class NormalEquations(Lesson):
     @beat
     def crossing(self) -> None:
         """Each condition is a straight track of coefficients, and they cross at the lowest loss."""
-        self.main, self.side = self.layout.body.split(0.5, 0.5)
         self.map = chart = BalanceMap(self.stage, self.main, self.plot.balance, self.line)
         self.say("On this map a dot is a whole line, and a ring joins equal losses.")
         self.small_print()
-        self.play(hide(self.view).during(0, 0.4), self.plot.box.to(self.side).during(0.3, 1), run_time=0.7)
+        self.play(hide(self.view), run_time=0.7)
         self.play(show(chart, chart.contours).during(0, 0.6), self.line.to(chart.on_ring(0)).during(0.3, 1))
         self.play(chart.circle(), run_time=2.7)
         self.say(f"Lines with no {FORCE} form one track, and those with no {TORQUE} another.")
@@ -209,13 +209,13 @@ class NormalEquations(Lesson):
         """The two conditions become one matrix equation, filled in row times column."""
         working, plot, layout = self.working, self.plot, self.layout
         # Where there is room, the map stays beside the algebra.
-        self.inset, beside = layout.body.split(0.4, 0.6) if layout.is_wide else (self.main, self.side)
+        inset, beside = layout.body.split(0.4, 0.6) if layout.is_wide else (self.main, self.side)
         self.board = beside if layout.is_wide or layout.body.height > layout.body.width else layout.body
         self.say(f"To find where they cross, split each sum and move {math('data(y)')} across.")
         self.readouts()
         conditions, *terms, stacked = working.stacking(self.board)
         gone = hide(plot, plot.forces, plot.springs) & fade(self.board is beside, self.map)
-        self.play(gone, self.map.box.to(self.inset), conditions, run_time=0.6)
+        self.play(gone, self.map.box.to(inset), conditions, run_time=0.6)
         self.play(show(working).during(0, 0.4), run_time=1.2)
         for term in terms:
             self.play(term.during(0, 0.7), run_time=1.4)

@@ -92,7 +92,7 @@ class Squares(Lesson):
 
         self.say(f"Measure each miss from the line, straight up or down. That is a {tint('residual', 'residual')}.")
         self.show_formula(math("residual(e) = data(y) - fit(hat(y))"))
-        self.play(hide(self.line_b), run_time=0.6)
+        self.play(hide(self.line_b, self.name_a), run_time=0.6)
         self.example = arrow, *names = one_residual(plot, self.residuals())
         self.play(draw(arrow), show(names).during(0.4, 1), run_time=1.4)
         self.play(draw(plot.residuals).during(0.4, 1), run_time=2.8)
@@ -106,7 +106,7 @@ class Squares(Lesson):
         self.piles = piles = Piles(plot, self.stage, self.layout.body, box, self.residuals, tallest)
         self.say("Could we just add them up? Above the line counts plus, and below minus.")
         self.show_formula(math('"sum" = ∑ residual(e)'))
-        self.play(hide(self.example, self.name_a).during(0, 0.4), plot.box.to(self.narrow[0]), run_time=1.1)
+        self.play(hide(self.example).during(0, 0.4), plot.box.to(self.narrow[0]), run_time=1.1)
         self.note(f"The piles are not drawn to the plot’s scale. {self.small_print}")
         self.play((show(piles) & hide(plot.residuals)).during(0, 0.1), piles.gathered.to(1.0).steadily(), run_time=3.2)
         self.readouts(Readout("sum of residuals", lambda: lines.signed_total(self.move()), "residual", tallest))
@@ -132,7 +132,7 @@ class Squares(Lesson):
     def pour(self) -> None:
         """Each residual grows a square, and they pour into one square of the same area."""
         plot, lines = self.plot, self.lines
-        self.say("Plain lengths would not cancel. But suppose big misses matter most.")
+        self.say("Plain lengths would not cancel. But we want big misses to count for more.")
         self.note(self.small_print)
         self.readouts()
         self.show_formula("")
@@ -191,7 +191,8 @@ class Squares(Lesson):
         self.trace(0, SLIDE, "A")
         self.say("Whatever the slope, it is lowest when the line meets the mean point.")
         tilts = np.array([(0, -0.6), (0, -0.22)])
-        self.play(show(self.curve.family(tilts)).during(0, 0.15), self.move.through(*tilts, self.move()), run_time=4.4)
+        others = show(self.curve.family(tilts)) & hide(self.curve.start)
+        self.play(others.during(0, 0.15), self.move.through(*tilts, self.move()), run_time=4.4)
         self.say("So keep it on that point, and pivot it to find the best slope.")
         self.play(hide(self.curve, self.guides, height), run_time=0.4)
         self.trace(1, TILT, "so far")
@@ -256,7 +257,8 @@ class Squares(Lesson):
             self.say(f"The best line is all but flat, and removes next to no area: {R2} is about 0.")
         else:
             self.say(f"The best line removes {percent(share, 3)} of that area. This share is {R2}.")
-        self.show_formula(f"{R2} = 1 − {tint('optimum', self.area(self.rss))} / {tint('rival', self.area(self.flat))}")
+        best, flat = (f"({area})" if "×" in area else area for area in map(self.area, (self.rss, self.flat)))
+        self.show_formula(f"{R2} = 1 − {tint('optimum', best)} / {tint('rival', flat)}")
         self.readouts(Readout(R2 if self.table is self.whole else f"sample {R2}", lambda: share, like=0.5))
         self.play(self.arrived.to(1.0), show(removed), run_time=0.6)
         if self.table is not self.whole:

@@ -43,7 +43,7 @@ class Shifts(Pour):
         self.unit = [
             self.outline(self._unit, "ink"),
             self.area(lambda: self.square(self._unit), "ink", opacity=0.25),
-            self.name(f"noise square, {math('p thin s^2')}", self._unit, "ink", below=True),
+            self.label(f"noise square, {math('p thin s^2')}", self.corner, toward=(1, 1), gap=6, size=36),
         ]
         self.score = self.name(f"{D} = {score(self.distance())}", self.larger, "surface")
 
@@ -53,7 +53,7 @@ class Shifts(Pour):
     def empty(self) -> None:
         """Put the squares back on their bars, out of sight."""
         self.poured.set(0.0)
-        (hide(self.rim, self.grid, self.unit, self.score) & show(self.traces)).finish()
+        (hide(self.rim, self.grid, self.unit, self.score) & show(self.traces, self.seams)).finish()
 
     def _grid(self) -> Floats:
         side, step = self.side(self.total), self.side(self._unit)
@@ -133,10 +133,12 @@ class LinePlane(Plot):
     def jump(self, line: Points, name: str) -> list[Mark]:
         """An arrow from the fit to another line, its dot, and its name."""
         end = Derived(lambda: self.where(line))
+        # A small square on the arrow needs the room above it for its own name.
+        words = Derived(lambda: "" if self.rounded() == 1 and self.square_on_arrow().width < 190 else name)
         return [
             self.arrow(self.centre, end, "ink", width=4),
             self.dots(end, "optimum", radius=9, z=DOT + 1),
-            self.label(name, end, "optimum", away_from=self.centre, gap=14),
+            self.label(words, end, "optimum", away_from=self.centre, gap=14),
         ]
 
     def compass(self, turns: Signal[float]) -> list[Mark]:

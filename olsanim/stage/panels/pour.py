@@ -64,14 +64,14 @@ class Pour(Overlay):
 
         self.traces = Mark(self, lambda _: self._left_behind(), z=SURFACE, clip=plot.frame).shown()
         self.filling = self.area(self.pieces, colour, opacity=lambda: 0.2 + 0.3 * min(1, 3 * self.poured()))
-        seams = self.path(
+        self.seams = self.path(
             lambda: closed(self.pieces()),
             colour,
             width=1.4,
             opacity=lambda: 1 - 0.65 * self.melted(),
             z=SURFACE,
         )
-        self.contents = [self.filling.shown(), seams.shown()]
+        self.contents = [self.filling.shown(), self.seams.shown()]
         self.rim = self.outline(self.total, colour)
 
     def side(self, total: Live[float]) -> float:

@@ -51,6 +51,9 @@ def one_residual(plot: DataPlot, residuals: Floats) -> list[Mark]:
     point, foot, down = points[row], feet[row], -np.sign(residuals[row])
     rising = np.sign(feet[points[:, 0].argmax(), 1] - feet[points[:, 0].argmin(), 1])
     words = f"{math('e')} = {number(residuals[row])}"
+    # The residual's value goes beyond the point, or beside it at the edge of the plot.
+    is_roomy = plot.frame().top < tips[row, 1] + 110 * down < plot.frame().bottom
+    side = (0, down) if is_roomy else (np.sign(plot.frame().centre[0] - tips[row, 0]), -0.3 * down)
     return [
         plot.arrow(foot, point, "residual", z=DOT - 1),
         plot.dots(foot, "fit", radius=9, z=FRONT),
@@ -58,7 +61,7 @@ def one_residual(plot: DataPlot, residuals: Floats) -> list[Mark]:
             f"predicted {math('hat(y)')}", foot, "fit", toward=(-down * rising, -down), gap=16, size=36
         ),
         plot.label(f"observed {math('y')}", point, "data", toward=(0, down), size=36),
-        plot.label(words, point, "residual", toward=(0, down), gap=56, size=38),
+        plot.label(words, point, "residual", toward=side, gap=56 if is_roomy else 20, size=38),
     ]
 
 
@@ -94,7 +97,7 @@ class Doubling(Overlay):
         self.path(lambda: closed(copies()), "residual", width=2).shown()
 
     def _miss(self, corner: Floats, length: int, side: float) -> None:
-        name, area = (("a miss", "its square"), ("twice as long", "4 times the area"))[length - 1]
+        name, area = (("a miss", "its square"), ("doubled", "4 times the area"))[length - 1]
         square = Derived(
             lambda: corner + side * np.array([[0, 0], [1, 0], [1, -1], [0, -1]]) * (self.grown(), 1)
         )
@@ -205,8 +208,10 @@ class Parabola(Plot):
         self.curve = self.path(lambda: points(np.linspace(reach, self._traced(), 49)), "residual").shown()
         self._points = points
         start = points(move()[[part]])[0]
-        self.dots(start, "muted", radius=7).shown()
-        self.label(start_name, start, "muted", toward=(np.sign(move()[part]), 0.6), gap=12).shown()
+        self.start = [
+            self.dots(start, "muted", radius=7).shown(),
+            self.label(start_name, start, "muted", toward=(-np.sign(move()[part]), -0.6), gap=12).shown(),
+        ]
         self.lowest = self.dots(lambda: points(np.zeros(1)), "ink", radius=15, ring=True)
         self.marker = self.dots(lambda: points(move()[[part]]), "fit", radius=9, glow=True).shown()
 

@@ -11,7 +11,7 @@ from olsanim.stage.marks import DOT, FRONT, LINE, Group, Mark
 from olsanim.stage.numerals import percent
 from olsanim.stage.panel import LEFT, RIGHT, Panel, Points
 from olsanim.stage.panels.data import DataPlot, dot_radius, x_axis, y_axis
-from olsanim.stage.panels.lines import along_lines, line_label, wedge
+from olsanim.stage.panels.lines import along_lines, clearest, line_label, wedge
 from olsanim.stage.signals import Derived, Live, Signal
 from olsanim.stage.theme import Colour
 
@@ -110,6 +110,16 @@ class TugPlot(DataPlot):
 
     def rings(self, rows: Indices) -> Mark:
         return self.dots(np.column_stack([self.rows.x, self.rows.y])[rows], "ink", radius=12, ring=True)
+
+    def one_fewer(self, last: Floats) -> list[Mark]:
+        """The line without one of the copies, named where there will be room once the fit is `last`."""
+        line = Derived(lambda: self.found().leave_one_out_coefficients[self.index])
+        old = self.base.coefficients
+        among = np.vstack(
+            [np.column_stack([self.rows.x, self.rows.y]), along_lines(self, old[None]), self._last]
+        )
+        along = clearest(self, last, away_from=2 * last - old, among=among)
+        return self.reference("without one", line, "ink", out=self._side * (along - 0.5))
 
     def copy_rings(self) -> list[Mark]:
         """Each copy closes in on the point as its weight grows, and the first few stay as rings."""

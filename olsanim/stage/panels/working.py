@@ -146,11 +146,10 @@ class Working(ListedSheet):
         """The system, its determinant, the inverse times the right-hand side, and the answer."""
         (a, b, _), (c, d, _) = self.entries
         system = self._system(self.entries)
-        _, _, equals, moments = system
         negated = written(self.sums.adjugate[0, 1], self._digits)
         b_negated, c_negated = (Cell(negated, "column", source=cell) for cell in (b, c))
         determinant = Cell(written(self.sums.determinant))
-        scale = Matrix([[Cell("1")], [replace(determinant, source=determinant)]], fraction=True)
+        scale = Matrix([[Cell("1")], [replace(determinant)]], fraction=True)
         inverse = Matrix([[d, b_negated], [c_negated, a]], "gram")
         a2, d2, b2 = (f"({text})" if "−" in (text := read(cell.text)) else text for cell in (a, d, b))
         comes_to = "=" if self.sums.are_short_and_whole else "≈"
@@ -161,7 +160,7 @@ class Working(ListedSheet):
         return (
             system,
             aside,
-            [best, equals, scale, inverse, moments],
+            [best, symbol("="), scale, inverse, system[-1]],
             [symbol("="), Matrix(answers, "answer")],
         )
 
