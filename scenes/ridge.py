@@ -129,7 +129,7 @@ class RidgeAndLasso(Lesson):
         plot.y.set(lambda: plot.predicted() + residuals())
         for refit, fresh in zip(refits, fresh_residuals(rows.x, self.sigma, draws=3, seed=self.seed), strict=True):
             self.play((self.slopes.to(refit) & residuals.to(fresh)).during(0, 0.7), run_time=1.1)
-        self.play(draw(self.dots), self.slopes.to(self.best), plot.y.to(rows.y), hide(self.marker), run_time=1.4)
+        self.play(draw(self.dots), self.slopes.to(self.best), plot.y.to(rows.y), hide(self.marker), run_time=2.2)
         view.bottom.set(self.best)
 
     @beat
@@ -235,7 +235,7 @@ class RidgeAndLasso(Lesson):
         """On the same simulated tables, ridge trades spread for bias."""
         view, spread, bias = self.view, tint("fit", "spread"), tint("column", "bias")
         self.say(f"Back to ridge. Its refits have less {spread}, but drift off the truth: that is {bias}.")
-        self.own_up(f"The same {TABLES} simulated tables.")
+        self.own_up("Faint dots are least squares, on the same simulated tables.")
         self.show_formula(math('"total"^2 = column("bias")^2 + fit("spread")^2'))
         self.readouts()
         self.play(
@@ -252,7 +252,7 @@ class RidgeAndLasso(Lesson):
         self.strength.set(trade.grid[0])
         self.play(self.strength.to(trade.grid[-1], geometric), run_time=3.8)
         if trade.least < 0.99 * trade.plain:
-            self.say("A little bias lowers the total error. Too much raises it.")
+            self.say(f"A little bias lowers the total error.{' Too much raises it again.' * trade.rises_again}")
         else:
             self.say(f"Here bias hardly pays: no {LAMBDA} cuts the total error by even 1%.")
         self.play(self.strength.to(trade.best, geometric), run_time=2.6)

@@ -12,7 +12,7 @@ from ols_core.penalised import Centred, ridge, shrinkage, singular_parts
 from olsanim.stage.geometry import Box, unit
 from olsanim.stage.marks import DOT, GROUND, SURFACE, Group, Mark
 from olsanim.stage.markup import math
-from olsanim.stage.panel import Points, array
+from olsanim.stage.panel import DOWN, Points, array
 from olsanim.stage.panels.bowl import BowlView
 from olsanim.stage.panels.paraboloid import Paraboloid
 from olsanim.stage.plot import Plot, Window
@@ -241,11 +241,11 @@ class CutPlot(Plot):
         self.path(curve(penalty), "column").shown()
         self.path(curve(rss), "residual").shown()
         self.dots(curve(rss)[rss.argmin()], "optimum", radius=9).shown()
-        self.label("RSS", curve(rss)[590], "residual", toward=(-view.side(), 1), gap=22, size=36).shown()
+        self.label("RSS", curve(rss)[rss.argmin()], "residual", toward=DOWN, gap=22, size=36).shown()
         self.label("penalty", curve(penalty)[90], "column", gap=26, size=36).shown()
         lowest = Derived(lambda: int(total()[:, 1].argmin()))
         self.total = [
             self.path(total, "surface", width=5),
             self.dots(lambda: total()[lowest()], "fit", radius=11, glow=True),
-            self.label("RSS + penalty", curve(rss + penalty)[300], "surface", gap=70, size=36),
+            self.label("sum", curve(rss + penalty)[300], "surface", gap=34, size=36),
         ]

@@ -71,7 +71,7 @@ class ErrorChart(PenaltyPlot):
         grid = penalised.trading_penalties(data, sigma=sigma)
         super().__init__(parent, box, "error in the slopes", grid, errors, penalty)
         self.best, self.least = float(grid[self.heights[2].argmin()]), float(self.heights[2].min())
-        self.plain = float(errors(0)[2])
+        self.plain, self.rises_again = float(errors(0)[2]), bool(self.heights[2, -1] > 1.02 * self.least)
         self.least_squares(self.plain)
         self.named(_ERRORS, (0.4, -1, -1), (0.97, -1, 1), (0.92, -1, -1))
 
