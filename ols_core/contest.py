@@ -104,10 +104,10 @@ class Contest:
         x, y = way[np.argmax(misses)]
         return np.array([(x, y), (x, self.lines["huber"] @ (1, x))])
 
-    def about_huber(self, x: float, *, spreads: float) -> Floats:
-        """Three points at x: some spreads below Huber's line, on it, and as far above."""
+    def above_huber(self, x: float, *, spreads: float) -> Floats:
+        """Two points at x: on Huber's line, and some spreads above it."""
         reach = spreads * (np.ptp(self.squares.y) / 200 if self.mostly_exact else self.spread)
-        return np.column_stack([np.full(3, x), self.lines["huber"] @ (1, x) + reach * np.array([-1, 0, 1])])
+        return np.column_stack([np.full(2, x), self.lines["huber"] @ (1, x) + reach * np.array([0, 1])])
 
     def harmless_point(self) -> Floats:
         """A point on the least-squares line, a little to the right of the mean."""

@@ -117,7 +117,9 @@ def huber(x: ArrayLike, y: ArrayLike, *, rounds: int = 200) -> Reweighting:
         weights = huber_weights(residuals, threshold=np.maximum(threshold, 4 * rounding))
         # Solving for the change lets each round mend the rounding of the last.
         change = np.linalg.lstsq(design.T * weights @ design, weights * residuals @ design)[0]
-        if converged := bool(np.all(np.abs(design @ change) <= np.maximum(1e-8 * threshold, rounding))):
+        # Far from zero the data's rounding is coarse, but the centred sums can still settle finely.
+        still = np.maximum(1e-8 * threshold, np.minimum(rounding, 1e-9 * np.ptp(table.y)))
+        if converged := bool(np.all(np.abs(design @ change) <= still)):
             break
         beta = beta + change
     path, used, thresholds = (frozen(np.array(part)) for part in zip(*history, strict=True))

@@ -117,14 +117,14 @@ class Robust(Lesson):
     def losses(self) -> None:
         """What a residual costs under each fit."""
         plot = self.plot
-        self.low, self.level, self.high = plot.contest().about_huber(self.home[0], spreads=0.9 * REACH)
+        self.level, self.high = plot.contest().above_huber(self.home[0], spreads=0.9 * REACH)
         self.say(f"Each fit puts a cost on a residual. {HUBER}’s is a parabola up to {DELTA}, and then straight.")
         scale = "0, as most residuals are" if plot.contest().mostly_exact else "set by the residuals’ median size"
         self.own_up(f"The threshold {DELTA} is {robust.HUBER_TUNING} robust SDs. That SD is {scale}.")
         self.readouts()
         self.chart = chart = LossChart(self.stage, self.side, plot.misses)
         self.play(plot.point.to(self.level), run_time=0.9)
-        self.play(plot.close_up(self.main, self.low, self.high), plot.lit.to(0 * plot.lit()), run_time=1.2)
+        self.play(plot.close_up(self.main, self.level, self.high), plot.lit.to(0 * plot.lit()), run_time=1.2)
         curves = draw(*chart.curves.values())
         self.play(show(chart).during(0, 0.3), curves, show(chart.names).during(0.7, 1), run_time=1.6)
         self.miss = plot.miss()
@@ -138,7 +138,7 @@ class Robust(Lesson):
         self.own_up()
         self.arrows, tangents = plot.pulls(), chart.tangents()
         self.play(show(tangents, self.arrows), hide(self.miss), run_time=0.7)
-        self.play(plot.point.to(self.low), run_time=3.0)
+        self.play(plot.point.to(self.level), run_time=3.6)
         self.say(f"Under {SQUARES} that pull has no limit, but {ABSOLUTE} and {HUBER} cap it.")
         self.play(hide(tangents, chart.names).during(0, 0.2), chart.to_pulls(), run_time=1.8)
         self.play(show(chart.pull_names).during(0, 0.15), plot.point.to(self.high), run_time=2.8)
@@ -208,7 +208,7 @@ class Robust(Lesson):
             f"Near means within {number(tries.found.threshold, 2)} in {self.y_name}. A tie goes to the closer fit."
         )
         self.readouts()
-        leaving, back = hide(self.every_line, self.levers), plot.view(self.main, below=0.12)
+        leaving, back = hide(self.every_line, self.levers), plot.view(self.main, below=0.22)
         self.play(leaving.during(0, 0.3), back.during(0.1, 0.8), show(self.votes).during(0.8, 1), run_time=1.4)
         for trial in range(2):
             tries.now.set(trial)
@@ -232,7 +232,7 @@ class Robust(Lesson):
         self.answer = Signal(found.coefficients)
         self.winner = plot.named_line(self.answer, RANSAC)
         self.readouts(*self.slopes, self.slope(RANSAC, self.answer))
-        self.play(hide(tries.pair, tries.line, self.votes).during(0, 0.3), plot.view(self.layout.body, below=0.12))
+        self.play(hide(tries.pair, tries.line, self.votes).during(0, 0.3), plot.view(self.layout.body, below=0.22))
         self.play(draw(self.winner[0]), show(self.winner[1:]).during(0.7, 1), run_time=1.4)
         self.play(show(self.every_line))
 

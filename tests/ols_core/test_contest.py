@@ -52,9 +52,9 @@ def test_a_distant_line_does_not_agree():
     assert CLEAN.gap(np.array([3, 1]), np.array([0, 1])) == pytest.approx(3)
 
 
-def test_points_about_huber_are_whole_spreads_from_it():
-    x, y = CLEAN.about_huber(5, spreads=4).T
-    assert_allclose((y - np.polyval(CLEAN.lines["huber"][::-1], x)) / CLEAN.spread, [-4, 0, 4], atol=1e-12)
+def test_points_above_huber_are_whole_spreads_from_it():
+    x, y = CLEAN.above_huber(5, spreads=4).T
+    assert_allclose((y - np.polyval(CLEAN.lines["huber"][::-1], x)) / CLEAN.spread, [0, 4], atol=1e-12)
 
 
 def test_reweighting_passes_through_its_rounds():

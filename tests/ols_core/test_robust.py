@@ -68,6 +68,11 @@ def test_each_huber_iterate_is_the_weighted_fit():
     assert not robust.huber(X, y, rounds=1).converged
 
 
+def test_huber_does_not_stop_early_far_from_zero():
+    x, y = np.append(np.round(4 * X), 30), np.append(8 * Y, 3000)
+    assert robust.huber(x + 2e14, y).coefficients[1] == pytest.approx(robust.huber(x, y).coefficients[1])
+
+
 def test_a_far_x_defeats_all_but_ransac():
     x, y = np.append(X, 100), np.append(Y, 10)
     assert fit(x, y).coefficients[1] == pytest.approx(0.03, abs=0.005)

@@ -78,7 +78,7 @@ class ContestPlot(Plot):
         """Move to a box, and show only the point's stops and the lines beside them."""
         across = stops[0][0] + np.ptp(self.rows[:, 0]) * np.array([-0.12, 0.12])
         beside = [(x, line @ (1, x)) for line in self.contest().lines.values() for x in across]
-        return self._frame_points(box, np.vstack([*stops, beside]), 0, 0)
+        return self._frame_points(box, np.vstack([*stops, beside]), 0.15, 0)
 
     def _frame_points(self, box: Box, points: Floats, below: float, above: float) -> Tween:
         (left, right), (low, high) = span(points[:, 0], 0.05), span(points[:, 1], 0.1)
@@ -106,7 +106,8 @@ class ContestPlot(Plot):
             x, y = (
                 steady(at, size, 2) for at, size in zip(self.point(), np.ptp(self.rows, axis=0), strict=True)
             )
-            place = "far off" if self.x_axis.scale == "date" else f"far off, at ({x}, {y})"
+            cramped = self.to_screen(here())[0] - self.frame().left < 340
+            place = "far off" if cramped or self.x_axis.scale == "date" else f"far off, at ({x}, {y})"
             return place if gone() == 1 else ""
 
         return [
