@@ -69,12 +69,14 @@ class Pivot:
         Rows picked blindly often favour another slope, and so seem to contradict the whole table.
         """
         levers, residuals = x - self.centre, (y - self.height - self.slope * (x - self.centre)) / self.sigma
-        places = x.min() + np.ptp(x) * np.linspace(0.05, 0.88, count)[:, None]
+        low, high = x.min() + 0.05 * np.ptp(x), min(x.min() + 0.88 * np.ptp(x), np.quantile(x, 0.99))
+        places = np.linspace(low, high, count)[:, None]
         costs = 2 * count * np.abs(x - places) / np.ptp(x) + 0.6 * (np.abs(residuals) - 1.15) ** 2
         sets = np.array(list(product(*np.argsort(costs, axis=1)[:, :7])))
         imbalance = np.abs((levers * residuals)[sets].sum(axis=1)) / self.spread
-        repeats = (np.diff(np.sort(sets), axis=1) == 0).sum(axis=1)
-        return np.unique(sets[np.argmin(costs[np.arange(count), sets].sum(axis=1) + 2 * imbalance + repeats)])
+        crowding = (np.diff(np.sort(x[sets]), axis=1) < 0.1 * np.ptp(x)).sum(axis=1)
+        totals = costs[np.arange(count), sets].sum(axis=1) + 2 * imbalance + 2 * crowding
+        return np.unique(sets[totals.argmin()])
 
     def band(self, sigmas: float) -> Floats:
         """The heights this many σ above and below the two ends of the least-squares line."""

@@ -92,7 +92,8 @@ class Likelihood(Lesson):
         self.play(draw(*face.stem))
         self.play(self.slope.through(self.pivot.slope, self.slope()), run_time=3.2)
         self.say(f"For independent rows, all those heights multiply into the {tint('residual', 'likelihood')}.")
-        self.own_up(f"The product is over all {self.data.n:,} rows.")
+        drawn = f" {len(others)} heights are drawn." * (len(others) < len(y))
+        self.own_up(f"The product is over all {self.data.n:,} rows.{drawn}")
         self.show_formula(PRODUCT)
         self.readouts(self.tilt, self.product)
         self.play(bells.rest.to(1.0), hide(face.width, face.stem[2]), run_time=1.2)
@@ -126,8 +127,9 @@ class Likelihood(Lesson):
         self.play(self.bell.logged.through(0.5, 1.0), run_time=3.8)
         self.say(f"The product becomes a sum of {tint('residual', 'squares')}, and the likeliest line makes it least.")
         self.show_formula(SQUARES)
+        self.play(self.slope.to(pivot.slope - 0.7 * pivot.reach), run_time=2.2)
         self.swap(self.face, self.profile)
-        self.play(self.slope.through(pivot.slope - 0.8 * pivot.reach, pivot.slope), run_time=4.2)
+        self.play(self.slope.to(pivot.slope), run_time=2.4)
 
     @beat
     def noise(self) -> None:
@@ -200,7 +202,7 @@ class Likelihood(Lesson):
         self.own_up(f"{SIGMA} is taken as known. {mass}")
         self.count = Readout("rows", lambda: f"{round(max(self.seen(), arrived())):,}", "data", like=f"{table.n:,}")
         self.readouts(self.count)
-        plot.presence.set(lambda: np.clip(max(self.seen(), arrived()) - ranks, 0, 1) * (1 + 3 / (3 + self.seen())))
+        plot.presence.set(lambda: np.clip(max(self.seen(), arrived()) - ranks, 0, 1))
         self.strip = plane.strip(levers[0], table.y[order[0]], 2 * pivot.sigma)
         self.play(show(plot.points), arrived.to(1.0), show(self.strip).during(0.4, 1), run_time=2.0)
         self.play(self.seen.to(1.0), run_time=2.6)

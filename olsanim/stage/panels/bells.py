@@ -49,14 +49,14 @@ class LinePlot(Plot):
     """The rows, each as large as its `presence`, with room for bells. Lines are (level at mean x, slope)."""
 
     def __init__(self, parent: Group, box: Box, rows: Dataset, pivot: Pivot) -> None:
-        across = x_axis(rows, rows.x.max() + 0.08 * np.ptp(rows.x))
+        across = x_axis(rows, rows.x.max() + 0.1 * np.ptp(rows.x))
         super().__init__(parent, box, across, y_axis(rows, *pivot.band(3), pad=0.03))
         self.rows, self.pivot = rows, pivot
         self.presence: Switch[Floats] = Switch(np.ones(rows.n))
         self.points = self.dots(
             np.column_stack([rows.x, rows.y]),
-            radius=lambda: dot_radius(rows.n) * self.presence(),
-            z=DOT if rows.n <= 150 else LINE - 5,
+            radius=lambda: dot_radius(max(1, round(self.presence().sum()))) * self.presence(),
+            z=DOT if rows.n <= 300 else LINE - 5,
         )
 
     def at(self, lines: Points, x: Floats) -> Floats:
@@ -92,7 +92,8 @@ class Bells:
 
     def __init__(self, plot: LinePlot, line: Callable[[], Floats], bell: Bell) -> None:
         chosen = plot.pivot.witnesses(plot.rows.x[:, 0], plot.rows.y)
-        x, y, length = plot.rows.x[chosen, 0], plot.rows.y[chosen], 0.2 * np.ptp(plot.rows.x)
+        x, y = plot.rows.x[chosen, 0], plot.rows.y[chosen]
+        length = 0.23 * max(np.ptp(x), np.ptp(plot.rows.x) / 2)
         centres, feet = Derived(lambda: plot.at(line, x)), np.column_stack([x, y])
         self._residuals = residuals = Derived(lambda: y - centres()[:, 1])
         self._first, self.first, self.rest = int(np.abs(residuals()).argmax()), Signal(0.0), Signal(0.0)
@@ -123,7 +124,7 @@ class Bells:
             plot.path(bases, "muted", width=1.5),
             self.outlines,
             self.stems,
-            plot.dots(feet, radius=lambda: 10 * risen(), z=FRONT + 1),
+            plot.dots(feet, radius=lambda: 10 * risen(), z=FRONT - 1),
         ]
 
     def first_residual(self) -> float:
