@@ -214,7 +214,7 @@ class Conditioning(Lesson):
         self.play(step_to(step, len(shifting.shifts) - 1), run_time=4.4)
         self.say(verdict(last))
         if last.trips_svd_cutoff:
-            self.note(f"{self.only}By default an SVD routine drops a direction here, unless the columns are scaled.")
+            self.note(f"{self.only}An SVD routine’s default cutoff drops a direction here.")
         self.play(draw(solved.lines[0]), run_time=2.0)
 
     @beat

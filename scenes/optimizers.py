@@ -223,11 +223,12 @@ class Optimizers(Lesson):
         self.say(f"{tint(DESCENT.colour, 'Gradient descent')} can move one coefficient far more than another.")
         self.show_formula(self.formula)
         self.readouts(self.counter, self.loss)
-        self.play(hide(self.marks, self.noise), run_time=0.4)
+        self.play(hide(self.marks, self.noise, self.lit), show(self.plot.points, self.plot.residuals), run_time=0.4)
         clock = self.set_off(ADAM.colour, run)
         move = Derived(lambda: lerp(push, moves[min(int(clock()), last - 1)], evened()))
         self.bars = MoveBars(self.stage, self.side, move, float(np.abs([push, *moves]).max()), colour)
         arrow = view.move(start, lambda: lerp(push, moves[0], evened()), colour)
+        view.window.set(view.following(view.window()))
         first = view.look_at(lambda: view.close_up(run.path[:2], start + push, pad=0.3))
         self.play(first, view.levelled.to(0.0), view.cut_at(self.rim), show(self.marks).during(0.6, 1), run_time=1.6)
         self.play(draw(*arrow), show(self.bars), run_time=1.2)
@@ -236,10 +237,11 @@ class Optimizers(Lesson):
         self.show_formula(f"move = {ETA} × average push ÷ root mean square push")
         self.play(evened.to(1.0).during(0.3, 1), run_time=3.0)
         tilt = number(round(valley_tilt(self.problem)))
-        self.say(f"That helps most if the valley lies along one axis. Here it is {tilt}° off.")
-        name, whole = view.name_peak(ADAM.name, run, ADAM.colour), view.close_up(run.path, pad=0.12)
-        self.play(view.look_at(whole), hide(arrow), run_time=1.0)
-        self.play(run_to(clock, last), show(name).during(0.6, 0.8), run_time=3.2)
+        self.say(f"That helps most if the valley runs along one coefficient. Here it is {tilt}° off.")
+        name = view.name_peak(ADAM.name, run, ADAM.colour)
+        self.play(view.look_at(lambda: view.close_up(run.path, pad=0.12)), hide(arrow), run_time=1.0)
+        swap = hide(self.bars).during(0.7, 0.85), show(self.plot).during(0.85, 1)
+        self.play(run_to(clock, last), show(name).during(0.6, 0.8), *swap, run_time=3.2)
         self.marks.append(name)
 
     @beat
@@ -249,8 +251,8 @@ class Optimizers(Lesson):
         run, is_flat = entrant.run, entrant.last_step == len(self.problem.optimum) == 2
         self.say(f"{tint(colour, 'Conjugate gradients')} first goes straight downhill, as low as it can.")
         self.show_formula(math("fit(β) ← ") + " the lowest point in one direction")
-        self.play(hide(self.marks, self.bars, self.lit), show(self.plot.points, self.plot.residuals), run_time=0.4)
-        self.play(view.levelled.to(1.0), view.look_at(self.home), run_time=1.1)
+        self.play(hide(self.marks, self.plot), run_time=0.4)
+        self.play(view.levelled.to(1.0), view.look_at(view.following(self.home)), run_time=1.1)
         clock = self.set_off(colour, run)
         self.marks.append(view.path(lambda: view.place(so_far(run.path, clock())), colour, width=6))
         search = view.line_search(run, clock) if is_flat else []
@@ -260,7 +262,8 @@ class Optimizers(Lesson):
         if is_flat:
             self.say("On a map stretched round, its second step is a right-angle turn to the bottom.")
         else:
-            self.say(f"If the bowl were round, its steps would be at right angles. It needs {entrant.last_step}.")
+            needed = f" It needs {entrant.last_step:,}." if entrant.finish else ""
+            self.say(f"If the bowl were round, its steps would be at right angles.{needed}")
         self.play(view.look_at(view.rounded(self.race.start)), run_time=2.2)
         corner = [view.square_corner(run)] if is_flat else []
         self.play(clock.to(float(entrant.last_step)), show(corner).during(0.1, 0.4), run_time=2.4)

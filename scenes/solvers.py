@@ -43,8 +43,8 @@ def scores(answers: roads.Answers) -> str:
 
 def cost(answers: roads.Answers) -> str:
     road = max(DESCENT, SIMPLEX, key=answers.operations.__getitem__)
-    times = number(float(f"{answers.operations[road] / answers.operations[NORMAL]:.2g}"))
-    return f"Here {tint(COLOURS[road], NAMES[road])} does {times} times the arithmetic of the normal equations."
+    times = number(float(f"{answers.operations[road] / answers.operations[NORMAL]:.1g}"))
+    return f"Here {tint(COLOURS[road], NAMES[road])} does about {times} times the work of the normal equations."
 
 
 def shortfall(run: ols_core.Run) -> str:
@@ -249,15 +249,14 @@ class Solvers(Lesson):
         self.zoom = zoom = DeepZoom(self.bowl, self.plot, self.answers.found, COLOURS)
         self.say("The five lines look like one. Are they?" if zoom.coincide else "Not every road has arrived.")
         self.show_formula(self.formula)
-        most = f"×{10**zoom.depth:,}"
-        self.readouts(Readout("zoom", lambda: f"×{float(f'{10 ** zoom.power():.2g}'):,.0f}", like=most))
+        self.readouts(
+            Readout("zoom", lambda: f"×{float(f'{10 ** zoom.power():.2g}'):,.0f}", like=f"×{10**zoom.depth:,}")
+        )
         pull_back = hide(self.marks, self.signpost) & self.bowl.look_at(zoom.whole) & show(self.lines)
         self.play(pull_back, show(zoom.dots, zoom.frames).during(0.4, 1), run_time=1.4)
         self.meanwhile(hide(zoom.axes), run_time=1.2)
         self.play(zoom.dive(), run_time=1 + 0.6 * min(zoom.depth, 5))
-        strays = " and ".join(tint(COLOURS[road], NAMES[road]) for road in zoom.apart)
-        verdict = f"{strays} {'misses' if len(zoom.apart) == 1 else 'miss'} the bottom"
-        self.say(f"Magnified {most}, {verdict if strays else 'all five still agree'}.")
+        self.say(zoom.verdict([tint(colour, name) for colour, name in zip(COLOURS, NAMES, strict=True)]))
         rest = {(): "all five", (DESCENT, SIMPLEX): "the direct three"}.get(tuple(zoom.apart), "the rest")
         self.marks = [*zoom.labels(NAMES, rest), *zoom.scale_bars(self.y_name)]
         self.play(show(self.marks), hide(zoom.frames), run_time=0.8)

@@ -71,6 +71,15 @@ def test_adams_first_move_is_drawn_with_equal_legs_and_the_valleys_tilt_is_owned
     assert f"Here it is {tilt:.0f}° off" in captions(rehearse(Optimizers, beats=["adam"]))[-1]
 
 
+def test_the_map_keeps_to_the_valley_while_it_turns_back_to_a_far_intercept():
+    def look(scene):
+        centre = (scene.map.window().low + scene.map.window().high) / 2
+        return np.linalg.norm(centre - scene.map.problem().optimum)
+
+    far = Dataset(DATA.x, DATA.y + 1000)
+    assert max(watch("optimizers", look, far, beats=["adam", "conjugate_gradients"])) < 20
+
+
 def test_the_two_drawn_directions_are_conjugate_and_end_on_the_answer():
     scene, recording = after(Optimizers, "conjugate_gradients")
     path = coefficients(scene, drawn_lines(scene.marks[0])[0])

@@ -92,7 +92,7 @@ def test_the_digits_on_screen_are_measured_on_this_run():
     digits = round(ols_core.correct_digits(descent.coefficients[1], BEST[1]))
     assert {str(digits), f"{300 * 4 * DESIGN.size:,}"} <= set(texts(recording))
     assert f"As set here, the searches get {digits} and" in captions(recording)[0]
-    assert "gradient descent does 240 times" in captions(recording)[1]
+    assert "gradient descent does about 200 times" in captions(recording)[1]
 
 
 @pytest.mark.parametrize(

@@ -89,6 +89,13 @@ class DeepZoom:
         """Take the map back out."""
         return self.power.to(0.0) & self._bowl.cut_at(self._rim)
 
+    def verdict(self, names: Sequence[str]) -> str:
+        """What the end of the dive shows."""
+        view = f"Magnified ×{10**self.depth:,}" if self.depth else "At this scale"
+        strays = " and ".join(names[index] for index in self.apart)
+        misses = f"{strays} {'misses' if len(self.apart) == 1 else 'miss'} the bottom"
+        return f"{view}, {misses if strays else 'all five agree'}."
+
     def scale_bars(self, y_name: str) -> list[Mark]:
         """For the end of the dive: a round length of intercept on the map, and of y in the plot."""
         if not self.depth:

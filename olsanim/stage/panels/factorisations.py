@@ -75,4 +75,7 @@ def back_substitution(parent: Group, box: Box, bowl: WarpedBowl) -> list[Text]:
         f"then  {number(a)} {math('fit(β_0)')} {signed(b)} {math('fit(β_1)')} = {number(first)}",
     ]
     boxes = box.trim(top=0.1 * box.height, bottom=0.1 * box.height).rows(1.6, 1, 1, gap=0)
-    return [Text(parent, line, row, anchor=(0, 0.5), size=52) for line, row in zip(lines, boxes, strict=True)]
+    size = min(52, box.width / 12.5)
+    return [
+        Text(parent, line, row, anchor=(0, 0.5), size=size) for line, row in zip(lines, boxes, strict=True)
+    ]

@@ -24,6 +24,7 @@ from olsanim.stage.ticks import Axis
 
 EXCESS = "loss above the least"
 _NAME_ROW = 38.0
+_MOST_POINTS = 199
 
 
 class FactorPlot(Plot):
@@ -82,14 +83,19 @@ class RacePlot(Plot):
 
     def _curve(self, entrant: Entrant, method: Method, place: int) -> None:
         """Its name hangs under the line, each lower than the last, so that none collide."""
-        run, kept = entrant.run, slice(entrant.last_step + 1)
-        heights = np.maximum(self._problem.excess(run.path[kept]), self.y_axis.low)
-        heights[-1] = max(heights[-1], self._line)  # an exact finish is off any log scale
-        logs = np.log10([run.passes[kept] + 1, heights]).T
+        run, last = entrant.run, entrant.last_step
+        excess = self._problem.excess(run.path[: last + 1])
+        # A long run is thinned, but keeps the last rise above the line, which decides when it finishes.
+        thinned = np.geomspace(1, last + 1, _MOST_POINTS).round().astype(int) - 1
+        steps = np.union1d(thinned, np.flatnonzero(excess > self._line)[-1:])
+        heights = np.maximum(excess[steps], self.y_axis.low)
+        if entrant.finish:
+            heights[-1] = self._line  # an exact finish is off any log scale
+        logs = np.log10([run.passes[steps] + 1, heights]).T
 
         def points() -> Floats:
-            done = so_far(logs, entrant.step_after(self._passes()))
-            return np.asarray(10**done - (1, 0))
+            reached = float(np.interp(entrant.step_after(self._passes()), steps, np.arange(len(steps))))
+            return np.asarray(10 ** so_far(logs, reached) - (1, 0))
 
         def presence() -> float:
             return float(self._passes() >= entrant.passes)

@@ -48,13 +48,13 @@ class ValleyMap(BowlView):
         def turned() -> Problem:
             return Problem(flat.factor @ self._turn().T, (1 - self.levelled()) * flat.optimum, flat.minimum)
 
-        def along() -> str:
-            return "along the valley" if self.levelled() > 0.5 else space.axis_names[0]
+        def name(axis: int) -> str:
+            """Part-way round, the coordinates have no names."""
+            if self.levelled() < 1:
+                return "" if self.levelled() else space.axis_names[axis]
+            return f"across the valley{self._distortion()}" if axis else "along the valley"
 
-        def across() -> str:
-            return f"across the valley{self._distortion()}" if self.levelled() > 0.5 else space.axis_names[1]
-
-        super().__init__(parent, box, turned, rim, (along, across))
+        super().__init__(parent, box, turned, rim, (lambda: name(0), lambda: name(1)))
         self.contours.shown()
 
     def _distortion(self) -> str:
@@ -86,6 +86,10 @@ class ValleyMap(BowlView):
     def close_up(self, *paths: ArrayLike, pad: float) -> Window:
         """A window round some coefficients, in which angles and lengths are true."""
         return self.one_scale(Window.around(self.at(np.vstack(paths)), pad))
+
+    def following(self, window: Window) -> Live[Window]:
+        """A window of the levelled map that travels with the optimum as the map is turned back."""
+        return lambda: Window(*(window + np.repeat(self.problem().optimum, 2)))
 
     def track(self, start: Floats, *, beyond: float = 0.2, height: float = 2.6) -> Window:
         """A window from a start to `beyond` the optimum, in multiples of the start's own error."""
