@@ -86,14 +86,13 @@ class Moves:
         changes = np.linalg.solve(self.bowl.factor * math.sqrt(self.rows), np.transpose(noise)).T
         return np.asarray(self.bowl.optimum + changes)
 
-    def around_answer(self, offsets: Floats, *, longest: float = math.inf) -> Floats:
-        """The coefficients whose predictions lie at these offsets from ŷ: circles become loss contours.
+    def around_answer(self, offsets: Floats) -> Floats:
+        """The coefficients whose predictions lie at these offsets from ŷ: circles become loss contours."""
+        return np.asarray(self.bowl.optimum + self.solve(offsets))
 
-        No offset is magnified more than `longest` times, which keeps a contour finite when σ₂ = 0.
-        """
-        return np.asarray(
-            self.bowl.optimum + offsets / np.maximum(self.values, 1 / longest) @ self.directions
-        )
+    def patterns(self, design: Floats) -> Floats:
+        """u₁ and u₂ as rows, with an entry for each row of the design: Xvₖ / σₖ."""
+        return np.asarray(self.directions @ design.T / self.values[:, None])
 
 
 def off_plane(x: Floats, changes: Floats) -> Floats:
@@ -127,15 +126,12 @@ class ResponseUnits:
         step = 0.7 * spread / math.sqrt(problem.curvatures[0] / 2)
         return cls(0.0 if abs(mean) < 2.5 * spread else shift, 1.0 if 0.6 < step < 3 else round_near(step))
 
+    def apply(self, y: Floats) -> Floats:
+        return (y - self.shift) / self.scale
+
     def reshape(self, problem: Problem) -> Problem:
         optimum = (problem.optimum - self.shift * np.eye(len(problem.optimum))[0]) / self.scale
         return Problem(problem.factor, frozen(optimum), problem.minimum / self.scale**2)
-
-    def to_original(self, beta: ArrayLike) -> Floats:
-        """Coefficients for y itself, intercept first along the last axis."""
-        original: Floats = np.asarray(beta, dtype=float) * self.scale
-        original[..., 0] += self.shift
-        return original
 
 
 def lay_down(points: ArrayLike, *, share: float, back: float, front: float, lift: float) -> Floats:

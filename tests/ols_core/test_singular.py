@@ -97,8 +97,17 @@ def test_drawable_units_keep_the_fit_and_a_unit_step_visible(shift, scale):
     y = shift + scale * y
     problem = Problem.of(design, y)
     units = ResponseUnits.drawable(problem)
-    drawn, direct = units.reshape(problem), Problem.of(design, (y - units.shift) / units.scale)
+    drawn, direct = units.reshape(problem), Problem.of(design, units.apply(y))
     assert np.allclose([*drawn.optimum, drawn.minimum], [*direct.optimum, direct.minimum])
-    assert np.allclose(units.to_original(drawn.optimum), problem.optimum, atol=0)
     moves = Moves.of(drawn, rows=20)
     assert 0.5 < np.linalg.norm(moves.y) / moves.values[0] < 12
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_patterns_are_the_columns_of_u(seed):
+    design, y = table(seed)
+    moves = Moves.of(Problem.of(design, y), rows=20)
+    patterns = moves.patterns(design)
+    assert np.allclose(patterns @ patterns.T, np.eye(2))
+    assert np.allclose(patterns.T * moves.values @ moves.directions, design)
+    assert np.allclose(patterns @ y, moves.y[:2])

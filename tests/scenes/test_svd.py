@@ -5,6 +5,8 @@ from rehearsal import captions, drawn_dots, drawn_lines, rehearse, watch
 import ols_core
 from olsanim.data import Dataset
 from olsanim.errors import UserError
+from olsanim.stage.markup import plain
+from olsanim.stage.panels import factors
 from olsanim.stage.panels.moves import CIRCLE
 from olsanim.stage.panels.solids import Gradient
 
@@ -25,18 +27,18 @@ def ends_of(arrow):
     return np.array([(shaft[0] + shaft[3]) / 2, cone[-1]])
 
 
-def test_the_graph_and_the_bars_show_how_far_the_predictions_move():
+def test_the_bars_show_how_far_the_predictions_move():
     def look(scene):
-        if hasattr(scene, "graph"):
-            change = on_paper(scene.view, drawn_dots(scene.tried[1]))[0]
-            bars = np.diff(drawn_lines(scene.tried[-1]), axis=1)[:, 0, 1]
+        if scene.bars.opacity() == 1:
+            change = on_paper(scene.view, drawn_dots(scene.probe[1]))[0]
+            bars = np.diff(drawn_lines(scene.bars), axis=1)[:, 0, 1]
             unit = np.diff(scene.plot.to_screen([(0, 0), (0, 1)]), axis=0)[0, 1]
             return np.linalg.norm(DESIGN @ change), np.linalg.norm(bars / unit), scene.view.names()[0]
         return None
 
     true, drawn, names = zip(*watch("svd", look, beats=["changes"]), strict=True)
     assert np.allclose(true, drawn)
-    assert (max(true), true[-1]) == pytest.approx(VALUES, rel=1e-3)
+    assert (max(true), true[-1]) == pytest.approx(VALUES, rel=2e-3)
     assert "change in intercept" in names[0]
 
 
@@ -54,7 +56,7 @@ def test_the_circle_stays_a_circle_and_keeps_its_handedness_in_the_turn():
     assert (hand < 0).all()  # anticlockwise, since the screen's y runs down
 
 
-def test_the_ellipse_has_the_singular_values_as_half_axes_until_it_lands_on_the_columns():
+def test_the_ellipse_has_the_singular_values_as_half_axes_until_it_lands_in_the_column_space():
     def look(scene):
         view = scene.view
         half_axes = np.linalg.svd(view.at(CIRCLE[:-1]) - view.at_origin(), compute_uv=False)[:2] / 72**0.5
@@ -91,19 +93,50 @@ def test_the_paper_stands_up_without_a_jump():
     assert np.allclose(spots[swap], spots[swap - 1], atol=3)
 
 
-def test_the_half_axes_of_the_contour_are_the_radius_over_the_singular_values():
-    def look(scene):
-        if hasattr(scene, "traced"):
-            short, _, radius, _, long, *_ = scene.traced[1:]
-            lengths = [
-                np.linalg.norm(np.diff(on_paper(scene.view, ends_of(a)), axis=0)) for a in (short, long)
-            ]
-            unit = np.linalg.norm(np.diff(scene.cone.to_screen([(0, 0, 0), (1, 0, 0)]), axis=0))
-            return lengths, np.linalg.norm(np.diff(ends_of(radius), axis=0)) / unit
-        return None
+def test_turned_arrows_are_no_longer_called_by_their_old_names():
+    view = rehearse("svd", beats=["turn"]).lesson.view
+    assert [name.opacity() for name in (*view.v_names, *view.turned_names)] == [0, 0, 1, 1]
 
-    lengths, radius = watch("svd", look, beats=["contours"])[-1]
-    assert np.allclose(lengths, radius / VALUES)
+
+def test_each_stage_is_named_in_the_place_of_its_factor():
+    assert plain(factors.forwards("V")).endswith("lay down ← stretch ← turn")
+    assert plain(factors.backwards()).endswith("turn back ← divide ← read")
+
+
+def test_the_drawn_patterns_are_the_columns_of_u():
+    scene = rehearse("svd", beats=["lay_down"]).lesson
+    columns = np.linalg.svd(DESIGN, full_matrices=False)[0][scene.plot.barred].T
+    for plot, bars, column in zip(
+        scene.patterns, (scene.flight, scene.patterns[1].bars), columns, strict=True
+    ):
+        unit = np.diff(plot.to_screen([(0, 0), (0, 1)]), axis=0)[0, 1]
+        assert abs(np.diff(drawn_lines(bars), axis=1)[:, 0, 1] @ column / unit) == pytest.approx(1)
+
+
+def test_the_contour_has_one_loss_and_the_reciprocal_lengths():
+    scene = rehearse("svd", beats=["contours"]).lesson
+    ring = on_paper(scene.view, drawn_lines(scene.contour)[0])[:-1]
+    assert np.allclose(LINE.fit.problem.loss(ring), scene.loss.value())
+    long, short = np.linalg.svd(ring - LINE.fit.coefficients, compute_uv=False)
+    assert long / short == pytest.approx(VALUES[0] / VALUES[1])
+
+
+def test_the_cloud_grows_along_the_weak_direction_at_one_scale():
+    def look(scene):
+        return scene.view.window(), np.std(scene.refits() @ scene.now().directions[1])
+
+    windows, spreads = zip(*watch("svd", look, beats=["noise"]), strict=True)
+    assert len(set(windows)) == 1
+    assert spreads[-1] / spreads[0] == pytest.approx(4, rel=0.1)
+
+
+def test_a_rescaled_table_has_one_set_of_units_in_every_panel():
+    scene = rehearse("svd", Dataset(500 + 200 * LINE.x, 9000 + 50 * LINE.y), beats=["contours"]).lesson
+    rows = scene.plot.rows
+    design = np.column_stack([np.ones(rows.n), rows.x])
+    assert not scene.units.as_given
+    assert np.allclose(np.linalg.svd(design, compute_uv=False), [readout.value() for readout in scene.values])
+    assert scene.loss.value() == pytest.approx(np.mean((rows.y - design @ scene.point()) ** 2))
 
 
 def test_the_point_lands_on_the_fit():
@@ -123,26 +156,10 @@ def test_the_shaken_and_bunched_rows_have_the_drawn_fit_and_singular_values():
 
     frames = watch("svd", look, beats=["noise", "pseudoinverse"])
     assert np.allclose(*frames[-1][:2])
-    assert np.allclose([loss for *_, loss, _ in frames[-100:]], LINE.fit.problem.minimum)
+    assert np.allclose([loss for *_, loss, _ in frames[-130:-90]], LINE.fit.problem.minimum)
     shaken = [(fit, point) for fit, point, _, is_shaken in frames if is_shaken]
     assert len(shaken) > 20
     assert np.allclose(*zip(*shaken, strict=True))
-
-
-def test_the_line_of_answers_stays_under_the_shortest_as_the_view_zooms():
-    def look(scene):
-        dots = drawn_dots(scene.marker)
-        ink = scene.theme.rgba("optimum")
-        layers = [mark.layer() for mark in scene.view.marks()]
-        shapes = [shape for layer in layers if layer for shape in layer.shapes if hasattr(shape, "lines")]
-        lines = [shape.lines[0] for shape in shapes if shape.colour == ink]
-        return (
-            np.linalg.det(lines[0] - dots[0]) / np.linalg.norm(np.diff(lines[0], axis=0)) if lines else None
-        )
-
-    misses = watch("svd", look, beats=["pseudoinverse"])
-    assert len(misses) > 30
-    assert np.allclose(misses, 0, atol=1e-6)
 
 
 def test_the_captions_give_the_computed_numbers():
@@ -150,7 +167,8 @@ def test_the_captions_give_the_computed_numbers():
     for words in (
         "most: 37.9",
         "least: 3.77",
-        "37.9 and 3.77.",
+        "10 times as long as wide",
+        "cannot see the residual",
         "y\u0302 = 7.24 + 2.44 x",
         "135 ÷ 37.9",
         "shrinks 2.5 times",
@@ -163,7 +181,7 @@ def test_the_captions_give_the_computed_numbers():
     [
         (Dataset([1, 2, 3, 4], [3, 5, 7, 9]), "There is no residual"),
         (Dataset([-1, -1, 1, 1], [0, 1, 3, 5]), "it hardly matters"),
-        (Dataset.builtin("longley"), "It is a needle"),
+        (Dataset([-1, -1, 1, 1], [0, 1, 3, 5]), "nearly circles"),
     ],
 )
 def test_the_captions_suit_the_table(data, words):

@@ -5,23 +5,24 @@ from collections.abc import Callable
 import numpy as np
 
 from ols_core.arrays import Floats
-from ols_core.singular import ResponseUnits, Weakening
+from ols_core.singular import Weakening
+from ols_core.valley import Plane
 from olsanim.data import Dataset
 from olsanim.stage.geometry import Box
 from olsanim.stage.marks import DOT, LINE, Group, Mark
 from olsanim.stage.panel import Points, array
-from olsanim.stage.panels.coefficients import CoefficientSpace
 from olsanim.stage.panels.data import DataPlot, y_axis
 from olsanim.stage.panels.progress import so_far
 from olsanim.stage.signals import Derived, Switch
 from olsanim.stage.theme import Colour, Role
 
+_MOST_BARS = 60
+
 
 class BunchingPlot(DataPlot):
     """The data as `Weakening` leaves it at each `share`, with the model at a `point` of the drawn plane.
 
-    The plane's coefficients are those of y in `units`. Noise moves the rows' own fit to `centre`, and adds
-    `scatter` to their residuals.
+    Noise moves the rows' own fit to `centre`, and adds `scatter` to their residuals.
     """
 
     def __init__(
@@ -29,25 +30,26 @@ class BunchingPlot(DataPlot):
         parent: Group,
         box: Box,
         rows: Dataset,
-        space: CoefficientSpace,
+        plane: Plane,
         *,
         point: Points,
         share: Callable[[], float],
-        units: ResponseUnits,
         colour: Callable[[], Role],
     ) -> None:
-        self._plane, self._units, self._share, self._point = space.plane, units, share, point
-        self._mixing = Derived(lambda: Weakening(space.plane).mixing(share()))
-        self._mean, self._best = space.data.x[:, 0].mean(), space.plane.bowl.optimum
+        self._plane, self._share, self._point = plane, share, point
+        self._mixing = Derived(lambda: Weakening(plane).mixing(share()))
+        ones, first = plane.problem.factor[0, :2]
+        self._mean, self._best = first / ones, plane.bowl.optimum  # of the whole table, which may be sampled
         self.centre, self.scatter = Switch(self._best), Switch(np.zeros(rows.n))
-        axis = y_axis(rows, pad=0.22)
         super().__init__(
-            parent, box, rows, lambda: self.lifted(point), rescaling=space.rescaling, colour=colour, y=axis
+            parent, box, rows, lambda: self.lifted(point), colour=colour, y=y_axis(rows, pad=0.22)
+        )
+        self.barred = np.unique(
+            self._distinct[np.linspace(0, len(self._distinct) - 1, _MOST_BARS).astype(int)]
         )
 
     def lifted(self, points: Points) -> Floats:
-        """Points of the plane as whole coefficients for y itself."""
-        return self._units.to_original(self._plane.lift(array(points)))
+        return self._plane.lift(array(points))
 
     def _predicted(self, point: Points, x: Floats) -> Floats:
         return self.predict(self.lifted(self._mixing() @ array(point)), x)
@@ -65,20 +67,21 @@ class BunchingPlot(DataPlot):
         opacity, z = (0.7, LINE - 1) if self._crowded else (1.0, DOT)
         return self.dots(where, colour, radius=self._radii, ring=ring, opacity=opacity, z=z)
 
-    def movements(self, most: int = 60) -> list[Mark]:
-        """How far each prediction is from the best fit's."""
-        chosen = self._distinct[:: 1 + len(self._distinct) // most]
-        x, y = self.rows.x[chosen], self.rows.y[chosen]
-        before = self.predict(self.lifted(self._best), x)
-        after = Derived(lambda: self._predicted(self._point, x))
-        if not self.has_line:
-            return [
-                self.segments(np.column_stack([before, y]), lambda: np.column_stack([after(), y]), "column")
-            ]
-        bars = self.segments(
-            np.column_stack([x, before]), lambda: np.column_stack([x, after()]), "column", width=3
+    def bars(self) -> Floats:
+        """From the best fit's prediction to the model's, for each of the rows `barred`."""
+        x, y = self.rows.x[self.barred], self.rows.y[self.barred]
+        ends = self.predict(self.lifted(self._best), x), self._predicted(self._point, x)
+        return np.stack(
+            [np.column_stack([x[:, 0], end] if self.has_line else [end, y]) for end in ends], axis=1
         )
-        return [self.best(self.lifted(self._best)), bars]
+
+    def unmoved(self) -> list[Mark]:
+        """The line that the bars start from, and its name."""
+        if not self.has_line:
+            return []
+        best, x = self.lifted(self._best), self.x_range() @ (0.26, 0.74)
+        spot, side = (x, best[0] + best[1] * x), (np.copysign(1, best[1]), 1)
+        return [self.best(best), self.label("best fit", spot, "optimum", toward=side, gap=22)]
 
     def shake(self, refits: Floats, scatters: Floats, draw: Callable[[], float]) -> Callable[[], Floats]:
         """Take the rows through draws of noise, counted from 1, and back. Returns their live fit."""

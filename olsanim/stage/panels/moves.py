@@ -1,14 +1,12 @@
 """A circle of changes to the coefficients, carried through the three moves of an SVD."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ols_core.arrays import Floats
 from ols_core.singular import Moves, compass
 from olsanim.stage.geometry import Box
-from olsanim.stage.marks import DOT, FRONT, GROUND, LINE, SURFACE, Group, Mark
+from olsanim.stage.marks import FRONT, GROUND, LINE, SURFACE, Group, Mark
 from olsanim.stage.markup import math
 from olsanim.stage.numerals import steady
 from olsanim.stage.panel import DOWN, UP, Points, array
@@ -16,16 +14,16 @@ from olsanim.stage.panels.paper import Paper
 from olsanim.stage.panels.solids import solid_arrow
 from olsanim.stage.plot import Window
 from olsanim.stage.signals import Live, Signal, Tween
-from olsanim.stage.theme import Colour
+from olsanim.stage.theme import Colour, Mix
 
 CIRCLE = compass(np.linspace(0, 2 * np.pi, 145))
-_ORIGIN, _STEPS = np.zeros(2), np.eye(2)
+_ORIGIN = np.zeros(2)
 _QUARTER = np.vstack([_ORIGIN, CIRCLE[:37]])  # from v₁ round to v₂, which shows that nothing is mirrored
 
 
 def _chords() -> Floats:
     """Graph paper cut to the unit circle."""
-    across = np.arange(-3, 4) / 4
+    across = np.arange(-2, 3) / 3
     half = np.sqrt(1 - across**2)
     upright = np.stack([np.column_stack([across, -half]), np.column_stack([across, half])], axis=1)
     return np.concatenate([upright, upright[..., ::-1]])
@@ -37,16 +35,23 @@ class MovesView(Paper):
     def __init__(self, parent: Group, box: Box, svd: Moves, names: tuple[str, str]) -> None:
         super().__init__(parent, box, Window.around(CIRCLE, 0.17), names)
         self.svd, self.turned, self.stretched = svd, Signal(0.0), Signal(0.0)
-        self.rim = self.path(lambda: self.at(CIRCLE), "fit", width=4.5, z=LINE + 1)
+        self.greyed = Signal(0.0)
+        self.rim = self.path(lambda: self.at(CIRCLE), self._tone, width=4.5, z=LINE + 1)
         self.disc = self._disc()
         self.arrows = [self.pointer(tip, "ink") for tip in svd.directions]
-        self.quarter = self.area(lambda: self.at(_QUARTER @ svd.directions), "fit", opacity=0.26)
+        self.quarter = self.area(lambda: self.at(_QUARTER @ svd.directions), self._tone, opacity=0.26)
         self.figure = [self.rim, *self.disc, self.quarter]
-        self.v_names = [self.tag(math(f"v_{k}"), tip, "ink") for k, tip in enumerate(svd.directions, 1)]
-        self.lengths = [self._length(0, (0.2, 1)), self._length(1, UP)]
+        self.v_names, self.turned_names = (
+            [self.tag(math(f"{factor}v_{k}"), tip, "ink") for k, tip in enumerate(svd.directions, 1)]
+            for factor in ("", "V^⊤ ")
+        )
+        self.lengths = [self._length(0, (0.6, -0.8), DOWN), self._length(1, (0, 1), UP)]
         self.axes = [self._axis(k) for k in (0, 1)]
         self.along_u, self.along_v = ([self._axis_name(letter, k) for k in (0, 1)] for letter in "uv")
         self.ground_name = self.label("column space", self._near_corner, "column", toward=(1, -0.4), gap=10)
+
+    def _tone(self) -> Colour:
+        return Mix("fit", "muted", self.greyed())
 
     def carried(self, points: ArrayLike) -> Floats:
         return self.svd.carry(points, turned=self.turned(), stretched=self.stretched())
@@ -70,20 +75,16 @@ class MovesView(Paper):
         """Turn so that y heads a little away from the camera, and rises clear of the plane."""
         along, across, _ = self.svd.y
         azimuth = np.copysign(1, along) * (18 - np.degrees(np.arctan2(across, abs(along))))
-        return self.turn(np.clip(azimuth, -32, 32), 19) & self.peak.to(self.svd.y * (1, 1, 1.3))
-
-    def swing(self, point: Floats) -> Floats:
-        """The arc that a point travels as the turn is undone."""
-        return np.array([self.svd.carry(point, turned=share, stretched=0) for share in np.linspace(1, 0, 61)])
+        return self.turn(np.clip(azimuth, -12, 12), 7) & self.peak.to(self.svd.y * (1, 1, 1.3))
 
     def _near_corner(self) -> Floats:
         window = self.window()
         return self.on_plane(window.low + window.size * (0.05, 0.14))
 
-    def _length(self, k: int, side: tuple[float, float]) -> Mark:
-        value = self.svd.values[k]
+    def _length(self, k: int, rim: tuple[float, float], side: tuple[float, float]) -> Mark:
+        value, spot = self.svd.values[k], rim @ self.svd.directions
         name = f"{math(f'σ_{k + 1}')} = {steady(value, value)}"
-        return self.label(name, lambda: self.at(self.svd.directions[k]), toward=side, gap=24, size=40)
+        return self.label(name, lambda: self.at(spot), toward=side, gap=18, size=40)
 
     def heading(self, k: int) -> Floats:
         """The direction on the paper to which v₁ or v₂ has been turned."""
@@ -120,12 +121,12 @@ class MovesView(Paper):
                 opacity=lambda: self.ground.opacity() * self.airborne() * (0.75 if dark else 0.2),
                 z=GROUND - 1,
             ),
-            self.area(lambda: self.at(CIRCLE), "fit", opacity=0.14),
-            self.path(lambda: self.at(chords), "fit", width=1.4, opacity=0.36, z=SURFACE + 1),
+            self.area(lambda: self.at(CIRCLE), self._tone, opacity=0.14),
+            self.path(lambda: self.at(chords), self._tone, width=1.4, opacity=0.36, z=SURFACE + 1),
         ]
 
-    def pointer(self, point: Points, colour: Colour = "fit", *, start: Points = _ORIGIN) -> Mark:
-        return solid_arrow(self, lambda: self.at(start), lambda: self.at(point), colour, width=7)
+    def pointer(self, point: Points, colour: Colour = "fit") -> Mark:
+        return solid_arrow(self, self.at_origin, lambda: self.at(point), colour, width=7)
 
     def marker(self, point: Points, colour: Live[Colour] = "fit") -> Mark:
         return self.dots(lambda: self.at(point), colour, radius=10, glow=True, z=FRONT + 2)
@@ -141,22 +142,3 @@ class MovesView(Paper):
     def target(self, point: Floats) -> Mark:
         """A ring that stays on the paper, whatever the moves do."""
         return self.dots(lambda: self.on_paper(point), "optimum", radius=22, ring=True, z=FRONT + 2)
-
-    def step(self, j: int) -> Mark:
-        """A step of 1 in one coefficient, as a dot on the circle."""
-        return self.dots(lambda: self.at(_STEPS[j]), "column", radius=10, z=FRONT + 1)
-
-    def step_name(self, j: int) -> Mark:
-        def side() -> tuple[float, float]:
-            return 0.8, 1 if self.carried(_STEPS[j])[1] < 0 else -1
-
-        name = f"step in {math(f'β_{j}')}"
-        return self.label(name, lambda: self.at(_STEPS[j]), "column", toward=side, gap=18, size=36)
-
-    def columns(self, names: Sequence[str]) -> list[Mark]:
-        """X's columns in the plane, where the steps will land."""
-        marks = []
-        for name, end in zip(names, self.on_plane(self.svd.carry(_STEPS)), strict=True):
-            marks.append(solid_arrow(self, np.zeros(3), end, "column", z=DOT))
-            marks.append(self.label(name, end, "column", toward=UP if end[1] > 0 else DOWN, gap=26, size=44))
-        return marks

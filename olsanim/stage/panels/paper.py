@@ -85,7 +85,7 @@ class Paper(View3D):
         return np.concatenate([where, np.zeros((*where.shape[:-1], 1))], axis=-1)
 
     def shadow(self, points: Floats) -> Floats:
-        """Where points in space throw their shadows, pushed back on to the plane if they miss it."""
+        """Where points in space throw their shadows, pushed back onto the plane if they miss it."""
         edge = self.window()
         return self.on_plane(np.clip(points @ _SUNLIGHT, edge.low, edge.high))
 
@@ -125,7 +125,7 @@ class Paper(View3D):
     def _round_ticks(self) -> tuple[Ticks, Ticks]:
         """Both axes are ticked as if the paper were square, so that they take the same step."""
         window, inner = self.window(), self.inner_box()
-        most, square = max(4, int(max(inner.width, inner.height) / 120)), window.widened(1.0)
+        most, square = max(4, int(max(inner.width, inner.height) / 170)), window.widened(1.0)
 
         def along(low: float, high: float, start: float, end: float) -> Ticks:
             found = ticks("linear", start, end, most)

@@ -14,7 +14,7 @@ from olsanim.stage.geometry import Box, clip_line, runs, unit
 from olsanim.stage.marks import FRONT, SURFACE, Mark
 from olsanim.stage.panel import Points, array
 from olsanim.stage.shapes import Context, Fills, Shape, Strokes
-from olsanim.stage.signals import Live, read
+from olsanim.stage.signals import Live, lerp, read
 from olsanim.stage.theme import RGBA, Colour, Mix, Role, Theme
 from olsanim.stage.view3d import View3D
 
@@ -188,8 +188,9 @@ class Patch(NamedTuple):
         return self.at([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)])
 
     def shrunk(self, share: float) -> "Patch":
-        trim = (1 - share) * (self.high - self.low) / 2
-        return Patch(self.low + trim, self.high - trim, self.angle)
+        """Towards the origin, which a column space always holds."""
+        anchor = np.clip(0, self.low, self.high)
+        return Patch(lerp(anchor, self.low, share), lerp(anchor, self.high, share), self.angle)
 
 
 def slab(view: View3D, patch: Callable[[], Patch], cell: Points, *, z: float = SURFACE) -> Mark:
@@ -202,7 +203,8 @@ def slab(view: View3D, patch: Callable[[], Patch], cell: Points, *, z: float = S
             return []
         part = patch().shrunk(mark.drawn())
         outline = view.to_screen(part.outline)
-        box, (far, near) = Box.around(outline), (0.13, 0.36) if theme.is_dark else (0.08, 0.22)
+        # The light belongs to the frame, so a GIF need not store the shading again as the slab moves.
+        box, (far, near) = view.box(), (0.1, 0.38) if theme.is_dark else (0.06, 0.24)
         stops = [
             (at, theme.rgba(Mix("background", colour, tone), 0.94)) for at, tone in ((0, far), (1, near))
         ]
@@ -245,7 +247,7 @@ def _rulings(low: Floats, high: Floats, cell: Floats) -> list[tuple[Floats, floa
         )
         if not spacing > 0:
             continue
-        level = math.log2((high - low).max() / spacing / 8)
+        level = math.log2((high - low).max() / spacing / 4.5)
         spacing *= 2.0 ** math.floor(level)
         steps = np.arange(math.ceil(reach.min() / spacing), math.floor(reach.max() / spacing) + 1)
         through = steps[:, None] * spacing * normal
