@@ -9,8 +9,8 @@ from ols_core import valley
 from ols_core.arrays import Floats
 from olsanim.errors import UserError
 from olsanim.stage.kit import (
-    RIGHT, UP, Count, Derived, Lesson, Mark, Positive, Readout, Role, Signal, Switch,
-    beat, count, draw, hide, math, number, percent, show, tint,
+    RIGHT, Count, Derived, Lesson, Mark, Positive, Readout, Role, Signal, Switch,
+    beat, count, draw, fade, hide, math, number, percent, show, tint,
 )  # fmt: skip
 from olsanim.stage.panels.coefficients import CoefficientSpace, equation
 from olsanim.stage.panels.data import DataPlot, y_axis
@@ -19,8 +19,10 @@ from olsanim.stage.panels.progress import LossPlot, run_to, so_far
 from olsanim.stage.panels.terrain import Terrain
 
 LOSS = math('residual(L) = "mean"(residual(e)^2), quad residual(e) = data(y) - fit(hat(y))')
+GRADIENT = math('∇residual(L) = -2 thin ("mean"(residual(e)), thick "mean"(data(x) thin residual(e)))')
 UPDATE = math("fit(β) ← fit(β) - η thin ∇residual(L)(fit(β))")
 ETA = math("η")
+RATES = {0.05: 20, 0.9: 20, 1.05: 9}  # shares of the stable limit, and how many steps to take at each
 DECENT = 0.05  # a fit looks right once its excess loss is this share of the variance of y
 
 
@@ -41,19 +43,19 @@ class GradientDescent(Lesson):
         self.first = self.starting_point()
         self.rate = self.learning_rate or 0.9 * self.problem.rate_limit
         self.run = self.descend(self.rate, self.steps)
+        self.trials = [self.descend(share * self.problem.rate_limit, steps) for share, steps in RATES.items()]
+        self.narrow = self.problem.condition_number > 9
         self.model = "model" if space.plane.is_slice else "line"
 
-        main, self.side = self.layout.body.split(0.6, 0.4)
+        main, self.side = self.layout.body.split(0.65, 0.35)
         self.rim = float(self.problem.excess(self.first)) / 0.9
         self.bowl = bowl = Terrain(self.stage, main, space, self.rim)
         self.beta: Switch[Floats] = Switch(self.first)
         self.point = Derived(lambda: bowl.place(self.beta()))
         self.step, self.eta, self.raised, self.colour = Signal(0.0), Signal(0.0), Signal(0.0), Signal[Role]("fit")
         self.marker = bowl.marker(self.point, self.colour, raised=self.raised)
-        rows, y = self.drawn, y_axis(self.drawn, pad=0.2)
-        self.plot = DataPlot(
-            self.stage, self.layout.body, rows, self.beta, rescaling=space.rescaling, colour=self.colour, y=y
-        )
+        rows, box, y = self.drawn, self.layout.body, y_axis(self.drawn, pad=0.2)
+        self.plot = DataPlot(self.stage, box, rows, self.beta, rescaling=space.rescaling, colour=self.colour, y=y)
         self.plot.make_room_for(self.run.path[: 1 if self.run.diverged else 2])
         name = f"{self.x_name}, standardised"
         self.ruler = RescaledRuler(self.plot, name, self.beta, lambda: space.rescaling, bowl.change)
@@ -63,8 +65,7 @@ class GradientDescent(Lesson):
         self.loss = Readout("loss", lambda: self.problem.loss(self.landed()), "residual", like=self.rim / 10)
         self.rate_readout = Readout(f"learning rate {ETA}", lambda: number(self.eta()), like="0.00000")
         self.counter = Readout("step", lambda: f"{int(self.step()):,}", like=f"{self.run.steps:,}")
-        if space.plane.is_slice:
-            self.show_formula(math("fit(hat(y)) = column(X) fit(β)"))
+        self.show_formula(space.model)
 
     def starting_point(self) -> Floats:
         if self.start is None:
@@ -90,15 +91,14 @@ class GradientDescent(Lesson):
     @beat
     def line_and_point(self) -> None:
         """A line on one side is a point on the other."""
-        bowl, plot, plane = self.bowl, self.plot.shown(), self.space.plane
+        bowl, plot, plane, point = self.bowl, self.plot.shown(), self.space.plane, tint("fit", "point")
         self.say(f"Which {self.model} fits best, and can we find it by feel?")
         self.play(draw(plot.points), run_time=1.6)
         self.play(draw(plot.model), run_time=1.2)
-        point = tint("fit", "point")
         if plane.is_slice:
             self.say(f"Each choice of coefficients is one {point}. Move it, and the predictions move.")
         else:
-            self.say(f"A line is two numbers, so it is also a {point}: across for intercept, up for slope.")
+            self.say(f"A line is an intercept and a slope, so it is also a {point} on a map.")
         self.note(self.space.note)
         self.readouts(*self.numbers)
         self.guides = [bowl.guides(self.point), *self.ruler.intercept]
@@ -106,83 +106,93 @@ class GradientDescent(Lesson):
         self.play(plot.box.to(self.side).during(0, 0.7), arriving, run_time=1.6)
         across, up = np.diag(np.copysign(bowl.whole().size * (0.3, 0.25), plane.bowl.optimum - self.point()))
         for move in (across, across + up, 0 * up):
-            self.play(self.beta.to(self.first + move @ plane.axes), run_time=1.7)
+            self.play(self.beta.to(self.first + move @ plane.axes), run_time=1.2)
 
     @beat
     def loss_surface(self) -> None:
         """Trial points rise to their loss until the bowl appears."""
-        bowl, plane = self.bowl, self.space.plane
-        self.say(
-            f"Raise each {self.model}’s point to its {tint('residual', 'loss')}: the mean of its squared residuals."
-        )
+        bowl, plane, loss = self.bowl, self.space.plane, tint("residual", "loss")
+        self.say(f"Raise each {self.model}’s point to its {loss}: the mean of its squared residuals.")
         self.show_formula(LOSS)
         self.readouts(*self.numbers, self.loss)
-        self.play(bowl.from_the_side(), hide(self.guides), draw(self.plot.residuals), run_time=2.0)
+        self.play(bowl.from_the_side(), hide(self.guides), draw(self.plot.residuals), run_time=1.6)
         self.play(self.raised.to(1.0), run_time=1.0)
         trials, tried = valley.scatter(plane.bowl, self.rim, 260), list[Mark]()
         for trial in trials[[110, 14]]:
             tried += bowl.stems(self.point())
-            self.play(show(tried).during(0, 0.1), self.beta.to(plane.lift(trial)), run_time=1.3)
+            self.play(show(tried).during(0, 0.1), self.beta.to(plane.lift(trial)), run_time=1.25)
 
         self.say(f"Together they make a bowl. Its {tint('optimum', 'lowest point')} is the best {self.model}.")
         wave, delays = Signal(0.0), np.linspace(0, 1.5, len(trials))
         cloud = bowl.dots(lambda: bowl.on_surface(trials, np.clip(wave() - delays, 0, 1)), "surface", radius=3.8)
-        self.play(show(cloud).during(0, 0.15), wave.to(2.5).steadily(), run_time=2.0)
-        self.play(draw(bowl.surface), show(bowl.contours), hide(cloud, tried).during(0.5, 1), run_time=2.0)
-        self.play(show(bowl.optimum), self.beta.to(self.first), run_time=1.2)
+        self.play(show(cloud).during(0, 0.15), wave.to(2.5).steadily(), run_time=1.7)
+        self.play(draw(bowl.surface), show(bowl.contours), hide(cloud, tried).during(0.5, 1), run_time=1.5)
+        self.play(show(bowl.optimum), self.beta.to(self.first), run_time=0.9)
 
     @beat
     def one_step(self) -> None:
         """From above, the gradient is flipped and scaled into one step."""
         bowl, (before, after) = self.bowl, self.run.loss[:2]
         self.gradient = gradient = GradientArrow(bowl, self.point(), self.rate)
-        self.say(f"From above, the {tint('residual', 'gradient')} points uphill, square to the contour.")
-        zoom = bowl.look_at(lambda: bowl.one_scale(gradient.window)).during(0.5, 1)
-        self.play(hide(bowl.surface).during(0, 0.4), bowl.from_above().during(0, 0.6), zoom, run_time=2.6)
+        self.say(f"The {tint('residual', 'gradient')} points uphill, at a right angle to the contour.")
+        self.play(hide(bowl.surface), run_time=0.4)
+        zoom = bowl.look_at(lambda: bowl.one_scale(gradient.window)).during(0.4, 1)
+        self.play(bowl.from_above().during(0, 0.6), zoom, run_time=2.0)
         self.note(f"The arrow for {math('∇L')} is not drawn at its full length.")
-        self.play(show(gradient.contour), run_time=0.5)
-        self.play(draw(gradient.arrow), show(gradient.corner, gradient.name).during(0.6, 1), run_time=1.4)
+        self.play(show(gradient.contour), run_time=0.4)
+        self.play(draw(gradient.arrow), show(gradient.corner, gradient.name).during(0.6, 1), run_time=1.3)
         if not self.space.plane.is_slice:
-            self.say(f"The {tint('residual', 'residuals')} give its two parts: one lifts the line, one tilts it.")
-            self.play(draw(gradient.legs), show(gradient.leg_names).during(0.5, 1), run_time=1.6)
+            self.say("Its parts say how fast the loss changes as the line lifts, and as it tilts.")
+            self.show_formula(GRADIENT)
+            for leg, name, nudge in zip(gradient.legs, gradient.leg_names, gradient.nudges, strict=True):
+                self.play(draw(leg), show(name), self.beta.to(self.first + nudge), run_time=1.5)
+                self.play(self.beta.to(self.first), run_time=1.0)
 
         self.say(f"Flip it, and scale it by the learning rate {ETA} = {number(self.rate)}.")
         self.show_formula(UPDATE)
         self.note(self.space.note)
-        self.play(
-            gradient.flip(), hide(gradient.name, gradient.corner, gradient.legs, gradient.leg_names), run_time=1.3
-        )
-        self.play(gradient.scale(), show(gradient.move), run_time=1.2)
-        verb = "overshoots, and the loss goes" if self.rate > self.problem.rate_limit / 2 else "takes the loss"
-        self.say(f"The step {verb} from {number(before)} to {number(after)}.")
-        self.readouts(self.counter, *self.numbers, self.loss)
+        leaving = hide(gradient.name, gradient.corner, gradient.legs, gradient.leg_names)
+        self.play(gradient.flip(), leaving.during(0, 0.4), run_time=1.4)
+        self.play(gradient.scale(), show(gradient.move), run_time=1.4)
+        if self.rate > self.problem.rate_limit / 2:
+            change = "but the loss falls" if after < before else "and the loss goes"
+            self.say(f"The step jumps the valley floor, {change} from {number(before)} to {number(after)}.")
+        else:
+            self.say(f"The step takes the loss from {number(before)} to {number(after)}.")
+        self.floor = bowl.valley_floor(gradient.window)
         self.beta.set(lambda: self.run.at(self.step()))
-        self.play(self.step.to(1.0), run_time=2.0)
+        self.play(show(self.floor), run_time=0.6)
+        self.play(self.step.to(1.0), run_time=2.6)
 
     @beat
     def descent(self) -> None:
         """The real iterates on the turning bowl, with the line and the loss in step."""
-        bowl, run, share = self.bowl, self.run, self.rate / self.problem.rate_limit
+        bowl, run, gradient, share = self.bowl, self.run, self.gradient, self.rate / self.problem.rate_limit
         self.pause_at = valley.first_step_within(self.problem, run, DECENT * self.variance)
-        self.narrow = self.problem.condition_number > 9
         if share >= 1:
             self.pause_at = min(run.steps, 12)
-            self.say("Now repeat. At this rate each step overshoots, and the bouncing never dies down.")
+            self.say("Step after step overshoots, and at this rate the bouncing never dies down.")
         elif share <= 0.6:
-            self.say("Now repeat. The steps run down the wall, and shorten as the ground levels out.")
+            self.say("The steps run down the wall, and shorten as the ground levels out.")
         elif self.narrow:
-            self.say("Now repeat. The steps bounce from wall to wall, and then creep towards the bottom.")
+            self.say("The steps bounce from wall to wall, and then creep towards the bottom.")
         else:
-            self.say("Now repeat. Each step overshoots, but lands lower than the last.")
+            self.say("Step after step overshoots, but each lands lower than the last.")
+        self.readouts(self.counter, self.loss)
         self.walk_along(run.path, 1.0)
-        data_box, loss_box = self.side.columns(1, 1) if self.layout.is_tall else self.side.rows(0.55, 0.45)
-        self.losses = LossPlot(self.stage, loss_box, run.steps, run.loss[: self.pause_at + 1], self.problem.minimum)
-        self.walk, self.curve = bowl.route(run.path, self.step), self.losses.curve(run, self.step)
-        self.climb, gradient = bowl.route(run.path, self.step, lifted=True), self.gradient
-        pull_back = bowl.look_at(bowl.whole) & self.plot.box.to(data_box) & show(self.walk, self.climb, self.curve)
-        self.play(pull_back, hide(gradient.contour, gradient.arrow, gradient.move), run_time=1.1)
-        self.play(bowl.turn(50, 36), show(bowl.surface, self.losses).during(0.3, 1), run_time=1.5)
-        self.play(run_to(self.step, self.pause_at), self.flourish(bowl.from_the_side()), run_time=6.5)
+        data_box, loss_box = self.side.columns(1, 1) if self.layout.is_tall else self.side.rows(0.6, 0.4)
+        self.losses = LossPlot(self.stage, loss_box, self.pause_at, run.loss[: self.pause_at + 1], self.problem.minimum)
+        self.walk, self.climb = (bowl.route(run.path, self.step, lifted=lifted) for lifted in (False, True))
+        self.flat = [bowl.ground, bowl.axes, *self.marker[:2]]
+        self.origin, goal = bowl.name("start", self.first, "ink"), bowl.name("best", self.problem.optimum, "optimum")
+        self.note(f"Each point is a {self.model}, and its height is the loss. The bowl is not to scale.")
+        self.play(hide(gradient.contour, gradient.arrow, gradient.move, self.floor, self.flat), run_time=0.3)
+        self.play(bowl.look_at(bowl.whole), self.plot.box.to(data_box), run_time=0.7)
+        swap = hide(bowl.contours) & show(bowl.surface, self.climb)
+        self.play(bowl.look_inside(self.first), swap.during(0, 0.5), run_time=1.2)
+        arriving = show(self.origin, goal, self.losses, self.losses.curve(run, self.step)).during(0, 0.08)
+        turning = self.flourish(bowl.turn(bowl.azimuth() + 22))
+        self.play(run_to(self.step, self.pause_at), arriving, turning, run_time=6.2)
 
     @beat
     def stall(self) -> None:
@@ -200,94 +210,89 @@ class GradientDescent(Lesson):
             found, wanted = tint("fit", number(here[worst])), tint("optimum", number(best[worst]))
             name = ("intercept", "slope")[worst]
             self.say(f"{after} the line looks decent. Its {name} is {found}; the best is {wanted}.")
-        self.goal = bowl.label("best", lambda: bowl.on_surface(bowl.problem().optimum), "optimum", toward=UP, gap=26)
-        leaving = hide(bowl.surface, self.climb).during(0.3, 0.6)
-        self.play(
-            show(self.plot.best(best), self.goal).during(0, 0.3), leaving, bowl.from_above().during(0.4, 1), run_time=4
-        )
+        self.readouts(self.counter, *self.numbers)
+        self.note(self.space.note)
+        self.play(hide(self.losses).during(0, 0.4), self.plot.box.to(self.side).during(0.3, 1), run_time=1.3)
+        self.play(draw(self.plot.best(best)), run_time=1.6)
+
         times = number(np.sqrt(self.problem.condition_number), 2)
-        shape = f"a valley, {times} times as long as it is wide" if self.narrow else "fairly round"
+        shape = f"a valley, {times} times as long as wide" if self.narrow else "fairly round"
         self.say(f"With both axes at one scale, the bowl is {shape}.")
-        self.play(bowl.map_of(), run_time=2.6)
+        swap = hide(bowl.surface, self.climb, self.origin) & show(bowl.contours, self.walk)
+        self.play(bowl.step_out(), swap.during(0.3, 0.6), bowl.map_of().during(0.3, 1), run_time=2.4)
+        self.play(show(self.flat), run_time=0.5)
         if self.pause_at < run.steps and not run.diverged:
-            reason = "Its floor is nearly flat. " if self.narrow else ""
-            remaining = percent(left[-1], 1 if run.converged else 2)
-            self.say(f"{reason}After {count(run.steps, 'step')}, {remaining} of the way is left.")
-            self.play(bowl.map_of(run.path), run_time=1.2)
+            reason, share = "Its floor is nearly flat: it" if self.narrow else "It", percent(1 - left[-1], 3)
+            self.say(f"{reason} takes {count(run.steps, 'step')} to get {share} of the way.")
+            self.play(bowl.map_of(*(trial.path for trial in self.trials)), run_time=1.0)
             self.play(run_to(self.step, run.steps), run_time=3.0)
 
     @beat
     def three_rates(self) -> None:
         """A cut across the valley shows the stable limit. Three fractions of it crawl, zigzag and blow up."""
         limit, rate, downhill = self.problem.rate_limit, self.eta, -self.problem.gradient(self.first)
-        crawl, zigzag, blow_up = (self.descend(share * limit, n) for share, n in ((0.05, 20), (0.9, 20), (1.05, 9)))
-        self.section = CrossSection(self.stage, self.side, self.problem, blow_up)
-        self.say("Why not take longer steps? Cut across the valley, and try.")
+        self.section = CrossSection(self.stage, self.side, self.problem, self.trials[-1])
+        question = "Why not take longer steps?" if self.rate < limit else "How long can a step be?"
+        self.say(f"{question} At {ETA} = {number(limit)}, a step just hops from wall to wall.")
+        rate.set(min(self.rate, limit))
         self.readouts(self.rate_readout)
-        leaving = hide(self.walk, self.plot, self.losses).during(0, 0.4)
-        room = self.bowl.map_of(zigzag.path, blow_up.path) & self.beta.to(lambda: self.first + rate() * downhill)
-        self.play(leaving, room, show(self.section).during(0.5, 1), run_time=1.4)
-        self.trial = [*self.section.trial(self.first, self.beta), self.bowl.cut_line(self.first)]
-        self.play(show(self.trial).during(0, 0.2), rate.to(limit / 2), run_time=2.4)
-        self.say(f"At {ETA} = {number(limit)} a step climbs the far wall as high as it began: the limit.")
+        room = self.bowl.map_of(*(trial.path for trial in self.trials)) & self.beta.to(self.first)
+        self.play(hide(self.walk, self.plot).during(0, 0.4), room, show(self.section).during(0.5, 1), run_time=1.0)
+        self.trial = [*self.section.trial(self.first, self.beta), self.bowl.line_along(self.first, 0)]
+        self.play(show(self.trial).during(0, 0.3), self.beta.to(lambda: self.first + rate() * downhill), run_time=1.5)
+        self.play(rate.to(limit), run_time=1.6)
+        self.say(f"The steep walls set that limit{', so the flat floor is slow going' * self.narrow}.")
         self.show_formula(f"{math('η < 2')} / curvature = 2 / {number(self.problem.curvatures[0])}")
-        self.play(rate.to(limit), run_time=2.6)
-        self.race, self.hops = list[Mark](), self.trial[3:]
-        self.try_rate(crawl, "column", 0.05, "it crawls")
-        self.try_rate(zigzag, "fit", 0.9, "each bounce shrinks")
-        self.try_rate(blow_up, "rival", 1.05, "each bounce grows: it blows up")
+        self.play(show(self.section.curvature), run_time=1.0)
+        self.trails, self.shares, self.hops = list[Mark](), list[Mark](), self.trial[3:]
+        self.try_rate(0, "column", "it crawls")
+        self.try_rate(1, "fit", "it zigzags")
+        self.try_rate(2, "rival", "it blows up")
 
-    def try_rate(self, run: ols_core.Run, colour: Role, share: float, outcome: str) -> None:
-        step, end = Signal(0.0), self.bowl.on_floor(self.bowl.place(run.coefficients))
+    def try_rate(self, index: int, colour: Role, outcome: str) -> None:
+        run, share, step = self.trials[index], list(RATES)[index], Signal(0.0)
         self.say(f"At {percent(share, 3)} of the limit, {tint(colour, outcome)}.")
-        self.readouts(self.rate_readout, self.counter, self.loss)
-        self.meanwhile(hide(self.hops))
+        self.readouts(self.rate_readout, self.counter)
+        self.meanwhile(hide(self.hops, self.section.curvature), fade(0.35, self.trails))
         self.hops, trail = self.section.hops(run, step, colour), self.bowl.route(run.path, step, colour)
-        name = self.bowl.label(
-            percent(share, 3), end, colour, toward=RIGHT if share < 0.5 else (-1, 1), gap=30, size=36
-        )
+        name = self.bowl.name_end(percent(share, 3), run.coefficients, colour, (-1, 1) if index else RIGHT)
         self.eta.set(share * self.problem.rate_limit)
         self.colour.set(colour)
         self.walk_along(run.path)
         advance = [run_to(counter, run.steps) for counter in (step, self.step)]
-        self.play(show(self.hops, trail).during(0, 0.05), *advance, show(name).during(0.85, 1), run_time=2.9)
-        self.race += [*trail, name]
+        self.play(show(self.hops, trail).during(0, 0.05), *advance, show(name).during(0.85, 1), run_time=2.6)
+        self.trails += trail
+        self.shares.append(name)
 
     @beat
     def rescale(self) -> None:
         """Centring and scaling make the valley round."""
-        bowl, columns = self.bowl, "each predictor" if self.space.plane.is_slice else self.x_name
-        self.say(f"Now centre and scale {columns}: the same {self.model}s, in other coordinates.")
+        bowl, columns, shape = self.bowl, self.x_name, "With one predictor, the bowl is then round"
+        if self.space.plane.is_slice:
+            columns, shape = "each predictor", "Only correlation can then keep the bowl narrow"
+        self.say(f"So centre and scale {columns}. {shape}.")
         self.show_formula(math('data(x) ← (data(x) - "mean") slash "standard deviation"'))
         self.readouts(*self.numbers, self.loss)
         self.colour.set("fit")
         self.landed.set(self.beta)
-        whole = bowl.map_of() & bowl.relief.to(0.68) & self.beta.to(self.first)
-        ghost = self.losses.curve(self.run, self.run.steps, "muted")[0], self.losses.tally(self.run, "muted")
-        arriving = show(self.plot, self.losses, self.ruler.intercept, ghost).during(0.5, 1)
-        self.play(hide(self.race, self.section, self.curve, self.goal).during(0, 0.4), whole, arriving, run_time=1.3)
+        swap = hide(self.trails, self.shares, self.section).during(0, 0.4), show(self.plot).during(0.5, 1)
+        self.play(*swap, show(self.ruler.intercept), bowl.map_of(), self.beta.to(self.first), run_time=1.0)
         self.note(f"The coefficients are now those of {columns}, standardised.")
-        self.play(bowl.centred.to(1.0), *self.ruler.swap(), run_time=1.9)
-        self.play(bowl.scaled.to(1.0), run_time=1.7)
+        self.play(bowl.centred.to(1.0), *self.ruler.swap(), run_time=1.6)
+        self.play(bowl.scaled.to(1.0), run_time=1.4)
 
         problem, start = bowl.slice().problem, bowl.standard.from_original(self.first)
         self.eta.set(problem.rate_limit / 2)
         run = valley.descend_until_close(problem, rate=self.eta(), start=start)
-        shape = "The bowl is round" if run.steps == 1 else "Correlation keeps it oval"
-        verdict = f"{'lands in' if run.converged else 'is not there after'} {count(run.steps, 'step')}"
-        self.say(f"{shape}, and the limit is now {number(problem.rate_limit)}. Half of that {verdict}.")
+        if run.steps == 1:
+            self.say(f"Downhill now points straight at the best {self.model}, and one step lands on it.")
+        else:
+            verdict = "gets 99.9% of the way in" if run.converged else "is still not there after"
+            self.say(f"At half of the new limit, gradient descent {verdict} {count(run.steps, 'step')}.")
         self.show_formula(UPDATE)
         self.readouts(self.rate_readout, self.counter, self.loss)
         self.walk_along(path := bowl.standard.to_original(run.path))
-        self.play(bowl.from_the_side(), show(bowl.surface).during(0.3, 1), run_time=1.8)
-        marks = [mark for lifted in (False, True) for mark in bowl.route(path, self.step, lifted=lifted)]
-        tally = show(self.losses.tally(run, "fit")).during(0.85, 1)
-        arriving = show(marks, self.losses.curve(run, self.step)).during(0, 0.05)
-        self.play(arriving, run_to(self.step, run.steps), tally, run_time=2.2)
-
-        self.say(
-            f"In the original units, {tint('optimum', equation(self.data, self.data.fit.coefficients))} fits best."
-        )
-        self.note(self.space.note)
-        self.readouts(*self.numbers * self.space.rescaling.changes_nothing, self.loss)
-        self.play(bowl.restore(), *self.ruler.swap(back=True), self.flourish(bowl.turn(40, 34)), run_time=2.8)
+        self.play(draw(bowl.arrow(*bowl.on_floor(bowl.place(path[:2])))), run_time=1.4)
+        self.play(show(bowl.route(path, self.step)).during(0, 0.05), run_to(self.step, run.steps), run_time=2.4)
+        answer = tint("optimum", equation(self.data, self.data.fit.coefficients, 3))
+        self.say(f"In the table’s units, {answer} fits best.")

@@ -20,7 +20,7 @@ def textbook_descent(data, rate, start, steps):
 
 def test_the_trail_is_the_textbook_iteration_on_the_rows():
     settings = {"learning_rate": 0.02, "start": "0,0", "steps": 40}
-    lesson = rehearse("gd", settings=settings, beats=["descent"]).lesson
+    lesson = rehearse("gd", settings=settings, beats=["stall"]).lesson
     (trail,) = drawn_lines(lesson.walk[0])
     expected = lesson.bowl.to_screen(lesson.bowl.on_floor(textbook_descent(LINE, 0.02, (0, 0), 40)))
     assert lesson.pause_at == 40
@@ -55,7 +55,8 @@ def test_the_drawn_step_crosses_the_drawn_contour_at_a_right_angle():
 
 def test_the_legs_of_the_gradient_are_in_proportion_to_the_means_that_name_them():
     lesson = rehearse("gd", beats=["one_step"]).lesson
-    (foot, bend, top), e = drawn_lines(lesson.gradient.legs)[0], LINE.y - LINE.fit.design @ lesson.first
+    (foot, bend), (_, top) = (drawn_lines(leg)[0] for leg in lesson.gradient.legs)
+    e = LINE.y - LINE.fit.design @ lesson.first
     assert (bend[0] - foot[0]) / (bend[1] - top[1]) == pytest.approx(e.mean() / (LINE.x[:, 0] * e).mean())
 
 
@@ -96,18 +97,39 @@ def test_the_line_crosses_the_rulers_zero_at_the_intercept_on_show():
     np.testing.assert_allclose(drawn, expected, atol=1e-6)
 
 
+def test_longer_steps_are_never_shorter_than_those_already_taken():
+    def look(lesson):
+        return None if hasattr(lesson, "trails") else lesson.eta() - lesson.rate
+
+    assert min(watch("gd", look, beats=["three_rates"])) == 0
+
+
+def test_the_film_ends_on_the_round_bowl_where_one_step_is_true():
+    (still,) = (recording := rehearse("gd", beats=["rescale"])).stills
+    assert recording.lesson.bowl.problem().condition_number == pytest.approx(1)
+    assert any("now those of" in text.typeset.text for _, text in still.texts())
+
+
+def test_long_names_are_written_out_and_a_shift_is_in_the_formula():
+    recording = rehearse(
+        "gd", Dataset(200 + LINE.x, LINE.y, x_names="flipper_length_mm", y_name="body_mass_g")
+    )
+    assert "2.44 flipper_length_mm" in captions(recording)[-1]
+    assert any("× (flipper_length_mm − 200)" in text.typeset.text for _, text in recording.stills[0].texts())
+
+
 def test_the_captions_give_the_computed_numbers():
     recording = rehearse("gd")
     said, lesson = " ".join(captions(recording)), recording.lesson
     stalled = textbook_descent(LINE, 0.9 * 0.03475, lesson.first, lesson.pause_at)[-1]
-    assert "At η = 0.0347 a step climbs the far wall as high as it began" in said
-    assert "10 times as long as it is wide" in said
-    assert "overshoots, and the loss goes from 113 to 95.3" in said
+    assert "At η = 0.0347, a step just hops from wall to wall" in said
+    assert "10 times as long as wide" in said
+    assert "jumps the valley floor, but the loss falls from 113 to 95.3" in said
     assert "learning rate η = 0.0313" in said
     assert f"After {lesson.pause_at} steps the line looks decent. Its intercept is {stalled[0]:.3g}" in said
     assert "the best is 7.24." in said
-    assert "the limit is now 1. Half of that lands in 1 step" in said
-    assert "y\u0302 = 7.242 + 2.444 x" in said
+    assert "With one predictor, the bowl is then round" in said
+    assert "y\u0302 = 7.24 + 2.44 x" in said
 
 
 def test_the_last_step_lands_on_the_fit_in_the_tables_own_units():
@@ -134,7 +156,7 @@ def test_with_several_predictors_the_drawn_path_is_descent_on_the_drawn_bowl():
         plane.bowl, rate=lesson.rate, start=plane.project(lesson.first), steps=30
     )
     np.testing.assert_allclose(plane.project(lesson.run.path[:31]), flat.path, atol=1e-9)
-    assert "in 1 step" not in " ".join(captions(recording))
+    assert "one step lands" not in " ".join(captions(recording))
 
 
 @pytest.mark.parametrize(

@@ -74,9 +74,34 @@ def test_the_ticks_give_the_heights_that_the_arrow_lists():
     assert_allclose(drawn_dots(scene.plot.three), scene.plot.ruler.to_screen(listed))
 
 
+def test_the_arrow_called_1_has_its_true_length():
+    space = rehearse("projection", beats=["three_rows"]).lesson.space
+    assert_allclose(point_of(space.column_arrows[0]), space.to_screen(np.ones(3) @ space.axes))
+
+
+def test_a_column_too_small_to_see_is_resized_and_called_so():
+    (still,) = rehearse("projection", Dataset(X, 1000 * Y), beats=["three_rows"]).stills
+    assert sum("along" in text for text in written(still)) == 2
+
+
+def test_the_growing_plane_always_holds_the_origin():
+    def look(scene):
+        part = scene.space.floor().shrunk(scene.space.slab.drawn())
+        return (part.low <= 0).all() and (part.high >= 0).all()
+
+    assert all(watch("projection", look, beats=["plane"]))
+
+
+def test_the_mean_on_the_ticks_is_the_mean_that_the_arrow_has():
+    scene = rehearse("projection", beats=["r_squared"]).lesson
+    assert (scene.plot.ruler.alpha(), scene.plot.axes.alpha()) == (1, 0)
+    drawn = scene.triad().mean[0] / scene.triad().ones[0]
+    assert_allclose(scene.plot.ruler.to_screen((0, drawn)), scene.plot.to_screen((0, Y.mean())))
+
+
 def test_a_row_is_counted_as_soon_as_it_has_any_weight():
     def look(scene):
-        return int(scene.counters[0].value()), np.count_nonzero(scene.table.weights(scene.plot.joined()))
+        return int(scene.counter.value()), np.count_nonzero(scene.table.weights(scene.plot.joined()))
 
     counted, weighed = zip(*watch("projection", look, beats=["all_rows"]), strict=True)
     assert counted == weighed

@@ -33,6 +33,9 @@ class BowlView(View3D):
     of which the share `hover` lies between the floor and the bowl.
     """
 
+    map_reach = 3.0  # the map has contours out to this multiple of the rim
+    walk_width = 2.9  # of a trail on the surface
+
     def __init__(
         self, parent: Group, box: Box, problem: Live[Problem], rim: float, names: tuple[Live[str], Live[str]]
     ) -> None:
@@ -45,7 +48,7 @@ class BowlView(View3D):
         self._seen = Derived(self._paraboloid)
         self._frame = Derived(self._clip_box)
 
-        Mark(self, lambda _: self._floor(), z=GROUND).shown()
+        self.ground = Mark(self, lambda _: self._floor(), z=GROUND).shown()
         self.contours = Mark(self, lambda _: self._contours(), z=GROUND + 1)
         self.axes = Mark(self, lambda _: bowl_axes(self), z=GROUND + 2).shown()
         self.surface = self.mark(lambda _: self._surface(), SURFACE)
@@ -115,7 +118,8 @@ class BowlView(View3D):
         return inner if self.flatness() == 1 else box
 
     def obstacles(self) -> list[Box]:
-        return [shape.ink for shape in self.axes.shapes() if isinstance(shape, Words)]
+        shapes = self.axes.shapes() if self.axes.opacity() else ()
+        return [shape.ink for shape in shapes if isinstance(shape, Words)]
 
     def _aspect(self) -> float:
         inner = self.inner_box()
@@ -151,7 +155,8 @@ class BowlView(View3D):
 
     def _contours(self) -> list[Shape]:
         problem, window, flatness = self.problem(), self.window(), self.flatness()
-        reach = min(3.0, math.sqrt(problem.excess(self.corners()).max() / self.rim())) if flatness else 1.0
+        farthest = math.sqrt(problem.excess(self.corners()).max() / self.rim())
+        reach = min(self.map_reach, farthest) if flatness else 1.0
         levels, presence = self._levels(reach)
         rings = problem.contours(levels, 145 if flatness else 97)
         depths = 1 - np.sqrt(levels / self.rim()) / _SHADED_REACH
@@ -235,8 +240,8 @@ class BowlView(View3D):
             return in_bowl(early) if lifted else self.on_floor(early[self.holds(early)])
 
         if lifted:
-            line = self.path(lambda: in_bowl(path()), colour, width=2.9, z=FRONT)
-            return line, self.dots(landings, colour, radius=4.5, z=FRONT)
+            line = self.path(lambda: in_bowl(path()), colour, width=self.walk_width, z=FRONT)
+            return line, self.dots(landings, colour, radius=1.55 * self.walk_width, z=FRONT)
         line = self.path(
             lambda: self.clipped(path()), colour, width=2.5, opacity=lambda: 0.5 + 0.5 * self.flatness(), z=z
         )

@@ -10,7 +10,7 @@ from ols_core.arrays import Floats
 from ols_core.rescaling import Rescaling
 from ols_core.valley import Plane
 from olsanim.data import Dataset
-from olsanim.stage.markup import math, short_name
+from olsanim.stage.markup import math, short_name, tint
 from olsanim.stage.numerals import number, signed
 from olsanim.stage.readouts import Readout
 
@@ -36,6 +36,17 @@ class CoefficientSpace:
             return "flattest direction", "steepest direction"
         return f"intercept {math('β_0')}", f"slope {math('β_1')}"
 
+    @property
+    def model(self) -> str:
+        """The formula that the drawn coefficients belong to."""
+        if self.plane.is_slice:
+            return math("fit(hat(y)) = column(X) fit(β)")
+        line = "fit(hat(y)) = fit(β_0) + fit(β_1)"
+        if self.rescaling.changes_nothing:
+            return math(f"{line} thin data(x)")
+        x = tint("data", rescaled_name(self.data, self.rescaling, 15))
+        return f"{math(line)} × {f'({x})' if self.rescaling.scale[0] == 1 else x}"
+
     def readouts(self, point: Callable[[], Floats]) -> list[Readout]:
         """Live numbers for a point of the plane."""
         across, up = ("flattest", "steepest") if self.plane.is_slice else ("intercept", "slope")
@@ -59,7 +70,7 @@ class CoefficientSpace:
 
 def rescaled_name(data: Dataset, rescaling: Rescaling, digits: int = 4) -> str:
     """The first predictor after a rescaling, such as (speed − 10) / 5."""
-    name, shift, scale = short_name(data.x_names[0], 16), rescaling.shift[0], rescaling.scale[0]
+    name, shift, scale = short_name(data.x_names[0], 20), rescaling.shift[0], rescaling.scale[0]
     name = f"{name} in days" if data.x_is_date[0] else name
     shifted = f"{name} {signed(-shift, digits)}" if shift else name
     if scale == 1:
@@ -69,8 +80,9 @@ def rescaled_name(data: Dataset, rescaling: Rescaling, digits: int = 4) -> str:
 
 def equation(data: Dataset, coefficients: Floats, digits: int = 4) -> str:
     """The model in the user's names, with no more than two of its slopes."""
-    names = [short_name(name, 14) for name in data.x_names]
-    predicted = math("hat(y)") if data.y_name == "y" else f"predicted {short_name(data.y_name, 14)}"
+    room = 24 if len(data.x_names) == 1 else 18
+    names = [short_name(name, room) for name in data.x_names]
+    predicted = math("hat(y)") if data.y_name == "y" else f"predicted {short_name(data.y_name, room)}"
     terms = [f"{signed(slope, digits)} {name}" for slope, name in zip(coefficients[1:3], names, strict=False)]
     more = " + …" if np.size(coefficients) > 3 else ""
     return f"{predicted} = {number(coefficients[0], digits)} {' '.join(terms)}{more}"

@@ -44,11 +44,13 @@ class ColumnSpace(View3D):
         self.floor = Switch(self._whole_floor)
         self._name_size = 42.0 if box.width > 800 else 34.0
 
-        # The columns have units of their own, so each is drawn at a round multiple, and named “along”.
+        # The columns have units of their own. One that is far from y's size is resized, and named “along”.
         sizes = np.linalg.norm(opening.columns, axis=1) / opening.length
         self.multiples = np.array([_round_near(0.62 / size) for size in sizes])
         shares = (self.multiples * sizes)[:, None]
         self.columns = Derived(lambda: unit(triad().columns) * shares * triad().length)
+        self._whole = Signal((sizes > 0.16) & (sizes < 0.8) | (self.multiples == 1))
+        self.column_tips = Derived(lambda: np.where(self._whole()[:, None], triad().columns, self.columns()))
         arrows = np.vstack([self.columns(), opening.y])
         reach = 1.18 * (arrows @ axes.T).max(axis=0)
         self._reach = np.maximum(reach, 0.8 * reach.max())
@@ -84,29 +86,37 @@ class ColumnSpace(View3D):
         self.column_arrows = [
             solid_arrow(self, ORIGIN, self._column(k), "column", z=FRONT - 4) for k in (0, 1)
         ]
+        self.rails = self.segments(ORIGIN, self.columns, "column", width=2, opacity=0.7, dash="dashed")
         self.ball = sphere(self, y, self.radius, "data")
-        self._at_origin = [self.row_axes, *self.column_arrows]
+        self._at_origin = [self.row_axes, self.rails, *self.column_arrows]
 
     def _add_names(self, rows: list[str]) -> None:
         y = Derived(lambda: self.triad().y)
         self.axis_names = [self._axis_name(index, name) for index, name in enumerate(rows)]
+        self._at_origin += self.axis_names
         self.y_name = self.name(math("y"), y, "data", (0.3, -1))
         self.tip_name = self.name(math("X β"), self.tip, "fit", lambda: (1, 1.2 * self.level() - 0.4))
         self.foot_name = self.name(math("hat(y)"), self.tip, "fit", (0.3, 1), gap=24)
         self.gap_name = self.name_side(math("e"), self.tip, y, self.tail, "residual")
-        self.column_names = self.name_columns(*map(_column_name, self.multiples, SYMBOLS))
+        self.column_names = self._name_columns()
         self.plane_name = self.label(
-            "column space", lambda: self.floor().at((0.12, 0)), "column", toward=(-0.4, 1), gap=26
+            "column space", lambda: self.floor().at((0.5, 0)), "column", toward=(-0.4, 1), gap=26
         )
 
     def _axis_name(self, index: int, name: str) -> Mark:
-        return self.label(name, lambda: self.axis_ends()[index], "muted", away_from=ORIGIN, size=30)
+        end = Derived(lambda: self.axis_ends()[index])
+
+        def side() -> Floats:
+            onwards = unit(self.to_screen(end()) - self.to_screen(ORIGIN))
+            return np.asarray(onwards + 2 * self.level() * unit(self._clear_side(end())))
+
+        return self.label(name, end, "muted", toward=side, size=30)
 
     def _whole_figure(self) -> Floats:
         return np.vstack([self.columns(), self.tip(), self.triad().y])
 
     def _column(self, index: int) -> Callable[[], Floats]:
-        return lambda: self.columns()[index]
+        return lambda: self.column_tips()[index]
 
     def _vector(self, end: Callable[[], Floats], colour: Role, z: float) -> Mark:
         """An arrow from `tail` which, in close-up, trails off in dots."""
@@ -122,7 +132,7 @@ class ColumnSpace(View3D):
         return np.asarray(lerp(end, self.tail(), self.nearness()))
 
     def axis_ends(self) -> Floats:
-        return np.asarray(self.axes * (self._reach * (1 - 0.6 * self.level()))[:, None])
+        return np.asarray(self.axes * (self._reach * (1 - 0.5 * self.level()))[:, None])
 
     def _ground_outline(self) -> Floats:
         one, other = np.delete(self.axis_ends(), self._up, axis=0)
@@ -156,15 +166,21 @@ class ColumnSpace(View3D):
 
         return self.name(markup, lambda: (array(start) + array(end)) / 2, colour, outwards)
 
-    def name_columns(self, *names: str) -> list[Mark]:
-        def name(markup: str, end: Callable[[], Floats]) -> Mark:
+    def _name_columns(self) -> list[Mark]:
+        def name(index: int) -> Mark:
+            end, markup = self._column(index), "along " * (not self._whole()[index]) + math(SYMBOLS[index])
             return self.name(markup, end, "column", lambda: self._clear_side(end()))
 
-        marks = [name(markup, self._column(index)) for index, markup in enumerate(names)]
+        marks = [name(0), name(1)]
         self._at_origin += marks
         return marks
 
-    def room(self, screen: Floats) -> Floats:
+    def resize_columns(self) -> None:
+        """From now on both columns keep pace with y, whatever their lengths, and `column_names` says so."""
+        self._whole.set(np.zeros(2, dtype=bool))
+        self.column_names = self._name_columns()
+
+    def _room(self, screen: Floats) -> Floats:
         """How far points of the screen are from the nearest arrow."""
         y = self.triad().y
         starts = self.to_screen([*[ORIGIN] * 4, lerp(y, self.tip(), self.gap.opacity())])
@@ -177,7 +193,7 @@ class ColumnSpace(View3D):
         """The way from a point to the most room for a name. It is a soft maximum, so that the name glides."""
         ways = CIRCLE[:-1:4, :2]
         middles = self.to_screen(point) + ways * (60, 38)
-        room = self.room(middles[:, None] + [(-34, 0), (0, 0), (34, 0)]).min(axis=1)
+        room = self._room(middles[:, None] + [(-34, 0), (0, 0), (34, 0)]).min(axis=1)
         room += 0.2 * np.linalg.norm(middles - self.to_screen(self.columns().mean(axis=0)), axis=1)
         return np.asarray(np.exp((room - room.max()) / 5) @ ways)
 
@@ -185,7 +201,7 @@ class ColumnSpace(View3D):
         triad = self.triad()
         figure = lerp(triad.foot, np.vstack([ORIGIN, 1.25 * self.columns()]), self.nearness())
         under_ball = triad.foot + triad.height * CIRCLE[::4]
-        return Patch.around(np.vstack([figure, under_ball]), -np.radians(bearing(triad.foot)), 0.06)
+        return Patch.around(np.vstack([figure, under_ball]), -np.radians(bearing(triad.foot)), 0.09)
 
     def centred_floor(self) -> Patch:
         """A strip of floor under the triangle that starts at `tail`."""
@@ -219,8 +235,8 @@ class ColumnSpace(View3D):
         return np.vstack([self._ground_outline(), 1.12 * self.axis_ends(), self.triad().y, self.columns()])
 
     def among_columns(self, beta: Floats) -> Floats:
-        """The columns and the predictions of some coefficients, with room for their names."""
-        ends = np.vstack([ORIGIN, self.columns(), self.triad().at(beta)])
+        """The axes, the columns and the predictions of some coefficients, with room for their names."""
+        ends = np.vstack([ORIGIN, self.columns(), self.axis_ends(), self.triad().at(beta)])
         return np.asarray(lerp(ends.mean(axis=0), ends, 1.25))
 
     def on_floor(self) -> Floats:
@@ -249,10 +265,6 @@ class ColumnSpace(View3D):
         for mark in self._at_origin:
             tween &= mark.drawn.to(float(nearness == 1))
         return tween
-
-
-def _column_name(multiple: float, symbol: str) -> str:
-    return "along " * bool(multiple != 1) + math(symbol)
 
 
 def _round_near(value: float) -> float:

@@ -10,21 +10,23 @@ from ols_core.arrays import Floats, Indices
 from olsanim.stage.geometry import unit
 from olsanim.stage.marks import FRONT, SURFACE, Mark
 from olsanim.stage.markup import math
-from olsanim.stage.panel import DOWN, UP
+from olsanim.stage.numerals import steady
+from olsanim.stage.panel import DOWN
 from olsanim.stage.panels.column_space import ORIGIN, SYMBOLS, UPWARDS, ColumnSpace
 from olsanim.stage.panels.projection_formulas import EXPLAINED, MEAN, TOTAL
 from olsanim.stage.panels.solids import CIRCLE, solid_arrow
 from olsanim.stage.panels.viewpoints import bearing, clearance
 from olsanim.stage.signals import Derived, lerp
-from olsanim.stage.theme import Role
+from olsanim.stage.theme import Mix, Role
 
 Share = Callable[[], float]
 
 
 def spiral(space: ColumnSpace, shares: ArrayLike) -> Floats:
-    """A way out from the middle of the floor, which stays on it while it grows."""
+    """A way out from the origin, which stays on the floor while that grows."""
     out = np.asarray(shares)[..., None]
-    return space.floor().at(0.5 + 0.45 * out * np.cos(3.6 * np.pi * (out - 1) - (0, np.pi / 2)))
+    circling = space.floor().at(0.5 + 0.4 * np.cos(3.6 * np.pi * (out - 1) - (0, np.pi / 2)))
+    return np.asarray(out * circling)
 
 
 def beside_foot(space: ColumnSpace, degrees: float) -> Floats:
@@ -124,39 +126,33 @@ def detour(space: ColumnSpace) -> list[Mark]:
 def columns_at_foot(space: ColumnSpace, slid: Share) -> tuple[list[Mark], list[Mark]]:
     """Two arrows that slide from the columns to the foot; and their right angles and names."""
     triad = space.triad()
-    landed = triad.foot + 0.85 * triad.height * unit(triad.columns)
+    landed = triad.foot + 0.7 * triad.height * unit(triad.columns)
 
     def arrow(index: int) -> Mark:
-        start, end = lambda: slid() * triad.foot, lambda: lerp(space.columns()[index], landed[index], slid())
+        start, end = (
+            lambda: slid() * triad.foot,
+            lambda: lerp(space.column_tips()[index], landed[index], slid()),
+        )
         return solid_arrow(space, start, end, "column", z=FRONT - 4)
 
     corners = [space.square_corner(end, size) for end, size in zip(landed, (34, 58), strict=True)]
     names = [
-        space.label(f"along {math(symbol)}", end, "column", away_from=triad.foot)
-        for symbol, end in zip(SYMBOLS, landed, strict=True)
+        space.label(f"along {math(symbol)}", end, "column", toward=side)
+        for symbol, end, side in zip(SYMBOLS, landed, (DOWN, (0.6, -1)), strict=True)
     ]
     return [arrow(0), arrow(1)], [*corners, *names]
 
 
-def rain(space: ColumnSpace, fallen: Share) -> list[Mark]:
-    """Other vectors y, each dropping to its own projection, wherever there is room for one."""
-    spread = (0.5 + np.arange(1, 61)[:, None] * (0.8192, 0.671, 0.5497)) % 1
-    feet = space.floor().at(0.05 + 0.9 * spread[:, :2])
-    starts = feet + space.triad().height * (0.25 + 0.3 * spread[:, 2:]) * UPWARDS
-    ways = space.to_screen(np.linspace(starts, feet, 5, axis=1))
-    taken, chosen = space.to_screen([*space.columns(), space.tip()]), list[int]()
-    for drop in np.flatnonzero(space.room(ways).min(axis=1) > 24):
-        if np.linalg.norm(ways[drop][:, None] - taken, axis=-1).min() > 0.06 * space.box().width:
-            taken, chosen = np.vstack([taken, ways[drop]]), [*chosen, int(drop)]
-    feet, starts, delays = feet[chosen], starts[chosen], 0.6 * spread[chosen, :1]
-    clearest = starts[np.argsort(-space.room(space.to_screen(starts) - (0, 30)))[:1]]
-    now = Derived(lambda: starts + (feet - starts) * np.clip(1.6 * fallen() - delays, 0, 1) ** 2)
-    return [
-        space.dots(starts, "data", z=FRONT - 5),
-        space.segments(starts, now, "residual", opacity=0.7),
-        space.dots(now, "fit", radius=6.5, z=FRONT - 6),
-        *(space.label(f"another {math('y')}", start, "data", toward=UP) for start in clearest),
-    ]
+def drop(space: ColumnSpace, fallen: Share) -> Mark:
+    """A dot that falls from y to its projection."""
+    triad = space.triad()
+    return space.dots(
+        lambda: lerp(triad.y, triad.foot, fallen()),
+        lambda: Mix("data", "fit", fallen()),
+        radius=13,
+        glow=True,
+        z=FRONT + 2,
+    )
 
 
 def curtain(space: ColumnSpace) -> Mark:
@@ -175,13 +171,16 @@ def mean_arrow(space: ColumnSpace) -> list[Mark]:
     return [solid_arrow(space, ORIGIN, space.tail, "column", z=FRONT - 4), name]
 
 
-def side_squares(space: ColumnSpace, grown: Share, areas: list[str]) -> list[Mark]:
-    """A named square on each side of the centred triangle. A small one is named from outside."""
-    shapes = Derived(lambda: space.triad().squares(grown()))
+def side_squares(space: ColumnSpace, grown: Share) -> list[list[Mark]]:
+    """A named square on each side of the centred triangle, in turn as `grown` goes to 3.
+
+    A small one is named from outside.
+    """
     sums = space.triad().sums_of_squares(space.triad().mean)
 
     def marks(index: int, name: str, colour: Role) -> list[Mark]:
-        corners, text = Derived(lambda: shapes()[index]), f"{name}\n{areas[index]}"
+        corners = Derived(lambda: space.triad().squares(float(np.clip(grown() - index, 0, 1)))[index])
+        text = f"{name}\n{steady(sums[index], sums[0], 4)}"
         middle, edge = lambda: corners().mean(axis=0), lambda: corners()[2:].mean(axis=0)
         side = np.copysign(1, space.triad().y[1])
         at, toward = (
@@ -193,20 +192,25 @@ def side_squares(space: ColumnSpace, grown: Share, areas: list[str]) -> list[Mar
             space.label(text, at, colour, toward=toward, size=36),
         ]
 
-    return [*marks(0, "total", "data"), *marks(1, "explained", "fit"), *marks(2, "residual", "residual")]
+    return [marks(0, "total", "data"), marks(1, "explained", "fit"), marks(2, "residual", "residual")]
 
 
 def named_sides(space: ColumnSpace) -> list[Mark]:
-    """The two sides of the centred triangle that start at the mean."""
+    """The sides of the centred triangle."""
     triad = space.triad()
+
+    def outwards() -> tuple[float, float]:
+        return np.copysign(1, (triad.foot - space.tail()) @ space.basis()[0]), 0
+
     return [
         space.name_side(TOTAL, triad.mean, triad.y, triad.foot - triad.length * UPWARDS, "ink"),
         space.name(EXPLAINED, lerp(triad.mean, triad.foot, 0.6), "ink", DOWN, gap=24),
+        space.name(math("e"), (triad.foot + triad.y) / 2, "residual", outwards),
     ]
 
 
 def named_angle(space: ColumnSpace) -> list[Mark]:
-    """The angle θ at the tail, named inside its wedge if there is room, and the side opposite it."""
+    """The angle θ at the tail, named inside its wedge if there is room."""
     triad, tail = space.triad(), space.tail
     near = Derived(lambda: lerp(tail(), triad.foot, 0.55))
 
@@ -218,11 +222,4 @@ def named_angle(space: ColumnSpace) -> list[Mark]:
         wide = triad.angle_from(tail()) > 12
         return np.asarray(space.to_screen(middle()) - space.to_screen(tail()) if wide else DOWN)
 
-    def outwards() -> tuple[float, float]:
-        return np.copysign(1, (triad.foot - tail()) @ space.basis()[0]), 0
-
-    return [
-        space.angle(tail, near, triad.y, size=np.inf),
-        space.name(math("θ"), middle, "ink", side),
-        space.name(math("e"), (triad.foot + triad.y) / 2, "residual", outwards),
-    ]
+    return [space.angle(tail, near, triad.y, size=np.inf), space.name(math("θ"), middle, "ink", side)]

@@ -11,6 +11,7 @@ from ols_core.valley import across, cross_section
 from olsanim.stage.geometry import Box
 from olsanim.stage.marks import DOT, FRONT, Group, Mark
 from olsanim.stage.markup import math
+from olsanim.stage.numerals import number
 from olsanim.stage.panel import LEFT, RIGHT, Points
 from olsanim.stage.panels.bowl import BowlView
 from olsanim.stage.panels.data import DataPlot
@@ -48,16 +49,12 @@ class GradientArrow:
         )
 
         bend = floor(here + uphill * (1, 0))
-        self.legs = bowl.path(np.array([foot, bend, top]), "ink", width=3, dash="dashed", z=FRONT)
+        self.nudges = np.diag(np.copysign(0.7 * np.linalg.norm(uphill), uphill))
+        self.legs = [bowl.segments(*ends, "ink", width=3.5, z=FRONT) for ends in ((foot, bend), (bend, top))]
+        sides = np.array([np.sign(uphill) * (0.3, 1), outer])
         self.leg_names = [
-            bowl.label(
-                math('-2 "mean"(residual(e))'),
-                (foot + bend) / 2,
-                toward=np.sign(uphill) * (-0.5, 1),
-                gap=22,
-                size=36,
-            ),
-            bowl.label(math('-2 "mean"(data(x) thin residual(e))'), (bend + top) / 2, toward=outer, size=36),
+            bowl.label(number(part), (bend + end) / 2, toward=side, gap=22, size=38)
+            for part, end, side in zip(gradient, (foot, top), sides, strict=True)
         ]
 
     def flip(self) -> Tween:
@@ -73,10 +70,12 @@ class CrossSection(Plot):
     def __init__(self, parent: Group, box: Box, problem: Problem, widest: Run) -> None:
         reach = 1.06 * float(np.abs(across(problem, widest.path)).max()) or 1.0
         self._problem, curve = problem, cross_section(problem, np.linspace(-reach, reach, 121))
-        height = Axis("loss above the valley floor", -0.04 * curve[0, 1], curve[0, 1])
-        super().__init__(parent, box, Axis("across the valley", -reach, reach), height)
+        height = Axis("height above the valley floor", -0.04 * curve[0, 1], curve[0, 1])
+        super().__init__(parent, box, Axis("the cut across the valley", -reach, reach), height)
         self.area(curve, "deep", opacity=0.5).shown()
         self.path(curve, "surface", width=4).shown()
+        name = f"curvature {number(problem.curvatures[0])}"
+        self.curvature = self.label(name, (0, 0.7 * curve[0, 1]), "surface", toward=(0, 0), size=36)
 
     def _on_curve(self, path: Floats) -> Floats:
         return cross_section(self._problem, across(self._problem, path))
@@ -130,5 +129,5 @@ class RescaledRuler(Ruler):
             plot.dots(crossing, "fit", radius=9, ring=True, z=DOT + 2),
         ] * plot.has_line
 
-    def swap(self, *, back: bool = False) -> list[Tween]:
-        return super().swap(back=back) if self._has_line else []
+    def swap(self) -> list[Tween]:
+        return super().swap() if self._has_line else []

@@ -1,7 +1,5 @@
 """A solver's progress: its loss against its steps, and time that runs logarithmically."""
 
-import math
-
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -9,7 +7,6 @@ from ols_core import Run
 from ols_core.arrays import Floats, Indices
 from olsanim.stage.geometry import Box
 from olsanim.stage.marks import Group, Mark
-from olsanim.stage.numerals import count
 from olsanim.stage.plot import Plot
 from olsanim.stage.signals import Live, Signal, Tween, geometric, read
 from olsanim.stage.theme import Colour
@@ -40,22 +37,13 @@ def run_to(step: Signal[float], target: float) -> Tween:
 
 
 class LossPlot(Plot):
-    """Loss against steps, both logarithmic, with the least loss dotted."""
+    """Loss against steps, with the least loss dotted."""
 
     def __init__(self, parent: Group, box: Box, steps: int, losses: ArrayLike, least: float) -> None:
-        highest = float(np.max(losses))
-        y = Axis.around("loss, on a log scale", [max(least, highest * 1e-6), highest], "log", pad=0.12)
-        super().__init__(
-            parent, box, Axis("step, on a log scale", 0, math.ceil(1.15 * max(steps, 3)), "steps"), y
-        )
-        self.path([(0, least), (1e9, least)], "optimum", width=3, dash="dotted").shown()
+        x = Axis("step", 0, 1.04 * max(steps, 3), "whole")
+        super().__init__(parent, box, x, Axis("loss", 0, 1.08 * float(np.max(losses))))
+        self.line((least, 0), "optimum", width=3, dash="dotted").shown()
         self.label("least", (0, least), "optimum", toward=(1, -1), gap=4, size=28).shown()
-
-    def tally(self, run: Run, colour: Colour) -> Mark:
-        """The number of steps, at the end of a run's curve."""
-        return self.label(
-            count(run.steps, "step"), (run.steps, run.loss[-1]), colour, toward=(1, -1), size=30
-        )
 
     def curve(self, run: Run, step: Live[float], colour: Live[Colour] = "fit") -> tuple[Mark, Mark]:
         points = np.column_stack([np.arange(run.steps + 1), run.loss])

@@ -20,7 +20,6 @@ class Ruler(Plot):
     def frame(self) -> Box:
         return self._plot.frame()
 
-    def swap(self, *, back: bool = False) -> list[Tween]:
-        """Take the place of the plot's own axes, or give it back."""
-        old, new = (self, self._plot.axes) if back else (self._plot.axes, self)
-        return [hide(old).during(0, 0.2), show(new).during(0.2, 0.4)]
+    def swap(self) -> list[Tween]:
+        """Take the place of the plot's own axes."""
+        return [hide(self._plot.axes).during(0, 0.2), show(self).during(0.2, 0.4)]

@@ -1,4 +1,4 @@
-"""The data plot of a table that opens with three rows and takes in the rest."""
+"""The data plots of a table that opens with three rows and takes in the rest."""
 
 import numpy as np
 
@@ -7,10 +7,10 @@ from ols_core.projection import GrowingTable
 from olsanim.data import Dataset
 from olsanim.stage.geometry import Box
 from olsanim.stage.marks import DOT, FRONT, LINE, Group, Mark
-from olsanim.stage.markup import short_name
+from olsanim.stage.markup import plain, short_name
 from olsanim.stage.numerals import signed
 from olsanim.stage.panel import RIGHT, Panel, Points, array
-from olsanim.stage.panels.data import MOST_RESIDUALS, dot_radius, x_axis, y_axis
+from olsanim.stage.panels.data import MOST_RESIDUALS, DataPlot, dot_radius, x_axis, y_axis
 from olsanim.stage.panels.ruler import Ruler
 from olsanim.stage.plot import Plot, Window
 from olsanim.stage.shapes import Shape, Strokes
@@ -28,9 +28,9 @@ class ThreeRowsPlot(Plot):
         super().__init__(parent, box, x_axis(rows), y_axis(rows))
         self.table, self.rows, (left, base) = table, rows, table.origin
         self.joined, self.lifted = Signal(3.0), Signal(1.0)
-        self._shifted = self._shifted_names()
         x_name, y_name = (
-            new or axis.label for new, axis in zip(self._shifted, (self.x_axis, self.y_axis), strict=True)
+            new or axis.label
+            for new, axis in zip(self.shifted_names(), (self.x_axis, self.y_axis), strict=True)
         )
         across = Axis(x_name, 0, 1) if left else self.x_axis
         self.ruler = Ruler(
@@ -105,12 +105,12 @@ class ThreeRowsPlot(Plot):
 
         return Mark(view, build, z=FRONT - 1)
 
-    def _shifted_names(self) -> tuple[str, str]:
+    def shifted_names(self) -> tuple[str, str]:
         """Such as speed − 10; empty for a column that is measured from zero."""
         rows, (left, base) = self.rows, self.table.origin
         x, y = (
-            f"{short_name(rows.x_names[0], 12)} {signed(-left, 13)}",
-            f"{short_name(rows.y_name, 12)} {signed(-base, 13)}",
+            f"{short_name(rows.x_names[0], 18)} {signed(-left, 13)}",
+            f"{short_name(rows.y_name, 18)} {signed(-base, 13)}",
         )
         if rows.x_is_date[0]:
             start = str(np.datetime64(round(86400 * left), "s")).removesuffix("T00:00:00").replace("T", " ")
@@ -120,5 +120,38 @@ class ThreeRowsPlot(Plot):
     @property
     def origin_note(self) -> str:
         """The small print that owns up to the shifts."""
-        shifted = " and ".join(filter(None, self._shifted))
-        return shifted and f"The arrows are those of {shifted}."
+        shifted = " and ".join(filter(None, self.shifted_names()))
+        return shifted and f"To open up the angles, this lesson uses {shifted} throughout."
+
+
+class PredictionsPlot(DataPlot):
+    """With several predictors: y against its predictions, both measured from the level that `three` uses."""
+
+    def __init__(self, parent: Group, three: ThreeRowsPlot, coefficients: Floats) -> None:
+        rows, base = three.rows, three.table.origin[1]
+        self.base = base
+        shifted = Dataset(rows.x, rows.y - base, y_name=plain(three.shifted_names()[1]) or rows.y_name)
+        beta = coefficients - base * np.eye(len(coefficients))[0]
+        super().__init__(parent, three.box(), shifted, beta)
+        predicted = self.predict(beta, rows.x)
+        self.residual_ends = np.stack(
+            [np.column_stack([predicted, y]) for y in (predicted, shifted.y)], axis=1
+        )
+        self.with_model()
+
+
+def from_the_mean(plot: ThreeRowsPlot | PredictionsPlot, mean: float) -> list[list[Mark]]:
+    """The line at y's mean, and then the bars of the total, the explained part and the residual."""
+    if isinstance(plot, PredictionsPlot):
+        gaps, level, residuals = plot.residual_ends, mean - plot.base, [plot.residuals]
+    else:
+        gaps, level, residuals = plot.gaps(), mean, [plot.residuals, plot.more_residuals]
+    predicted, observed = gaps[:: len(gaps) // MOST_RESIDUALS + 1].swapaxes(0, 1)
+    feet = predicted * (1, 0) + (0, level)
+    name = plot.label("mean", lambda: (plot.x_range()[0], level), "column", toward=(1, -1))
+    return [
+        [plot.line((level, 0), "column", width=3.5, dash="dashed"), name],
+        [plot.segments(feet, observed, "data", width=2.5)],
+        [plot.segments(feet, predicted, "fit", width=2.5)],
+        residuals,
+    ]
