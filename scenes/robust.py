@@ -138,10 +138,10 @@ class Robust(Lesson):
         self.own_up()
         self.arrows, tangents = plot.pulls(), chart.tangents()
         self.play(show(tangents, self.arrows), hide(self.miss), run_time=0.7)
-        self.play(plot.point.to(self.level), run_time=3.6)
+        self.play(plot.point.through(self.level, self.high), run_time=4.2)
         self.say(f"Under {SQUARES} that pull has no limit, but {ABSOLUTE} and {HUBER} cap it.")
         self.play(hide(tangents, chart.names).during(0, 0.2), chart.to_pulls(), run_time=1.8)
-        self.play(show(chart.pull_names).during(0, 0.15), plot.point.to(self.high), run_time=2.8)
+        self.play(show(chart.pull_names).during(0, 0.15), plot.point.through(self.level, self.high), run_time=3.8)
 
     @beat
     def reweighting(self) -> None:
