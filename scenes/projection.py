@@ -186,7 +186,7 @@ class Projection(Lesson):
         swap = show(self.proof) & hide(self.corner, space.foot_name, space.prediction, space.column_arrows)
         self.play(self.beta.to(add.beside_foot(space, 0)), swap.during(0, 0.4), run_time=1.6)
         self.wait(0.8)
-        self.play(space.turn(*space.home), self.beta.to(add.beside_foot(space, 25)), run_time=1.6)
+        self.play(self.flourish(space.turn(*space.home) & self.beta.to(add.beside_foot(space, 25))), run_time=1.6)
 
     @beat
     def normal_equations(self) -> None:
@@ -197,7 +197,7 @@ class Projection(Lesson):
         self.play(hide(space.ball, self.proof), run_time=0.4)
         slid, fallen = Signal(0.0), Signal(0.0)
         self.columns, self.corners = add.columns_at_foot(space, slid)
-        back = show(space.prediction, self.columns, space.plane_name)
+        back = show(space.prediction, self.columns, space.plane_name) & space.turn(*space.home)
         self.play(back, space.reframe(space.on_floor), self.beta.to(triad.coefficients), run_time=1.0)
         self.play(slid.to(1.0), show(self.corners, space.foot_name).during(0.8, 1), run_time=1.7)
 
@@ -241,18 +241,18 @@ class Projection(Lesson):
         self.play(space.zoom_out(), plot.pull_back(), *swap, run_time=1.1)
         turning = space.keep_up(self.table.triad(n, lifted=0))
         lowering = plot.lifted.to(0.0) & show(space.column_names)
-        self.play(plot.joined.to(float(n), geometric), lowering.during(0, 0.3), turning, run_time=2.8)
+        self.play(plot.joined.to(float(n), geometric), lowering.during(0, 0.3), turning, run_time=2.4)
         if self.several:
             self.say(f"With all {len(self.data.x_names)} predictors, {X} is their best mix.")
             self.note(f"The plane is the slice of the column space through {ONES} and the fit.")
             self.mix = PredictionsPlot(self.stage, plot, self.data.fit.coefficients)
-            self.play(self.mixed.to(1.0), hide(plot).during(0, 0.4), show(self.mix).during(0.5, 1), run_time=2.2)
+            self.play(self.mixed.to(1.0), hide(plot).during(0, 0.4), show(self.mix).during(0.5, 1), run_time=1.5)
 
         if self.triad().height:
             self.say(f"{Y}, {X} and {ONES} span at most three dimensions, so the picture is exact.")
         else:
             self.say(f"The picture is still exact. These rows fit perfectly, so {Y} lies in the plane.")
-        self.play(space.close_in(), self.flourish(space.turn(space.azimuth() + 14)), run_time=2.8)
+        self.play(space.close_in().during(0, 0.4), self.flourish(space.turn(space.azimuth() + 14)), run_time=2.8)
 
     @beat
     def r_squared(self) -> None:
@@ -292,7 +292,7 @@ class Projection(Lesson):
             self.note(f"The plane is now the slice through the fits with and without {self.x_name}.")
             self.readouts(Readout(f"full {R2}", lambda: self.data.fit.r_squared, like=0.5), angle, cosine)
             self.show_formula("partial " + math("R^2 = cos^2 θ"))
-            self.play(space.tail.to(corner), space.face(corner), hide(mean, sides[:2]).during(0, 0.2), run_time=2.6)
+            self.play(space.tail.to(corner), space.face(corner), hide(mean, sides[:2]).during(0, 0.2), run_time=1.8)
         elif triad.height:
             self.say(f"So the right angle is here, between the {tint('residual', 'residuals')} and the {PLANE}.")
             touch = add.contact(space, ripple := Signal(0.0))

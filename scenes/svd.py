@@ -151,7 +151,8 @@ class SingularValues(Lesson):
         leaving = hide(self.patterns, self.flight, self.probe, self.bars, self.unmoved, view.axes, view.along_u)
         self.play(leaving, hide(view.ground_name, self.plot.model), view.greyed.to(1.0), run_time=0.4)
         self.point.set(self.best)
-        room = view.follow(self.read.extent, 0.04, lag=1.3) & view.look_across() & view.box.to(self.layout.body)
+        wide = self.main if self.layout.is_tall else self.layout.body
+        room = view.follow(self.read.extent, 0.04, lag=1.3) & view.look_across() & view.box.to(wide)
         self.play(room, draw(*self.read.response).during(0.3, 1), run_time=1.8)
         if not exact and y[2] < (width := view.window().size[0]) / 30:
             self.note(f"Zoomed in on the tip of {Y}.")
@@ -183,7 +184,7 @@ class SingularValues(Lesson):
     def turn_back(self) -> None:
         """V turns the result back, onto the least-squares answer."""
         view, space = self.view, self.units.space
-        answer = ": " if self.units.as_given else ". In the table’s units, "
+        answer = ": " if self.units.as_given else ". In raw units, "
         answer += equation(self.data, self.data.fit.coefficients, 3)
         self.say(f"{math('V')} turns it back, onto the {tint('optimum', 'best fit')}{answer * self.plot.has_line}.")
         self.show_formula(factors.backwards("V"))

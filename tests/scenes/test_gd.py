@@ -118,6 +118,12 @@ def test_long_names_are_written_out_and_a_shift_is_in_the_formula():
     assert any("× (flipper_length_mm − 200)" in text.typeset.text for _, text in recording.stills[0].texts())
 
 
+@pytest.mark.parametrize("aspect", ["16:9", "4:3", "1:1", "9:16"])
+def test_the_opened_bowl_fits_its_box(aspect):
+    bowl = rehearse("gd", aspect=aspect, beats=["descent"]).lesson.bowl
+    assert all(bowl.box().contains(shape.bounds()) for shape in bowl.surface.shapes())
+
+
 def test_the_captions_give_the_computed_numbers():
     recording = rehearse("gd")
     said, lesson = " ".join(captions(recording)), recording.lesson

@@ -49,7 +49,7 @@ class BowlView(View3D):
         self._frame = Derived(self._clip_box)
 
         self.ground = Mark(self, lambda _: self._floor(), z=GROUND).shown()
-        self.contours = Mark(self, lambda _: self._contours(), z=GROUND + 1)
+        self.contours = Mark(self, lambda _: self._contours(), z=GROUND + 1, clip=self.box)
         self.axes = Mark(self, lambda _: bowl_axes(self), z=GROUND + 2).shown()
         self.surface = self.mark(lambda _: self._surface(), SURFACE)
         self.add_surface(self.surface, self._hides, dimmed=0.62)

@@ -80,7 +80,7 @@ def rescaled_name(data: Dataset, rescaling: Rescaling, digits: int = 4) -> str:
 
 def equation(data: Dataset, coefficients: Floats, digits: int = 4) -> str:
     """The model in the user's names, with no more than two of its slopes."""
-    room = 24 if len(data.x_names) == 1 else 18
+    room = 18 if len(data.x_names) == 1 else 14
     names = [short_name(name, room) for name in data.x_names]
     predicted = math("hat(y)") if data.y_name == "y" else f"predicted {short_name(data.y_name, room)}"
     terms = [f"{signed(slope, digits)} {name}" for slope, name in zip(coefficients[1:3], names, strict=False)]

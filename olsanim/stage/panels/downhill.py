@@ -70,7 +70,7 @@ class CrossSection(Plot):
     def __init__(self, parent: Group, box: Box, problem: Problem, widest: Run) -> None:
         reach = 1.06 * float(np.abs(across(problem, widest.path)).max()) or 1.0
         self._problem, curve = problem, cross_section(problem, np.linspace(-reach, reach, 121))
-        height = Axis("height above the valley floor", -0.04 * curve[0, 1], curve[0, 1])
+        height = Axis("loss above the floor", -0.04 * curve[0, 1], curve[0, 1])
         super().__init__(parent, box, Axis("the cut across the valley", -reach, reach), height)
         self.area(curve, "deep", opacity=0.5).shown()
         self.path(curve, "surface", width=4).shown()

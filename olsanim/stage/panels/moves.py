@@ -41,10 +41,11 @@ class MovesView(Paper):
         self.arrows = [self.pointer(tip, "ink") for tip in svd.directions]
         self.quarter = self.area(lambda: self.at(_QUARTER @ svd.directions), self._tone, opacity=0.26)
         self.figure = [self.rim, *self.disc, self.quarter]
-        self.v_names, self.turned_names = (
-            [self.tag(math(f"{factor}v_{k}"), tip, "ink") for k, tip in enumerate(svd.directions, 1)]
-            for factor in ("", "V^⊤ ")
-        )
+        self.v_names = [self.tag(math(f"v_{k}"), tip, "ink") for k, tip in enumerate(svd.directions, 1)]
+        self.turned_names = [
+            self.tag(math(f"V^⊤ v_{k + 1}"), 0.55 * tip, "ink", away_from=0.55 * tip + svd.directions[1 - k])
+            for k, tip in enumerate(svd.directions)
+        ]
         self.lengths = [self._length(0, (0.6, -0.8), DOWN), self._length(1, (0, 1), UP)]
         self.axes = [self._axis(k) for k in (0, 1)]
         self.along_u, self.along_v = ([self._axis_name(letter, k) for k in (0, 1)] for letter in "uv")

@@ -20,7 +20,7 @@ class PatternPlot(Plot):
 
     def __init__(self, parent: Group, box: Box, source: BunchingPlot, patterns: Floats, k: int) -> None:
         heights, across = patterns[:, source.barred], source.bars()[:, 0, 0]
-        name = f"{math(f'u_{k + 1}')}: the bars of {math(f'v_{k + 1}')}, divided by {math(f'σ_{k + 1}')}"
+        name = f"{math(f'u_{k + 1}')} = bars of {math(f'v_{k + 1}')} / {math(f'σ_{k + 1}')}"
         super().__init__(parent, box, source.x_axis, Axis.around(name, np.append(heights, 0)))
         self._source = source
         self._ends = np.stack([np.column_stack([across, end]) for end in (0 * across, heights[k])], axis=1)

@@ -46,7 +46,7 @@ class Readings:
     @property
     def extent(self) -> Floats:
         """Coefficients to keep in view, so that each axis has room for its name past the reading."""
-        return np.vstack([self._view.svd.bowl.optimum, 1.24 * self._feet, -0.22 * self._feet, CIRCLE])
+        return np.vstack([self._view.svd.bowl.optimum, 1.24 * self._feet, -0.36 * self._feet, CIRCLE])
 
     def _reading(self, k: int, name: str = "") -> Mark:
         view = self._view

@@ -112,5 +112,5 @@ class Terrain(BowlView):
             self.on_surface(self.problem().contours(self.rim() * np.linspace(0, 1, 7) ** 2, 49))
         )
         return np.asarray(
-            lerp(rings[0, 0] + (0, 0, 0.8 * _DEPTH), rings, 0.88 if self._aspect() > 1.3 else 1.0)
+            lerp(rings[0, 0] + (0, 0, 0.8 * _DEPTH), rings, 0.88 if self._aspect() > 1.5 else 1.0)
         )
