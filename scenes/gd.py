@@ -178,20 +178,17 @@ class GradientDescent(Lesson):
             self.say("The steps bounce from wall to wall, and then creep towards the bottom.")
         else:
             self.say("Step after step overshoots, but each lands lower than the last.")
-        self.readouts(self.counter, self.loss)
+        self.readouts(self.counter, *self.numbers, self.loss)
         self.walk_along(run.path, 1.0)
         data_box, loss_box = self.side.columns(1, 1) if self.layout.is_tall else self.side.rows(0.6, 0.4)
         self.losses = LossPlot(self.stage, loss_box, self.pause_at, run.loss[: self.pause_at + 1], self.problem.minimum)
         self.walk, self.climb = (bowl.route(run.path, self.step, lifted=lifted) for lifted in (False, True))
-        self.flat = [bowl.ground, bowl.axes, *self.marker[:2]]
-        self.origin, goal = bowl.name("start", self.first, "ink"), bowl.name("best", self.problem.optimum, "optimum")
-        self.note(f"Each point is a {self.model}, and its height is the loss. The bowl is not to scale.")
-        self.play(hide(gradient.contour, gradient.arrow, gradient.move, self.floor, self.flat), run_time=0.3)
+        goal = bowl.name("best", self.problem.optimum, "optimum")
+        self.play(hide(gradient.contour, gradient.arrow, gradient.move, self.floor), show(self.walk), run_time=0.3)
         self.play(bowl.look_at(bowl.whole), self.plot.box.to(data_box), run_time=0.7)
-        swap = hide(bowl.contours) & show(bowl.surface, self.climb)
-        self.play(bowl.look_inside(self.first), swap.during(0, 0.5), run_time=1.2)
-        arriving = show(self.origin, goal, self.losses, self.losses.curve(run, self.step)).during(0, 0.08)
-        turning = self.flourish(bowl.turn(bowl.azimuth() + 22))
+        self.play(bowl.turn(44, 38), show(bowl.surface, self.climb).during(0.2, 0.8), run_time=1.2)
+        arriving = show(goal, self.losses, self.losses.curve(run, self.step)).during(0, 0.08)
+        turning = self.flourish(bowl.turn(18, 32))
         self.play(run_to(self.step, self.pause_at), arriving, turning, run_time=6.2)
 
     @beat
@@ -211,16 +208,14 @@ class GradientDescent(Lesson):
             name = ("intercept", "slope")[worst]
             self.say(f"{after} the line looks decent. Its {name} is {found}; the best is {wanted}.")
         self.readouts(self.counter, *self.numbers)
-        self.note(self.space.note)
         self.play(hide(self.losses).during(0, 0.4), self.plot.box.to(self.side).during(0.3, 1), run_time=1.3)
         self.play(draw(self.plot.best(best)), run_time=1.6)
 
         times = number(np.sqrt(self.problem.condition_number), 2)
         shape = f"a valley, {times} times as long as wide" if self.narrow else "fairly round"
         self.say(f"With both axes at one scale, the bowl is {shape}.")
-        swap = hide(bowl.surface, self.climb, self.origin) & show(bowl.contours, self.walk)
-        self.play(bowl.step_out(), swap.during(0.3, 0.6), bowl.map_of().during(0.3, 1), run_time=2.4)
-        self.play(show(self.flat), run_time=0.5)
+        flat = hide(bowl.surface, self.climb).during(0.1, 0.4)
+        self.play(bowl.from_above().during(0, 0.6), flat, bowl.map_of().during(0.5, 1), run_time=2.9)
         if self.pause_at < run.steps and not run.diverged:
             reason, share = "Its floor is nearly flat: it" if self.narrow else "It", percent(1 - left[-1], 3)
             self.say(f"{reason} takes {count(run.steps, 'step')} to get {share} of the way.")

@@ -97,6 +97,7 @@ class Influence(Lesson):
         """Off the line as well, the point takes the line with it, and Cook's distance measures how far."""
         plot, trial = self.plot, self.trial
         self.say(f"Now pull it to {C}. The slope {change(self.before[1], self.after[1], ('optimum', 'fit'))}.")
+        self.readouts(self.slope, self.leverage, self.cook)
         back = plot.box.to(self.layout.body) & show(self.rings, self.letters)
         self.play(hide(self.strip).during(0, 0.3), back.during(0.2, 1), run_time=0.9)
         self.play(plot.point.to(self.c), show(plot.names, plot.share).during(0.3, 0.8), run_time=2.6)

@@ -34,7 +34,7 @@ class Layout:
             title, formula = Box(left, 28, right, 78), Box(left, 80, right, 132)
             readouts = Box(left, 136, right, 214)
         foot = frame.bottom - (56 if tall else 20 if wide else 14)
-        note = Box(left, foot - (64 if frame.width < 1300 else 30), right, foot)
+        note = Box(left, foot - (30 if wide else 64), right, foot)
         caption = Box(left, note.top - (190 if tall else 88 if wide else 96), right, note.top - 4)
         body = Box(
             left,

@@ -22,7 +22,7 @@ def span(values: ArrayLike, pad: float = 0.06) -> tuple[float, float]:
     array = np.asarray(values, dtype=float)
     finite = array[np.isfinite(array)]
     low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 1.0)
-    if high - low <= 1e-14 * max(abs(low), abs(high)):
+    if high - low <= 1e-15 * max(abs(low), abs(high)):
         margin = abs(low) / 10 or 1.0
         return low - margin, high + margin
     return low - pad * (high - low), high + pad * (high - low)

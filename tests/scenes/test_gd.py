@@ -119,7 +119,7 @@ def test_long_names_are_written_out_and_a_shift_is_in_the_formula():
 
 
 @pytest.mark.parametrize("aspect", ["16:9", "4:3", "1:1", "9:16"])
-def test_the_opened_bowl_fits_its_box(aspect):
+def test_the_bowl_fits_its_box(aspect):
     bowl = rehearse("gd", aspect=aspect, beats=["descent"]).lesson.bowl
     assert all(bowl.box().contains(shape.bounds()) for shape in bowl.surface.shapes())
 

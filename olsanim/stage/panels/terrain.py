@@ -13,24 +13,22 @@ from olsanim.stage.panels.bowl import BowlView
 from olsanim.stage.panels.coefficients import CoefficientSpace
 from olsanim.stage.panels.progress import so_far
 from olsanim.stage.plot import Window
-from olsanim.stage.signals import Derived, Signal, Tween, lerp
+from olsanim.stage.signals import Derived, Signal, Tween
 from olsanim.stage.theme import Colour
 
 _HIGHEST_HOVER = 0.4  # past this the bowl would be a saucer, so the loss axis is broken instead
-_OVAL, _DEPTH = 1.08, 0.88  # of the opened bowl, as multiples of half its width
 
 
 class Terrain(BowlView):
     """Its methods take whole coefficients of `space`, whatever `centred` and `scaled` have done since."""
 
-    map_reach, walk_width = 1.45, 4.2
+    map_reach, walk_width = 1.45, 3.4
 
     def __init__(self, parent: Group, box: Box, space: CoefficientSpace, rim: float) -> None:
         self.standard = Rescaling.standard(space.rescaling.apply(space.data.x))
         self.centred, self.scaled = Signal(0.0), Signal(0.0)
         self.change = Derived(lambda: self.standard.partly(self.centred(), self.scaled()))
         self.slice = Derived(lambda: Plane.of(self.change().reshape(space.problem), like=space.plane))
-        self._opening = Signal(np.eye(3))
         super().__init__(parent, box, lambda: self.slice().bowl, rim, space.axis_names)
         self.hover.set(min(self.true_hover(), _HIGHEST_HOVER))
 
@@ -70,25 +68,6 @@ class Terrain(BowlView):
         name = self.label("valley floor", self.on_floor(spot), away_from=self.on_floor(spot - across), gap=24)
         return [self.line_along(self.slice().lift(best), 1), name]
 
-    def _flatten(self) -> Floats:
-        return np.asarray(self._opening() @ super()._flatten())
-
-    def look_inside(self, beta: Floats) -> Tween:
-        """Open the valley out sideways, and look down into it with a point on its far wall."""
-        problem, opening = self.problem(), np.eye(3)
-        half_axes = np.sqrt(self.rim()) * problem.half_axes * 2 * (self._aspect(), 1) / self.whole().size
-        # The nearest perpendicular pair, so that the bowl turns as little as it can while it opens.
-        left, _, right = np.linalg.svd(half_axes)
-        across, along = left @ right
-        opening[:2, :2] = np.linalg.solve(half_axes, [across, _OVAL * along])
-        far = along * np.copysign(1, (self.place(beta) - problem.optimum) @ problem.directions[1])
-        azimuth, relief = (
-            np.degrees(np.arctan2(*far)) - 30,
-            _DEPTH / float(self.height(1.0) - self.height(0.0)),
-        )
-        shape = self._opening.to(opening) & self.relief.to(relief) & self.reframe(self._bowl_alone)
-        return shape & self.turn(azimuth, 43)
-
     def name(self, markup: str, beta: Floats, colour: Colour) -> Mark:
         """Left of a point in the bowl, and above it on the map, so that it is clear of the walk."""
 
@@ -100,17 +79,3 @@ class Terrain(BowlView):
     def name_end(self, markup: str, beta: Floats, colour: Colour, toward: tuple[float, float]) -> Mark:
         """For the end of a route on the map."""
         return self.label(markup, self.on_floor(self.place(beta)), colour, toward=toward, gap=30, size=36)
-
-    def step_out(self) -> Tween:
-        """Back from `look_inside` to the map."""
-        shape = self._opening.to(np.eye(3)) & self.relief.to(1.0) & self.reframe(self._outline)
-        return shape & self.from_above()
-
-    def _bowl_alone(self) -> Floats:
-        """In a wide box, the bowl also takes the room that is kept for ticks above and below."""
-        rings = self.to_world(
-            self.on_surface(self.problem().contours(self.rim() * np.linspace(0, 1, 7) ** 2, 49))
-        )
-        return np.asarray(
-            lerp(rings[0, 0] + (0, 0, 0.8 * _DEPTH), rings, 0.88 if self._aspect() > 1.5 else 1.0)
-        )
