@@ -7,49 +7,16 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy.special import ndtri, stdtrit
+from scipy.special import stdtrit
 
 from ols_core.arrays import Floats, Indices, Mask, frozen
 from ols_core.fitting import Fit
 from ols_core.fitting import fit as least_squares
-from ols_core.sampling import bell, noise
+from ols_core.sampling import noise
 
 Pattern = Literal["curve", "fan", "runs"]
-Tails = Literal["skewed", "heavy"]
 
 _MOST_SINGLED_OUT = 5
-
-
-@dataclass(frozen=True, eq=False)
-class QQ:
-    """Point k is row `order[k]`: its residual over the residual sd, against a Gaussian quantile.
-
-    `simulated` holds the same heights for each Gaussian sample that the envelope was made from.
-    """
-
-    order: Indices
-    theoretical: Floats
-    observed: Floats
-    low: Floats
-    high: Floats
-    simulated: Floats
-
-    @property
-    def outside(self) -> Mask:
-        return (self.observed < self.low) | (self.observed > self.high)
-
-    def tails(self, *, level: float = 0.95) -> Tails | None:
-        """An S if both ends reach far, or else a bow if one does: farther than in `level` of the samples."""
-        rows = np.vstack([self.observed, self.simulated])
-        lower, middle, upper = np.quantile(rows, [0.25, 0.5, 0.75], axis=1)
-        tenth = max(1, len(self.order) // 10)
-        ends = np.array([rows[:, :tenth].mean(axis=1), rows[:, -tenth:].mean(axis=1)])
-        reach = np.abs(ends - middle) / (upper - lower + 1e-6)
-        strengths: dict[Tails, Floats] = {"heavy": reach.min(axis=0), "skewed": np.ptp(reach, axis=0)}
-        for name, strength in strengths.items():
-            if strength[0] > np.quantile(strength[1:], level) + 1e-3:
-                return name
-        return None
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +50,7 @@ def diagnose(fit: Fit, *, level: float = 0.99) -> Diagnosis:
     """
     far = _far_rows(fit)
     # A curve and an outlier hide each other, so look first with a model that can bend.
-    bent = least_squares(np.column_stack([fit.design[:, 1:], _standardised(across(fit)) ** 2]), fit.y)
+    bent = least_squares(np.column_stack([fit.design[:, 1:], standardised(across(fit)) ** 2]), fit.y)
     for model in (bent, fit):
         outliers = _outliers(model, far, level)
         aside = np.concatenate([far, outliers])
@@ -97,57 +64,6 @@ def diagnose(fit: Fit, *, level: float = 0.99) -> Diagnosis:
     return Diagnosis(frozen(far), frozen(outliers), pattern)
 
 
-def qq(fit: Fit, *, level: float = 0.95, draws: int = 1000, seed: int = 0) -> QQ:
-    """Sorted residuals, and an envelope that holds every point in `level` of the simulated samples.
-
-    An envelope made point by point would be left somewhere by most clean samples. An exact fit has zeros.
-
-    >>> from ols_core import fit
-    >>> qq(fit([1, 2, 3, 4, 5], [1, 3, 2, 6, 4])).theoretical.round(2)
-    array([-1.28, -0.52,  0.  ,  0.52,  1.28])
-    """
-    if not (0 < level < 1 and draws > 1):
-        raise ValueError("an envelope needs a level between 0 and 1, and at least two draws")
-    unit = fit.residual_sd if fit.rss else 1.0
-    simulated = np.sort(_simulated(fit, draws, np.random.default_rng(seed)), axis=1) / unit
-    centre = simulated.mean(axis=0)
-    # The design can pin a residual, as it does with three rows. Rounding must not then count as a miss.
-    spread = simulated.std(axis=0) + (1e-6 if fit.rss else 0)
-    strays = np.abs(simulated - centre) / np.where(spread, spread, 1)
-    half = (np.quantile(strays.max(axis=1), level) + 1e-3) * spread
-    order = np.argsort(fit.residuals, kind="stable")
-    heights = fit.residuals[order] / unit, centre - half, centre + half, simulated
-    return QQ(frozen(order), frozen(gaussian_quantiles(fit.n)), *map(frozen, heights))
-
-
-def gaussian_quantiles(slices: int) -> Floats:
-    """The middles, by area, of so many equal slices of the standard bell."""
-    return np.asarray(ndtri((np.arange(slices) + 0.5) / slices))
-
-
-def slice_edges(slices: int) -> Floats:
-    """The cuts between those slices.
-
-    >>> slice_edges(4).round(2)
-    array([-0.67,  0.  ,  0.67])
-    """
-    return np.asarray(ndtri(np.arange(1, slices) / slices))
-
-
-def ideal_qq(tails: Tails, amount: float, *, rows: int = 41) -> Floats:
-    """The Q-Q points, (rows, 2), of noise that is Gaussian at `amount` 0 and plainly has such tails at 1."""
-    z = gaussian_quantiles(rows)
-    bent = np.exp(0.8 * z) if tails == "skewed" else z * np.exp(0.3 * z**2)
-    return np.column_stack([z, _standardised(z + amount * (bent - z))])
-
-
-def ideal_density(tails: Tails, amount: float) -> Floats:
-    """That noise's values against their density, (points, 2), as a share of its peak."""
-    z, values = ideal_qq(tails, amount, rows=301).T
-    density = bell(z) / np.gradient(values, z)
-    return np.column_stack([values, density / density.max()])
-
-
 def line_up(fit: Fit, *, panels: int = 9, seed: int = 0) -> LineUp:
     """The real residuals, hidden at random among simulated ones with the same sum of squares.
 
@@ -158,7 +74,7 @@ def line_up(fit: Fit, *, panels: int = 9, seed: int = 0) -> LineUp:
     if panels < 2:
         raise ValueError(f"a line-up needs at least two panels, not {panels}")
     rng = np.random.default_rng(seed)
-    residuals = _simulated(fit, panels, rng)
+    residuals = chance_residuals(fit, panels, rng)
     real = int(rng.integers(panels))
     residuals[real] = fit.residuals
     return LineUp(frozen(residuals), real)
@@ -176,12 +92,12 @@ def patterns(fit: Fit, *, level: float = 0.99, draws: int = 1000, seed: int = 0)
     >>> patterns(fit(x, x**2))
     ('curve',)
     """
-    rows = np.vstack([fit.residuals, _simulated(fit, draws, np.random.default_rng(seed))])
-    along = _standardised(across(fit))
+    rows = np.vstack([fit.residuals, chance_residuals(fit, draws, np.random.default_rng(seed))])
+    along = standardised(across(fit))
     strengths: dict[Pattern, Floats] = {
-        "curve": np.abs(_standardised(rows) @ along**2),
-        "fan": np.abs(_standardised(np.abs(rows)) @ along),
-        "runs": np.sum(_standardised(rows[:, 1:]) * _standardised(rows[:, :-1]), axis=1),
+        "curve": np.abs(standardised(rows) @ along**2),
+        "fan": np.abs(standardised(np.abs(rows)) @ along),
+        "runs": np.sum(standardised(rows[:, 1:]) * standardised(rows[:, :-1]), axis=1),
     }
     if _is_sorted_by_y(fit):
         del strengths["runs"]
@@ -251,7 +167,7 @@ def _most_singled_out(fit: Fit) -> int:
 
 def _far_rows(fit: Fit) -> Indices:
     """Rows beyond Tukey's outer fences, if they alone fix the slope or clearly change it by half."""
-    along = _standardised(across(fit))
+    along = standardised(across(fit))
     lower, upper = np.quantile(along, [0.25, 0.75])
     is_far = np.abs(along - (lower + upper) / 2) > 3.5 * (upper - lower) + 1e-6
     far = np.flatnonzero(is_far)
@@ -284,7 +200,7 @@ def _outliers(fit: Fit, aside: Indices, level: float) -> Indices:
 
 def _is_part_of(pattern: Pattern, fit: Fit, aside: Indices) -> Mask:
     """Which rows only carry on a pattern in the others: near a curve or at its tip, or within a fan."""
-    along = _standardised(across(fit))
+    along = standardised(across(fit))
     others, errors = np.delete(along, aside), np.delete(fit.residuals, aside)
     if pattern == "fan":
         middle, sd = _fan(others, errors, along)
@@ -319,14 +235,15 @@ def _basis(fit: Fit) -> Floats:
     return np.asarray(np.linalg.qr(fit.design[:, fit.independent])[0])
 
 
-def _standardised(values: Floats) -> Floats:
+def standardised(values: Floats) -> Floats:
+    """To mean 0 and standard deviation 1 along the last axis, or to zeros where nothing varies."""
     centred = values - values.mean(axis=-1, keepdims=True)
     spread = centred.std(axis=-1, keepdims=True)
     varies = spread > 1e-14 * np.abs(values).max(axis=-1, keepdims=True)
     return np.asarray(centred / np.where(varies, spread, np.inf))
 
 
-def _simulated(fit: Fit, draws: int, rng: np.random.Generator) -> Floats:
+def chance_residuals(fit: Fit, draws: int, rng: np.random.Generator) -> Floats:
     """(I − H)z for Gaussian z, scaled to the real residuals' length."""
     if fit.weights is not None:
         raise ValueError("these plots compare residuals of equal variance: pass an unweighted fit")

@@ -12,10 +12,10 @@ from olsanim.stage.kit import (
     LEFT, Derived, Lesson, Readout, Seed, Signal, Switch, Text, Tween, Window,
     beat, count, draw, geometric, hide, math, number, show, tint,
 )  # fmt: skip
-from olsanim.stage.panels.accuracy import COLOURS, NAMES, DigitChart, SolvedPlot, cosine_strip
+from olsanim.stage.panels.conditioning.accuracy import COLOURS, NAMES, DigitChart, SolvedPlot, cosine_strip
 from olsanim.stage.panels.bowl import BowlView
-from olsanim.stage.panels.remedies import remedies
-from olsanim.stage.panels.scissors import TWIN_NAMES, Hinge, Scissors, twin_plot
+from olsanim.stage.panels.conditioning.remedies import remedies
+from olsanim.stage.panels.conditioning.scissors import TWIN_NAMES, Hinge, Scissors, twin_plot
 
 X, Y, Y_HAT, GRAM, KAPPA = map(math, ("X", "y", "fit(hat(y))", "X^⊤ X", "κ"))
 NORMAL, QR = tint("rival", "normal equations"), tint("fit", "QR")

@@ -5,15 +5,23 @@ from typing import Annotated
 import numpy as np
 
 from ols_core import residuals
-from ols_core.residuals import QQ, Pattern, Tails
+from ols_core.quantiles import QQ, Tails
+from ols_core.residuals import Pattern
 from olsanim.stage.kit import (
     Axis, Box, Group, Lesson, Overlay, Readout, Seed, Signal,
     beat, count, draw, fade, hide, lerp, math, percent, show, steady, tint,
 )  # fmt: skip
 from olsanim.stage.panels.data import x_axis, y_axis
-from olsanim.stage.panels.flattening import Flattening, QuartetPlot
-from olsanim.stage.panels.quantiles import QuantilePlot
-from olsanim.stage.panels.residual_plots import FindingsPlot, ResidualTile, Specimen, TailsTile, across_axis, reach
+from olsanim.stage.panels.diagnostics.flattening import Flattening, QuartetPlot
+from olsanim.stage.panels.diagnostics.quantiles import QuantilePlot
+from olsanim.stage.panels.diagnostics.residual_plots import (
+    FindingsPlot,
+    ResidualTile,
+    Specimen,
+    TailsTile,
+    across_axis,
+    reach,
+)
 
 SIMULATED_ROWS = 400
 LEVEL = 0.95

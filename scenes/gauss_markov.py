@@ -11,9 +11,9 @@ from ols_core.sampling import Experiment, Rivalry, line_weights
 from olsanim.stage.kit import (
     Derived, Lesson, Readout, Seed, Signal, Text, beat, draw, fade, hide, math, number, percent, show, tint,
 )  # fmt: skip
-from olsanim.stage.panels.redraws import RedrawPlot
-from olsanim.stage.panels.slopes import Cloud, SlopePlot
-from olsanim.stage.panels.weights import Products, WeightArrows, Weights
+from olsanim.stage.panels.gauss_markov.redraws import RedrawPlot
+from olsanim.stage.panels.gauss_markov.slopes import Cloud, SlopePlot
+from olsanim.stage.panels.gauss_markov.weights import Products, WeightArrows, Weights
 
 MOST_ROWS = 300
 FAINT = 1.2  # a true slope of this many standard errors is one that ridge can profit from

@@ -14,9 +14,9 @@ from olsanim.stage.kit import (
 )  # fmt: skip
 from olsanim.stage.panels.coefficients import CoefficientSpace, equation
 from olsanim.stage.panels.data import DataPlot, y_axis
-from olsanim.stage.panels.downhill import CrossSection, GradientArrow, RescaledRuler
+from olsanim.stage.panels.gd.downhill import CrossSection, GradientArrow, RescaledRuler
 from olsanim.stage.panels.progress import LossPlot, run_to, so_far
-from olsanim.stage.panels.terrain import Terrain
+from olsanim.stage.panels.gd.terrain import Terrain
 
 LOSS = math('residual(L) = "mean"(residual(e)^2), quad residual(e) = data(y) - fit(hat(y))')
 GRADIENT = math('∇residual(L) = -2 thin ("mean"(residual(e)), thick "mean"(data(x) thin residual(e)))')

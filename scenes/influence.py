@@ -12,12 +12,12 @@ from olsanim.stage.kit import (
     FRONT, Derived, Lesson, Overlay, Readout, Signal, Switch,
     beat, draw, fade, geometric, hide, lerp, math, percent, short_name, show, tint,
 )  # fmt: skip
-from olsanim.stage.panels.cook import D, LinePlane, Shifts, radii_up_to, score
+from olsanim.stage.panels.influence.cook import D, LinePlane, Shifts, radii_up_to, score
 from olsanim.stage.panels.experiment import Experiment, change, numbering
-from olsanim.stage.panels.influence_map import InfluenceMap, spots
-from olsanim.stage.panels.leverage import Lens, LeverageStrip
-from olsanim.stage.panels.suspects import Suspects
-from olsanim.stage.panels.tug import TugPlot
+from olsanim.stage.panels.influence.influence_map import InfluenceMap, spots
+from olsanim.stage.panels.influence.leverage import Lens, LeverageStrip
+from olsanim.stage.panels.influence.suspects import Suspects
+from olsanim.stage.panels.influence.tug import TugPlot
 
 FOLLOWING = f"{math('column(h)')} = line’s move at that {math('x')} ÷ point’s move"
 DISTANCE = 'surface(D) = ∑ surface("shift")^2 slash (p thin s^2)'

@@ -13,9 +13,9 @@ from olsanim.stage.kit import (
     beat, draw, fade, geometric, hide, math, number, percent, show, tint,
 )  # fmt: skip
 from olsanim.stage.numerals import power_of_ten
-from olsanim.stage.panels.beliefs import BeliefPlot, ProductPlot
-from olsanim.stage.panels.bells import Bell, Bells, LinePlot
-from olsanim.stage.panels.profiles import BellPlot, ProfilePlot
+from olsanim.stage.panels.likelihood.beliefs import BeliefPlot, ProductPlot
+from olsanim.stage.panels.likelihood.bells import Bell, Bells, LinePlot
+from olsanim.stage.panels.likelihood.profiles import BellPlot, ProfilePlot
 from olsanim.stage.panels.progress import run_to
 
 DENSITY = math("p(residual(e)) ∝ σ^(-1) exp(-residual(e^2) slash (2 σ^2))")

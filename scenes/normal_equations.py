@@ -10,11 +10,11 @@ from olsanim.stage.kit import (
     Derived, Lesson, Mark, Readout, Role, Signal, Text, Tween,
     beat, count, draw, fade, hide, lerp, math, number, short_name, show, signed, span, tint,
 )  # fmt: skip
-from olsanim.stage.panels.balance_map import SWEEP, BalanceMap
-from olsanim.stage.panels.springs import PULLS, SpringPlot, beside_formulas, beside_matrices
-from olsanim.stage.panels.table_sheet import TableSheet, workable
-from olsanim.stage.panels.upright import Upright
-from olsanim.stage.panels.working import Working
+from olsanim.stage.panels.normal_equations.balance_map import SWEEP, BalanceMap
+from olsanim.stage.panels.normal_equations.springs import PULLS, SpringPlot, beside_formulas, beside_matrices
+from olsanim.stage.panels.normal_equations.table_sheet import TableSheet, workable
+from olsanim.stage.panels.normal_equations.upright import Upright
+from olsanim.stage.panels.normal_equations.working import Working
 
 MISS = "(data(y) - fit(β_0) - fit(β_1) column(x))"
 LOSS = f"residual(L) = 1/n ∑ {MISS}^2"

@@ -17,11 +17,11 @@ from olsanim.stage.kit import (
 )  # fmt: skip
 from olsanim.stage.panels.coefficients import CoefficientSpace
 from olsanim.stage.panels.data import DataPlot, dot_radius, y_axis
-from olsanim.stage.panels.lanes import Lanes, Method, passes_of
+from olsanim.stage.panels.optimizers.lanes import Lanes, Method, passes_of
 from olsanim.stage.panels.progress import run_to, so_far
-from olsanim.stage.panels.pushes import MoveBars, PushPlots
-from olsanim.stage.panels.standings import FactorPlot, NoisePlot, RacePlot
-from olsanim.stage.panels.valley_map import PARTS, ValleyMap, stepped
+from olsanim.stage.panels.optimizers.pushes import MoveBars, PushPlots
+from olsanim.stage.panels.optimizers.standings import FactorPlot, NoisePlot, RacePlot
+from olsanim.stage.panels.optimizers.valley_map import PARTS, ValleyMap, stepped
 
 METHODS = DESCENT, MOMENTUM, NESTEROV, _, ADAM, CONJUGATE = (
     Method("gradient descent", "fit"), Method("momentum", "rival"), Method("Nesterov", "column"),

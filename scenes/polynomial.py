@@ -11,9 +11,9 @@ from olsanim.stage.kit import (
     Derived, Lesson, Readout, Seed, Signal, Tween,
     beat, count, draw, geometric, hide, math, show, span, steady, tint,
 )  # fmt: skip
-from olsanim.stage.panels.bundles import Bundle
-from olsanim.stage.panels.curves import CurvePlot, LossCurves
-from olsanim.stage.panels.ingredients import Columns, ShapeBars
+from olsanim.stage.panels.polynomial.bundles import Bundle
+from olsanim.stage.panels.polynomial.curves import CurvePlot, LossCurves
+from olsanim.stage.panels.polynomial.ingredients import Columns, ShapeBars
 
 MOST_ROWS = 1000
 DRAWS = 24

@@ -11,9 +11,9 @@ from olsanim.stage.kit import (
     Derived, Lesson, Readout, Signal, Switch,
     beat, draw, fade, geometric, hide, math, number, percent, show, tint,
 )  # fmt: skip
-from olsanim.stage.panels import constructions as add, projection_formulas as formulas
-from olsanim.stage.panels.column_space import ORIGIN, ColumnSpace
-from olsanim.stage.panels.three_rows import LETTERS, PredictionsPlot, ThreeRowsPlot, from_the_mean
+from olsanim.stage.panels.projection import constructions as add, formulas
+from olsanim.stage.panels.projection.column_space import ORIGIN, ColumnSpace
+from olsanim.stage.panels.projection.three_rows import LETTERS, PredictionsPlot, ThreeRowsPlot, from_the_mean
 
 Y, E, ONES, X = math("data(y)"), math("residual(e)"), math("column(bold(1))"), math("column(x)")
 PLANE, R2 = tint("column", "plane"), math("R^2")

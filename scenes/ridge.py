@@ -18,9 +18,9 @@ from olsanim.stage.kit import (
     beat, draw, fade, geometric, hide, lerp, math, number, percent, show, tint,
 )  # fmt: skip
 from olsanim.stage.panels.data import dot_radius
-from olsanim.stage.panels.pair import Pair, PredictionPlot
-from olsanim.stage.panels.penalty import CutPlot, PenaltyView
-from olsanim.stage.panels.penalty_charts import ErrorChart, FoldPlot, HeldOutChart, slope_chart
+from olsanim.stage.panels.ridge.pair import Pair, PredictionPlot
+from olsanim.stage.panels.ridge.penalty import CutPlot, PenaltyView
+from olsanim.stage.panels.ridge.penalty_charts import ErrorChart, FoldPlot, HeldOutChart, slope_chart
 
 RIDGE = math('residual("RSS") + column(λ thin (β_1^2 + β_2^2))')
 LASSO = math('residual("RSS") + column(λ thin (abs(β_1) + abs(β_2)))')

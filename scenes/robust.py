@@ -11,9 +11,9 @@ from ols_core.arrays import Floats
 from olsanim.errors import UserError
 from olsanim.stage.kit import Lesson, Readout, Seed, Signal, beat, count, draw, fade, hide, math, number, show, tint
 from olsanim.stage.panels.experiment import few_rows
-from olsanim.stage.panels.losses import REACH, LossChart, Rounds
-from olsanim.stage.panels.ransac import CONTENDERS, Scorecard, Trials, vote_chart
-from olsanim.stage.panels.resistance import METHODS, RANSAC, ContestPlot, Method
+from olsanim.stage.panels.robust.losses import REACH, LossChart, Rounds
+from olsanim.stage.panels.robust.ransac import CONTENDERS, Scorecard, Trials, vote_chart
+from olsanim.stage.panels.robust.resistance import METHODS, RANSAC, ContestPlot, Method
 
 SQUARES, ABSOLUTE, HUBER = METHODS.values()
 SUMS = [math(total) for total in ("fit(sum_i e_i^2 slash 2)", "rival(sum_i abs(e_i))", 'column(sum_i "Huber"(e_i))')]

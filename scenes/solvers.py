@@ -11,13 +11,13 @@ from olsanim.stage.kit import (
     DOWN, UP, Count, Derived, Lesson, Mark, Positive, Readout, Role, Signal, Switch, Text, Tween, Window,
     beat, count, draw, fade, hide, math, number, show, span, tint,
 )  # fmt: skip
-from olsanim.stage.panels.agreement import DeepZoom, nested_lines
+from olsanim.stage.panels.solvers.agreement import DeepZoom, nested_lines
 from olsanim.stage.panels.coefficients import CoefficientSpace
 from olsanim.stage.panels.data import DataPlot, y_axis
-from olsanim.stage.panels.factorisations import ColumnArrows, back_substitution
+from olsanim.stage.panels.solvers.factorisations import ColumnArrows, back_substitution
 from olsanim.stage.panels.progress import run_to, so_far
-from olsanim.stage.panels.scorecard import Scorecard
-from olsanim.stage.panels.warped_bowl import WarpedBowl
+from olsanim.stage.panels.solvers.scorecard import Scorecard
+from olsanim.stage.panels.solvers.warped_bowl import WarpedBowl
 
 NAMES = "normal equations", "QR", "SVD", "gradient descent", "Nelder–Mead"
 COLOURS: tuple[Role, ...] = "column", "column", "column", "fit", "rival"

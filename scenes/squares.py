@@ -15,7 +15,15 @@ from olsanim.stage.kit import (
 from olsanim.stage.lesson import ROWS_DRAWN
 from olsanim.stage.panels.data import DataPlot, y_axis
 from olsanim.stage.panels.pour import Pour
-from olsanim.stage.panels.squares import Doubling, Parabola, Piles, largest_side, mean_guides, one_residual, places
+from olsanim.stage.panels.squares.areas import (
+    Doubling,
+    Parabola,
+    Piles,
+    largest_side,
+    mean_guides,
+    one_residual,
+    places,
+)
 
 # A line is a move from the best one: (slide, tilt), in standard deviations of y.
 BEST, LINE_A, LINE_B = np.zeros(2), np.array([0.33, -0.45]), np.array([-0.36, 0.54])

@@ -12,14 +12,14 @@ from olsanim.stage.kit import (
     FRONT, Derived, Lesson, Overlay, Readout, Role, Seed, Signal, Switch,
     beat, draw, fade, geometric, hide, math, number, show, tint,
 )  # fmt: skip
-from olsanim.stage.panels import factors
-from olsanim.stage.panels.bunching import BunchingPlot
+from olsanim.stage.panels.svd import factors
+from olsanim.stage.panels.svd.bunching import BunchingPlot
 from olsanim.stage.panels.coefficients import equation
-from olsanim.stage.panels.drawn_units import DrawnUnits
-from olsanim.stage.panels.level_rings import LevelRings
-from olsanim.stage.panels.moves import CIRCLE, MovesView
-from olsanim.stage.panels.patterns import PatternPlot
-from olsanim.stage.panels.readings import Readings
+from olsanim.stage.panels.svd.drawn_units import DrawnUnits
+from olsanim.stage.panels.svd.level_rings import LevelRings
+from olsanim.stage.panels.svd.moves import CIRCLE, MovesView
+from olsanim.stage.panels.svd.patterns import PatternPlot
+from olsanim.stage.panels.svd.readings import Readings
 
 V1, V2, S1, S2, U1, U2, U, X, Y = map(math, ("v_1", "v_2", "σ_1", "σ_2", "u_1", "u_2", "U", "X", "data(y)"))
 BARS = tint("column", "bars")

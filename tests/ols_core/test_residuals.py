@@ -4,7 +4,7 @@ from awkward_tables import AWKWARD, X, Y, classic, each_awkward_table, each_chan
 from numpy.testing import assert_allclose, assert_array_equal
 from statsmodels.graphics.gofplots import ProbPlot
 
-from ols_core import fit, residuals
+from ols_core import fit, quantiles, residuals
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -12,14 +12,14 @@ FIT = fit(X, Y)
 
 
 def test_qq_points_match_statsmodels():
-    found, reference = residuals.qq(FIT), ProbPlot(FIT.residuals / FIT.residual_sd, a=0.5)
+    found, reference = quantiles.qq(FIT), ProbPlot(FIT.residuals / FIT.residual_sd, a=0.5)
     assert_allclose(found.theoretical, reference.theoretical_quantiles)
     assert_allclose(found.observed, reference.sample_quantiles)
     assert_allclose(FIT.residuals[found.order] / FIT.residual_sd, found.observed)
 
 
 def test_the_envelope_holds_the_stated_share_of_clean_samples():
-    envelope = residuals.qq(FIT, level=0.9)
+    envelope = quantiles.qq(FIT, level=0.9)
     clean = [fit(X, y) for y in np.random.default_rng(5).standard_normal((400, 50))]
     points = np.sort([each.residuals / each.residual_sd for each in clean])
     inside = np.all((envelope.low <= points) & (points <= envelope.high), axis=1)
@@ -27,7 +27,7 @@ def test_the_envelope_holds_the_stated_share_of_clean_samples():
 
 
 def test_heavy_tails_leave_the_envelope(shared_data):
-    assert residuals.qq(fit(*classic(shared_data, "engel", "income", "foodexp").T)).outside.any()
+    assert quantiles.qq(fit(*classic(shared_data, "engel", "income", "foodexp").T)).outside.any()
 
 
 def test_the_real_panel_moves_with_the_seed():
@@ -42,18 +42,18 @@ def test_decoys_could_be_residuals_of_the_same_fit(x, y):
     assert_allclose(np.sum(found.residuals**2, axis=1), fitted.rss)
     columns = np.column_stack([np.ones(len(x)), (x - x.mean()) / x.std()])
     assert_allclose(found.residuals @ columns, 0, atol=1e-7 * np.sqrt(fitted.rss))
-    envelope = residuals.qq(fitted)
+    envelope = quantiles.qq(fitted)
     assert np.all(envelope.low <= envelope.high)
 
 
 @pytest.mark.parametrize("name", ["default", "three rows", "exact line", "constant y", "timestamps"])
 def test_no_alarm_without_evidence(name):
-    assert not residuals.qq(fit(*AWKWARD[name])).outside.any()
+    assert not quantiles.qq(fit(*AWKWARD[name])).outside.any()
 
 
 @each_change_of_units
 def test_units_do_not_matter(x_unit, x_zero, y_unit):
-    found, plain = residuals.qq(fit(x_unit * X + x_zero, y_unit * Y)), residuals.qq(FIT)
+    found, plain = quantiles.qq(fit(x_unit * X + x_zero, y_unit * Y)), quantiles.qq(FIT)
     assert_allclose([found.observed, found.high], [plain.observed, plain.high], atol=1e-8)
 
 
@@ -79,7 +79,7 @@ def test_the_specimen_of_runs_crosses_zero_too_often_to_pass_for_a_curve():
 )
 def test_tails_are_named_by_their_shape(draw, args, tails):
     rng = np.random.default_rng(2)
-    assert residuals.qq(fit(rng.uniform(size=300), getattr(rng, draw)(*args, 300))).tails() == tails
+    assert quantiles.qq(fit(rng.uniform(size=300), getattr(rng, draw)(*args, 300))).tails() == tails
 
 
 def test_outlines_recover_the_curve_and_the_fan():
@@ -143,5 +143,5 @@ def test_any_table_can_be_diagnosed(x, y):
 
 
 def test_the_ideal_density_starts_as_the_bell():
-    values, density = residuals.ideal_density("skewed", 0.0).T
+    values, density = quantiles.ideal_density("skewed", 0.0).T
     assert_allclose(density, np.exp(-(values**2) / 2), atol=0.01)

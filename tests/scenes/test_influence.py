@@ -9,7 +9,7 @@ import ols_core
 from olsanim.data import Dataset
 from olsanim.errors import UserError
 from olsanim.stage.numerals import number
-from olsanim.stage.panels.influence_map import spots
+from olsanim.stage.panels.influence.influence_map import spots
 
 NUMBERING = "Row numbers count the header, as a spreadsheet does."
 

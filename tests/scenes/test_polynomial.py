@@ -7,7 +7,7 @@ from rehearsal import captions, drawn_dots, drawn_lines, rehearse, watch
 
 import ols_core
 from olsanim.data import Dataset
-from olsanim.stage.panels.curves import LossCurves
+from olsanim.stage.panels.polynomial.curves import LossCurves
 
 CURVED = Dataset.builtin("curved")
 

@@ -10,7 +10,7 @@ import ols_core
 from ols_core.held_out import Folds
 from olsanim.data import Dataset
 from olsanim.errors import UserError
-from olsanim.stage.panels.pair import Pair
+from olsanim.stage.panels.ridge.pair import Pair
 
 DATA = Dataset.builtin("wrong_sign")
 Z = StandardScaler().fit_transform(DATA.x)

@@ -80,10 +80,11 @@ def test_the_zoom_readout_passes_between_the_powers_of_ten():
     assert len([text for text in shown if text.startswith("×") and text[1] != "1"]) > 3
 
 
-def test_the_zoom_stays_on_the_rows_when_x_is_too_far_out_for_its_axis():
+def test_the_zoom_stays_on_the_rows_when_x_is_far_from_zero():
     scene, _ = after(Solvers, "zoom_in", Dataset(1e15 + np.round(DATA.x[:, 0] * 0.9), DATA.y))
     window = scene.plot.window()
-    assert DATA.y.min() < window.y_low < window.y_high < DATA.y.max()
+    assert 1e15 - 1 < window.x_low < window.x_high < 1e15 + 10
+    assert window.y_low < DATA.y.mean() < window.y_high
 
 
 def test_the_digits_on_screen_are_measured_on_this_run():

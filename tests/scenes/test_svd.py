@@ -6,9 +6,9 @@ import ols_core
 from olsanim.data import Dataset
 from olsanim.errors import UserError
 from olsanim.stage.markup import plain
-from olsanim.stage.panels import factors
-from olsanim.stage.panels.moves import CIRCLE
 from olsanim.stage.panels.solids import Gradient
+from olsanim.stage.panels.svd import factors
+from olsanim.stage.panels.svd.moves import CIRCLE
 
 LINE = Dataset.builtin("line")
 DESIGN = LINE.fit.design
