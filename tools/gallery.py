@@ -17,14 +17,15 @@ class Highlight(NamedTuple):
     beats: tuple[str, ...]
     poster: str
     max_size: str = "1.1MB"
+    quality: str = "m"
 
 
 HIGHLIGHTS = {
-    "gd": Highlight(("descent", "stall"), "descent", "3MB"),
+    "gd": Highlight(("descent",), "descent", "3MB", "h"),
     "projection": Highlight(("nearest",), "nearest", "3MB"),
     "svd": Highlight(("turn", "stretch", "lay_down"), "lay_down", "3MB"),
-    "influence": Highlight(("pull", "leave_one_out"), "leave_one_out", "2MB"),
-    "squares": Highlight(("pour",), "pour"),
+    "influence": Highlight(("pull",), "distance", "2MB"),
+    "squares": Highlight(("pour",), "pour", "2.2MB"),
     "normal_equations": Highlight(("springs",), "crossing"),
     "optimizers": Highlight(("the_race",), "the_race"),
     "solvers": Highlight(("nelder_mead",), "nelder_mead"),
@@ -39,11 +40,12 @@ HIGHLIGHTS = {
 
 
 def remake(lesson: str) -> None:
-    beats, poster, max_size = HIGHLIGHTS[lesson]
+    beats, poster, max_size, quality = HIGHLIGHTS[lesson]
     render(lesson, output=FOLDER / f"{lesson}.png", beats=poster, quality="m")
     # A loop comes with subtitles and a manifest, which the gallery has no use for.
     with TemporaryDirectory() as scratch:
-        loop = render(lesson, output=Path(scratch, f"{lesson}.gif"), beats=beats, max_size=max_size)
+        path = Path(scratch, f"{lesson}.gif")
+        loop = render(lesson, output=path, beats=beats, max_size=max_size, quality=quality)
         shutil.copy(loop, FOLDER)
     print(lesson, loop.note)
 
