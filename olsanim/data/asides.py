@@ -225,7 +225,10 @@ class Body:
         """Whether each of the row's numbers is that statistic of the data above or below it."""
         for numbers, present in zip(self.values.values(), self._present, strict=True):
             if present[index]:
-                own, rest = numbers[index], numbers[data[present[data]]]
+                # `data` is every row with a value between its ends, so a slice of them needs no copy.
+                among = slice(data[0], data[-1] + 1)
+                own, rest = numbers[index], numbers[among]
+                rest = rest if present[among].all() else rest[present[among]]
                 with np.errstate(all="ignore"):
                     if len(rest) < 2 or not abs(statistic(rest) - own) < tolerance * abs(own):
                         return False

@@ -43,10 +43,8 @@ def without_missing(text: Strings) -> Strings:
 
 def in_parallel(convert: Callable[[Strings], Floats], text: Strings) -> Floats:
     """A column converted a chunk at a time. Arrow works outside the GIL, so threads use every core."""
-    if len(getattr(text, "chunks", ())) < 2:
-        return convert(text)
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        return np.concatenate(list(pool.map(convert, text.chunks)))
+        return np.concatenate([np.empty(0), *pool.map(convert, getattr(text, "chunks", [text]))])
 
 
 def encode(text: Strings) -> tuple[list[str], Indices]:

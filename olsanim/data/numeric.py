@@ -11,7 +11,6 @@ import pyarrow.compute as pc
 
 from ols_core.arrays import Floats, Mask
 from olsanim.data.cells import (
-    SAMPLE_SIZE,
     Column,
     Strings,
     Values,
@@ -36,6 +35,7 @@ from olsanim.data.wording import quote
 from olsanim.errors import UserError
 
 _EVIDENCE_COLUMNS = 30
+_PROBE = 1000
 
 
 @dataclass(frozen=True)
@@ -76,22 +76,36 @@ def read_numbers(column: Column, name: str, style: Style) -> Values:
 
 
 def _floats(text: Strings) -> Floats:
-    text[:SAMPLE_SIZE].cast(pa.float64())  # fail early: a cast that fails on every cell is slow
+    text[:_PROBE].cast(pa.float64())  # fail early: a cast that fails still works through every cell
     return np.asarray(text.cast(pa.float64()), dtype=float)
 
 
 def _plain(text: Strings, style: Style) -> Floats:
     """The numbers, if each is written as a program would write it. Otherwise a ValueError."""
-    if not style.trusts("point") and pc.any(pc.match_substring(text, ".")).as_py():
-        raise ValueError("the points may mark thousands")
-    if style.trusts("comma"):
-        text = pc.replace_substring(text, ",", ".")
+    if not style.trusts("point"):
+        text = _with_points_for_commas(text, are_decimal=style.trusts("comma"))
     with suppress(pa.ArrowInvalid):
         return _floats(text)
+    with suppress(pa.ArrowInvalid):
+        return _floats(without_missing(text))
     text = without_missing(trimmed(text))
     with suppress(pa.ArrowInvalid):
         return _floats(text)
     return _floats(pc.if_else(pc.match_substring_regex(text, r"[\pN\p{Sc}]"), text, None))
+
+
+def _with_points_for_commas(text: Strings, *, are_decimal: bool) -> Strings:
+    """Done on the bytes, where it is many times quicker than cell by cell."""
+    validity, offsets, letters = text.buffers()
+    codes = np.frombuffer(letters or b"", np.uint8)
+    if (codes == ord(".")).any():
+        raise ValueError("the points may mark thousands")
+    if not are_decimal:
+        return text
+    swapped = codes + (codes == ord(",")) * np.uint8(ord(".") - ord(","))
+    return pa.Array.from_buffers(
+        text.type, len(text), [validity, offsets, pa.py_buffer(swapped)], -1, text.offset
+    )
 
 
 def _formatted(column: Column, name: str, style: Style) -> Values:

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ols_core.arrays import Floats, Indices, Mask
-from olsanim.data.cells import Column, Values, as_mask, encode, matches, trimmed
+from olsanim.data.cells import SAMPLE_SIZE, Column, Values, as_mask, encode, matches, trimmed
 from olsanim.data.columns import Choice, Named
 from olsanim.data.dataset import Dataset
 from olsanim.data.dates import dates_among_numbers, read_dates
@@ -113,8 +113,9 @@ def assemble(
                 remarks.append(f"{quote(variable.name)} counts days since 1970-01-01")
         check_predictors(len(columns) - 1, len(numbers))
     y_name, y = columns.popitem()
+    first, *others = columns.values()
     return Dataset(
-        np.array(list(columns.values())).T,
+        np.array([first, *others]).T if others else first,  # a needless copy would cost a tenth of the read
         y,
         x_names=list(columns),
         y_name=y_name,
@@ -143,7 +144,7 @@ def _require_readable(variable: Variable, numbers: Indices, counts: Mask) -> Non
 
 
 def _reason(variable: Variable, lacking: Indices, numbers: Indices) -> str:
-    cells = variable.source.column.take(lacking[:1000]).shown
+    cells = variable.source.column.take(lacking[:SAMPLE_SIZE]).shown
     marks = [mark for mark in dict.fromkeys(map(tidy, pc.unique(cells).to_pylist())) if mark]
     marked = f", marked {listing(marks, 3)}" if marks else ""
     return f"no {quote(variable.name)} in {row_list(numbers[lacking])}{marked}"
