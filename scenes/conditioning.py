@@ -95,7 +95,7 @@ class Conditioning(Lesson):
     def jiggle_y(self) -> None:
         """A small change of y hardly moves the predictions, and throws the coefficients along the valley."""
         bowl, twins, arrows = self.bowl, self.twins, self.scissors
-        self.say(f"Jiggle {Y} a little. The prediction {Y_HAT} hardly moves, but the coefficients swing far.")
+        self.say(f"Jiggle {Y} a little. The prediction {Y_HAT} moves as little, but the coefficients swing far.")
         self.readouts(*self.numbers)
         route = arrows.route(self.beta, twins.fitted + self.circuit)
         room = arrows.box.to(self.left) & arrows.make_room_for(twins.refit(self.narrow, self.circuit))
@@ -162,7 +162,7 @@ class Conditioning(Lesson):
         for arrival in (hinge, gram, self.cosine):
             self.play(show(arrival).during(0, 0.6), run_time=1.6)
         self.say("Divide the angle by ten, and the cosine gains two nines. Soon its 16 digits run out.")
-        self.show_formula(math("cos θ ≈ 1 - θ^2 slash 2"))
+        self.show_formula(math("cos θ ≈ 1 - θ^2 slash 2") + ", in radians")
         self.play(tenths.through(1.0, 2.0, 3.0), run_time=3.9)
         self.play(tenths.to(8.0), run_time=2.2)
         self.wait(0.8)
@@ -171,7 +171,7 @@ class Conditioning(Lesson):
         self.chart = chart = DigitChart(self.stage, body, CONDITIONS, self.digits)
         self.say(f"So forming {GRAM} squares {KAPPA}: each tenfold rise costs the {NORMAL} two digits.")
         self.show_formula(math("κ(X^⊤ X) = κ(X)^2"))
-        self.note("Simulated, with no residuals. Large ones cost QR and the SVD more.")
+        self.note("Simulated, with no residuals. With large ones, QR and the SVD feel κ² too.")
         self.readouts()
         self.play(hide(hinge, gram, self.cosine).during(0, 0.5), show(chart).during(0.5, 1))
         self.measure(0)
@@ -214,7 +214,7 @@ class Conditioning(Lesson):
         self.play(step_to(step, len(shifting.shifts) - 1), run_time=4.4)
         self.say(verdict(last))
         if last.trips_svd_cutoff:
-            self.note(f"{self.only}An SVD routine’s default cutoff drops a direction here.")
+            self.note(f"{self.only}An SVD routine’s default cutoff can drop a direction here.")
         self.play(draw(solved.lines[0]), run_time=2.0)
 
     @beat

@@ -31,7 +31,7 @@ PATTERNS: dict[Pattern, tuple[str, str]] = {
     "fan": ("a fan", "A fan suggests that some rows are noisier than others."),
     "runs": ("long runs", "In row order, long runs suggest that neighbours share their noise."),
 }
-TAILS: dict[Tails, tuple[str, str]] = {"skewed": ("a bow", "skewed noise"), "heavy": ("an S", "heavy tails")}
+TAILS: dict[Tails, tuple[str, str]] = {"skewed": ("a bow", "skewed noise"), "heavy": ("steep ends", "heavy tails")}
 
 
 class Diagnostics(Lesson):
@@ -189,7 +189,7 @@ class Diagnostics(Lesson):
         self.play(plot.sample.to(30.0), run_time=1.8)
         self.play(hide(samples), show(band, plot.diagonal), run_time=1.0)
 
-        self.say("Skewed noise would make a bow, and heavy tails an S.")
+        self.say("Skewed noise would make a bow, and heavy tails two steep ends.")
         side = boxes[0].trim(top=12, bottom=12)
         cells = side.grid(2, 1) if self.layout.is_tall else side.grid(1, 2)
         tiles = [TailsTile(self.stage, cell, tails, TAILS[tails][1]) for tails, cell in zip(TAILS, cells, strict=True)]
@@ -224,7 +224,7 @@ class Diagnostics(Lesson):
         if self.fit.exact:
             return "Our fit is exact, so it has no noise to judge."
         if not qq.outside.any():
-            return f"{OURS} stays inside: no clear evidence against a bell."
+            return f"{OURS} stays inside: this check cannot rule out a bell."
         if self.faults:
             return f"{OURS} leaves the band, perhaps because our table has {self.faults}."
         if (values := len(np.unique(self.fit.y))) < self.fit.n / 5:
@@ -232,5 +232,5 @@ class Diagnostics(Lesson):
         if qq.outside.sum() == 1:
             return "Only one of our points leaves the band: weak evidence against a bell."
         if tails := qq.tails():
-            return f"{OURS} leaves the band in {TAILS[tails][0]}, which suggests {TAILS[tails][1]}."
+            return f"{OURS} leaves the band with {TAILS[tails][0]}, which suggests {TAILS[tails][1]}."
         return f"{OURS} leaves the band, so the noise may not be bell-shaped."

@@ -272,9 +272,7 @@ class GaussMarkov(Lesson):
         best = sampling.best_penalty(slope=slope, sigma=self.sigma)
         shrunk, tuned = Derived(lambda: line_weights(self.x, penalty=penalty())), line_weights(self.x, penalty=best)
         saved = percent(1 - faint.typical_error(tuned)[1] / self.error)
-        self.say(
-            f"Or make the true slope faint. {tint('rival', 'Ridge')} shrinks it, adding bias, yet errs {saved} less."
-        )
+        self.say(f"Keep all five, but allow bias: on a faint slope, {tint('rival', 'ridge')} errs {saved} less.")
         self.show_formula("root-mean-square error " + math('= sqrt("bias"^2 + "spread"^2)'))
         self.note(f"Simulated, with a true slope of only {number(slope)}, and the best penalty for it.")
         ridge = self.slopes.rival("ridge", shrunk, narrowest=0.85 * faint.spread(tuned)[1])

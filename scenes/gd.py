@@ -272,7 +272,7 @@ class GradientDescent(Lesson):
         self.landed.set(self.beta)
         swap = hide(self.trails, self.shares, self.section).during(0, 0.4), show(self.plot).during(0.5, 1)
         self.play(*swap, show(self.ruler.intercept), bowl.map_of(), self.beta.to(self.first), run_time=1.0)
-        self.note(f"The coefficients are now those of {columns}, standardised.")
+        self.note(f"The map now shows the coefficients of {columns}, standardised.")
         self.play(bowl.centred.to(1.0), *self.ruler.swap(), run_time=1.6)
         self.play(bowl.scaled.to(1.0), run_time=1.4)
 
@@ -280,7 +280,9 @@ class GradientDescent(Lesson):
         self.eta.set(problem.rate_limit / 2)
         run = valley.descend_until_close(problem, rate=self.eta(), start=start)
         if run.steps == 1:
-            self.say(f"Downhill now points straight at the best {self.model}, and one step lands on it.")
+            self.say(
+                f"Downhill now points straight at the best. With {ETA} = {number(self.eta())}, one step lands there."
+            )
         else:
             verdict = "gets 99.9% of the way in" if run.converged else "is still not there after"
             self.say(f"At half of the new limit, gradient descent {verdict} {count(run.steps, 'step')}.")

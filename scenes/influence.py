@@ -70,7 +70,7 @@ class Influence(Lesson):
         self.play(show(plot.handle, plot.gap, plot.wedge, plot.old_line), run_time=0.7)
         self.play(plot.point.to(self.a), show(plot.names).during(0.6, 1), run_time=2.9)
         n = plot.fit().n
-        self.say(f"It is one of {n} points, so the line follows 1/{n} of the way: its {LEVERAGE}.")
+        self.say(f"The line follows a central point 1/{n} of the way. That share is its {LEVERAGE}.")
         self.note(self.trial.note)
         self.show_formula(FOLLOWING)
         self.readouts(self.slope, self.leverage)
@@ -231,7 +231,7 @@ class Influence(Lesson):
         self.meanwhile(show(name).during(0.3, 0.45), run_time=4.0)
         more = plot.copies.to(self.copies, geometric) & chart.n.to(float(plot.index + self.copies))
         self.play(more, run_time=4.0)
-        self.say(f"The line moves further, yet each {D} falls from {score(first)} to {score(plot.distance())}.")
+        self.say(f"The line moves further, yet a copy’s {D} falls from {score(first)} to {score(plot.distance())}.")
         self.marks.append(name)
 
     @beat

@@ -72,7 +72,7 @@ class NormalEquations(Lesson):
             notes.append("Only the first predictor is used.")
         if hinged and self.balance.hinge:
             shifted = f"{short_name(name, 26)} {signed(-self.balance.hinge, 12)}"
-            notes.append(f"The coefficients are those of {shifted}.")
+            notes.append(f"Here {X} stands for {shifted}.")
         elif name != self.data.x_names[0]:
             notes.append(f"{X} is {name}.")
         self.note(" ".join(notes).strip())
@@ -148,7 +148,7 @@ class NormalEquations(Lesson):
         def advance(step: int) -> Tween:
             return self.steps[0].morph(steps[0][step]) & self.steps[1].morph(steps[1][step])
 
-        self.say("By the chain rule, the loss has one derivative for each coefficient.")
+        self.say("The chain rule gives the loss’s derivative for each coefficient.")
         ready = plot.box.to(beside) & self.line.to(plot.held) & show(plot.points)
         self.play(hide(self.sheet, *self.singled).during(0, 0.3), ready.during(0.2, 1), run_time=1.0)
         self.play(show(self.steps).during(0, 0.25), draw(plot.springs), run_time=2.4)
@@ -225,7 +225,7 @@ class NormalEquations(Lesson):
         self.play(stacked, run_time=1.9)
 
         transposed = f"{math('column(X^⊤)')} is {math('column(X)')} on its side"
-        self.say(f"{transposed}. Each entry is a sum over all {count(self.table.n, 'point')}.")
+        self.say(f"{transposed}. Row times column sums over all {count(self.table.n, 'point')}.")
         self.small_print(ROUNDED)
         self.play(hide(self.map).during(0, 0.3), working.as_product(layout.body), run_time=1.2)
         self.pointer = working.pointer()

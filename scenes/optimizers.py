@@ -128,7 +128,7 @@ class Optimizers(Lesson):
         """A move is what is carried over plus the gradient's push, so pushes add up or cancel."""
         view, race, (rate, share) = self.map, self.race, self.race.gentle(self.momentum)
         heavy, ahead = (race.rolling(Inertia(rate, share), nesterov=looks) for looks in (False, True))
-        self.say(f"With {MOMENTUM}, a move {V} carries over {percent(share)} of the last, plus a push downhill.")
+        self.say(f"With {MOMENTUM}, a move {V} keeps {percent(share)} of the last, plus a push downhill.")
         self.show_formula(math("v ← μ v - η thin ∇residual(L)(fit(β)), quad fit(β) ← fit(β) + v"))
         self.readouts(Readout(ETA, lambda: number(rate)), Readout(MU, lambda: number(share)), self.counter)
         self.play(hide(self.marks, self.factors), run_time=0.4)
@@ -138,7 +138,7 @@ class Optimizers(Lesson):
 
         rival = view.walk(race.plain.run, self.now, DESCENT.colour)
         if pushes_add_up(self.problem, heavy):
-            self.say("Along the valley the pushes add up. Across it they alternate instead.")
+            self.say("Along the valley the pushes add up. Across it they keep changing sign.")
         else:
             self.say("In this bowl the pushes soon change sign, so little speed builds up.")
         self.roll_on(clock, fade(0.55, rival), run_time=3.6)
@@ -263,7 +263,7 @@ class Optimizers(Lesson):
             self.say("On a map stretched round, its second step is a right-angle turn to the bottom.")
         else:
             needed = f" It needs {entrant.last_step:,}." if entrant.finish else ""
-            self.say(f"If the bowl were round, its steps would be at right angles.{needed}")
+            self.say(f"Stretched round in every direction, its steps are at right angles.{needed}")
         self.play(view.look_at(view.rounded(self.race.start)), run_time=2.2)
         corner = [view.square_corner(run)] if is_flat else []
         self.play(clock.to(float(entrant.last_step)), show(corner).during(0.1, 0.4), run_time=2.4)

@@ -156,7 +156,9 @@ class PolynomialFit(Lesson):
             self.say(f"On these rows, degree {self.top} hardly overfits.")
         self.play(draw(curve), show(cursor).during(0.8, 1), run_time=2.4)
 
-        self.say(f"Degrees in the {tint('rival', 'band')} predict about equally well. Take the lowest: degree {best}.")
+        self.say(
+            f"Degrees in the {tint('rival', 'band')} predict about equally well. Take the simplest: degree {best}."
+        )
         self.own_up("The band reaches one standard error above the lowest held-back loss.")
         self.play(show(losses.band(curves.held.min(), curves.near_least)), run_time=0.7)
         self.play(self.step_to(best), run_time=max(0.6, min(3.0, 0.3 * (self.top - best))))
@@ -188,7 +190,7 @@ class PolynomialFit(Lesson):
 
         probe = Signal(float(np.quantile(x, 0.8, method="nearest")))
         self.say(f"Degree {self.top} is right on average, but its fits vary more. That is spread.")
-        self.own_up("Simulated. Thick line: the average fit. Bar: ± 2 standard deviations.")
+        self.own_up("Simulated. Thick line: the average fit. Bar: ± 2 spreads, or standard deviations.")
         self.play(draw(*averages), hide(name), run_time=1.8)
         self.play(draw(*(mark for bundle in bundles for mark in bundle.gauge(probe))), run_time=1.4)
         outside = span(x, 0.1)[1]

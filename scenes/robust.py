@@ -190,7 +190,7 @@ class Robust(Lesson):
         self.play(outward, show(lever).during(0.05, 0.2), run_time=3.4)
         followers = self.followers(self.far)
         if len(followers) == 3 and self.far[0] - plot.rows[:, 0].mean() > self.clean.total_lever:
-            self.say("As its lever overtakes all the others put together, every line gives way.")
+            self.say("By the time its lever outweighs all the others, every line has given way.")
         else:
             self.say(self.verdict(followers))
         self.play(draw(*others), run_time=0.8)

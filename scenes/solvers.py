@@ -36,9 +36,7 @@ MOST_ROWS = 20_000  # for solving the whole model five ways
 def scores(answers: roads.Answers) -> str:
     *direct, descent, simplex = answers.digits
     searches = f"about {descent}" if descent == simplex else f"{descent} and {simplex}"
-    return (
-        f"The direct roads get at least {count(min(direct), 'digit')} right. As set here, the searches get {searches}."
-    )
+    return f"Here the direct roads get at least {count(min(direct), 'digit')} right, and the searches {searches}."
 
 
 def cost(answers: roads.Answers) -> str:
@@ -232,7 +230,7 @@ class Solvers(Lesson):
         self.play(*overhead, close_up, show(self.marks, trials, flip).during(0.7, 1), run_time=1.7)
         # A stretch tries the plain flip first, two thirds of the way there.
         self.play(step.to(2 / 3 if "stretch" in moves[:2] else min(0.999, run.steps)).during(0.4, 1), run_time=3.0)
-        self.say("It stretches further while that pays, and pulls in when it does not.")
+        self.say("It stretches when that pays, and pulls in when a flip fails.")
         move = Readout("move", lambda: moves[int(np.ceil(step()))], "rival", like="stretch")
         self.readouts(move, Readout("step", lambda: f"{int(np.ceil(step())):,}", like=f"{run.steps:,}"))
         self.play(step.to(min(0.999, run.steps)).during(0.3, 1), run_time=1.2)

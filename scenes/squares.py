@@ -140,7 +140,7 @@ class Squares(Lesson):
     def pour(self) -> None:
         """Each residual grows a square, and they pour into one square of the same area."""
         plot, lines = self.plot, self.lines
-        self.say("Plain lengths would not cancel. But we want big misses to count for more.")
+        self.say("Plain lengths would not cancel. But we want big misses to count extra.")
         self.note(self.small_print)
         self.readouts()
         self.show_formula("")
@@ -270,12 +270,12 @@ class Squares(Lesson):
         self.readouts(Readout(R2 if self.table is self.whole else f"sample {R2}", lambda: share, like=0.5))
         self.play(self.arrived.to(1.0), show(removed), run_time=0.6)
         if self.table is not self.whole:
-            self.whole_table()
+            self.whole_table(removed)
 
-    def whole_table(self) -> None:
+    def whole_table(self, sample_share: Mark) -> None:
         """The rows that the sample left out, and the answer that uses them all."""
         whole, rows = self.whole, self.whole.sample(ROWS_DRAWN)
         self.say(f"All {whole.n:,} rows give {in_words(whole.fit.coefficients)}, {R2} = {number(whole.fit.r_squared)}.")
         self.readouts()
         others = self.plot.dots(np.column_stack([rows.x, rows.y]), radius=3.2, opacity=0.55)
-        self.play(draw(others), self.plot.zoom(span(rows.x), self.plot.window()[2:]), run_time=2.0)
+        self.play(draw(others), hide(sample_share), self.plot.zoom(span(rows.x), self.plot.window()[2:]), run_time=2.0)

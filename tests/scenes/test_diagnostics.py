@@ -77,7 +77,7 @@ def test_the_points_land_on_the_sorted_residuals_and_no_shape_is_read_inside_the
     plot, heights = recording.lesson.target, np.sort(recording.lesson.fit.residuals)
     expected = plot.to_screen(np.column_stack([plot.qq.theoretical, heights]))
     np.testing.assert_allclose(drawn_dots(plot.points), expected)
-    assert "stays inside: no clear evidence" in captions(recording)[-2]
+    assert "stays inside: this check cannot" in captions(recording)[-2]
 
 
 def test_the_tails_that_a_fan_makes_are_not_blamed_on_the_noise(engel):

@@ -94,7 +94,7 @@ def test_the_counted_misses_are_the_drawn_ones_and_the_true_ones(beat, level):
 @pytest.mark.parametrize(
     ("data", "said"),
     [
-        (None, ["about 3 times the spread", "36% less spread", "true slope faint", "errs 23% less"]),
+        (None, ["about 3 times the spread", "36% less spread", "on a faint slope", "errs 23% less"]),
         (Dataset([-1, 0, 1], [1, 3, 5]), ["hardly differs"]),
         (Dataset([0, 0, 1, 1], [1, 2, 4, 3]), ["1.4 times the spread", "little or nothing"]),
     ],

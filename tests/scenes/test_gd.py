@@ -107,7 +107,7 @@ def test_longer_steps_are_never_shorter_than_those_already_taken():
 def test_the_film_ends_on_the_round_bowl_where_one_step_is_true():
     (still,) = (recording := rehearse("gd", beats=["rescale"])).stills
     assert recording.lesson.bowl.problem().condition_number == pytest.approx(1)
-    assert any("now those of" in text.typeset.text for _, text in still.texts())
+    assert any("coefficients of x, standardised" in text.typeset.text for _, text in still.texts())
 
 
 def test_long_names_are_written_out_and_a_shift_is_in_the_formula():

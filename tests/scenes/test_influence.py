@@ -149,7 +149,7 @@ def test_the_map_shows_the_point_and_true_contours():
 def test_a_chosen_outlier_and_its_copies_give_the_known_numbers():
     words = said(settings={"outlier": "30,10", "copies": 3})
     assert f"from 2.44 to {number(np.polyfit([*X, 30], [*Y, 10], 1)[0])}" in words
-    assert "The line moves further, yet each D falls from 34.86 to 0.70." in words
+    assert "The line moves further, yet a copy’s D falls from 34.86 to 0.70." in words
 
 
 def test_a_mild_outlier_does_not_win():

@@ -120,7 +120,7 @@ def test_a_shift_is_announced_and_kept_until_the_answer_is_turned_back():
     played = rehearse(LESSON, Dataset(X + 100, Y))
     assert "From here on, x is measured from 100." in captions(played)
     for beat in ("crossing", "stack", "invert"):
-        assert any("those of x − 100" in text for text in texts(played, beat))
+        assert any("stands for x − 100" in text for text in texts(played, beat))
     assert {"7.242", "(7.242, 2.444)"} <= set(texts(played, "invert"))
     assert any(text.endswith("= −237.2 + 2.444 × x") for text in texts(played, "check"))
 

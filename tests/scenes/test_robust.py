@@ -80,7 +80,7 @@ def test_the_story_on_clean_rows():
     for part in (
         "lie close together. Add",
         "absolute and Huber resist",
-        "every line gives way",
+        "every line has given way",
         "only RANSAC resists both",
         "four lines nearly agree",
     ):

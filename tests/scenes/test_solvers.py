@@ -92,7 +92,7 @@ def test_the_digits_on_screen_are_measured_on_this_run():
     descent = ols_core.gradient_descent(DATA.fit.problem, rate=0.03, start=scene.first, steps=300)
     digits = round(ols_core.correct_digits(descent.coefficients[1], BEST[1]))
     assert {str(digits), f"{300 * 4 * DESIGN.size:,}"} <= set(texts(recording))
-    assert f"As set here, the searches get {digits} and" in captions(recording)[0]
+    assert f"and the searches {digits} and" in captions(recording)[0]
     assert "gradient descent does about 200 times" in captions(recording)[1]
 
 

@@ -113,5 +113,5 @@ class ShapeBars(Board):
         self.bars = [
             self.area(bars, "fit", opacity=0.9),
             self.segments((0.5, 0.12), (0.5, 0.98), "muted", width=1.5),
-            self.label("amount used", (0.74, 0), "fit", toward=DOWN, gap=0, size=34),
+            self.label("size of amount", (0.74, 0), "fit", toward=DOWN, gap=0, size=34),
         ]

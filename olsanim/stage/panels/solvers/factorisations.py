@@ -59,7 +59,7 @@ class ColumnArrows(View3D):
         self.y = [
             self.arrow(origin, y, "data", width=6),
             self.label(math("y"), y, "data", away_from=origin, size=42),
-            Text(self, f"{math('y')} is not to scale", box, anchor=(1, 0), size=SMALL, colour="muted"),
+            Text(self, f"{math('y')} in the plane, rescaled", box, anchor=(1, 0), size=SMALL, colour="muted"),
         ]
 
 

@@ -46,7 +46,7 @@ class DrawnUnits:
     @property
     def note(self) -> str:
         """What was done to the table to make it drawable."""
-        rescaled = "Units are rescaled to fit the picture." * (not self.as_given)
+        rescaled = "Shifted and scaled to fit, which changes σ." * (not self.as_given)
         if not self.space.plane.is_slice:
             return rescaled
         return (
