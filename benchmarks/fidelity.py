@@ -53,9 +53,9 @@ def film_psnr(lesson: str, film: Path) -> tuple[float, float]:
 def write_raw_and_gif(lesson: str, raw: Path, gif: Path, width: int, height: int, rate: int) -> None:
     """The frames of a lesson's GIF, once without loss and once through our encoder."""
     from olsanim.catalogue import load_lesson
-    from olsanim.stage.recording import Take, record
+    from olsanim.stage.recording import RenderSettings, record
 
-    take = Take(width, height, rate, frugal=True)
+    take = RenderSettings(width, height, rate, skip_camera_moves=True)
     for path in (raw, gif):
         # QuickTime with alpha is the one lossless format.
         with open_film(path, width=width, height=height, frame_rate=rate, transparent=path is raw) as sink:

@@ -7,9 +7,9 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ols_core._numerics.double_double import EPSILON
+from ols_core._numerics.inputs import as_start
 from ols_core.arrays import Floats, frozen
-from ols_core.extended import EPSILON
-from ols_core.inputs import as_start
 from ols_core.problem import Problem
 
 Outcome = Literal["converged", "diverged", "stalled", "out of steps"]

@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import fdtrc, stdtr, stdtrit
 
-from ols_core import inputs
+from ols_core._numerics import inputs
+from ols_core._numerics.basis import Basis, Newton
+from ols_core._numerics.factorisation import Table, factorise
+from ols_core._numerics.refinement import Solution, solve
 from ols_core.arrays import Floats, Mask, frozen
-from ols_core.basis import Basis, Newton
-from ols_core.factorisation import Table, factorise
 from ols_core.problem import Problem
-from ols_core.refinement import Solution, solve
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ols_core._numerics.inputs import as_system
 from ols_core.arrays import Floats, Indices, frozen
-from ols_core.inputs import as_system
 from ols_core.penalised import Centred, ridge
 
 

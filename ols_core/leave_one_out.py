@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
+from ols_core._numerics.factorisation import NOISE
 from ols_core.arrays import Floats, Indices, frozen
-from ols_core.factorisation import NOISE
 from ols_core.fitting import Fit
 
 # A difference that comes to less than this share of its terms is summed directly instead.

@@ -6,9 +6,9 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ols_core._numerics.inputs import as_system
 from ols_core.arrays import Floats, Indices, Mask, frozen
 from ols_core.fitting import Fit
-from ols_core.inputs import as_system
 
 
 def gaussian_log_likelihood(mean_square: ArrayLike, *, sigma: ArrayLike, rows: int = 1) -> Floats:

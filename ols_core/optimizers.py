@@ -12,9 +12,9 @@ from itertools import count, islice, pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ols_core._numerics.inputs import as_start
 from ols_core.arrays import Floats, Indices, frozen
 from ols_core.descent import BLOW_UP, Outcome, Run
-from ols_core.inputs import as_start
 from ols_core.problem import Problem
 
 TOLERANCE = 1e-10

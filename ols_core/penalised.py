@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ols_core._numerics.inputs import as_column, as_predictors
 from ols_core.arrays import Floats, frozen
-from ols_core.inputs import as_column, as_predictors
 from ols_core.problem import Problem
 from ols_core.rescaling import Rescaling
 

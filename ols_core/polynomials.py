@@ -10,8 +10,8 @@ import numpy as np
 from numpy.polynomial.legendre import leg2poly, legvander, poly2leg
 from numpy.typing import ArrayLike
 
+from ols_core._numerics.inputs import as_degree
 from ols_core.arrays import Floats, Indices, frozen
-from ols_core.inputs import as_degree
 from ols_core.penalised import Centred, ridge
 from ols_core.sampling import noise, one_predictor
 

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import solve_triangular
 
+from ols_core._numerics.double_double import EPSILON
+from ols_core._numerics.inputs import as_system
 from ols_core.arrays import Floats, frozen
-from ols_core.extended import EPSILON
-from ols_core.inputs import as_system
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import bdtr, stdtrit
 
+from ols_core._numerics.inputs import as_predictors
 from ols_core.arrays import Floats, Mask, frozen
 from ols_core.fitting import Fit
-from ols_core.inputs import as_predictors
 
 
 def one_predictor(x: ArrayLike) -> Floats:

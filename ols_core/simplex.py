@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ols_core._numerics.inputs import as_start
 from ols_core.arrays import Floats, Indices, frozen
 from ols_core.descent import Outcome, Run
-from ols_core.inputs import as_start
 from ols_core.problem import Problem
 
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ols_core._numerics.double_double import EPSILON
 from ols_core.arrays import Floats, frozen
-from ols_core.extended import EPSILON
+from ols_core.loss_geometry import LossSlice
 from ols_core.problem import Problem
-from ols_core.valley import Plane
 
 
 def compass(angle: ArrayLike) -> Floats:
@@ -158,13 +158,13 @@ class Weakening:
     With one predictor, x bunches up at its mean and each row slides along the fitted line. With several,
     the weakest singular value alone shrinks. `share` is how much of that spread is left.
 
-    >>> weakening = Weakening(Plane.of(Problem.of([[1, 0], [1, 1], [1, 2]], [1, 3, 2])))
+    >>> weakening = Weakening(LossSlice.of(Problem.of([[1, 0], [1, 1], [1, 2]], [1, 3, 2])))
     >>> weakening.mixing(0.0).round(9) + 0  # every x becomes the mean, 1
     array([[1., 1.],
            [0., 0.]])
     """
 
-    plane: Plane
+    plane: LossSlice
 
     @property
     def _weak_row(self) -> int:

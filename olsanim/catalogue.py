@@ -20,7 +20,7 @@ SCENES = "olsanim.scenes"
 
 def lesson_names() -> list[str]:
     folders = importlib.import_module(SCENES).__path__
-    return sorted(module.name for module in pkgutil.iter_modules(folders) if not module.name.startswith("_"))
+    return sorted(module.name for module in pkgutil.iter_modules(folders) if not module.ispkg)
 
 
 def is_lesson_file(lesson: str | os.PathLike[str]) -> bool:

@@ -4,18 +4,35 @@ from typing import Annotated
 
 import msgspec
 import numpy as np
+from olsanim.scenes.figures.conditioning.accuracy import COLOURS, NAMES, DigitChart, SolvedPlot, cosine_strip
+from olsanim.scenes.figures.conditioning.remedies import remedies
+from olsanim.scenes.figures.conditioning.scissors import TWIN_NAMES, Hinge, Scissors, twin_plot
 
 from ols_core.arrays import Floats
-from ols_core.conditioning import VISIBLY, Shifting, Trial, Twins, condition_at
+from ols_core.lessons.conditioning import VISIBLY, Shifting, Trial, Twins, condition_at
 from ols_core.singular import compass, round_near
 from olsanim.stage.kit import (
-    LEFT, Derived, Lesson, Readout, Seed, Signal, Switch, Text, Tween, Window,
-    beat, count, draw, geometric, hide, math, number, show, tint,
+    LEFT,
+    Derived,
+    Lesson,
+    Readout,
+    Seed,
+    Signal,
+    Switch,
+    Text,
+    Tween,
+    Window,
+    beat,
+    count,
+    draw,
+    geometric,
+    hide,
+    math,
+    number,
+    show,
+    tint,
 )  # fmt: skip
-from olsanim.stage.panels.conditioning.accuracy import COLOURS, NAMES, DigitChart, SolvedPlot, cosine_strip
 from olsanim.stage.panels.bowl import BowlView
-from olsanim.stage.panels.conditioning.remedies import remedies
-from olsanim.stage.panels.conditioning.scissors import TWIN_NAMES, Hinge, Scissors, twin_plot
 
 X, Y, Y_HAT, GRAM, KAPPA = map(math, ("X", "y", "fit(hat(y))", "X^⊤ X", "κ"))
 NORMAL, QR = tint("rival", "normal equations"), tint("fit", "QR")
@@ -26,7 +43,9 @@ CONDITIONS = np.logspace(0, 10, 31)
 
 def step_to(trial: Signal[float], last: int) -> Tween:
     """Go from one measured trial to the next, with nothing in between."""
-    return trial.to(float(last), lambda start, end, amount: float(round(start + (end - start) * amount))).steadily()
+    return trial.to(
+        float(last), lambda start, end, amount: float(round(start + (end - start) * amount))
+    ).steadily()
 
 
 def verdict(last: Trial) -> str:
@@ -42,7 +61,9 @@ class Conditioning(Lesson):
     formula = math("fit(hat(y)) = fit(β_1) thin column(x_1) + fit(β_2) thin column(x_2)")
     order = 8
 
-    angle: Annotated[float, msgspec.Meta(ge=3, le=30), "between the columns when y is jiggled, in degrees"] = 8.0
+    angle: Annotated[
+        float, msgspec.Meta(ge=3, le=30), "between the columns when y is jiggled, in degrees"
+    ] = 8.0
     seed: Annotated[Seed, "for the noise that tells the two columns apart"] = 0
 
     def setup(self) -> None:
@@ -61,12 +82,18 @@ class Conditioning(Lesson):
         self.scatter = twin_plot(self.stage, scatter, twins, self.opening)
         self.scissors = Scissors(self.stage, arrows, self.opening)
         surface = Derived(lambda: twins.bowl(self.opening(), penalty=self.penalty()))
-        self.bowl = bowl = BowlView(self.stage, right, surface, (1.25 * JIGGLE) ** 2, (math("β_1"), math("β_2")))
+        self.bowl = bowl = BowlView(
+            self.stage, right, surface, (1.25 * JIGGLE) ** 2, (math("β_1"), math("β_2"))
+        )
         # The floor holds still until the valley outgrows it, so that the bowl is seen to lengthen.
         room = surface().contours(7 * bowl.rim())
-        bowl.window.set(lambda: bowl.one_scale(Window.around([room, surface().contours(bowl.rim())], pad=0.05)))
+        bowl.window.set(
+            lambda: bowl.one_scale(Window.around([room, surface().contours(bowl.rim())], pad=0.05))
+        )
         self.between = Switch[float](self.opening)
-        self.degrees = Readout(f"angle {math('θ')} (°)", lambda: number(np.degrees(self.between()), 2), like="8.8×10⁻⁸")
+        self.degrees = Readout(
+            f"angle {math('θ')} (°)", lambda: number(np.degrees(self.between()), 2), like="8.8×10⁻⁸"
+        )
         self.kappa = Readout(f"{KAPPA} of {X}", lambda: number(condition_at(self.between())), like="8.88×10⁸")
         self.numbers = [self.beta_readout(0), self.beta_readout(1)]
 
@@ -74,14 +101,18 @@ class Conditioning(Lesson):
         return Readout(math(f"β_{index + 1}"), lambda: self.beta()[index], "fit", 1.0)
 
     def digits_readout(self, solver: int) -> Readout:
-        return Readout(NAMES[solver], lambda: count(self.trial().digits[solver], "digit"), COLOURS[solver], "16 digits")
+        return Readout(
+            NAMES[solver], lambda: count(self.trial().digits[solver], "digit"), COLOURS[solver], "16 digits"
+        )
 
     @beat
     def closing(self) -> None:
         """As the angle between two columns closes, the bowl becomes a valley."""
         bowl = self.bowl
         self.say(f"What if two {tint('column', 'columns')} of {X} say nearly the same thing?")
-        self.note(f"Simulated: each column mixes {self.x_name} with noise. The columns and {Y} are standardised.")
+        self.note(
+            f"Simulated: each column mixes {self.x_name} with noise. The columns and {Y} are standardised."
+        )
         bowl.turn(14, 42).finish()
         self.play(show(self.scatter, self.scissors), draw(self.scissors.arrows), run_time=1.4)
         self.play(show(bowl, bowl.contours, bowl.optimum).during(0, 0.4), draw(bowl.surface), run_time=2.0)
@@ -95,24 +126,36 @@ class Conditioning(Lesson):
     def jiggle_y(self) -> None:
         """A small change of y hardly moves the predictions, and throws the coefficients along the valley."""
         bowl, twins, arrows = self.bowl, self.twins, self.scissors
-        self.say(f"Jiggle {Y} a little. The prediction {Y_HAT} moves as little, but the coefficients swing far.")
+        self.say(
+            f"Jiggle {Y} a little. The prediction {Y_HAT} moves as little, but the coefficients swing far."
+        )
         self.readouts(*self.numbers)
         route = arrows.route(self.beta, twins.fitted + self.circuit)
         room = arrows.box.to(self.left) & arrows.make_room_for(twins.refit(self.narrow, self.circuit))
         leaving = hide(self.scatter, bowl.surface, arrows.wedge).during(0, 0.3)
         self.play(leaving, room.during(0.3, 1), bowl.from_above(), run_time=1.4)
         self.best = best = bowl.on_floor(twins.refit(self.narrow))
-        goal = [bowl.dots(best, "optimum", radius=8), bowl.label("best", best, "optimum", toward=(-1, 1), gap=44)]
+        goal = [
+            bowl.dots(best, "optimum", radius=8),
+            bowl.label("best", best, "optimum", toward=(-1, 1), gap=44),
+        ]
         arrivals = show(route, goal, bowl.marker(self.beta, raised=0.0))
-        self.play(arrivals, hide(bowl.optimum, arrows.arrows, arrows.names), self.size.to(JIGGLE), run_time=0.7)
+        self.play(
+            arrivals, hide(bowl.optimum, arrows.arrows, arrows.names), self.size.to(JIGGLE), run_time=0.7
+        )
 
         def swung() -> Floats:
             return bowl.on_floor(twins.refit(self.narrow, self.circuit, penalty=self.penalty()))
 
-        self.orbit, self.first_orbit = bowl.path(swung, "fit", width=3), bowl.path(swung(), "muted", dash="dotted")
+        self.orbit, self.first_orbit = (
+            bowl.path(swung, "fit", width=3),
+            bowl.path(swung(), "muted", dash="dotted"),
+        )
         self.play(self.turns.to(1.0), draw(self.orbit), run_time=4.4)
         times = number(condition_at(self.narrow))
-        self.say(f"They swing {times} times as far along the valley as across. This is the condition number, {KAPPA}.")
+        self.say(
+            f"They swing {times} times as far along the valley as across. This is the condition number, {KAPPA}."
+        )
         ends = bowl.on_floor(twins.refit(self.narrow, JIGGLE * np.eye(2)))
         across, along = (number(length) for length in np.linalg.norm(ends - best, axis=1))
         self.show_formula(math("κ =") + f" along ÷ across ≈ {along} ÷ {across}")
@@ -127,7 +170,9 @@ class Conditioning(Lesson):
     def penalise(self) -> None:
         """No solver cures collinearity; a penalty closes the ends of the valley."""
         bowl, twins, penalty = self.bowl, self.twins, round_near(self.rows.n / 25)
-        self.say(f"No solver can stop this swing, but a {tint('column', 'penalty')} on large coefficients can calm it.")
+        self.say(
+            f"No solver can stop this swing, but a {tint('column', 'penalty')} on large coefficients can calm it."
+        )
         self.show_formula("minimise " + math("norm(y - X fit(β))^2 + column(λ) thin norm(fit(β))^2"))
         self.note("Simulated. The best fit before the jiggle stands for the truth.")
         self.readouts(*self.numbers, Readout(f"penalty {math('λ')}", self.penalty, "column", penalty))
@@ -142,7 +187,9 @@ class Conditioning(Lesson):
         centre = bowl.on_floor(twins.refit(self.narrow, penalty=penalty))
         self.bias = bowl.arrow(self.best, centre, "column")
         name = bowl.label("bias", (self.best + centre) / 2, "column", toward=(1, -1), gap=44, size=36)
-        self.play(self.turns.to(4.75), draw(self.bias).during(0.3, 0.6), show(name).during(0.5, 0.7), run_time=4.6)
+        self.play(
+            self.turns.to(4.75), draw(self.bias).during(0.3, 0.6), show(name).during(0.5, 0.7), run_time=4.6
+        )
 
     @beat
     def lost_digits(self) -> None:
@@ -197,7 +244,9 @@ class Conditioning(Lesson):
         self.trial, self.column = Switch[Trial](lambda: shifting.trials[int(step())]), Signal(math("x + c"))
         self.solved = solved = SolvedPlot(self.stage, main, self.rows, self.trial)
         self.hinge = Hinge(self.stage, side, self.between, (self.column, math("bold(1)")), np.pi / 2)
-        self.say(f"Even a plain line is at risk. Add a big number {math('c')} to {self.x_name}, as in a timestamp.")
+        self.say(
+            f"Even a plain line is at risk. Add a big number {math('c')} to {self.x_name}, as in a timestamp."
+        )
         self.show_formula(math("column(X) = [column(bold(1) quad x + c)]"))
         only = f"Only {self.x_name} is used. " * (self.rows is not self.drawn)
         self.only = only + "A sample is solved. " * (self.rows.n < self.data.n)
@@ -223,7 +272,9 @@ class Conditioning(Lesson):
         back, way = Signal(0.0), self.shifting.centring
         kept = count(way[-1].digits[0], "digit")
         self.say(f"Subtract the mean, and the angle opens to 90°. Now the {NORMAL} keep {kept}.")
-        self.note(f"{self.only}Digits are counted against the exact slope for {math('x + c')} as it was stored.")
+        self.note(
+            f"{self.only}Digits are counted against the exact slope for {math('x + c')} as it was stored."
+        )
         self.readouts(self.degrees, *self.scores)
         self.trial.set(lambda: way[int(back())])
         self.play(step_to(back, len(way) - 1).during(0.15, 1), run_time=3.8)

@@ -3,18 +3,9 @@
 from typing import Annotated
 
 import numpy as np
-
-from ols_core import residuals
-from ols_core.quantiles import QQ, Tails
-from ols_core.residuals import Pattern
-from olsanim.stage.kit import (
-    Axis, Box, Group, Lesson, Overlay, Readout, Seed, Signal,
-    beat, count, draw, fade, hide, lerp, math, percent, show, steady, tint,
-)  # fmt: skip
-from olsanim.stage.panels.data import x_axis, y_axis
-from olsanim.stage.panels.diagnostics.flattening import Flattening, QuartetPlot
-from olsanim.stage.panels.diagnostics.quantiles import QuantilePlot
-from olsanim.stage.panels.diagnostics.residual_plots import (
+from olsanim.scenes.figures.diagnostics.flattening import Flattening, QuartetPlot
+from olsanim.scenes.figures.diagnostics.quantiles import QuantilePlot
+from olsanim.scenes.figures.diagnostics.residual_plots import (
     FindingsPlot,
     ResidualTile,
     Specimen,
@@ -22,6 +13,32 @@ from olsanim.stage.panels.diagnostics.residual_plots import (
     across_axis,
     reach,
 )
+
+from ols_core import residuals
+from ols_core.quantiles import QQ, Tails
+from ols_core.residuals import Pattern
+from olsanim.stage.kit import (
+    Axis,
+    Box,
+    Group,
+    Lesson,
+    Overlay,
+    Readout,
+    Seed,
+    Signal,
+    beat,
+    count,
+    draw,
+    fade,
+    hide,
+    lerp,
+    math,
+    percent,
+    show,
+    steady,
+    tint,
+)  # fmt: skip
+from olsanim.stage.panels.data import x_axis, y_axis
 
 SIMULATED_ROWS = 400
 LEVEL = 0.95
@@ -31,7 +48,10 @@ PATTERNS: dict[Pattern, tuple[str, str]] = {
     "fan": ("a fan", "A fan suggests that some rows are noisier than others."),
     "runs": ("long runs", "In row order, long runs suggest that neighbours share their noise."),
 }
-TAILS: dict[Tails, tuple[str, str]] = {"skewed": ("a bow", "skewed noise"), "heavy": ("steep ends", "heavy tails")}
+TAILS: dict[Tails, tuple[str, str]] = {
+    "skewed": ("a bow", "skewed noise"),
+    "heavy": ("steep ends", "heavy tails"),
+}
 
 
 class Diagnostics(Lesson):
@@ -65,23 +85,31 @@ class Diagnostics(Lesson):
         self.say("How good is a line? Start flat at the mean, and square the gaps.")
         self.note("Tables made by Anscombe (1973).")
         self.play(draw(first.points), draw(first.model, *mean).during(0.4, 1), run_time=1.6)
-        self.play(draw(first.gaps).during(0, 0.4), (show(squares) & grown.to(1.0)).during(0.4, 1), run_time=2.2)
+        self.play(
+            draw(first.gaps).during(0, 0.4), (show(squares) & grown.to(1.0)).during(0.4, 1), run_time=2.2
+        )
         removed = percent(first.fit().r_squared)
         self.say(f"The {tint('fit', 'best line')} removes {removed} of that area. That share is {R_SQUARED}.")
-        self.show_formula(math("R^2 = 1 - sum (data(y_i) - fit(hat(y)_i))^2 slash sum (data(y_i) - macron(y))^2"))
+        self.show_formula(
+            math("R^2 = 1 - sum (data(y_i) - fit(hat(y)_i))^2 slash sum (data(y_i) - macron(y))^2")
+        )
         self.play(show(first.score).during(0, 0.15), first.tilt.to(1.0), run_time=3.2)
 
         self.say(f"Three more tables have the same line and the same {R_SQUARED}.")
         others = [QuartetPlot(self.stage, box, number) for number, box in enumerate(quarters, start=2)]
         self.plots = [first, *others]
-        self.play(hide(mean, squares, first.gaps).during(0, 0.4), first.box.to(corner), first.zoom(), run_time=1.0)
+        self.play(
+            hide(mean, squares, first.gaps).during(0, 0.4), first.box.to(corner), first.zoom(), run_time=1.0
+        )
         self.play(*(show(plot, plot.points, plot.model) for plot in others), run_time=0.4)
         self.play(*(plot.change.to(1.0) for plot in others), run_time=2.0)
         self.play(show(plot.score for plot in others), run_time=0.4)
         self.say("Yet this line suits only the first.")
         shapes = ("a noisy line", "a curve", "one outlier", "one point sets the slope")
         names = [plot.name(shape) for plot, shape in zip(self.plots, shapes, strict=True)]
-        self.play(*(show(name).during(index / 4, (index + 1) / 4) for index, name in enumerate(names)), run_time=2.4)
+        self.play(
+            *(show(name).during(index / 4, (index + 1) / 4) for index, name in enumerate(names)), run_time=2.4
+        )
 
         self.say(f"Subtract the line. What is left, the {tint('residual', 'residuals')}, shows most faults.")
         self.show_formula(math("residual(e_i) = data(y_i) - fit(hat(y)_i)"))
@@ -99,7 +127,9 @@ class Diagnostics(Lesson):
         self.cards = [last]
         self.say("Healthy residuals form a shapeless band around zero.")
         self.note("Simulated. A row’s fitted value is the line’s prediction for it.")
-        self.play(hide(self.plots).during(0, 0.2), show(last).during(0.2, 0.4), draw(last.points), run_time=2.4)
+        self.play(
+            hide(self.plots).during(0, 0.2), show(last).during(0.2, 0.4), draw(last.points), run_time=2.4
+        )
         for (pattern, (name, caption)), place in zip(PATTERNS.items(), shelf, strict=True):
             tile = Specimen(self.stage, main, pattern, name)
             self.say(caption)
@@ -119,20 +149,29 @@ class Diagnostics(Lesson):
         hidden, cards = residuals.line_up(self.fit, panels=across * down, seed=self.seed), Group(self.stage)
         cells, along = self.layout.body.trim(top=12, bottom=12).grid(across, down), residuals.across(self.fit)
         self.tiles = tiles = [
-            ResidualTile(cards, cell, str(index), np.column_stack([along, heights]), reach(hidden.residuals)).shown()
+            ResidualTile(
+                cards, cell, str(index), np.column_stack([along, heights]), reach(hidden.residuals)
+            ).shown()
             for index, (cell, heights) in enumerate(zip(cells, hidden.residuals, strict=True), start=1)
         ]
-        self.say(f"One of these plots is from {tint('data', 'our own table')}. The rest are healthy. Can you find it?")
+        self.say(
+            f"One of these plots is from {tint('data', 'our own table')}. The rest are healthy. Can you find it?"
+        )
         self.note(f"The rest are simulated Gaussian noise. {self.sampled}")
         self.play(hide(self.cards).during(0, 0.5), show(cards).during(0.5, 1), run_time=1.0)
         self.play(
-            *(draw(tile.points).during(index / 12, index / 12 + 0.3) for index, tile in enumerate(tiles)), run_time=3.0
+            *(draw(tile.points).during(index / 12, index / 12 + 0.3) for index, tile in enumerate(tiles)),
+            run_time=3.0,
         )
         self.wait(3.0)
         ours = tiles[hidden.real]
-        moral = "The fit is exact, so all are flat." if self.fit.exact else "If it stood out, suspect the model."
+        moral = (
+            "The fit is exact, so all are flat." if self.fit.exact else "If it stood out, suspect the model."
+        )
         self.say(f"{OURS} is number {hidden.real + 1}. {moral}")
-        self.play(draw(ours.border), fade(0.4, (tile.points for tile in tiles if tile is not ours)), run_time=1.4)
+        self.play(
+            draw(ours.border), fade(0.4, (tile.points for tile in tiles if tile is not ours)), run_time=1.4
+        )
         self.leaving = hide(cards)
 
     @beat
@@ -142,11 +181,17 @@ class Diagnostics(Lesson):
         y, by_x = y_axis(rows, *fit.fitted), np.column_stack([rows.x[:, 0], rows.y])
         spots = np.column_stack([residuals.across(fit), rows.y])
         line = (0, 1) if residuals.has_trend(fit) else (fit.fitted[0], 0)
-        view = (x_axis(rows), y, by_x, fit.coefficients) if rows.x.shape[1] == 1 else (self.across, y, spots, line)
+        view = (
+            (x_axis(rows), y, by_x, fit.coefficients)
+            if rows.x.shape[1] == 1
+            else (self.across, y, spots, line)
+        )
         data = Flattening(self.stage, left, *view)
         renamed = Axis(lambda: "residual" if plot.flat() > 0.5 else self.y_name, y.low, y.high)
         plot: Flattening = Flattening(self.stage, right, self.across, renamed, spots, line)
-        self.say(f"Here is that table. Plot each {math('y')} against its fitted value, and subtract the line.")
+        self.say(
+            f"Here is that table. Plot each {math('y')} against its fitted value, and subtract the line."
+        )
         self.note(self.sampled)
         self.readouts(Readout(R_SQUARED, lambda: self.data.fit.r_squared, like=1.0))
         self.play(self.leaving.during(0, 0.5), show(data, data.points, plot).during(0.5, 1), run_time=0.8)
@@ -192,7 +237,10 @@ class Diagnostics(Lesson):
         self.say("Skewed noise would make a bow, and heavy tails two steep ends.")
         side = boxes[0].trim(top=12, bottom=12)
         cells = side.grid(2, 1) if self.layout.is_tall else side.grid(1, 2)
-        tiles = [TailsTile(self.stage, cell, tails, TAILS[tails][1]) for tails, cell in zip(TAILS, cells, strict=True)]
+        tiles = [
+            TailsTile(self.stage, cell, tails, TAILS[tails][1])
+            for tails, cell in zip(TAILS, cells, strict=True)
+        ]
         self.play(hide(own).during(0, 0.5), show(tiles).during(0.5, 1), run_time=0.8)
         for tile in tiles:
             self.play(tile.amount.to(1.0), run_time=1.4)
@@ -203,7 +251,9 @@ class Diagnostics(Lesson):
         if self.faults:
             self.say(f"So how good is our line? {score} hid {self.faults}. Always plot the residuals.")
         else:
-            self.say(f"So look beyond {score}. Residual plots can expose faults, but never prove a model right.")
+            self.say(
+                f"So look beyond {score}. Residual plots can expose faults, but never prove a model right."
+            )
         self.note(self.sampled)
         self.play(hide(tiles, plot, plot.points).during(0, 0.6), show(own).during(0.6, 1), run_time=0.8)
         self.play(own.box.to(self.layout.body), own.zoom(), run_time=1.4)

@@ -4,16 +4,30 @@ from typing import Annotated
 
 import numpy as np
 from msgspec import Meta
+from olsanim.scenes.figures.gauss_markov.redraws import RedrawPlot
+from olsanim.scenes.figures.gauss_markov.slopes import Cloud, SlopePlot
+from olsanim.scenes.figures.gauss_markov.weights import Products, WeightArrows, Weights
 
 from ols_core import sampling
 from ols_core.arrays import Floats
 from ols_core.sampling import Experiment, Rivalry, line_weights
 from olsanim.stage.kit import (
-    Derived, Lesson, Readout, Seed, Signal, Text, beat, draw, fade, hide, math, number, percent, show, tint,
+    Derived,
+    Lesson,
+    Readout,
+    Seed,
+    Signal,
+    Text,
+    beat,
+    draw,
+    fade,
+    hide,
+    math,
+    number,
+    percent,
+    show,
+    tint,
 )  # fmt: skip
-from olsanim.stage.panels.gauss_markov.redraws import RedrawPlot
-from olsanim.stage.panels.gauss_markov.slopes import Cloud, SlopePlot
-from olsanim.stage.panels.gauss_markov.weights import Products, WeightArrows, Weights
 
 MOST_ROWS = 300
 FAINT = 1.2  # a true slope of this many standard errors is one that ridge can profit from
@@ -38,7 +52,9 @@ class GaussMarkov(Lesson):
     draws: Annotated[int, Meta(ge=20, le=500), "how many tables to simulate"] = 200
     level: Annotated[float, Meta(ge=0.5, le=0.999), "the confidence level of the intervals and bands"] = 0.95
     fan: Annotated[float, Meta(ge=2, le=100), "how many times the unequal noise grows across x"] = 12.0
-    correlation: Annotated[float, Meta(ge=-0.95, le=0.95), "of the correlated noise, between neighbours"] = 0.8
+    correlation: Annotated[float, Meta(ge=-0.95, le=0.95), "of the correlated noise, between neighbours"] = (
+        0.8
+    )
     seed: Annotated[Seed, "for the noise"] = 0
 
     def setup(self) -> None:
@@ -75,12 +91,16 @@ class GaussMarkov(Lesson):
         self.play(draw(plot.points).during(0, 0.6), draw(fitted).during(0.5, 1), run_time=2.4)
 
         self.say(f"To find out, call this line the {TRUTH}, and simulate noise under five assumptions.")
-        self.note(f"{self.used}Simulated, with noise of standard deviation {math('σ')} = {number(self.sigma)}.")
+        self.note(
+            f"{self.used}Simulated, with noise of standard deviation {math('σ')} = {number(self.sigma)}."
+        )
         self.meanwhile(plot.box.to(self.left), run_time=0.7)
         self.wait(0.5)
         boxes = self.right.trim(top=40, bottom=70).rows(*[1] * 5, gap=0)
         self.terms = [
-            Text(self.stage, f"{index}.  {words}", box, anchor=(0, 0.5), size=min(44, max(28, box.width / 18)))
+            Text(
+                self.stage, f"{index}.  {words}", box, anchor=(0, 0.5), size=min(44, max(28, box.width / 18))
+            )
             for index, (words, box) in enumerate(zip(ASSUMPTIONS, boxes, strict=True), start=1)
         ]
         shown = [
@@ -101,18 +121,26 @@ class GaussMarkov(Lesson):
         leaving = hide(self.terms, plot.noise, plot.rug, plot.tube, plot.tube_name, plot.truth_name)
         slope = Derived(lambda: float((self.ours @ plot.y())[1]))
         needle = slopes.needle(slope)
-        self.play(leaving.during(0, 0.5), show(slopes, cloud.dots, cloud.name, self.line, needle).during(0.5, 1))
+        self.play(
+            leaving.during(0, 0.5), show(slopes, cloud.dots, cloud.name, self.line, needle).during(0.5, 1)
+        )
         tables = Readout("slopes so far", lambda: str(int(np.ceil(cloud.count()))), like="200")
         self.readouts(tables, Readout("slope", slope, "fit", self.error, digits=2))
         self.fan_of_lines = plot.ghosts(self.ours, "fit", cloud.count).shown()
         for count in (1.0, 2.0, 3.0):
             self.play(plot.redraw().during(0, 0.55), cloud.count.to(count).during(0.5, 1), run_time=1.0)
         self.say(f"They centre on the {TRUTH}: no bias. Their width is the spread.")
-        self.note(f"{self.used}Simulated, with {math('σ')} = {number(self.sigma)}. Spread is standard deviation.")
-        self.play(plot.redraw(6), cloud.count.to(float(self.draws)), hide(needle).during(0, 0.1), run_time=2.5)
+        self.note(
+            f"{self.used}Simulated, with {math('σ')} = {number(self.sigma)}. Spread is standard deviation."
+        )
+        self.play(
+            plot.redraw(6), cloud.count.to(float(self.draws)), hide(needle).during(0, 0.1), run_time=2.5
+        )
         self.readouts(self.spread)
         self.gauges = cloud.spread_arrow()
-        self.play(draw(*cloud.outline), draw(*self.gauges).during(0.5, 1), fade(0.5, cloud.dots), run_time=1.3)
+        self.play(
+            draw(*cloud.outline), draw(*self.gauges).during(0.5, 1), fade(0.5, cloud.dots), run_time=1.3
+        )
 
     @beat
     def rival(self) -> None:
@@ -126,7 +154,11 @@ class GaussMarkov(Lesson):
         self.rival_marks = [line, rings, plot.ghosts(ends, "rival", self.other.count).shown()]
         wide = slopes.look(self.plain, 3.3 * rivalry.widening(max(rivalry.reach, 1))) & slopes.shared.to(1.0)
         self.play(
-            wide, hide(self.fan_of_lines), show(rings, self.other.dots, self.other.name), draw(line), run_time=1.3
+            wide,
+            hide(self.fan_of_lines),
+            show(rings, self.other.dots, self.other.name),
+            draw(line),
+            run_time=1.3,
         )
         self.play(plot.redraw(4), self.other.count.to(float(self.draws)), run_time=2.4)
         times = number(ratio, 2 if ratio > 1.2 else 3)
@@ -182,7 +214,9 @@ class GaussMarkov(Lesson):
         self.say(f"With equal, uncorrelated noise, spread is {math('σ')} times an arrow’s length.")
         self.show_formula("spread " + math("= sqrt(sum fit(w_i^2) thin σ^2) = σ thin norm(fit(w))"))
         self.against("rival", self.other)
-        worked = arrows.worked(f"{number(self.sigma)} × {number(self.error / self.sigma)} ≈ {number(self.error)}")
+        worked = arrows.worked(
+            f"{number(self.sigma)} × {number(self.error / self.sigma)} ≈ {number(self.error)}"
+        )
         self.play(hide(products).during(0, 0.5), show(self.slopes, worked).during(0.5, 1), run_time=1.0)
         names = arrows.extra_name, arrows.their_name
         self.play(self.reach.to(0.0), draw(arrows.circle), hide(names).during(0.4, 0.7), run_time=3.4)
@@ -202,7 +236,9 @@ class GaussMarkov(Lesson):
         self.say(f"Each table can estimate the spread, and give a {percent(self.level)} interval.")
         self.show_formula(f"{tint('fit', 'slope')} ± {multiple} × estimated spread")
         self.note("Simulated. The intervals assume Gaussian noise; the theorem does not.")
-        self.meanwhile(hide(self.arrows, self.rival_marks).during(0, 0.5), show(self.plot).during(0.5, 1), run_time=1)
+        self.meanwhile(
+            hide(self.arrows, self.rival_marks).during(0, 0.5), show(self.plot).during(0.5, 1), run_time=1
+        )
         self.play(*slopes.stack(self.plain), hide(self.gauges).during(0, 0.4), run_time=SWAP)
         self.readouts(self.misses)
         opening = slopes.opened.to(float(slopes.rows)), show(slopes.hits, slopes.misses).during(0, 0.01)
@@ -217,7 +253,9 @@ class GaussMarkov(Lesson):
             f"Likewise, {tint('fit', 'one band')} bounds the truth, and {tint('data', 'a wider one')} a new point."
         )
         self.show_formula(self.formula)
-        self.note(f"Simulated. Each band is a {percent(self.level)} interval at each {math('x')}, taken singly.")
+        self.note(
+            f"Simulated. Each band is a {percent(self.level)} interval at each {math('x')}, taken singly."
+        )
         self.readouts()
         widening = plot.box.to(self.layout.body) & plot.make_room_for_bands(self.level)
         self.play(hide(self.slopes).during(0, 0.3), widening, fade(0.4, self.line), run_time=1.0)
@@ -233,12 +271,19 @@ class GaussMarkov(Lesson):
         self.show_formula("Assumption 4 broken: unequal noise")
         self.note(f"{self.used}Simulated.")
         self.readouts(self.spread)
-        self.meanwhile(hide(*self.ribbons).during(0, 0.3), plot.box.to(self.left).during(0, 0.6), run_time=SWAP)
+        self.meanwhile(
+            hide(*self.ribbons).during(0, 0.3), plot.box.to(self.left).during(0, 0.6), run_time=SWAP
+        )
         self.play(*self.slopes.unstack(broken), show(self.line), run_time=SWAP)
-        self.play(show(plot.tube).during(0, 0.2), self.fanning.to(self.fan), plot.make_room(broken), run_time=2.3)
+        self.play(
+            show(plot.tube).during(0, 0.2), self.fanning.to(self.fan), plot.make_room(broken), run_time=2.3
+        )
 
         weighted = line_weights(self.x, sd=broken.sd)
-        self.weighted_line, rival = plot.estimate(weighted, "rival"), self.slopes.rival("weighted fit", weighted)
+        self.weighted_line, rival = (
+            plot.estimate(weighted, "rival"),
+            self.slopes.rival("weighted fit", weighted),
+        )
         gain = 1 - rival.spread() / self.slopes.ours.spread()
         outcome = f"has {percent(gain)} less spread" if gain > 0.01 else "gains little or nothing"
         self.say(f"A fit that {tint('rival', 'trusts quiet rows more')} {outcome}.")
@@ -270,15 +315,25 @@ class GaussMarkov(Lesson):
         plot, slope, penalty = self.plot, FAINT * self.error * self.plot.rising, Signal(0.0)
         faint = self.simulate(np.array([self.plain.mean.mean() - slope * self.x.mean(), slope]))
         best = sampling.best_penalty(slope=slope, sigma=self.sigma)
-        shrunk, tuned = Derived(lambda: line_weights(self.x, penalty=penalty())), line_weights(self.x, penalty=best)
+        shrunk, tuned = (
+            Derived(lambda: line_weights(self.x, penalty=penalty())),
+            line_weights(self.x, penalty=best),
+        )
         saved = percent(1 - faint.typical_error(tuned)[1] / self.error)
-        self.say(f"Keep all five, but allow bias: on a faint slope, {tint('rival', 'ridge')} errs {saved} less.")
+        self.say(
+            f"Keep all five, but allow bias: on a faint slope, {tint('rival', 'ridge')} errs {saved} less."
+        )
         self.show_formula("root-mean-square error " + math('= sqrt("bias"^2 + "spread"^2)'))
         self.note(f"Simulated, with a true slope of only {number(slope)}, and the best penalty for it.")
         ridge = self.slopes.rival("ridge", shrunk, narrowest=0.85 * faint.spread(tuned)[1])
         ours = Readout("least squares error", self.slopes.ours.error, "fit", self.error)
         self.readouts(ours, Readout("ridge error", ridge.error, "rival", self.error))
-        changed = self.echo.to(0.0) & self.truth.to(faint.truth) & plot.make_room(faint) & hide(plot.runs, plot.noise)
+        changed = (
+            self.echo.to(0.0)
+            & self.truth.to(faint.truth)
+            & plot.make_room(faint)
+            & hide(plot.runs, plot.noise)
+        )
         self.play(changed, *self.slopes.unstack(faint), ridge.arrive().during(0.5, 1), run_time=1.6)
         self.ridge_line = plot.estimate(shrunk, "rival")
         self.play(penalty.to(best), show(self.ridge_line, ridge.bias_arrow()).during(0, 0.3), run_time=3.0)
@@ -292,5 +347,7 @@ class GaussMarkov(Lesson):
         self.note(f"{self.used}Simulated.")
         self.readouts()
         restored = self.truth.to(self.plain.truth) & plot.make_room(self.plain)
-        self.play(hide(self.slopes, self.ridge_line).during(0, 0.5), restored, show(self.terms).during(0.5, 1))
+        self.play(
+            hide(self.slopes, self.ridge_line).during(0, 0.5), restored, show(self.terms).during(0.5, 1)
+        )
         self.play(show(self.fan_of_lines).during(0, 0.3), plot.redraw(3), run_time=2.8)

@@ -3,20 +3,38 @@
 from typing import Annotated
 
 import numpy as np
+from olsanim.scenes.figures.gd.downhill import CrossSection, GradientArrow, RescaledRuler
+from olsanim.scenes.figures.gd.terrain import Terrain
 
 import ols_core
-from ols_core import valley
+from ols_core import loss_geometry
 from ols_core.arrays import Floats
 from olsanim.errors import UserError
 from olsanim.stage.kit import (
-    RIGHT, Count, Derived, Lesson, Mark, Positive, Readout, Role, Signal, Switch,
-    beat, count, draw, fade, hide, math, number, percent, show, tint,
+    RIGHT,
+    Count,
+    Derived,
+    Lesson,
+    Mark,
+    Positive,
+    Readout,
+    Role,
+    Signal,
+    Switch,
+    beat,
+    count,
+    draw,
+    fade,
+    hide,
+    math,
+    number,
+    percent,
+    show,
+    tint,
 )  # fmt: skip
 from olsanim.stage.panels.coefficients import CoefficientSpace, equation
 from olsanim.stage.panels.data import DataPlot, y_axis
-from olsanim.stage.panels.gd.downhill import CrossSection, GradientArrow, RescaledRuler
 from olsanim.stage.panels.progress import LossPlot, run_to, so_far
-from olsanim.stage.panels.gd.terrain import Terrain
 
 LOSS = math('residual(L) = "mean"(residual(e)^2), quad residual(e) = data(y) - fit(hat(y))')
 GRADIENT = math('∇residual(L) = -2 thin ("mean"(residual(e)), thick "mean"(data(x) thin residual(e)))')
@@ -52,10 +70,17 @@ class GradientDescent(Lesson):
         self.bowl = bowl = Terrain(self.stage, main, space, self.rim)
         self.beta: Switch[Floats] = Switch(self.first)
         self.point = Derived(lambda: bowl.place(self.beta()))
-        self.step, self.eta, self.raised, self.colour = Signal(0.0), Signal(0.0), Signal(0.0), Signal[Role]("fit")
+        self.step, self.eta, self.raised, self.colour = (
+            Signal(0.0),
+            Signal(0.0),
+            Signal(0.0),
+            Signal[Role]("fit"),
+        )
         self.marker = bowl.marker(self.point, self.colour, raised=self.raised)
         rows, box, y = self.drawn, self.layout.body, y_axis(self.drawn, pad=0.2)
-        self.plot = DataPlot(self.stage, box, rows, self.beta, rescaling=space.rescaling, colour=self.colour, y=y)
+        self.plot = DataPlot(
+            self.stage, box, rows, self.beta, rescaling=space.rescaling, colour=self.colour, y=y
+        )
         self.plot.make_room_for(self.run.path[: 1 if self.run.diverged else 2])
         name = f"{self.x_name}, standardised"
         self.ruler = RescaledRuler(self.plot, name, self.beta, lambda: space.rescaling, bowl.change)
@@ -69,9 +94,11 @@ class GradientDescent(Lesson):
 
     def starting_point(self) -> Floats:
         if self.start is None:
-            return valley.hillside(self.problem, 2 * self.variance, along=0.6)
+            return loss_geometry.start_point(self.problem, 2 * self.variance, along=0.6)
         if len(self.start) != len(self.problem.optimum):
-            raise UserError(f"start needs {len(self.problem.optimum)} numbers: the intercept, then each slope.")
+            raise UserError(
+                f"start needs {len(self.problem.optimum)} numbers: the intercept, then each slope."
+            )
         first, plane = self.space.rescaling.from_original(self.start), self.space.plane
         if not 1e-9 < plane.bowl.excess(plane.project(first)) / self.variance < 1e12:
             raise UserError("start is at the answer already, or too far from it to draw. Choose another.")
@@ -79,7 +106,7 @@ class GradientDescent(Lesson):
 
     def descend(self, rate: float, steps: int | None) -> ols_core.Run:
         if steps is None:
-            return valley.descend_until_close(self.problem, rate=rate, start=self.first)
+            return loss_geometry.descend_until_close(self.problem, rate=rate, start=self.first)
         return ols_core.gradient_descent(self.problem, rate=rate, start=self.first, steps=steps, tolerance=0)
 
     def walk_along(self, path: Floats, step: float = 0.0) -> None:
@@ -117,14 +144,18 @@ class GradientDescent(Lesson):
         self.readouts(*self.numbers, self.loss)
         self.play(bowl.from_the_side(), hide(self.guides), draw(self.plot.residuals), run_time=1.6)
         self.play(self.raised.to(1.0), run_time=1.0)
-        trials, tried = valley.scatter(plane.bowl, self.rim, 260), list[Mark]()
+        trials, tried = loss_geometry.scatter(plane.bowl, self.rim, 260), list[Mark]()
         for trial in trials[[110, 14]]:
             tried += bowl.stems(self.point())
             self.play(show(tried).during(0, 0.1), self.beta.to(plane.lift(trial)), run_time=1.25)
 
-        self.say(f"Together they make a bowl. Its {tint('optimum', 'lowest point')} is the best {self.model}.")
+        self.say(
+            f"Together they make a bowl. Its {tint('optimum', 'lowest point')} is the best {self.model}."
+        )
         wave, delays = Signal(0.0), np.linspace(0, 1.5, len(trials))
-        cloud = bowl.dots(lambda: bowl.on_surface(trials, np.clip(wave() - delays, 0, 1)), "surface", radius=3.8)
+        cloud = bowl.dots(
+            lambda: bowl.on_surface(trials, np.clip(wave() - delays, 0, 1)), "surface", radius=3.8
+        )
         self.play(show(cloud).during(0, 0.15), wave.to(2.5).steadily(), run_time=1.7)
         self.play(draw(bowl.surface), show(bowl.contours), hide(cloud, tried).during(0.5, 1), run_time=1.5)
         self.play(show(bowl.optimum), self.beta.to(self.first), run_time=0.9)
@@ -168,7 +199,7 @@ class GradientDescent(Lesson):
     def descent(self) -> None:
         """The real iterates on the turning bowl, with the line and the loss in step."""
         bowl, run, gradient, share = self.bowl, self.run, self.gradient, self.rate / self.problem.rate_limit
-        self.pause_at = valley.first_step_within(self.problem, run, DECENT * self.variance)
+        self.pause_at = loss_geometry.first_step_within(self.problem, run, DECENT * self.variance)
         if share >= 1:
             self.pause_at = min(run.steps, 12)
             self.say("Step after step overshoots, and at this rate the bouncing never dies down.")
@@ -181,10 +212,14 @@ class GradientDescent(Lesson):
         self.readouts(self.counter, *self.numbers, self.loss)
         self.walk_along(run.path, 1.0)
         data_box, loss_box = self.side.columns(1, 1) if self.layout.is_tall else self.side.rows(0.6, 0.4)
-        self.losses = LossPlot(self.stage, loss_box, self.pause_at, run.loss[: self.pause_at + 1], self.problem.minimum)
+        self.losses = LossPlot(
+            self.stage, loss_box, self.pause_at, run.loss[: self.pause_at + 1], self.problem.minimum
+        )
         self.walk, self.climb = (bowl.route(run.path, self.step, lifted=lifted) for lifted in (False, True))
         goal = bowl.name("best", self.problem.optimum, "optimum")
-        self.play(hide(gradient.contour, gradient.arrow, gradient.move, self.floor), show(self.walk), run_time=0.3)
+        self.play(
+            hide(gradient.contour, gradient.arrow, gradient.move, self.floor), show(self.walk), run_time=0.3
+        )
         self.play(bowl.look_at(bowl.whole), self.plot.box.to(data_box), run_time=0.7)
         self.play(bowl.turn(44, 38), show(bowl.surface, self.climb).during(0.2, 0.8), run_time=1.2)
         arriving = show(goal, self.losses, self.losses.curve(run, self.step)).during(0, 0.08)
@@ -195,13 +230,15 @@ class GradientDescent(Lesson):
     def stall(self) -> None:
         """The line looks decent while its coefficients are still far off."""
         bowl, run, best = self.bowl, self.run, self.problem.optimum
-        here, left = run.path[self.pause_at], valley.distance_left(self.problem, run.path)
+        here, left = run.path[self.pause_at], loss_geometry.distance_left(self.problem, run.path)
         excess, after = float(self.problem.excess(here)), f"After {count(self.pause_at, 'step')}"
         if excess > DECENT * self.variance:
             loss, least = number(run.loss[self.pause_at]), number(self.problem.minimum)
             self.say(f"{after} the loss is {loss}, and the least possible is {least}.")
         elif self.space.plane.is_slice:
-            self.say(f"{after} the fit looks decent, with {percent(left[self.pause_at])} of the way still to go.")
+            self.say(
+                f"{after} the fit looks decent, with {percent(left[self.pause_at])} of the way still to go."
+            )
         else:
             worst = int(np.argmax(np.abs(here - best)))
             found, wanted = tint("fit", number(here[worst])), tint("optimum", number(best[worst]))
@@ -232,9 +269,15 @@ class GradientDescent(Lesson):
         rate.set(min(self.rate, limit))
         self.readouts(self.rate_readout)
         room = self.bowl.map_of(*(trial.path for trial in self.trials)) & self.beta.to(self.first)
-        self.play(hide(self.walk, self.plot).during(0, 0.4), room, show(self.section).during(0.5, 1), run_time=1.0)
+        self.play(
+            hide(self.walk, self.plot).during(0, 0.4), room, show(self.section).during(0.5, 1), run_time=1.0
+        )
         self.trial = [*self.section.trial(self.first, self.beta), self.bowl.line_along(self.first, 0)]
-        self.play(show(self.trial).during(0, 0.3), self.beta.to(lambda: self.first + rate() * downhill), run_time=1.5)
+        self.play(
+            show(self.trial).during(0, 0.3),
+            self.beta.to(lambda: self.first + rate() * downhill),
+            run_time=1.5,
+        )
         self.play(rate.to(limit), run_time=1.6)
         self.say(f"The steep walls set that limit{', so the flat floor is slow going' * self.narrow}.")
         self.show_formula(f"{math('η < 2')} / curvature = 2 / {number(self.problem.curvatures[0])}")
@@ -278,7 +321,7 @@ class GradientDescent(Lesson):
 
         problem, start = bowl.slice().problem, bowl.standard.from_original(self.first)
         self.eta.set(problem.rate_limit / 2)
-        run = valley.descend_until_close(problem, rate=self.eta(), start=start)
+        run = loss_geometry.descend_until_close(problem, rate=self.eta(), start=start)
         if run.steps == 1:
             self.say(
                 f"Downhill now points straight at the best. With {ETA} = {number(self.eta())}, one step lands there."
@@ -290,6 +333,8 @@ class GradientDescent(Lesson):
         self.readouts(self.rate_readout, self.counter, self.loss)
         self.walk_along(path := bowl.standard.to_original(run.path))
         self.play(draw(bowl.arrow(*bowl.on_floor(bowl.place(path[:2])))), run_time=1.4)
-        self.play(show(bowl.route(path, self.step)).during(0, 0.05), run_to(self.step, run.steps), run_time=2.4)
+        self.play(
+            show(bowl.route(path, self.step)).during(0, 0.05), run_to(self.step, run.steps), run_time=2.4
+        )
         answer = tint("optimum", equation(self.data, self.data.fit.coefficients, 3))
         self.say(f"In the table’s units, {answer} fits best.")

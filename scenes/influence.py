@@ -4,20 +4,36 @@ from typing import Annotated
 
 import numpy as np
 from msgspec import Meta
+from olsanim.scenes.figures.influence.cook import D, LinePlane, Shifts, radii_up_to, score
+from olsanim.scenes.figures.influence.influence_map import InfluenceMap, spots
+from olsanim.scenes.figures.influence.leverage import Lens, LeverageStrip
+from olsanim.scenes.figures.influence.suspects import Suspects
+from olsanim.scenes.figures.influence.tug import TugPlot
 
 import ols_core
 from ols_core import steering
 from ols_core.arrays import Indices
 from olsanim.stage.kit import (
-    FRONT, Derived, Lesson, Overlay, Readout, Signal, Switch,
-    beat, draw, fade, geometric, hide, lerp, math, percent, short_name, show, tint,
+    FRONT,
+    Derived,
+    Lesson,
+    Overlay,
+    Readout,
+    Signal,
+    Switch,
+    beat,
+    draw,
+    fade,
+    geometric,
+    hide,
+    lerp,
+    math,
+    percent,
+    short_name,
+    show,
+    tint,
 )  # fmt: skip
-from olsanim.stage.panels.influence.cook import D, LinePlane, Shifts, radii_up_to, score
-from olsanim.stage.panels.experiment import Experiment, change, numbering
-from olsanim.stage.panels.influence.influence_map import InfluenceMap, spots
-from olsanim.stage.panels.influence.leverage import Lens, LeverageStrip
-from olsanim.stage.panels.influence.suspects import Suspects
-from olsanim.stage.panels.influence.tug import TugPlot
+from olsanim.stage.panels.added_points import Experiment, change, numbering
 
 FOLLOWING = f"{math('column(h)')} = line’s move at that {math('x')} ÷ point’s move"
 DISTANCE = 'surface(D) = ∑ surface("shift")^2 slash (p thin s^2)'
@@ -35,7 +51,9 @@ class Influence(Lesson):
     formula = math("fit(hat(y)) = fit(β_0) + fit(β_1) thin data(x)")
     order = 9
 
-    outlier: Annotated[tuple[float, float] | None, "the x and y of point C; by default far out and off the line"] = None
+    outlier: Annotated[
+        tuple[float, float] | None, "the x and y of point C; by default far out and off the line"
+    ] = None
     row: Annotated[str | None, "a real row to play point C, by its label or its number in the file"] = None
     copies: Annotated[int, Meta(ge=2, le=30), "how many copies of C mask each other"] = 10
 
@@ -47,7 +65,9 @@ class Influence(Lesson):
         self.plot = plot = TugPlot(self.stage, self.layout.body, trial.rows, trial.places)
         self.rings = [plot.ring(place) for place in trial.places]
         self.letters = [plot.tag(name, place) for name, place in zip("ABC", trial.places, strict=True)]
-        self.slope = Readout("slope", lambda: plot.beta()[1], "fit", max(abs(self.before[1]), abs(self.after[1])))
+        self.slope = Readout(
+            "slope", lambda: plot.beta()[1], "fit", max(abs(self.before[1]), abs(self.after[1]))
+        )
         self.leverage = Readout(f"leverage {math('h')}", plot.leverage, "column", like=1.0)
         self.cook = Readout(f"Cook’s {D}", plot.distance, "surface", like=1.0)
 
@@ -58,7 +78,9 @@ class Influence(Lesson):
         self.say("Add one of these three odd points. Which would move the line most?")
         self.note(self.trial.note + self.trial.added)
         self.play(draw(plot.points), draw(plot.model).during(0.5, 1), run_time=1.8)
-        self.play(*(show(self.rings[k], self.letters[k]).during(k / 3, (k + 1) / 3) for k in range(3)), run_time=1.8)
+        self.play(
+            *(show(self.rings[k], self.letters[k]).during(k / 3, (k + 1) / 3) for k in range(3)), run_time=1.8
+        )
         self.wait(1.0)
 
     @beat
@@ -86,7 +108,9 @@ class Influence(Lesson):
         back = plot.point.to(plot.mean) & plot.box.to(below)
         gone = hide(self.lens, self.lens.in_place, plot.names, self.rings[::2], self.letters[::2])
         self.play(gone.during(0, 0.25), back.during(0.25, 1), run_time=1.3)
-        self.play(show(strip, strip.guides).during(0, 0.15), plot.point.to(self.b).during(0.1, 1), run_time=3.7)
+        self.play(
+            show(strip, strip.guides).during(0, 0.15), plot.point.to(self.b).during(0.1, 1), run_time=3.7
+        )
         self.say(f"Nudge it here, and the line follows {percent(plot.leverage())} of the way.")
         nudged = lerp(self.b, self.c, 0.65)
         self.meanwhile(strip.unroll(), hide(strip.guides[-1]), show(strip.share), run_time=0.8)
@@ -96,7 +120,9 @@ class Influence(Lesson):
     def pull(self) -> None:
         """Off the line as well, the point takes the line with it, and Cook's distance measures how far."""
         plot, trial = self.plot, self.trial
-        self.say(f"Now pull it to {C}. The slope {change(self.before[1], self.after[1], ('optimum', 'fit'))}.")
+        self.say(
+            f"Now pull it to {C}. The slope {change(self.before[1], self.after[1], ('optimum', 'fit'))}."
+        )
         self.readouts(self.slope, self.leverage, self.cook)
         back = plot.box.to(self.layout.body) & show(self.rings, self.letters)
         self.play(hide(self.strip).during(0, 0.3), back.during(0.2, 1), run_time=0.9)
@@ -106,7 +132,9 @@ class Influence(Lesson):
         left, right = self.layout.body.split(0.68, 0.32 if self.layout.is_wide else 0.42)
         self.other = Switch(self.before)
         self.shifts = shifts = Shifts(self.stage, self.layout.body, plot, self.other).shown()
-        gone = hide(plot.gap, plot.share, plot.wedge, self.rings[:2], self.letters[:2]) & fade(0.3, plot.points)
+        gone = hide(plot.gap, plot.share, plot.wedge, self.rings[:2], self.letters[:2]) & fade(
+            0.3, plot.points
+        )
         self.play(gone, plot.box.to(left), draw(shifts.bars), show(shifts.example), run_time=1.1)
         shifts.move_to(right, shifts.total()).finish()
         self.play(shifts.grown.to(1.0).steadily(), run_time=1.2)
@@ -119,7 +147,9 @@ class Influence(Lesson):
         self.play(show(shifts.unit), run_time=0.7)
         self.play(draw(shifts.grid), show(shifts.score).during(0.6, 1), run_time=1.6)
         self.say(f"So {(A, B, C)[trial.distances.argmax()]} moves the line most, and {B} not at all.")
-        self.scores = [plot.tag(f"{'ABC'[k]}: {D} = {score(trial.distances[k])}", trial.places[k]) for k in range(3)]
+        self.scores = [
+            plot.tag(f"{'ABC'[k]}: {D} = {score(trial.distances[k])}", trial.places[k]) for k in range(3)
+        ]
         gone = hide(self.letters, shifts.bars, shifts.traces, shifts.example) & show(plot.points)
         self.play(gone.during(0, 0.4), show(self.scores, self.rings).during(0.4, 1), run_time=0.9)
 
@@ -134,7 +164,9 @@ class Influence(Lesson):
         self.note(self.trial.note)
         self.readouts()
         at = 0.0 if plot.x_range()[0] < 0 < x.min() else float(x.min())
-        self.plane = plane = LinePlane(self.stage, self.side, steering.Ruler.of(found.fit), self.before, at, near)
+        self.plane = plane = LinePlane(
+            self.stage, self.side, steering.Ruler.of(found.fit), self.before, at, near
+        )
         gone = hide(self.scores, self.rings, self.shifts, plot.old_line, plot.names)
         self.play(gone.during(0, 0.3), (plot.box.to(self.main) & show(self.letters[2])).during(0.3, 1))
         self.play(show(plane).during(0, 0.3), *plane.take_in(plot), run_time=2.2)
@@ -192,10 +224,14 @@ class Influence(Lesson):
         starts = plot.to_screen(np.column_stack([plot.fit().x, plot.fit().y]))
         flying = chart.arrivals(Overlay(self.stage, self.layout.body).shown(), starts, seen[2], flown)
         gone = hide(self.plane, self.peeled, self.shifts, self.shifts.bars)
-        self.play(gone.during(0, 0.5), show(chart, flying, plot.points, plot.old_line, plot.wedge).during(0.5, 1))
+        self.play(
+            gone.during(0, 0.5), show(chart, flying, plot.points, plot.old_line, plot.wedge).during(0.5, 1)
+        )
         self.play(flown.to(1.0).steadily(), run_time=2.2)
         cloud = chart.scatter(lambda: spots(plot.found(), np.arange(plot.index)))
-        self.spot = chart.dots(lambda: spots(plot.found(), plot.index), "residual", radius=10, glow=True, z=FRONT)
+        self.spot = chart.dots(
+            lambda: spots(plot.found(), plot.index), "residual", radius=10, glow=True, z=FRONT
+        )
         visited = [mark for k in range(3) for mark in chart.name("ABC"[k], seen[k, -1])]
         self.play(hide(flying), show(cloud, self.spot, visited, self.rings, self.letters), run_time=0.5)
 
@@ -208,7 +244,9 @@ class Influence(Lesson):
         self.play(plot.point.to(self.c if self.trial.rows.fit.exact else self.b), run_time=1.5)
         n, worry = plot.fit().n, ", and worry above 1" if chart.worry else ""
         self.say(f"As a rule of thumb, look at any {D} above 4/{math('n')}{worry}.")
-        self.note(f"{self.trial.note}Here {math('n')} = {n} rows. The 4/{math('n')} rule often flags sound rows too.")
+        self.note(
+            f"{self.trial.note}Here {math('n')} = {n} rows. The 4/{math('n')} rule often flags sound rows too."
+        )
         flagged = np.flatnonzero(plot.found().cooks_distance[:-1] > 4 / n)
         flags = [plot.rings(flagged), chart.dots(spots(plot.found(), flagged), "ink", radius=12, ring=True)]
         self.play(show(chart.rule).during(0, 0.4), draw(*flags).during(0.4, 1), run_time=2)
@@ -220,18 +258,30 @@ class Influence(Lesson):
         plot, chart = self.plot, self.map
         self.say(f"Copies of {C} mask each other: leave one out, and the rest hold the line.")
         self.note(self.trial.note)
-        self.play(hide(self.marks, self.rings, self.letters).during(0, 0.4), plot.point.to(self.c), run_time=1.0)
+        self.play(
+            hide(self.marks, self.rings, self.letters).during(0, 0.4), plot.point.to(self.c), run_time=1.0
+        )
         first, totals = plot.distance(), range(1, self.copies + 1)
         fits = [steering.with_point(plot.base, self.c, copies=total) for total in totals]
-        trail = chart.trail(np.array([spots(ols_core.influence(fit), plot.index) for fit in fits]), plot.copies)
+        trail = chart.trail(
+            np.array([spots(ols_core.influence(fit), plot.index) for fit in fits]), plot.copies
+        )
         dotted, name = plot.one_fewer(fits[-1].coefficients)
         clean = plot.reference("without any", self.before, "optimum")[1]
-        self.marks = [plot.tag(lambda: f"C × {int(plot.copies())}", self.c), clean, dotted, *trail, *plot.copy_rings()]
+        self.marks = [
+            plot.tag(lambda: f"C × {int(plot.copies())}", self.c),
+            clean,
+            dotted,
+            *trail,
+            *plot.copy_rings(),
+        ]
         self.meanwhile(show(self.marks), run_time=0.3)
         self.meanwhile(show(name).during(0.3, 0.45), run_time=4.0)
         more = plot.copies.to(self.copies, geometric) & chart.n.to(float(plot.index + self.copies))
         self.play(more, run_time=4.0)
-        self.say(f"The line moves further, yet a copy’s {D} falls from {score(first)} to {score(plot.distance())}.")
+        self.say(
+            f"The line moves further, yet a copy’s {D} falls from {score(first)} to {score(plot.distance())}."
+        )
         self.marks.append(name)
 
     @beat
@@ -253,7 +303,9 @@ class Influence(Lesson):
             self.say(f"In the original data, {masked if len(group) else alone}.")
         else:
             self.say("The original data is fitted exactly, so leaving a row out changes nothing.")
-        self.note(f"With no residuals, {math('r')} is drawn as 0." if data.fit.exact else numbering(data, named))
+        self.note(
+            f"With no residuals, {math('r')} is drawn as 0." if data.fit.exact else numbering(data, named)
+        )
         self.return_to(own)
         self.play(own.point_out(named), run_time=0.8)
         if len(pinned):

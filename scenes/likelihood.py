@@ -3,19 +3,35 @@
 from typing import Annotated
 
 import numpy as np
+from olsanim.scenes.figures.likelihood.beliefs import BeliefPlot, ProductPlot
+from olsanim.scenes.figures.likelihood.bells import Bell, Bells, LinePlot
+from olsanim.scenes.figures.likelihood.profiles import BellPlot, ProfilePlot
 
 from ols_core import likelihood
+from ols_core.lessons.likelihood import Pivot
 from ols_core.likelihood import Belief, Evidence, SlopeEvidence
-from ols_core.pivoting import Pivot
 from olsanim.errors import UserError
 from olsanim.stage.kit import (
-    FRONT, Derived, Lesson, Plot, Positive, Readout, Seed, Signal,
-    beat, draw, fade, geometric, hide, math, number, percent, show, tint,
+    FRONT,
+    Derived,
+    Lesson,
+    Plot,
+    Positive,
+    Readout,
+    Seed,
+    Signal,
+    beat,
+    draw,
+    fade,
+    geometric,
+    hide,
+    math,
+    number,
+    percent,
+    show,
+    tint,
 )  # fmt: skip
 from olsanim.stage.numerals import power_of_ten
-from olsanim.stage.panels.likelihood.beliefs import BeliefPlot, ProductPlot
-from olsanim.stage.panels.likelihood.bells import Bell, Bells, LinePlot
-from olsanim.stage.panels.likelihood.profiles import BellPlot, ProfilePlot
 from olsanim.stage.panels.progress import run_to
 
 DENSITY = math("p(residual(e)) ∝ σ^(-1) exp(-residual(e^2) slash (2 σ^2))")
@@ -45,7 +61,9 @@ class Likelihood(Lesson):
         natural = float(table.y.std() / table.x.std())
         self.tau = Signal(self.prior_sd or float(f"{natural:.2g}"))
         if not natural / 1000 <= self.tau() <= natural * 1000:
-            raise UserError(f"prior_sd is too far from this table's slopes to draw. Try about {number(natural, 2)}.")
+            raise UserError(
+                f"prior_sd is too far from this table's slopes to draw. Try about {number(natural, 2)}."
+            )
         self.slope, self.bell = Signal(pivot.slope - 0.7 * pivot.reach), Bell(pivot.sigma)
         self.sign = float(np.copysign(1, pivot.slope))
         self.beta = Derived(lambda: pivot.line(self.slope(), laplace=self.bell.laplace()))
@@ -77,7 +95,9 @@ class Likelihood(Lesson):
         self.say("Why square the residuals? Ask which line makes these rows most likely.")
         self.play(draw(plot.points), run_time=1.8)
         self.play(draw(self.line), run_time=1.6)
-        self.say(f"Suppose that the noise {math('ε')} follows a Gaussian {tint('fit', 'bell')}, of width {SIGMA}.")
+        self.say(
+            f"Suppose that the noise {math('ε')} follows a Gaussian {tint('fit', 'bell')}, of width {SIGMA}."
+        )
         self.own_up(f"The fit is exact, so {SIGMA} is made up." if self.table.fit.exact else "")
         x, y = plot.rows.x[:, 0], plot.rows.y
         others = (y - plot.at(self.beta, x)[:, 1])[:: 1 + len(y) // 80]
@@ -91,7 +111,9 @@ class Likelihood(Lesson):
         self.show_formula(DENSITY)
         self.play(draw(*face.stem))
         self.play(self.slope.through(self.pivot.slope, self.slope()), run_time=3.2)
-        self.say(f"For independent rows, all those heights multiply into the {tint('residual', 'likelihood')}.")
+        self.say(
+            f"For independent rows, all those heights multiply into the {tint('residual', 'likelihood')}."
+        )
         drawn = f" {len(others)} heights are drawn." * (len(others) < len(y))
         self.own_up(f"The product is over all {self.data.n:,} rows.{drawn}")
         self.show_formula(PRODUCT)
@@ -110,7 +132,9 @@ class Likelihood(Lesson):
         self.swap(self.face, self.profile)
         self.play(self.slope.to(pivot.slope + pivot.reach), run_time=4.0)
         self.profile.traced.set(True)
-        self.say(f"The likeliest slope is {tint('optimum', number(pivot.slope))}: exactly that of least squares.")
+        self.say(
+            f"The likeliest slope is {tint('optimum', number(pivot.slope))}: exactly that of least squares."
+        )
         self.own_up("The curve scores each slope. It is not the slope’s probability.")
         self.play(self.slope.to(pivot.slope), show(self.profile.best).during(0.6, 1), run_time=2.4)
 
@@ -125,7 +149,9 @@ class Likelihood(Lesson):
         hide(self.face.crowd).finish()
         self.swap(self.profile, self.face)
         self.play(self.bell.logged.through(0.5, 1.0), run_time=3.8)
-        self.say(f"The product becomes a sum of {tint('residual', 'squares')}, and the likeliest line makes it least.")
+        self.say(
+            f"The product becomes a sum of {tint('residual', 'squares')}, and the likeliest line makes it least."
+        )
         self.show_formula(SQUARES)
         self.play(self.slope.to(pivot.slope - 0.7 * pivot.reach), run_time=2.2)
         self.swap(self.face, self.profile)
@@ -172,10 +198,18 @@ class Likelihood(Lesson):
         self.evidence = Evidence.of(np.column_stack([np.ones(table.n), levers]), table.y[order])
         self.seen, self.sureness, arrived = Signal(0.0), Signal(1.0), Signal(0.0)
         middle, spread = (table.y.min() + table.y.max()) / 2, float(np.ptp(table.y)) / 4
-        self.before = Derived(lambda: Belief.prior([spread / max(self.sureness(), 1e-4), self.tau()], mean=[middle, 0]))
+        self.before = Derived(
+            lambda: Belief.prior([spread / max(self.sureness(), 1e-4), self.tau()], mean=[middle, 0])
+        )
         self.after = Derived(lambda: self.evidence.update(self.before(), rows=self.seen(), sigma=pivot.sigma))
         self.plane = plane = BeliefPlot(
-            self.stage, self.side, f"level at mean {self.x_name}", self.before, self.after, self.seen, self.sign
+            self.stage,
+            self.side,
+            f"level at mean {self.x_name}",
+            self.before,
+            self.after,
+            self.seen,
+            self.sign,
         )
         fan = Derived(lambda: self.after().draws(FAN, seed=self.seed))
         self.fan = [plot.lines(fan, plane.colour, width=1.5), plane.dots(fan, plane.colour, radius=4)]
@@ -185,22 +219,34 @@ class Likelihood(Lesson):
         self.own_up("")
         self.readouts()
         one = Signal(self.before().mean)
-        example = [plot.lines(one, "ink"), *plot.level(one), plane.dots(one, "ink", radius=10, glow=True, z=FRONT)]
+        example = [
+            plot.lines(one, "ink"),
+            *plot.level(one),
+            plane.dots(one, "ink", radius=10, glow=True, z=FRONT),
+        ]
         leaving = hide(self.bells.marks, self.line, self.ghost, self.profile, plot.points)
         self.play(leaving.during(0, 0.45), show(plane, example).during(0.55, 1), run_time=1.2)
-        self.play(one.through(np.array([middle + spread, 0]), np.array([middle + spread, self.tau()])), run_time=3.4)
+        self.play(
+            one.through(np.array([middle + spread, 0]), np.array([middle + spread, self.tau()])), run_time=3.4
+        )
 
         self.say(f"A {tint('column', 'prior')} says which lines we expect before seeing any rows.")
-        mass = f"Ellipses hold {percent(likelihood.ellipse_mass(1))} and {percent(likelihood.ellipse_mass(2))}."
+        mass = (
+            f"Ellipses hold {percent(likelihood.ellipse_mass(1))} and {percent(likelihood.ellipse_mass(2))}."
+        )
         self.own_up(f"This example borrows its scale from the table. {mass}")
-        self.play(show(plane.beliefs).during(0, 0.4), draw(*self.fan).during(0.3, 1), hide(example), run_time=2.4)
+        self.play(
+            show(plane.beliefs).during(0, 0.4), draw(*self.fan).during(0.3, 1), hide(example), run_time=2.4
+        )
 
         self.say(
             f"A row favours the {tint('residual', 'strip')} of lines that pass near it. Multiply the prior by that."
         )
         self.show_formula(math('fit("posterior") ∝ column("prior") × residual("likelihood")'))
         self.own_up(f"{SIGMA} is taken as known. {mass}")
-        self.count = Readout("rows", lambda: f"{round(max(self.seen(), arrived())):,}", "data", like=f"{table.n:,}")
+        self.count = Readout(
+            "rows", lambda: f"{round(max(self.seen(), arrived())):,}", "data", like=f"{table.n:,}"
+        )
         self.readouts(self.count)
         plot.presence.set(lambda: np.clip(max(self.seen(), arrived()) - ranks, 0, 1))
         self.strip = plane.strip(levers[0], table.y[order[0]], 2 * pivot.sigma)

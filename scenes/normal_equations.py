@@ -3,18 +3,42 @@
 from typing import Annotated
 
 import numpy as np
+from olsanim.scenes.figures.normal_equations.balance_map import SWEEP, BalanceMap
+from olsanim.scenes.figures.normal_equations.springs import (
+    PULLS,
+    SpringPlot,
+    beside_formulas,
+    beside_matrices,
+)
+from olsanim.scenes.figures.normal_equations.table_sheet import TableSheet, workable
+from olsanim.scenes.figures.normal_equations.upright import Upright
+from olsanim.scenes.figures.normal_equations.working import Working
 
-from ols_core.balance import Balance, Sums, line_through
+from ols_core.lessons.normal_equations import Balance, Sums, line_through
 from olsanim.errors import UserError
 from olsanim.stage.kit import (
-    Derived, Lesson, Mark, Readout, Role, Signal, Text, Tween,
-    beat, count, draw, fade, hide, lerp, math, number, short_name, show, signed, span, tint,
+    Derived,
+    Lesson,
+    Mark,
+    Readout,
+    Role,
+    Signal,
+    Text,
+    Tween,
+    beat,
+    count,
+    draw,
+    fade,
+    hide,
+    lerp,
+    math,
+    number,
+    short_name,
+    show,
+    signed,
+    span,
+    tint,
 )  # fmt: skip
-from olsanim.stage.panels.normal_equations.balance_map import SWEEP, BalanceMap
-from olsanim.stage.panels.normal_equations.springs import PULLS, SpringPlot, beside_formulas, beside_matrices
-from olsanim.stage.panels.normal_equations.table_sheet import TableSheet, workable
-from olsanim.stage.panels.normal_equations.upright import Upright
-from olsanim.stage.panels.normal_equations.working import Working
 
 MISS = "(data(y) - fit(β_0) - fit(β_1) column(x))"
 LOSS = f"residual(L) = 1/n ∑ {MISS}^2"
@@ -41,7 +65,9 @@ class NormalEquations(Lesson):
     title = "The normal equations"
     order = 2
 
-    guess: Annotated[tuple[float, float] | None, "an intercept and slope, in the units shown, to try too"] = None
+    guess: Annotated[tuple[float, float] | None, "an intercept and slope, in the units shown, to try too"] = (
+        None
+    )
 
     def setup(self) -> None:
         self.table = table = workable(self.data, self.data)
@@ -55,16 +81,24 @@ class NormalEquations(Lesson):
         self.pairs = [line_through(x[rows], y[rows]) for rows in ([first, second], [first, third])]
         slope, swing = Sums.of(x, y).slope_through_origin, 0.45 * np.abs(y).max() / np.abs(x).max()
         self.pinned = np.array([(0, slope - swing), (0, slope + swing), (0, slope)])
-        self.free = np.array([unhinged(balance.moved(0.6, -0.4)), lerp(self.pinned[2], table.fit.coefficients, 0.9)])
+        self.free = np.array(
+            [unhinged(balance.moved(0.6, -0.4)), lerp(self.pinned[2], table.fit.coefficients, 0.9)]
+        )
         sheet.expect(np.vstack([self.pinned, self.free, *self.pairs]))
 
         self.matrices = beside_matrices(self.layout, sheet.has_room)
-        self.plot = SpringPlot(self.stage, self.matrices[1], workable(self.drawn, self.data), balance, self.line)
-        self.loss = Readout("loss", lambda: self.plot.balance().loss(self.line()), "residual", balance.y_spread**2 / 10)
+        self.plot = SpringPlot(
+            self.stage, self.matrices[1], workable(self.drawn, self.data), balance, self.line
+        )
+        self.loss = Readout(
+            "loss", lambda: self.plot.balance().loss(self.line()), "residual", balance.y_spread**2 / 10
+        )
         self.wrong = unhinged(self.plot.held) if self.guess is None else np.array(self.guess)
         with np.errstate(over="ignore", invalid="ignore"):
             if not balance.loss(self.hinged(self.wrong)) < 1e4 * balance.y_spread**2:
-                raise UserError("guess is too far from the rows to draw. Give an intercept and slope nearer to them.")
+                raise UserError(
+                    "guess is too far from the rows to draw. Give an intercept and slope nearer to them."
+                )
 
     def small_print(self, words: str = "", *, hinged: bool = True) -> None:
         notes, name = [words], self.table.x_names[0]
@@ -88,13 +122,18 @@ class NormalEquations(Lesson):
         self.say(f"With a slope alone, the {tint('fit', 'line')} is pinned to the origin.")
         self.show_formula(math("fit(hat(y)) = fit(β_1) column(x)"))
         self.line.set(self.hinged(self.pinned[0]))
-        origin, wide = plot.origin(), plot.zoom(span(np.append(rows.x, 0), 0.1), span(np.append(rows.y, 0), 0.16))
+        origin, wide = (
+            plot.origin(),
+            plot.zoom(span(np.append(rows.x, 0), 0.1), span(np.append(rows.y, 0), 0.16)),
+        )
         self.play(sheet.as_model(box, ones=False), wide, run_time=1.2)
         self.play(draw(plot.model), show(origin), run_time=0.6)
         self.play(self.line.through(*self.hinged(self.pinned[1:])), run_time=2.2)
 
         self.say(f"A {tint('column', 'column of ones')} adds an intercept, and sets the line free.")
-        self.show_formula(math("fit(hat(y)) = fit(β_0) column(bold(1)) + fit(β_1) column(x) = column(X) fit(β)"))
+        self.show_formula(
+            math("fit(hat(y)) = fit(β_0) column(bold(1)) + fit(β_1) column(x) = column(X) fit(β)")
+        )
         self.play(sheet.as_model(box, ones=True), run_time=1.1)
         self.origin = [*origin, sheet.band(sheet.around(sheet.ones), "column")]
         self.play(show(self.origin).during(0, 0.3), self.line.through(*self.hinged(self.free)), run_time=2.4)
@@ -133,7 +172,9 @@ class NormalEquations(Lesson):
         def colour() -> Role:
             return "fit" if met() else "residual"
 
-        ring = self.plot.ring(self.table.x[row, 0], self.table.y[row], lambda: "hit" if met() else "miss", colour)
+        ring = self.plot.ring(
+            self.table.x[row, 0], self.table.y[row], lambda: "hit" if met() else "miss", colour
+        )
         return [*ring, *self.sheet.light_row(row, colour)]
 
     @beat
@@ -143,7 +184,9 @@ class NormalEquations(Lesson):
         self.show_formula(f"{tint('residual', 'loss')} {math(LOSS)}")
         self.small_print("" if plot.has_every_spring else "Only some springs are drawn.")
         size = min(box.width / 16, box.height / 8)  # at which the longest and the tallest steps fit
-        self.steps = [Text(self.stage, steps[k][0], half, size=size) for k, half in enumerate(box.rows(1, 1, gap=8))]
+        self.steps = [
+            Text(self.stage, steps[k][0], half, size=size) for k, half in enumerate(box.rows(1, 1, gap=8))
+        ]
 
         def advance(step: int) -> Tween:
             return self.steps[0].morph(steps[0][step]) & self.steps[1].morph(steps[1][step])
@@ -161,7 +204,9 @@ class NormalEquations(Lesson):
             f"Each residual is a spring, with force {E} and {TORQUE} {math('column(x) residual(e)')} about {X} = 0."
         )
         spring, lever = plot.one_spring()
-        self.play(fade(0.15, plot.points), hide(plot.springs), draw(*spring), plot.coiled.to(1.0), run_time=1.6)
+        self.play(
+            fade(0.15, plot.points), hide(plot.springs), draw(*spring), plot.coiled.to(1.0), run_time=1.6
+        )
         self.play(draw(*lever).during(0.3, 1), run_time=2.0)
 
         self.say(f"The sums are the total {FORCE} and {TORQUE}. At the lowest loss, both are zero.")
@@ -173,7 +218,9 @@ class NormalEquations(Lesson):
         self.play(advance(3), run_time=0.5)
 
     def pull(self, part: int) -> Readout:
-        return Readout(PULLS[part][0], lambda: self.plot.pull()[part], PULLS[part][1], self.plot.strongest[part])
+        return Readout(
+            PULLS[part][0], lambda: self.plot.pull()[part], PULLS[part][1], self.plot.strongest[part]
+        )
 
     @beat
     def normal(self) -> None:

@@ -4,24 +4,46 @@ from typing import Annotated
 
 import msgspec
 import numpy as np
+from olsanim.scenes.figures.optimizers.lanes import Lanes, Method, passes_of
+from olsanim.scenes.figures.optimizers.pushes import MoveBars, PushPlots
+from olsanim.scenes.figures.optimizers.standings import FactorPlot, NoisePlot, RacePlot
+from olsanim.scenes.figures.optimizers.valley_map import PARTS, ValleyMap, stepped
 
 import ols_core
 from ols_core.arrays import Floats, Indices
+from ols_core.lessons.optimizers import Race, ranking
 from ols_core.optimizers import MomentumRun, pushes_add_up, shrink_factors, valley_tilt
-from ols_core.race import Race, ranking
 from ols_core.tuning import Inertia, best_rate
 from olsanim.errors import UserError
 from olsanim.stage.kit import (
-    Count, Derived, Lesson, Mark, Mix, Readout, Role, Seed, Signal, Switch, Tween, Window,
-    beat, count, draw, fade, hide, lerp, math, number, percent, show, span, tint,
+    Count,
+    Derived,
+    Lesson,
+    Mark,
+    Mix,
+    Readout,
+    Role,
+    Seed,
+    Signal,
+    Switch,
+    Tween,
+    Window,
+    beat,
+    count,
+    draw,
+    fade,
+    hide,
+    lerp,
+    math,
+    number,
+    percent,
+    show,
+    span,
+    tint,
 )  # fmt: skip
 from olsanim.stage.panels.coefficients import CoefficientSpace
 from olsanim.stage.panels.data import DataPlot, dot_radius, y_axis
-from olsanim.stage.panels.optimizers.lanes import Lanes, Method, passes_of
 from olsanim.stage.panels.progress import run_to, so_far
-from olsanim.stage.panels.optimizers.pushes import MoveBars, PushPlots
-from olsanim.stage.panels.optimizers.standings import FactorPlot, NoisePlot, RacePlot
-from olsanim.stage.panels.optimizers.valley_map import PARTS, ValleyMap, stepped
 
 METHODS = DESCENT, MOMENTUM, NESTEROV, _, ADAM, CONJUGATE = (
     Method("gradient descent", "fit"), Method("momentum", "rival"), Method("Nesterov", "column"),
@@ -40,8 +62,12 @@ class Optimizers(Lesson):
     formula = math("fit(β) ← fit(β) - η thin ∇residual(L)(fit(β))")
     order = 5
 
-    momentum: Annotated[Share | None, "the share carried over where arrows are shown; the race tunes its own"] = None
-    batch_size: Annotated[Count | None, "rows in a mini-batch; by default a tenth of them, from 2 to 32"] = None
+    momentum: Annotated[
+        Share | None, "the share carried over where arrows are shown; the race tunes its own"
+    ] = None
+    batch_size: Annotated[Count | None, "rows in a mini-batch; by default a tenth of them, from 2 to 32"] = (
+        None
+    )
     seed: Annotated[Seed, "for dealing the batches"] = 0
 
     def setup(self) -> None:
@@ -59,7 +85,9 @@ class Optimizers(Lesson):
         self.step: Switch[float] = Switch(0.0)
         self.colour = Signal[Role]("fit")
         y, rescaling = y_axis(self.drawn, *span(design @ race.start, 0)), self.space.rescaling
-        self.plot = DataPlot(self.stage, self.side, self.drawn, self.beta, rescaling=rescaling, colour=self.colour, y=y)
+        self.plot = DataPlot(
+            self.stage, self.side, self.drawn, self.beta, rescaling=rescaling, colour=self.colour, y=y
+        )
         self.plot.make_room_for(race.start)
         self.counter = Readout("step", lambda: f"{int(self.step()):,}", like="4,000")
         self.loss = Readout("loss", lambda: self.problem.loss(self.beta()), "residual", like=race.excess / 10)
@@ -93,12 +121,16 @@ class Optimizers(Lesson):
         self.say("What is the quickest way to the bottom of this valley?")
         self.readouts(self.loss)
         self.plot.with_model().shown()
-        self.play(draw(view.surface, self.plot.points), show(perched, view.optimum).during(0.6, 1), run_time=1.8)
+        self.play(
+            draw(view.surface, self.plot.points), show(perched, view.optimum).during(0.6, 1), run_time=1.8
+        )
         self.play(self.flourish(view.turn(10, 40)), run_time=1.6)
 
         self.say("Turn and stretch the map. The error has two parts: along the valley, and across.")
         flatten = hide(view.surface, perched).during(0, 0.4), show(self.marks, view.goal()).during(0.6, 1)
-        self.play(*flatten, view.from_above(), view.look_at(lambda: view.one_scale(view.whole())), run_time=1.3)
+        self.play(
+            *flatten, view.from_above(), view.look_at(lambda: view.one_scale(view.whole())), run_time=1.3
+        )
         self.play(view.levelled.to(1.0), draw(axes), run_time=1.3)
         self.home, parts = view.track(start), view.error_parts(self.beta)
         self.play(view.look_at(self.home), run_time=1.3)
@@ -143,7 +175,9 @@ class Optimizers(Lesson):
             self.say("In this bowl the pushes soon change sign, so little speed builds up.")
         self.roll_on(clock, fade(0.55, rival), run_time=3.6)
         names = view.tag(f"{DESCENT.name},\nat its best rate", race.plain.run, ROLLED_STEPS, DESCENT.colour)
-        names.append(view.label(MOMENTUM.name, view.place(heavy.at(ROLLED_STEPS)), MOMENTUM.colour, gap=30, size=36))
+        names.append(
+            view.label(MOMENTUM.name, view.place(heavy.at(ROLLED_STEPS)), MOMENTUM.colour, gap=30, size=36)
+        )
         self.play(show(names), run_time=0.5)
 
         self.say(f"{NESTEROV} reads the push at the end of the carry, and so brakes sooner.")
@@ -178,7 +212,9 @@ class Optimizers(Lesson):
         run, hold, colour = noisy.run, noisy.hold, DESCENT.colour
         self.say(f"A mini-batch step reads only {count(self.size, 'row')}, so it sees a bowl of its own.")
         self.show_formula(math('fit(β) ← fit(β) - η thin ∇residual(L)_"batch" (fit(β))'))
-        self.play(hide(self.marks, self.pushes, self.plot.residuals), fade(0.4, self.plot.points), run_time=0.4)
+        self.play(
+            hide(self.marks, self.pushes, self.plot.residuals), fade(0.4, self.plot.points), run_time=0.4
+        )
         clock = self.set_off(colour, run, slowly=3)
         k = Derived(lambda: min(int(clock()), run.steps - 1))
         self.readouts(Readout(ETA, lambda: run.rates[k()]), self.counter)
@@ -196,9 +232,13 @@ class Optimizers(Lesson):
             self.say("At a fixed rate it never settles: each batch pulls its own way.")
             self.play(run_to(clock, 0.6 * hold), run_time=2.2)
             *swarm, name = view.swarm(run, clock, hold, colour)
-            closer = self.reframe(view.round_the_bottom(run.path[2 * hold // 3 :])) & view.cut_at(9 * noisy.floor)
+            closer = self.reframe(view.round_the_bottom(run.path[2 * hold // 3 :])) & view.cut_at(
+                9 * noisy.floor
+            )
             swap = show(swarm) & hide(self.marks[:2])
-            self.play(clock.to(float(hold)).steadily(), closer.during(0, 0.6), swap.during(0, 0.3), run_time=2.2)
+            self.play(
+                clock.to(float(hold)).steadily(), closer.during(0, 0.6), swap.during(0, 0.3), run_time=2.2
+            )
             self.marks, names = [*self.marks, *swarm, name], [name]
         else:
             self.say(f"First it takes {count(hold, 'step')} at a fixed rate.")
@@ -212,25 +252,37 @@ class Optimizers(Lesson):
     def rows_at(self, rows: Indices) -> Floats:
         """Where some rows of the table lie in the data plot."""
         x = self.data.x[rows]
-        return np.column_stack([x[:, 0] if self.plot.has_line else self.plot.predict(self.beta, x), self.data.y[rows]])
+        return np.column_stack(
+            [x[:, 0] if self.plot.has_line else self.plot.predict(self.beta, x), self.data.y[rows]]
+        )
 
     @beat
     def adam(self) -> None:
         """Adam divides each coefficient's push by its usual size, which evens out their moves."""
         view, start, run, evened = self.map, self.race.start, self.race.adam.run, Signal(0.0)
-        push, moves, last = self.race.plain.run.path[1] - start, np.diff(run.path, axis=0), self.race.adam.last_step
+        push, moves, last = (
+            self.race.plain.run.path[1] - start,
+            np.diff(run.path, axis=0),
+            self.race.adam.last_step,
+        )
         colour = Derived(lambda: Mix(DESCENT.colour, ADAM.colour, evened()))
-        self.say(f"{tint(DESCENT.colour, 'Gradient descent')} can move one coefficient far more than another.")
+        self.say(
+            f"{tint(DESCENT.colour, 'Gradient descent')} can move one coefficient far more than another."
+        )
         self.show_formula(self.formula)
         self.readouts(self.counter, self.loss)
-        self.play(hide(self.marks, self.noise, self.lit), show(self.plot.points, self.plot.residuals), run_time=0.4)
+        self.play(
+            hide(self.marks, self.noise, self.lit), show(self.plot.points, self.plot.residuals), run_time=0.4
+        )
         clock = self.set_off(ADAM.colour, run)
         move = Derived(lambda: lerp(push, moves[min(int(clock()), last - 1)], evened()))
         self.bars = MoveBars(self.stage, self.side, move, float(np.abs([push, *moves]).max()), colour)
         arrow = view.move(start, lambda: lerp(push, moves[0], evened()), colour)
         view.window.set(view.following(view.window()))
         first = view.look_at(lambda: view.close_up(run.path[:2], start + push, pad=0.3))
-        self.play(first, view.levelled.to(0.0), view.cut_at(self.rim), show(self.marks).during(0.6, 1), run_time=1.6)
+        self.play(
+            first, view.levelled.to(0.0), view.cut_at(self.rim), show(self.marks).during(0.6, 1), run_time=1.6
+        )
         self.play(draw(*arrow), show(self.bars), run_time=1.2)
 
         self.say("Adam divides each push by its usual size, so the first moves are equal.")
@@ -271,7 +323,13 @@ class Optimizers(Lesson):
     @beat
     def the_race(self) -> None:
         """All six, each at its best settings, with the loss against passes over the data."""
-        view, field, layout, passes, charted = self.map, self.race.field(), self.layout, Signal(0.0), Signal(0.0)
+        view, field, layout, passes, charted = (
+            self.map,
+            self.race.field(),
+            self.layout,
+            Signal(0.0),
+            Signal(0.0),
+        )
         last, share = max(entrant.passes for entrant in field), percent(self.size / self.data.n)
         self.say(f"Now tune all six, and count passes over the data. A mini-batch is {share} of a pass.")
         self.show_formula("finish: stay under a millionth of the excess loss")

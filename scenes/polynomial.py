@@ -4,16 +4,30 @@ from typing import Annotated
 
 import numpy as np
 from msgspec import Meta
+from olsanim.scenes.figures.polynomial.bundles import Bundle
+from olsanim.scenes.figures.polynomial.curves import CurvePlot, LossCurves
+from olsanim.scenes.figures.polynomial.ingredients import Columns, ShapeBars
 
 from ols_core import polynomials
 from olsanim.data import Dataset
 from olsanim.stage.kit import (
-    Derived, Lesson, Readout, Seed, Signal, Tween,
-    beat, count, draw, geometric, hide, math, show, span, steady, tint,
+    Derived,
+    Lesson,
+    Readout,
+    Seed,
+    Signal,
+    Tween,
+    beat,
+    count,
+    draw,
+    geometric,
+    hide,
+    math,
+    show,
+    span,
+    steady,
+    tint,
 )  # fmt: skip
-from olsanim.stage.panels.polynomial.bundles import Bundle
-from olsanim.stage.panels.polynomial.curves import CurvePlot, LossCurves
-from olsanim.stage.panels.polynomial.ingredients import Columns, ShapeBars
 
 MOST_ROWS = 1000
 DRAWS = 24
@@ -42,12 +56,18 @@ class PolynomialFit(Lesson):
         self.main, self.side = self.layout.body.split(0.56, 0.44)
         # Between two degrees there is no fit, so the curve fades there.
         self.plot = CurvePlot(
-            self.stage, self.layout.body, self.rows, self.split, lambda: 1 - 0.5 * np.sin(np.pi * self.degree()) ** 2
+            self.stage,
+            self.layout.body,
+            self.rows,
+            self.split,
+            lambda: 1 - 0.5 * np.sin(np.pi * self.degree()) ** 2,
         ).shown()
         self.like = float(self.curves.training[1:].max()) or self.variance
         self.whole = Derived(lambda: round(self.degree()))
         self.counter = Readout("degree", lambda: str(self.whole()), "column")
-        self.training = Readout("training loss", lambda: self.curves.training[self.whole()], "residual", self.like)
+        self.training = Readout(
+            "training loss", lambda: self.curves.training[self.whole()], "residual", self.like
+        )
 
     def take_rows(self, rows: Dataset) -> bool:
         """Fit every degree to these rows, and say whether they can bear a curve."""
@@ -82,7 +102,9 @@ class PolynomialFit(Lesson):
         beta = Signal(np.append(line.power_coefficients(), 0))
         plot.heights.set(lambda: powers @ beta())
         aside = count(len(self.split.held), "row")
-        self.say(f"Can least squares fit a curve? First {tint('rival', 'hold back')} {aside}, for a test later.")
+        self.say(
+            f"Can least squares fit a curve? First {tint('rival', 'hold back')} {aside}, for a test later."
+        )
         self.own_up("")
         self.play(draw(plot.points, plot.unmarked), run_time=1.8)
         self.play(hide(plot.unmarked), show(plot.held), run_time=1.0)
@@ -102,13 +124,17 @@ class PolynomialFit(Lesson):
         self.play(plot.box.to(self.main), show(ends), run_time=1.2)
         self.play(show(columns, *columns.numbers[:2]), run_time=0.6)
         for index in (0, 1):
-            self.play(show(columns.graphs[index]).during(0, 0.2), columns.plotted[index].to(1.0), run_time=1.3)
+            self.play(
+                show(columns.graphs[index]).during(0, 0.2), columns.plotted[index].to(1.0), run_time=1.3
+            )
         self.say(f"Square {math('column(u)')} for a third column: a shape that bends.")
         self.show_formula(math(f"{LINE} + {SQUARE}"))
         self.play(columns.width.to(3.0), show(columns.numbers[2]).during(0.5, 1), run_time=1.2)
         self.play(show(columns.graphs[2]).during(0, 0.2), columns.plotted[2].to(1.0), run_time=1.6)
 
-        self.say(f"The fit only scales each shape and adds them up. So it is still linear in {math('fit(β)')}.")
+        self.say(
+            f"The fit only scales each shape and adds them up. So it is still linear in {math('fit(β)')}."
+        )
         self.play(show(*columns.coefficients), hide(plot.gaps), beta.to(best * (1, 0, 0)), run_time=1.8)
         self.wait(0.6)
         tilt = plot.added_to(powers @ beta(), math("+ fit(β_1) thin u"))
@@ -119,7 +145,9 @@ class PolynomialFit(Lesson):
         self.play(show(bend).during(0, 0.2), beta.to(best), run_time=2.2)
         before, after = (steady(loss, self.like) for loss in self.curves.training[1:3])
         self.say(
-            f"The new column cuts the loss from {before} to {after}." if helps else "Here the new column adds little."
+            f"The new column cuts the loss from {before} to {after}."
+            if helps
+            else "Here the new column adds little."
         )
         self.leaving = hide(columns, bend, ends)
 
@@ -135,8 +163,14 @@ class PolynomialFit(Lesson):
         self.readouts(self.counter, self.training)
         self.by_degree, reached = LossCurves(self.stage, self.side, curves, self.variance), Signal(2.0)
         *marks, name = self.by_degree.curve(self.whole, lambda: max(reached(), self.degree()), held=False)
-        self.play(self.leaving.during(0, 0.5), show(self.by_degree, marks, plot.gaps).during(0.5, 1), run_time=1.2)
-        self.play(self.step_to(self.top), show(name).during(0.9, 1), run_time=max(1.0, min(6.5, 0.7 * (self.top - 2))))
+        self.play(
+            self.leaving.during(0, 0.5), show(self.by_degree, marks, plot.gaps).during(0.5, 1), run_time=1.2
+        )
+        self.play(
+            self.step_to(self.top),
+            show(name).during(0.9, 1),
+            run_time=max(1.0, min(6.5, 0.7 * (self.top - 2))),
+        )
         reached.set(self.top)
 
     @beat
@@ -150,7 +184,10 @@ class PolynomialFit(Lesson):
         self.play(hide(plot.gaps).during(0, 0.3), plot.lifted.to(0.0), run_time=1.6)
         curve, *cursor = losses.curve(self.whole, self.top, held=True)
         self.play(draw(plot.held_gaps), run_time=1.2)
-        if self.is_well_below(curves.held[best], curves.held[-1], 0.8) and curves.held[-1] > curves.near_least:
+        if (
+            self.is_well_below(curves.held[best], curves.held[-1], 0.8)
+            and curves.held[-1] > curves.near_least
+        ):
             self.say(f"Degree {self.top} has learnt the noise, and misses the new rows: it overfits.")
         else:
             self.say(f"On these rows, degree {self.top} hardly overfits.")
@@ -170,7 +207,9 @@ class PolynomialFit(Lesson):
         """Refits to fresh noise: low degrees have bias, and high ones spread, above all outside the data."""
         best, x, tables = self.curves.best_degree, self.x[self.split.train], Signal(0.0)
         sigma = max(np.sqrt(self.curves.held[best]), 0.05 * np.sqrt(self.variance))
-        simulation = polynomials.Simulation.of(x, self.curves.fits[best], sigma=sigma, draws=DRAWS, seed=self.seed)
+        simulation = polynomials.Simulation.of(
+            x, self.curves.fits[best], sigma=sigma, draws=DRAWS, seed=self.seed
+        )
         degrees = sorted({min(1, max(0, best - 1)), best, self.top})
         self.bundles = bundles = [
             Bundle(self.stage, box, self.plot, simulation, degree, tables)
@@ -180,12 +219,16 @@ class PolynomialFit(Lesson):
         self.say(f"Call that fit {tint('optimum', 'the truth')}. Add fresh noise, refit, and repeat.")
         self.own_up(f"{DRAWS} simulated tables, with the same {math('x')} values.")
         self.readouts()
-        self.play(hide(self.plot, self.by_degree).during(0, 0.5), show(bundles, name).during(0.5, 1), run_time=1.0)
+        self.play(
+            hide(self.plot, self.by_degree).during(0, 0.5), show(bundles, name).during(0.5, 1), run_time=1.0
+        )
         self.play(tables.to(4.0).steadily(), run_time=3.0)
         self.play(tables.to(float(DRAWS)).steadily(), run_time=2.6)
         bias, averages = stiff.bias(), [bundle.average() for bundle in bundles]
         if stiff.degree < best:
-            self.say(f"Degree {stiff.degree} misses the same way each time. That is {tint('residual', 'bias')}.")
+            self.say(
+                f"Degree {stiff.degree} misses the same way each time. That is {tint('residual', 'bias')}."
+            )
             self.play(draw(*bias, averages.pop(0)), run_time=1.6)
 
         probe = Signal(float(np.quantile(x, 0.8, method="nearest")))
@@ -194,8 +237,12 @@ class PolynomialFit(Lesson):
         self.play(draw(*averages), hide(name), run_time=1.8)
         self.play(draw(*(mark for bundle in bundles for mark in bundle.gauge(probe))), run_time=1.4)
         outside = span(x, 0.1)[1]
-        self.say(f"Move the bar just outside the data, and degree {self.top}’s spread is {wild.spread(outside)}.")
-        self.play(*(show(bundle.data_range()) & bundle.step_back() for bundle in bundles), hide(bias), run_time=1.6)
+        self.say(
+            f"Move the bar just outside the data, and degree {self.top}’s spread is {wild.spread(outside)}."
+        )
+        self.play(
+            *(show(bundle.data_range()) & bundle.step_back() for bundle in bundles), hide(bias), run_time=1.6
+        )
         self.play(probe.to(outside), run_time=2.8)
         self.wait(1.0)
 
@@ -211,21 +258,31 @@ class PolynomialFit(Lesson):
         self.say(f"Can degree {self.top} be tamed? It is a sum of ever wigglier {tint('column', 'shapes')}.")
         self.own_up("These shapes, Legendre’s, give the same fit as powers.")
         self.readouts(
-            Readout("training loss", lambda: float(fit.training_error(penalty=penalty())), "residual", self.like),
-            Readout("held-back loss", lambda: float(fit.error_on(*held, penalty=penalty())), "rival", self.like),
+            Readout(
+                "training loss", lambda: float(fit.training_error(penalty=penalty())), "residual", self.like
+            ),
+            Readout(
+                "held-back loss", lambda: float(fit.error_on(*held, penalty=penalty())), "rival", self.like
+            ),
         )
-        self.show_formula(math("fit(hat(y)) =") + f" sum of {tint('fit', 'amount')} × {tint('column', 'shape')}")
+        self.show_formula(
+            math("fit(hat(y)) =") + f" sum of {tint('fit', 'amount')} × {tint('column', 'shape')}"
+        )
         self.play(hide(self.bundles).during(0, 0.5), show(self.plot, bars).during(0.5, 1), run_time=1.0)
         self.play(draw(*bars.shapes), show(bars.bars).during(0.6, 1), run_time=2.4)
 
-        self.say(f"Turn up a {tint('column', 'penalty')} on the wiggly shapes, and the fit leans on the smooth ones.")
+        self.say(
+            f"Turn up a {tint('column', 'penalty')} on the wiggly shapes, and the fit leans on the smooth ones."
+        )
         self.show_formula(f"minimise  {TRAINING} + {tint('column', 'penalty for wiggles')}")
         self.own_up("A ridge penalty that is heavier for wigglier shapes.")
         penalty.set(float(sweep[0]))
         self.play(penalty.to(float(sweep[-1]), geometric), run_time=5.5)
 
         if self.is_well_below(losses.min(), self.curves.held[-1], 0.95):
-            tamed, simple = (steady(loss, self.like) for loss in (losses.min(), self.curves.held[best_degree]))
+            tamed, simple = (
+                steady(loss, self.like) for loss in (losses.min(), self.curves.held[best_degree])
+            )
             self.say(f"The best penalty cuts the {HELD} loss to {tamed}. Degree {best_degree} had {simple}.")
             self.own_up("Tuned on the held-back rows, so their loss is optimistic.")
         else:

@@ -3,17 +3,36 @@
 from typing import Annotated
 
 import numpy as np
+from olsanim.scenes.figures.projection import constructions as add
+from olsanim.scenes.figures.projection import formulas
+from olsanim.scenes.figures.projection.column_space import ORIGIN, ColumnSpace
+from olsanim.scenes.figures.projection.three_rows import (
+    LETTERS,
+    PredictionsPlot,
+    ThreeRowsPlot,
+    from_the_mean,
+)
 
 from ols_core.arrays import Floats, Indices
 from ols_core.projection import GrowingTable, clearest_rows, share_without_first
 from olsanim.errors import UserError
 from olsanim.stage.kit import (
-    Derived, Lesson, Readout, Signal, Switch,
-    beat, draw, fade, geometric, hide, math, number, percent, show, tint,
+    Derived,
+    Lesson,
+    Readout,
+    Signal,
+    Switch,
+    beat,
+    draw,
+    fade,
+    geometric,
+    hide,
+    math,
+    number,
+    percent,
+    show,
+    tint,
 )  # fmt: skip
-from olsanim.stage.panels.projection import constructions as add, formulas
-from olsanim.stage.panels.projection.column_space import ORIGIN, ColumnSpace
-from olsanim.stage.panels.projection.three_rows import LETTERS, PredictionsPlot, ThreeRowsPlot, from_the_mean
 
 Y, E, ONES, X = math("data(y)"), math("residual(e)"), math("column(bold(1))"), math("column(x)")
 PLANE, R2 = tint("column", "plane"), math("R^2")
@@ -26,7 +45,9 @@ class Projection(Lesson):
     formula = math("fit(hat(y)) = fit(β_0) + fit(β_1) thin data(x)")
     order = 3
 
-    rows: Annotated[tuple[int, int, int] | None, "the three rows to open with; by default, the clearest"] = None
+    rows: Annotated[tuple[int, int, int] | None, "the three rows to open with; by default, the clearest"] = (
+        None
+    )
 
     def setup(self) -> None:
         data = self.data
@@ -47,7 +68,12 @@ class Projection(Lesson):
         self.numbers = [
             Readout("intercept", lambda: self.beta()[0], "fit", intercept),
             Readout("slope", lambda: self.beta()[1], "fit", slope),
-            Readout(f"length of {math('e')}", lambda: self.triad().gap(self.beta()), "residual", self.triad().height),
+            Readout(
+                f"length of {math('e')}",
+                lambda: self.triad().gap(self.beta()),
+                "residual",
+                self.triad().height,
+            ),
         ]
 
     def opening_rows(self, listed: Indices) -> Indices:
@@ -56,9 +82,13 @@ class Projection(Lesson):
             return listed[clearest_rows(x[listed], self.data.y[listed])]
         three = np.flatnonzero(np.isin(numbers, self.rows))
         if len(three) != 3:
-            raise UserError(f"rows needs three different rows in use, from {numbers.min()} to {numbers.max()}.")
+            raise UserError(
+                f"rows needs three different rows in use, from {numbers.min()} to {numbers.max()}."
+            )
         if not np.ptp(x[three]):
-            raise UserError(f"Those rows have the same {self.data.x_names[0]!r}, so they span no plane. Change one.")
+            raise UserError(
+                f"Those rows have the same {self.data.x_names[0]!r}, so they span no plane. Change one."
+            )
         return three[np.argsort(x[three])]
 
     @beat
@@ -67,7 +97,8 @@ class Projection(Lesson):
         plot, space, table, y = self.plot, self.space, self.table, self.triad().y
         self.say("Where is the right angle in least squares? Start with three rows.")
         self.small_print = (
-            "First predictor only. " * self.several + "They lie on a line, so one row is raised. " * bool(table.lift)
+            "First predictor only. " * self.several
+            + "They lie on a line, so one row is raised. " * bool(table.lift)
         )
         self.play(draw(plot.others, plot.three), run_time=1.2)
         self.play(fade(0.2, plot.others), run_time=0.6)
@@ -86,7 +117,8 @@ class Projection(Lesson):
         legs = plot.flight(plot.stems, space, steps.legs, lambda: flown() - steps.turns, "data").shown()
         values = steps.names([number(height) for height in table.heights()[:3]], "data")
         arriving = [
-            show(value).during(k / 3 + 0.25, k / 3 + 0.33) for k, value in zip(steps.turns, values, strict=True)
+            show(value).during(k / 3 + 0.25, k / 3 + 0.33)
+            for k, value in zip(steps.turns, values, strict=True)
         ]
         self.play(flown.to(3.0).steadily(), *arriving, run_time=2.3)
         self.play(draw(space.y), show(space.y_name).during(0.5, 1), run_time=1.0)
@@ -108,17 +140,25 @@ class Projection(Lesson):
     def plane(self) -> None:
         """Turning the two coefficients sweeps out a plane, while the line moves."""
         plot, space, (intercept, slope) = self.plot, self.space, self.space.multiples
-        self.say(f"A {tint('fit', 'line')}’s three predictions are a multiple of {ONES} plus a multiple of {X}.")
+        self.say(
+            f"A {tint('fit', 'line')}’s three predictions are a multiple of {ONES} plus a multiple of {X}."
+        )
         self.note(self.small_print)
         self.show_formula(formulas.COMBINATION)
         self.readouts(*self.numbers[:2])
         recipe, mix = add.recipe(space, self.beta), np.array([0.7 * intercept, slope])
         leaving = hide(self.plumbs, space.ground, space.y, space.y_name)
-        above = space.level.to(1.0) & space.turn(elevation=66) & space.reframe(lambda: space.among_columns(mix))
+        above = (
+            space.level.to(1.0) & space.turn(elevation=66) & space.reframe(lambda: space.among_columns(mix))
+        )
         self.play(leaving.during(0, 0.3), above, run_time=1.6)
-        self.play(show(plot.model, plot.predictions, recipe[:2]), fade(0.5, space.column_arrows), run_time=0.4)
         self.play(
-            self.beta.to(mix * (1, 0)), (show(recipe[2]) & hide(space.column_names[0])).during(0.5, 1), run_time=1.2
+            show(plot.model, plot.predictions, recipe[:2]), fade(0.5, space.column_arrows), run_time=0.4
+        )
+        self.play(
+            self.beta.to(mix * (1, 0)),
+            (show(recipe[2]) & hide(space.column_names[0])).during(0.5, 1),
+            run_time=1.2,
         )
         self.play(self.beta.to(mix), show(recipe[3]).during(0.5, 1), run_time=1.2)
         self.play(draw(space.prediction), show(space.tip_name), run_time=0.6)
@@ -126,11 +166,15 @@ class Projection(Lesson):
 
         self.say(f"Every possible line lands on one {PLANE}: the column space.")
         tidy = (
-            space.reframe(space.with_axes) & hide(recipe, space.rails) & show(space.column_arrows, space.column_names)
+            space.reframe(space.with_axes)
+            & hide(recipe, space.rails)
+            & show(space.column_arrows, space.column_names)
         )
         self.play(self.beta.to(self.triad().coefficients_at(add.spiral(space, 0))), tidy, run_time=0.8)
         swept = space.slab.drawn
-        trail = space.path(lambda: add.spiral(space, np.linspace(0, swept(), 120)), "fit", width=2.5, opacity=0.6)
+        trail = space.path(
+            lambda: add.spiral(space, np.linspace(0, swept(), 120)), "fit", width=2.5, opacity=0.6
+        )
         self.beta.set(lambda: self.triad().coefficients_at(add.spiral(space, swept())))
         lowering = space.turn(*space.home) & show(space.y, space.y_name)
         self.play(draw(space.slab), show(trail).during(0.01, 0.1), lowering.during(0.65, 1), run_time=3.8)
@@ -143,7 +187,12 @@ class Projection(Lesson):
         plot, space = self.plot, self.space
         self.say(f"But {Y} is off the plane: no line passes through all three points.")
         self.show_formula(math("residual(e) = data(y) - fit(X β)"))
-        self.play(space.close_in(), space.turn(elevation=9), hide(space.column_names, space.axis_names), run_time=1.2)
+        self.play(
+            space.close_in(),
+            space.turn(elevation=9),
+            hide(space.column_names, space.axis_names),
+            run_time=1.2,
+        )
         self.play(draw(space.gap, plot.residuals), show(space.gap_name).during(0.6, 1), run_time=1.4)
         self.wait(0.6)
         self.play(space.turn(*space.home), show(space.axis_names), run_time=1.0)
@@ -153,7 +202,9 @@ class Projection(Lesson):
         flown, steps = Signal(0.0), add.Staircase(space, space.tip)
         names = [math(f"e_{row}") for row in LETTERS]
         self.legs = [
-            plot.flight(lambda: plot.gaps()[:3], space, steps.legs, lambda: flown() - steps.turns, "residual").shown()
+            plot.flight(
+                lambda: plot.gaps()[:3], space, steps.legs, lambda: flown() - steps.turns, "residual"
+            ).shown()
         ]
         self.legs += plot.name_residuals(names)
         aside = hide(space.tip_name, space.gap_name, space.column_arrows)
@@ -169,7 +220,12 @@ class Projection(Lesson):
         space, triad = self.space, self.triad()
         self.say(f"Which point of the plane is nearest? Grow a sphere round {Y} until it touches.")
         back = show(space.gap_name, space.tip_name, space.column_arrows, space.column_names)
-        self.play(hide(self.legs, space.row_axes, space.axis_names), back, space.reframe(space.with_ball), run_time=0.8)
+        self.play(
+            hide(self.legs, space.row_axes, space.axis_names),
+            back,
+            space.reframe(space.with_ball),
+            run_time=0.8,
+        )
         touch = add.contact(space, ripple := Signal(0.0))
         self.play(show(space.ball).during(0, 0.1), space.radius.to(triad.height), run_time=2.4)
         self.play(show(touch).during(0, 0.2), ripple.to(1.0), run_time=0.8)
@@ -186,7 +242,9 @@ class Projection(Lesson):
         swap = show(self.proof) & hide(self.corner, space.foot_name, space.prediction, space.column_arrows)
         self.play(self.beta.to(add.beside_foot(space, 0)), swap.during(0, 0.4), run_time=1.6)
         self.wait(0.8)
-        self.play(self.flourish(space.turn(*space.home) & self.beta.to(add.beside_foot(space, 25))), run_time=1.6)
+        self.play(
+            self.flourish(space.turn(*space.home) & self.beta.to(add.beside_foot(space, 25))), run_time=1.6
+        )
 
     @beat
     def normal_equations(self) -> None:
@@ -246,13 +304,17 @@ class Projection(Lesson):
             self.say(f"With all {len(self.data.x_names)} predictors, {X} is their best mix.")
             self.note(f"The plane is the slice of the column space through {ONES} and the fit.")
             self.mix = PredictionsPlot(self.stage, plot, self.data.fit.coefficients)
-            self.play(self.mixed.to(1.0), hide(plot).during(0, 0.4), show(self.mix).during(0.5, 1), run_time=1.5)
+            self.play(
+                self.mixed.to(1.0), hide(plot).during(0, 0.4), show(self.mix).during(0.5, 1), run_time=1.5
+            )
 
         if self.triad().height:
             self.say(f"{Y}, {X} and {ONES} span at most three dimensions, so the picture is exact.")
         else:
             self.say(f"The picture is still exact. These rows fit perfectly, so {Y} lies in the plane.")
-        self.play(space.close_in().during(0, 0.4), self.flourish(space.turn(space.azimuth() + 14)), run_time=2.8)
+        self.play(
+            space.close_in().during(0, 0.4), self.flourish(space.turn(space.azimuth() + 14)), run_time=2.8
+        )
 
     @beat
     def r_squared(self) -> None:
@@ -265,9 +327,19 @@ class Projection(Lesson):
         centring, sides = add.mean_arrow(space), add.named_sides(space)
         names = [space.y_name, space.foot_name, space.gap_name, space.plane_name, *space.column_names]
         self.play(space.zoom_out(), show(mean), hide(names, space.column_arrows), run_time=0.6)
-        self.play(space.tail.to(triad.mean), show(centring).during(0.1, 0.5), show(sides).during(0.7, 1), run_time=1.6)
+        self.play(
+            space.tail.to(triad.mean),
+            show(centring).during(0.1, 0.5),
+            show(sides).during(0.7, 1),
+            run_time=1.6,
+        )
         self.wait(0.4)
-        self.play(space.turn(-90, 0), space.floor.to(space.centred_floor), hide(centring).during(0, 0.5), run_time=1.4)
+        self.play(
+            space.turn(-90, 0),
+            space.floor.to(space.centred_floor),
+            hide(centring).during(0, 0.5),
+            run_time=1.4,
+        )
 
         self.say("Square and add the bars. By Pythagoras, total = explained + residual.")
         squares = add.side_squares(space, grown := Signal(0.0))
@@ -277,7 +349,9 @@ class Projection(Lesson):
             self.play(grown.to(k + 1.0).during(0, 0.6), swap.during(0, 0.3), run_time=1.6)
 
         share = Derived(lambda: triad.share_explained(space.tail()))
-        self.say(f"{R2} is the explained share, {percent(share(), 3)}: the squared cosine of the angle {math('θ')}.")
+        self.say(
+            f"{R2} is the explained share, {percent(share(), 3)}: the squared cosine of the angle {math('θ')}."
+        )
         self.show_formula(formulas.R_SQUARED)
         angle = Readout(math("θ"), lambda: f"{triad.angle_from(space.tail()):.1f}°", like="88.8°")
         cosine = Readout(math("cos^2 θ"), share, "fit", like=0.5)
@@ -292,8 +366,12 @@ class Projection(Lesson):
             self.note(f"The plane is now the slice through the fits with and without {self.x_name}.")
             self.readouts(Readout(f"full {R2}", lambda: self.data.fit.r_squared, like=0.5), angle, cosine)
             self.show_formula("partial " + math("R^2 = cos^2 θ"))
-            self.play(space.tail.to(corner), space.face(corner), hide(mean, sides[:2]).during(0, 0.2), run_time=1.8)
+            self.play(
+                space.tail.to(corner), space.face(corner), hide(mean, sides[:2]).during(0, 0.2), run_time=1.8
+            )
         elif triad.height:
-            self.say(f"So the right angle is here, between the {tint('residual', 'residuals')} and the {PLANE}.")
+            self.say(
+                f"So the right angle is here, between the {tint('residual', 'residuals')} and the {PLANE}."
+            )
             touch = add.contact(space, ripple := Signal(0.0))
             self.play(show(touch).during(0, 0.2), ripple.to(1.0), run_time=2.0)

@@ -5,22 +5,39 @@ from typing import Annotated
 
 import msgspec
 import numpy as np
+from olsanim.scenes.figures.ridge.pair import Pair, PredictionPlot
+from olsanim.scenes.figures.ridge.penalty import CutPlot, PenaltyView
+from olsanim.scenes.figures.ridge.penalty_charts import ErrorChart, FoldPlot, HeldOutChart, slope_chart
 
 from ols_core import penalised
 from ols_core.arrays import Floats
 from ols_core.held_out import Folds
+from ols_core.lessons.ridge import ball, fresh_residuals
 from ols_core.penalised import Centred, lasso, ridge
-from ols_core.penalty_plane import ball, fresh_residuals
 from ols_core.sampling import noise_level
 from olsanim.errors import UserError
 from olsanim.stage.kit import (
-    DOT, LINE, Lesson, Positive, Readout, Seed, Signal, Switch,
-    beat, draw, fade, geometric, hide, lerp, math, number, percent, show, tint,
+    DOT,
+    LINE,
+    Lesson,
+    Positive,
+    Readout,
+    Seed,
+    Signal,
+    Switch,
+    beat,
+    draw,
+    fade,
+    geometric,
+    hide,
+    lerp,
+    math,
+    number,
+    percent,
+    show,
+    tint,
 )  # fmt: skip
 from olsanim.stage.panels.data import dot_radius
-from olsanim.stage.panels.ridge.pair import Pair, PredictionPlot
-from olsanim.stage.panels.ridge.penalty import CutPlot, PenaltyView
-from olsanim.stage.panels.ridge.penalty_charts import ErrorChart, FoldPlot, HeldOutChart, slope_chart
 
 RIDGE = math('residual("RSS") + column(λ thin (β_1^2 + β_2^2))')
 LASSO = math('residual("RSS") + column(λ thin (abs(β_1) + abs(β_2)))')
@@ -44,13 +61,22 @@ class RidgeAndLasso(Lesson):
         self.pair = pair = Pair.of(self.data)
         self.table = table = Centred.of(pair.rows.x, pair.rows.y)
         if len(table.singular_values) < 2:
-            raise UserError(f"{self.data.x_names[0]!r} can hardly be told from its square. Add a predictor with -x.")
+            raise UserError(
+                f"{self.data.x_names[0]!r} can hardly be told from its square. Add a predictor with -x."
+            )
         self.grid, self.sigma = penalised.ridge_penalties(table, count=120), noise_level(pair.rows.fit)
         self.usual = self.penalty or penalised.visible_penalty(table)
         if not self.grid[0] <= self.usual <= self.grid[-1]:
             low, high = number(1.01 * self.grid[0]), number(0.99 * self.grid[-1])
-            raise UserError(f"That penalty does next to nothing, or leaves next to nothing. Choose {low} to {high}.")
-        self.best, self.strength, self.sunk, self.grown = self.ridge_at(0), Signal(0.0), Signal(0.0), Signal(1.0)
+            raise UserError(
+                f"That penalty does next to nothing, or leaves next to nothing. Choose {low} to {high}."
+            )
+        self.best, self.strength, self.sunk, self.grown = (
+            self.ridge_at(0),
+            Signal(0.0),
+            Signal(0.0),
+            Signal(1.0),
+        )
         self.slopes: Switch[Floats] = Switch(self.best)
         self.show_formula(pair.formula)
 
@@ -67,7 +93,9 @@ class RidgeAndLasso(Lesson):
             lambda: view.on_floor(self.simulated(self.strength())), "fit", radius=3.8, opacity=0.75, z=LINE
         )
         self.betas = [Readout(math(f"β_{j + 1}"), partial(self.slope, j), "fit", reach) for j in (0, 1)]
-        self.dial = Readout(LAMBDA, lambda: number(self.strength()), "column", like=f"{number(self.grid[1])}0")
+        self.dial = Readout(
+            LAMBDA, lambda: number(self.strength()), "column", like=f"{number(self.grid[1])}0"
+        )
 
     def own_up(self, words: str) -> None:
         self.note(f"{self.pair.note} {words}".strip())
@@ -82,7 +110,9 @@ class RidgeAndLasso(Lesson):
         return lasso(self.table, penalty=penalty)
 
     def simulated(self, penalty: float) -> Floats:
-        return penalised.resampled_ridge(self.table, penalty=penalty, sigma=self.sigma, draws=TABLES, seed=self.seed)
+        return penalised.resampled_ridge(
+            self.table, penalty=penalty, sigma=self.sigma, draws=TABLES, seed=self.seed
+        )
 
     @beat
     def trough(self) -> None:
@@ -98,14 +128,17 @@ class RidgeAndLasso(Lesson):
         self.say(f"Map the {tint('residual', 'RSS')}, the sum of squared residuals, for each pair of slopes.")
         self.own_up(f"Predictors are standardised. {sampled}")
         self.readouts(
-            *self.betas, Readout("RSS", lambda: table.rss(self.slopes()), "residual", table.rows * self.sigma**2)
+            *self.betas,
+            Readout("RSS", lambda: table.rss(self.slopes()), "residual", table.rows * self.sigma**2),
         )
         refits = cloud[np.argsort(cloud @ table.directions[1])[[8, -9, 40]]]
         ends = self.best - 3 * self.sigma * view.outward() / table.singular_values[:, None]
         self.plot = plot = PredictionPlot(self.stage, self.side, rows, table, self.slopes, [*refits, *ends])
         view.frame_round(cloud, ends, 2 * self.best - ends).finish()
         self.play(hide(twins).during(0, 0.4), show(plot).during(0.5, 1), run_time=1.2)
-        self.play(show(view, view.contours).during(0, 0.6), show(self.answer, self.answer_name).during(0.6, 1))
+        self.play(
+            show(view, view.contours).during(0, 0.6), show(self.answer, self.answer_name).during(0.6, 1)
+        )
 
         if narrow := abs(pair.correlation) > 0.8:
             self.say("A short step across the valley costs as much as a long walk along it.")
@@ -127,32 +160,49 @@ class RidgeAndLasso(Lesson):
         view.bottom.set(self.slopes)
         residuals = Signal(rows.y - plot.predicted())
         plot.y.set(lambda: plot.predicted() + residuals())
-        for refit, fresh in zip(refits, fresh_residuals(rows.x, self.sigma, draws=3, seed=self.seed), strict=True):
+        for refit, fresh in zip(
+            refits, fresh_residuals(rows.x, self.sigma, draws=3, seed=self.seed), strict=True
+        ):
             self.play((self.slopes.to(refit) & residuals.to(fresh)).during(0, 0.7), run_time=1.1)
-        self.play(draw(self.dots), self.slopes.to(self.best), plot.y.to(rows.y), hide(self.marker), run_time=2.2)
+        self.play(
+            draw(self.dots), self.slopes.to(self.best), plot.y.to(rows.y), hide(self.marker), run_time=2.2
+        )
         view.bottom.set(self.best)
 
     @beat
     def add_a_bowl(self) -> None:
         """A penalty bowl is added to the bowl of RSS, and the minimum moves."""
         view = self.view
-        self.say(f"Ridge adds a {tint('column', 'penalty')} for large slopes: a round bowl, of strength {LAMBDA}.")
+        self.say(
+            f"Ridge adds a {tint('column', 'penalty')} for large slopes: a round bowl, of strength {LAMBDA}."
+        )
         self.own_up("Predictors are standardised, and the intercept has no penalty.")
         self.show_formula(RIDGE)
         self.play(hide(self.dots, self.truth_name, self.plot), run_time=0.4)
         tilt = view.frame_bowls() & view.broadside()
-        self.play(tilt, view.box.to(self.centre), show(view.surface, self.marker).during(0.4, 1), run_time=2.0)
+        self.play(
+            tilt, view.box.to(self.centre), show(view.surface, self.marker).during(0.4, 1), run_time=2.0
+        )
         self.readouts(self.dial)
         self.names = view.bowl_names()
         rising = view.penalty.to(self.usual) & self.strength.to(self.usual)
         self.play(show(view.dish, self.names).during(0, 0.3), rising.during(0.2, 1), run_time=2.0)
 
-        self.say(f"Cut through both, and add their heights. The {tint('fit', 'lowest point')} moves towards zero.")
+        self.say(
+            f"Cut through both, and add their heights. The {tint('fit', 'lowest point')} moves towards zero."
+        )
         self.cut = cut = CutPlot(self.stage, self.side, view)
-        self.play(view.box.to(self.main).during(0, 0.7), draw(cut.trace), show(cut).during(0.6, 1), run_time=1.2)
+        self.play(
+            view.box.to(self.main).during(0, 0.7), draw(cut.trace), show(cut).during(0.6, 1), run_time=1.2
+        )
         self.play(cut.lifted.to(1.0), fade(0.35, view.dish), run_time=1.8)
         self.slopes.set(lambda: view.problem().optimum)
-        self.play(view.added.to(1.0), show(cut.total[:2]).during(0, 0.2), show(cut.total).during(0.8, 1), run_time=2.4)
+        self.play(
+            view.added.to(1.0),
+            show(cut.total[:2]).during(0, 0.2),
+            show(cut.total).during(0.8, 1),
+            run_time=2.4,
+        )
         self.slopes.set(lambda: self.ridge_at(self.strength()))
 
     @beat
@@ -166,15 +216,21 @@ class RidgeAndLasso(Lesson):
         self.level = view.level(lambda: lerp(self.best, self.slopes(), self.grown()))
         contour = view.loss.contours(view.loss.excess(self.slopes()))[0]
         self.play(
-            hide(self.cut, self.cut.trace, self.names, view.surface).during(0, 0.5), show(view.dish), self.sunk.to(1.0)
+            hide(self.cut, self.cut.trace, self.names, view.surface).during(0, 0.5),
+            show(view.dish),
+            self.sunk.to(1.0),
         )
         self.play(draw(*self.budget), view.added.to(0.0), view.box.to(self.centre))
         flatten = view.from_above() & view.frame_round(ball(self.radius()), contour)
-        self.play(flatten, hide(view.dish).during(0.4, 0.9), show(self.answer_name).during(0.8, 1), run_time=2.2)
+        self.play(
+            flatten, hide(view.dish).during(0.4, 0.9), show(self.answer_name).during(0.8, 1), run_time=2.2
+        )
         self.say(f"Grow an {tint('residual', 'RSS contour')}. It first touches the circle at ridge’s answer.")
         self.name = view.name(lambda: "ridge" if self.power() > 1.5 else "lasso", self.slopes, "fit", 1)
         self.grown.set(0.0)
-        self.play(show(self.level).during(0, 0.1), self.grown.to(1.0), show(self.name).during(0.85, 1), run_time=3.2)
+        self.play(
+            show(self.level).during(0, 0.1), self.grown.to(1.0), show(self.name).during(0.85, 1), run_time=3.2
+        )
 
     @beat
     def sweep(self) -> None:
@@ -198,7 +254,9 @@ class RidgeAndLasso(Lesson):
         self.strength.set(0.0)
         for part in (self.parts[:3], self.parts[3:]):
             self.play(draw(*part))
-        most = "most along the valley, where the rows say least" if steep > 1.05 * flat else "both parts alike"
+        most = (
+            "most along the valley, where the rows say least" if steep > 1.05 * flat else "both parts alike"
+        )
         self.say(f"Ridge shrinks {most}.")
         self.strength.set(grid[0])
         self.play(self.strength.to(self.usual, geometric), run_time=3.2)
@@ -223,7 +281,9 @@ class RidgeAndLasso(Lesson):
         grid = np.geomspace(start / 10, 2 * penalised.lasso_limit(table), 200)
         self.lasso_paths = slope_chart(self.stage, self.side, "lasso", grid, self.lasso_at, self.strength)
         arriving = show(self.marker, self.name).during(0.8, 1)
-        self.play(self.grown.to(1.0), show(self.level, self.lasso_paths).during(0, 0.4), arriving, run_time=1.8)
+        self.play(
+            self.grown.to(1.0), show(self.level, self.lasso_paths).during(0, 0.4), arriving, run_time=1.8
+        )
 
         dropped = np.flatnonzero(np.abs(self.lasso_at(end)) <= 1e-12 * view.reach)
         outcome = f"{math(f'β_{dropped[0] + 1}')} is" if len(dropped) == 1 else "both slopes are"
@@ -239,20 +299,27 @@ class RidgeAndLasso(Lesson):
         self.show_formula(math('"total"^2 = column("bias")^2 + fit("spread")^2'))
         self.readouts()
         self.play(
-            hide(self.marker, self.name, self.answer_name, self.level, self.budget, self.lasso_paths), run_time=0.5
+            hide(self.marker, self.name, self.answer_name, self.level, self.budget, self.lasso_paths),
+            run_time=0.5,
         )
         self.strength.set(0.0)
         self.slopes.set(lambda: self.ridge_at(self.strength()))
         self.trade = trade = ErrorChart(self.stage, self.side, self.table, self.sigma, self.strength)
-        self.plain = view.dots(view.on_floor(self.simulated(0)), "optimum", radius=3.2, opacity=0.3, z=LINE - 1)
-        self.drift = view.arrow(view.on_floor(self.best), lambda: view.on_floor(self.slopes()), "column", width=8)
+        self.plain = view.dots(
+            view.on_floor(self.simulated(0)), "optimum", radius=3.2, opacity=0.3, z=LINE - 1
+        )
+        self.drift = view.arrow(
+            view.on_floor(self.best), lambda: view.on_floor(self.slopes()), "column", width=8
+        )
         window = view.frame_round(self.simulated(0), self.simulated(trade.grid[-1]), pad=0.01)
         arriving = show(self.dots, self.plain, self.drift, self.truth_name, trade).during(0.4, 1)
         self.play(window, fade(0.3, view.contours), arriving, run_time=1.2)
         self.strength.set(trade.grid[0])
         self.play(self.strength.to(trade.grid[-1], geometric), run_time=3.8)
         if trade.least < 0.99 * trade.plain:
-            self.say(f"A little bias lowers the total error.{' Too much raises it again.' * trade.rises_again}")
+            self.say(
+                f"A little bias lowers the total error.{' Too much raises it again.' * trade.rises_again}"
+            )
         else:
             self.say(f"Here bias hardly pays: no {LAMBDA} cuts the total error by even 1%.")
         self.play(self.strength.to(trade.best, geometric), run_time=2.6)
@@ -263,10 +330,16 @@ class RidgeAndLasso(Lesson):
         view, rows = self.view, self.pair.rows.sample(MOST_HELD_OUT, keep_influential=False)
         folds = Folds.of(rows.x, rows.y, parts=self.folds, seed=self.seed)
         self.chart = chart = HeldOutChart(self.stage, self.side, folds, self.grid, self.strength)
-        self.misses = misses = FoldPlot(self.stage, self.layout.body, folds, self.y_name, chart.grid, self.strength)
-        self.say(f"In practice the truth is unknown, so test predictions on {tint('residual', 'held-out rows')}.")
+        self.misses = misses = FoldPlot(
+            self.stage, self.layout.body, folds, self.y_name, chart.grid, self.strength
+        )
+        self.say(
+            f"In practice the truth is unknown, so test predictions on {tint('residual', 'held-out rows')}."
+        )
         self.show_formula(RIDGE)
-        self.own_up(f"{rows.n:,} rows are tested, and {len(misses.rows)} drawn." * (len(misses.rows) < self.data.n))
+        self.own_up(
+            f"{rows.n:,} rows are tested, and {len(misses.rows)} drawn." * (len(misses.rows) < self.data.n)
+        )
         self.play(hide(view, self.trade), run_time=0.5)
         self.strength.set(self.grid[0])
         self.play(show(misses), show(misses.band).during(0.5, 1), run_time=0.8)
@@ -276,17 +349,29 @@ class RidgeAndLasso(Lesson):
         self.say(f"This is cross-validation. Try every {LAMBDA}, and keep the one that misses least.")
         self.own_up(f"The best {LAMBDA} for predictions need not be the best for slopes.")
         self.readouts(self.dial)
-        self.play(hide(misses.band), misses.box.to(self.main).during(0, 0.7), show(chart).during(0.7, 1), run_time=0.9)
-        self.play(*(dial.to(chart.grid[-1], geometric) for dial in (self.strength, chart.traced)), run_time=2.6)
+        self.play(
+            hide(misses.band),
+            misses.box.to(self.main).during(0, 0.7),
+            show(chart).during(0.7, 1),
+            run_time=0.9,
+        )
+        self.play(
+            *(dial.to(chart.grid[-1], geometric) for dial in (self.strength, chart.traced)), run_time=2.6
+        )
         self.play(self.strength.to(chart.best, geometric), run_time=1.6)
         if chart.least >= 0.999 * chart.plain:
             self.say("No penalty gains even 0.1% on the held-out rows, so least squares will do.")
         else:
             before, after = penalised.slope_errors(self.table, penalty=[0, chart.best], sigma=1)[:, 1]
-            self.say(f"Ridge’s slopes are biased, but steadier: they have {percent(1 - after / before)} less spread.")
+            self.say(
+                f"Ridge’s slopes are biased, but steadier: they have {percent(1 - after / before)} less spread."
+            )
         self.own_up("Predictors are standardised. Small dots are simulated refits.")
         self.readouts(self.dial, *self.betas)
         self.power.set(2.0)
         (hide(self.truth_name, self.drift) & show(self.answer_name, self.name, self.marker)).finish()
-        (view.frame_round(self.simulated(0), self.simulated(chart.best), pad=0.01) & view.box.to(self.centre)).finish()
+        (
+            view.frame_round(self.simulated(0), self.simulated(chart.best), pad=0.01)
+            & view.box.to(self.centre)
+        ).finish()
         self.play(hide(misses, chart).during(0, 0.4), show(view).during(0.5, 1), run_time=1.2)

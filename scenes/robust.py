@@ -5,18 +5,35 @@ from typing import Annotated
 
 import numpy as np
 from msgspec import Meta
+from olsanim.scenes.figures.robust.losses import REACH, LossChart, Rounds
+from olsanim.scenes.figures.robust.ransac import CONTENDERS, Scorecard, Trials, vote_chart
+from olsanim.scenes.figures.robust.resistance import METHODS, RANSAC, ContestPlot, Method
 
 from ols_core import robust
 from ols_core.arrays import Floats
 from olsanim.errors import UserError
-from olsanim.stage.kit import Lesson, Readout, Seed, Signal, beat, count, draw, fade, hide, math, number, show, tint
-from olsanim.stage.panels.experiment import few_rows
-from olsanim.stage.panels.robust.losses import REACH, LossChart, Rounds
-from olsanim.stage.panels.robust.ransac import CONTENDERS, Scorecard, Trials, vote_chart
-from olsanim.stage.panels.robust.resistance import METHODS, RANSAC, ContestPlot, Method
+from olsanim.stage.kit import (
+    Lesson,
+    Readout,
+    Seed,
+    Signal,
+    beat,
+    count,
+    draw,
+    fade,
+    hide,
+    math,
+    number,
+    show,
+    tint,
+)
+from olsanim.stage.panels.added_points import few_rows
 
 SQUARES, ABSOLUTE, HUBER = METHODS.values()
-SUMS = [math(total) for total in ("fit(sum_i e_i^2 slash 2)", "rival(sum_i abs(e_i))", 'column(sum_i "Huber"(e_i))')]
+SUMS = [
+    math(total)
+    for total in ("fit(sum_i e_i^2 slash 2)", "rival(sum_i abs(e_i))", 'column(sum_i "Huber"(e_i))')
+]
 DELTA = math("δ")
 
 
@@ -42,10 +59,14 @@ class Robust(Lesson):
         self.plot = plot = ContestPlot(self.stage, self.layout.body, rows)
         self.clean, self.home = plot.clean, plot.point()
         self.voted = robust.ransac(rows.x, rows.y, trials=self.trials, seed=self.seed)
-        self.far = self.clean.wild_x(self.voted.coefficients) if self.outlier is None else np.array(self.outlier)
+        self.far = (
+            self.clean.wild_x(self.voted.coefficients) if self.outlier is None else np.array(self.outlier)
+        )
         too_far = (np.abs(self.far - self.home) > 1e6 * np.ptp(plot.rows, axis=0)).any()
         if self.outlier is not None and (self.far[0] <= rows.x.max() or too_far):
-            raise UserError(f"outlier needs an x above {number(rows.x.max(), 6)}, and must be near enough to draw.")
+            raise UserError(
+                f"outlier needs an x above {number(rows.x.max(), 6)}, and must be near enough to draw."
+            )
         self.meanwhile(plot.view(self.layout.body))
         self.typical_slope = rows.y.std() / rows.x.std()
         self.slopes = [self.slope(method, plot.line_of(key)) for key, method in METHODS.items()]
@@ -104,7 +125,9 @@ class Robust(Lesson):
         self.say(f"Add a {tint('residual', 'point')}, and drag it up and away.")
         plot.added.set(True)
         self.play(show(plot.handle), plot.view(self.layout.body, above=0.45), run_time=0.9)
-        self.play(plot.point.to(self.clean.wild_y(), lambda near, far, t: near + (far - near) * t**3), run_time=3.6)
+        self.play(
+            plot.point.to(self.clean.wild_y(), lambda near, far, t: near + (far - near) * t**3), run_time=3.6
+        )
         followers, chasers = self.followers(plot.point()), self.clean.chasers()
         if stopped := [key for key in followers if chasers and key not in chasers]:
             self.say(f"It shifts {listed(stopped)} only so far, but drags {listed(chasers)} on without end.")
@@ -118,8 +141,12 @@ class Robust(Lesson):
         """What a residual costs under each fit."""
         plot = self.plot
         self.level, self.high = plot.contest().above_huber(self.home[0], spreads=0.9 * REACH)
-        self.say(f"Each fit puts a cost on a residual. {HUBER}’s is a parabola up to {DELTA}, and then straight.")
-        scale = "0, as most residuals are" if plot.contest().mostly_exact else "set by the residuals’ median size"
+        self.say(
+            f"Each fit puts a cost on a residual. {HUBER}’s is a parabola up to {DELTA}, and then straight."
+        )
+        scale = (
+            "0, as most residuals are" if plot.contest().mostly_exact else "set by the residuals’ median size"
+        )
         self.own_up(f"The threshold {DELTA} is {robust.HUBER_TUNING} robust SDs. That SD is {scale}.")
         self.readouts()
         self.chart = chart = LossChart(self.stage, self.side, plot.misses)
@@ -141,7 +168,9 @@ class Robust(Lesson):
         self.play(plot.point.through(self.level, self.high), run_time=4.2)
         self.say(f"Under {SQUARES} that pull has no limit, but {ABSOLUTE} and {HUBER} cap it.")
         self.play(hide(tangents, chart.names).during(0, 0.2), chart.to_pulls(), run_time=1.8)
-        self.play(show(chart.pull_names).during(0, 0.15), plot.point.through(self.level, self.high), run_time=3.8)
+        self.play(
+            show(chart.pull_names).during(0, 0.15), plot.point.through(self.level, self.high), run_time=3.8
+        )
 
     @beat
     def reweighting(self) -> None:
@@ -152,24 +181,35 @@ class Robust(Lesson):
         self.own_up("A dot’s area shows its weight.")
         self.play(hide(chart, self.arrows, plot.lines["absolute"]), plot.point.to(self.level), run_time=0.8)
         chart.jump_to_weights()
-        (hide(chart.pull_names, chart.curves["absolute"], chart.riders[:2]) & show(chart.weight_names)).finish()
+        (
+            hide(chart.pull_names, chart.curves["absolute"], chart.riders[:2]) & show(chart.weight_names)
+        ).finish()
         plot.sizes.set(lambda: np.append(np.ones(len(plot.rows)), chart.huber_weight()))
         self.play(show(chart), run_time=0.6)
         self.play(plot.point.to(self.high), run_time=2.6)
 
-        self.say(f"To find {HUBER}’s line, start from least squares. Shrink the dots outside the band, and refit.")
+        self.say(
+            f"To find {HUBER}’s line, start from least squares. Shrink the dots outside the band, and refit."
+        )
         self.own_up(f"{DELTA} is measured afresh in each round, so the band changes width.")
         self.play(hide(chart, plot.lines["huber"]), plot.sizes.to(np.ones(len(plot.table()))), run_time=0.4)
         self.rounds = rounds = Rounds(plot, self.clean.wild_y())
         run, widen = rounds.run, plot.view(self.layout.body, rounds.band_top, above=0.2)
-        self.play(widen, plot.lit.to(1 + plot.lit()), plot.point.to(self.clean.wild_y()).during(0.3, 1), run_time=1.6)
+        self.play(
+            widen,
+            plot.lit.to(1 + plot.lit()),
+            plot.point.to(self.clean.wild_y()).during(0.3, 1),
+            run_time=1.6,
+        )
         plot.sizes.set(rounds.weights)
         self.readouts(Readout("round", lambda: str(int(np.ceil(rounds.weighed()))), like="200"))
         self.play(show(rounds.marks), fade(0.45, plot.lines["squared"][0]))
         self.play(rounds.weighed.to(min(1.0, run.rounds)), run_time=1.6)
         self.play(rounds.fitted.to(min(1.0, run.rounds)), run_time=1.6)
         state = "The line settles in" if run.converged else "The line still moves after"
-        weight = f"a weight of {number(last, 2)}" if (last := run.weights[-1, -1]) > 1e-4 else "next to no weight"
+        weight = (
+            f"a weight of {number(last, 2)}" if (last := run.weights[-1, -1]) > 1e-4 else "next to no weight"
+        )
         self.say(f"Repeat. {state} {count(run.rounds, 'round')}, with {weight} on the point.")
         for rounds_done in (min(2.0, run.rounds), float(run.rounds)):
             self.play(rounds.weighed.to(rounds_done), rounds.fitted.to(rounds_done), run_time=1.4)
@@ -209,11 +249,15 @@ class Robust(Lesson):
         )
         self.readouts()
         leaving, back = hide(self.every_line, self.levers), plot.view(self.main, below=0.22)
-        self.play(leaving.during(0, 0.3), back.during(0.1, 0.8), show(self.votes).during(0.8, 1), run_time=1.4)
+        self.play(
+            leaving.during(0, 0.3), back.during(0.1, 0.8), show(self.votes).during(0.8, 1), run_time=1.4
+        )
         for trial in range(2):
             tries.now.set(trial)
             self.play(show(tries.pair).during(0, 0.4), draw(tries.line).during(0.3, 1), run_time=0.8)
-            self.play(show(tries.band), plot.lit.to(tries.voters()), tries.tried.to(trial + 1.0), run_time=0.7)
+            self.play(
+                show(tries.band), plot.lit.to(tries.voters()), tries.tried.to(trial + 1.0), run_time=0.7
+            )
             self.play(hide(tries.pair, tries.line, tries.band).during(0.5, 1), run_time=0.6)
         self.say("It tries many pairs, and keeps the band with the most votes.")
         tries.keep_leader()
@@ -226,13 +270,17 @@ class Robust(Lesson):
     def consensus(self) -> None:
         """Least squares on the rows that voted for the winner."""
         plot, tries, found = self.plot, self.tries, self.tries.found
-        fate = "The wild point is among them." if found.inliers[found.best, -1] else "The wild point has no say."
+        fate = (
+            "The wild point is among them." if found.inliers[found.best, -1] else "The wild point has no say."
+        )
         self.say(f"Fit least squares to those {found.votes[found.best]} rows. {fate}")
         self.own_up()
         self.answer = Signal(found.coefficients)
         self.winner = plot.named_line(self.answer, RANSAC)
         self.readouts(*self.slopes, self.slope(RANSAC, self.answer))
-        self.play(hide(tries.pair, tries.line, self.votes).during(0, 0.3), plot.view(self.layout.body, below=0.22))
+        self.play(
+            hide(tries.pair, tries.line, self.votes).during(0, 0.3), plot.view(self.layout.body, below=0.22)
+        )
         self.play(draw(self.winner[0]), show(self.winner[1:]).during(0.7, 1), run_time=1.4)
         self.play(show(self.every_line))
 
@@ -244,7 +292,9 @@ class Robust(Lesson):
         voted = self.voted if found.inliers[found.best, -1] else found
         outside = plot.rows[~voted.inliers[voted.best, : len(plot.rows)]]
         agree = self.clean.agree(voted.coefficients)
-        self.say(f"Take the wild point away, and the four lines {'nearly agree' if agree else 'still differ'}.")
+        self.say(
+            f"Take the wild point away, and the four lines {'nearly agree' if agree else 'still differ'}."
+        )
         self.answer.set(voted.coefficients)
         self.play(hide(self.tries.band), plot.lit.to(np.ones(len(plot.table()))), run_time=0.4)
         self.play(plot.point.to(self.home), hide(plot.handle).during(0.85, 1), run_time=2.0)
@@ -267,11 +317,22 @@ class Robust(Lesson):
         self.own_up("To resist is to move less than a third as far as least squares.")
         self.card = card = Scorecard(self.stage, self.side, scores)
         plot.added.set(True)
-        self.play(hide(self.suspects, self.winner), show(plot.handle), plot.view(self.main, above=0.45), run_time=0.8)
+        self.play(
+            hide(self.suspects, self.winner),
+            show(plot.handle),
+            plot.view(self.main, above=0.45),
+            run_time=0.8,
+        )
         self.play(plot.point.to(self.clean.wild_y()), show(card).during(0, 0.4), run_time=1.4)
         self.answer.set(self.vote().coefficients)
         self.play(draw(*self.winner), show(card.verdicts[0]).during(0.5, 1))
         held = [key for key in CONTENDERS if all(score[key] == "resists" for score in scores.values())]
-        who = f"only {listed(held)} resists" if len(held) == 1 else f"{listed(held)} resist" if held else "none resists"
+        who = (
+            f"only {listed(held)} resists"
+            if len(held) == 1
+            else f"{listed(held)} resist"
+            if held
+            else "none resists"
+        )
         self.say(f"On this table, {who} both kinds of wild point.")
         self.play(show(card.verdicts[1]))

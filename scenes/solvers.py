@@ -3,26 +3,51 @@
 from typing import Annotated
 
 import numpy as np
+from olsanim.scenes.figures.solvers.agreement import DeepZoom, nested_lines
+from olsanim.scenes.figures.solvers.factorisations import ColumnArrows, back_substitution
+from olsanim.scenes.figures.solvers.scorecard import Scorecard
+from olsanim.scenes.figures.solvers.warped_bowl import WarpedBowl
 
 import ols_core
-from ols_core import roads, valley
+from ols_core import loss_geometry
 from ols_core.arrays import Floats
+from ols_core.lessons import solvers as roads
 from olsanim.stage.kit import (
-    DOWN, UP, Count, Derived, Lesson, Mark, Positive, Readout, Role, Signal, Switch, Text, Tween, Window,
-    beat, count, draw, fade, hide, math, number, show, span, tint,
+    DOWN,
+    UP,
+    Count,
+    Derived,
+    Lesson,
+    Mark,
+    Positive,
+    Readout,
+    Role,
+    Signal,
+    Switch,
+    Text,
+    Tween,
+    Window,
+    beat,
+    count,
+    draw,
+    fade,
+    hide,
+    math,
+    number,
+    show,
+    span,
+    tint,
 )  # fmt: skip
-from olsanim.stage.panels.solvers.agreement import DeepZoom, nested_lines
 from olsanim.stage.panels.coefficients import CoefficientSpace
 from olsanim.stage.panels.data import DataPlot, y_axis
-from olsanim.stage.panels.solvers.factorisations import ColumnArrows, back_substitution
 from olsanim.stage.panels.progress import run_to, so_far
-from olsanim.stage.panels.solvers.scorecard import Scorecard
-from olsanim.stage.panels.solvers.warped_bowl import WarpedBowl
 
 NAMES = "normal equations", "QR", "SVD", "gradient descent", "Nelder–Mead"
 COLOURS: tuple[Role, ...] = "column", "column", "column", "fit", "rival"
 FORMULAS = (
-    math("column(X)^⊤ column(X) optimum(hat(β)) = column(X)^⊤ data(y), quad column(X) = [column(bold(1) quad x)]"),
+    math(
+        "column(X)^⊤ column(X) optimum(hat(β)) = column(X)^⊤ data(y), quad column(X) = [column(bold(1) quad x)]"
+    ),
     math("column(X) = column(Q) R"),
     math("column(X) = U Σ V^⊤"),
     math("fit(β) ← fit(β) - η thin ∇residual(L)(fit(β))"),
@@ -42,7 +67,9 @@ def scores(answers: roads.Answers) -> str:
 def cost(answers: roads.Answers) -> str:
     road = max(DESCENT, SIMPLEX, key=answers.operations.__getitem__)
     times = number(float(f"{answers.operations[road] / answers.operations[NORMAL]:.1g}"))
-    return f"Here {tint(COLOURS[road], NAMES[road])} does about {times} times the work of the normal equations."
+    return (
+        f"Here {tint(COLOURS[road], NAMES[road])} does about {times} times the work of the normal equations."
+    )
 
 
 def shortfall(run: ols_core.Run) -> str:
@@ -61,12 +88,18 @@ class Solvers(Lesson):
 
     learning_rate: Annotated[Positive | None, "of gradient descent; by default about 0.6 of the limit"] = None
     steps: Annotated[Count, "the most that gradient descent and Nelder–Mead may take"] = 1000
-    tolerance: Annotated[Positive | None, "where Nelder–Mead stops; by default 0.00001 of the spread of y"] = None
+    tolerance: Annotated[
+        Positive | None, "where Nelder–Mead stops; by default 0.00001 of the spread of y"
+    ] = None
 
     def setup(self) -> None:
         data = self.data.first_predictor()
         self.space = space = CoefficientSpace.of(data)
-        fit = data.fit if space.rescaling.changes_nothing else ols_core.fit(space.rescaling.apply(data.x), data.y)
+        fit = (
+            data.fit
+            if space.rescaling.changes_nothing
+            else ols_core.fit(space.rescaling.apply(data.x), data.y)
+        )
         self.problem, self.best = fit.problem, fit.coefficients
         self.answers = self.solve(fit, self.learning_rate)
         self.first = self.answers.descent.path[0]
@@ -74,7 +107,9 @@ class Solvers(Lesson):
 
         body, self.road = self.layout.body, Signal(-1)
         main, self.side = body.trim(top=46).split(0.58, 0.42)
-        self.signpost = Text(self.stage, self.road_names, body._replace(bottom=body.top + 40), size=32, colour="muted")
+        self.signpost = Text(
+            self.stage, self.road_names, body._replace(bottom=body.top + 40), size=32, colour="muted"
+        )
         self.bowl = WarpedBowl(self.stage, main, self.problem, self.rim, space.axis_names, data.n)
         self.beta: Switch[Floats] = Switch(self.first)
         self.marker = self.bowl.marker(lambda: self.bowl.place(self.beta)[:2])
@@ -88,12 +123,17 @@ class Solvers(Lesson):
 
     def road_names(self) -> str:
         """All five, with the current one lit."""
-        return " · ".join(tint(COLOURS[k], name) if k == self.road() else name for k, name in enumerate(NAMES))
+        return " · ".join(
+            tint(COLOURS[k], name) if k == self.road() else name for k, name in enumerate(NAMES)
+        )
 
     def solve(self, fit: ols_core.Fit, rate: float | None) -> roads.Answers:
         spread = float(fit.y.std())
-        start = valley.hillside(fit.problem, 2 * spread**2, along=0.6)
-        rate, tolerance = rate or float(f"{0.6 * fit.problem.rate_limit:.1g}"), self.tolerance or 1e-5 * spread
+        start = loss_geometry.start_point(fit.problem, 2 * spread**2, along=0.6)
+        rate, tolerance = (
+            rate or float(f"{0.6 * fit.problem.rate_limit:.1g}"),
+            self.tolerance or 1e-5 * spread,
+        )
         return roads.five_answers(fit, start=start, rate=rate, steps=self.steps, tolerance=tolerance)
 
     def set_out(self, road: int, caption: str) -> None:
@@ -121,7 +161,12 @@ class Solvers(Lesson):
         plot.zoom(y=span([*plot.rows.y, *plot.predict(self.first, plot.rows.x)])).finish()
         self.say("Every line is a point on this bowl. How would a computer find the bottom?")
         self.readouts(*self.numbers, Readout("loss", lambda: self.problem.loss(self.beta()), "residual"))
-        self.play(draw(bowl.surface, plot.points), show(bowl.contours), show(self.marker).during(0.7, 1), run_time=1.8)
+        self.play(
+            draw(bowl.surface, plot.points),
+            show(bowl.contours),
+            show(self.marker).during(0.7, 1),
+            run_time=1.8,
+        )
         unknown = bowl.label("?", bowl.on_surface(self.best), "optimum", toward=UP, gap=20, size=72)
         self.marks: list[Mark] = [unknown, plot.model, plot.residuals]
         for guess in (self.best + (-0.45, 0.3) @ self.problem.half_axes * self.rim**0.5, self.first):
@@ -132,7 +177,8 @@ class Solvers(Lesson):
         """Each derivative is zero along a track, and the two tracks cross."""
         bowl, colour = self.bowl, COLOURS[NORMAL]
         self.set_out(
-            NORMAL, f"On the track of the first {tint(colour, 'normal equation')}, no change of intercept helps."
+            NORMAL,
+            f"On the track of the first {tint(colour, 'normal equation')}, no change of intercept helps.",
         )
         tidy = self.plot.zoom() & bowl.from_above() & show(self.signpost)
         self.play(hide(bowl.surface).during(0, 0.4), tidy, run_time=1.6)
@@ -153,7 +199,9 @@ class Solvers(Lesson):
         bowl, colour, found = self.bowl, COLOURS[QR], self.answers.found[QR]
         self.columns = columns = ColumnArrows(self.stage, self.side, bowl)
         working = back_substitution(self.stage, self.side, bowl)
-        self.set_out(QR, f"{tint(colour, 'QR')} makes the columns perpendicular, of length 1. The bowl becomes round.")
+        self.set_out(
+            QR, f"{tint(colour, 'QR')} makes the columns perpendicular, of length 1. The bowl becomes round."
+        )
         swap = hide(self.plot).during(0, 0.4), show(columns).during(0.4, 0.8)
         self.play(*swap, bowl.look_at(bowl.true_to_scale), run_time=1.4)
         self.play(bowl.sheared.to(1.0), show(columns.square).during(0.9, 1), run_time=2.0)
@@ -181,7 +229,9 @@ class Solvers(Lesson):
     def svd(self) -> None:
         """Turn the bowl onto its own axes and stretch it round; then read y's shadows, divide and turn back."""
         bowl, columns, values = self.bowl, self.columns, list(map(number, self.bowl.factors.singular_values))
-        self.set_out(SVD, f"{tint(COLOURS[SVD], 'The SVD')} turns the bowl onto its own axes, {V_1} and {V_2}.")
+        self.set_out(
+            SVD, f"{tint(COLOURS[SVD], 'The SVD')} turns the bowl onto its own axes, {V_1} and {V_2}."
+        )
         self.marks = axes = bowl.singular_axes()
         self.play(bowl.look_at(bowl.true_to_scale), show(columns), draw(*axes).during(0.4, 1), run_time=1.6)
         self.play(bowl.turned.to(1.0), show(columns.square).during(0.9, 1), run_time=2.0)
@@ -193,15 +243,21 @@ class Solvers(Lesson):
         self.show_formula(math("optimum(hat(β)) = V Σ^(-1) U^⊤ data(y)"))
         self.beta.set(self.answers.found[SVD])
         self.play(show(self.marker), run_time=1.0)
-        self.play(bowl.stretched.to(0.0), hide(name, columns.y, columns.shadows).during(0, 0.15), run_time=1.6)
-        self.play(bowl.turned.to(0.0), hide(columns).during(0, 0.4), show(self.plot).during(0.5, 1), run_time=1.3)
+        self.play(
+            bowl.stretched.to(0.0), hide(name, columns.y, columns.shadows).during(0, 0.15), run_time=1.6
+        )
+        self.play(
+            bowl.turned.to(0.0), hide(columns).during(0, 0.4), show(self.plot).during(0.5, 1), run_time=1.3
+        )
         self.arrive(SVD)
 
     @beat
     def descent(self) -> None:
         """Gradient descent walks down from a guess."""
         bowl, run, step = self.bowl, self.answers.descent, Signal(0.0)
-        self.set_out(DESCENT, f"{tint('fit', 'Gradient descent')} searches instead: it steps downhill from a guess.")
+        self.set_out(
+            DESCENT, f"{tint('fit', 'Gradient descent')} searches instead: it steps downhill from a guess."
+        )
         self.beta.set(lambda: run.at(step()))
         rate = Readout(f"rate {math('η')}", lambda: number(self.answers.rate))
         self.readouts(rate, Readout("step", lambda: f"{int(step()):,}", like=f"{run.steps:,}"))
@@ -220,16 +276,22 @@ class Solvers(Lesson):
         """A triangle of guesses, scipy's own, tumbles down without a gradient."""
         bowl, run, step = self.bowl, self.answers.simplex, Signal(0.0)
         self.set_out(
-            SIMPLEX, f"{tint('rival', 'Nelder–Mead')} tries three guesses, and flips the worst over the other two."
+            SIMPLEX,
+            f"{tint('rival', 'Nelder–Mead')} tries three guesses, and flips the worst over the other two.",
         )
         moves = ["", *map(roads.simplex_move, run.simplices, run.simplices[1:])]
-        (self.marks, corners), flip = bowl.simplex(run.simplices, step, "rival"), bowl.flip(run.simplices, step)
+        (self.marks, corners), flip = (
+            bowl.simplex(run.simplices, step, "rival"),
+            bowl.flip(run.simplices, step),
+        )
         trials = self.plot.prediction(lambda: corners()[:3], "rival", width=3)
         close_up = bowl.look_at(Window.around(run.simplices[:3], pad=0.3)).during(0.4, 1)
         overhead = hide(bowl.surface).during(0, 0.4), bowl.from_above().during(0, 0.7)
         self.play(*overhead, close_up, show(self.marks, trials, flip).during(0.7, 1), run_time=1.7)
         # A stretch tries the plain flip first, two thirds of the way there.
-        self.play(step.to(2 / 3 if "stretch" in moves[:2] else min(0.999, run.steps)).during(0.4, 1), run_time=3.0)
+        self.play(
+            step.to(2 / 3 if "stretch" in moves[:2] else min(0.999, run.steps)).during(0.4, 1), run_time=3.0
+        )
         self.say("It stretches when that pays, and pulls in when a flip fails.")
         move = Readout("move", lambda: moves[int(np.ceil(step()))], "rival", like="stretch")
         self.readouts(move, Readout("step", lambda: f"{int(np.ceil(step())):,}", like=f"{run.steps:,}"))
@@ -245,10 +307,14 @@ class Solvers(Lesson):
     def zoom_in(self) -> None:
         """The five lines coincide, until a zoom by powers of ten parts the iterative ones."""
         self.zoom = zoom = DeepZoom(self.bowl, self.plot, self.answers.found, COLOURS)
-        self.say("The five lines look like one. Are they?" if zoom.coincide else "Not every road has arrived.")
+        self.say(
+            "The five lines look like one. Are they?" if zoom.coincide else "Not every road has arrived."
+        )
         self.show_formula(self.formula)
         self.readouts(
-            Readout("zoom", lambda: f"×{float(f'{10 ** zoom.power():.2g}'):,.0f}", like=f"×{10**zoom.depth:,}")
+            Readout(
+                "zoom", lambda: f"×{float(f'{10 ** zoom.power():.2g}'):,.0f}", like=f"×{10**zoom.depth:,}"
+            )
         )
         pull_back = hide(self.marks, self.signpost) & self.bowl.look_at(zoom.whole) & show(self.lines)
         self.play(pull_back, show(zoom.dots, zoom.frames).during(0.4, 1), run_time=1.4)

@@ -4,18 +4,7 @@ from typing import Annotated
 
 import msgspec
 import numpy as np
-
-from ols_core.arrays import Floats
-from ols_core.rescaling import Rescaling
-from ols_core.squares import Lines, piled, typical_rows
-from olsanim.stage.kit import (
-    DOT, FRONT, Derived, Lesson, Mark, Mix, Readout, Role, Signal,
-    beat, draw, hide, lerp, math, number, percent, short_name, show, signed, span, steady, tint,
-)  # fmt: skip
-from olsanim.stage.lesson import ROWS_DRAWN
-from olsanim.stage.panels.data import DataPlot, y_axis
-from olsanim.stage.panels.pour import Pour
-from olsanim.stage.panels.squares.areas import (
+from olsanim.scenes.figures.squares.areas import (
     Doubling,
     Parabola,
     Piles,
@@ -24,6 +13,37 @@ from olsanim.stage.panels.squares.areas import (
     one_residual,
     places,
 )
+
+from ols_core.arrays import Floats
+from ols_core.lessons.squares import Lines, piled, typical_rows
+from ols_core.rescaling import Rescaling
+from olsanim.stage.kit import (
+    DOT,
+    FRONT,
+    Derived,
+    Lesson,
+    Mark,
+    Mix,
+    Readout,
+    Role,
+    Signal,
+    beat,
+    draw,
+    hide,
+    lerp,
+    math,
+    number,
+    percent,
+    short_name,
+    show,
+    signed,
+    span,
+    steady,
+    tint,
+)  # fmt: skip
+from olsanim.stage.lesson import ROWS_DRAWN
+from olsanim.stage.panels.data import DataPlot, y_axis
+from olsanim.stage.panels.residual_squares import ResidualSquares
 
 # A line is a move from the best one: (slide, tilt), in standard deviations of y.
 BEST, LINE_A, LINE_B = np.zeros(2), np.array([0.33, -0.45]), np.array([-0.36, 0.54])
@@ -48,12 +68,16 @@ class Squares(Lesson):
         Annotated[int, msgspec.Meta(ge=4, le=150)] | None,
         "how many rows get a square; by default all of 60, or else 40",
     ] = None
-    nudge: Annotated[float, msgspec.Meta(gt=0, le=0.45), "the size of a nudge, in standard deviations of y"] = 0.3
+    nudge: Annotated[
+        float, msgspec.Meta(gt=0, le=0.45), "the size of a nudge, in standard deviations of y"
+    ] = 0.3
 
     def setup(self) -> None:
         self.whole = whole = self.data.first_predictor()
         most = self.rows or (60 if whole.n <= 60 else 40)
-        self.table = table = whole if whole.n <= most else whole.take(typical_rows(whole.x[:, 0], whole.y, most))
+        self.table = table = (
+            whole if whole.n <= most else whole.take(typical_rows(whole.x[:, 0], whole.y, most))
+        )
         has_ties = len(np.unique(np.column_stack([table.x, table.y]), axis=0)) < table.n
         self.small_print = " ".join(
             ["Only the first predictor is used."] * (whole is not self.data)
@@ -98,7 +122,9 @@ class Squares(Lesson):
         self.say("That was easy. But now? We need a way to keep score.")
         self.play(self.other.to(LINE_B), run_time=2.4)
 
-        self.say(f"Measure each miss from the line, straight up or down. That is a {tint('residual', 'residual')}.")
+        self.say(
+            f"Measure each miss from the line, straight up or down. That is a {tint('residual', 'residual')}."
+        )
         self.show_formula(math("residual(e) = data(y) - fit(hat(y))"))
         self.play(hide(self.line_b, self.name_a), run_time=0.6)
         self.example = arrow, *names = one_residual(plot, self.residuals())
@@ -116,8 +142,14 @@ class Squares(Lesson):
         self.show_formula(math('"sum" = ∑ residual(e)'))
         self.play(hide(self.example).during(0, 0.4), plot.box.to(self.narrow[0]), run_time=1.1)
         self.note(f"The piles are not drawn to the plot’s scale. {self.small_print}")
-        self.play((show(piles) & hide(plot.residuals)).during(0, 0.1), piles.gathered.to(1.0).steadily(), run_time=3.2)
-        self.readouts(Readout("sum of residuals", lambda: lines.signed_total(self.move()), "residual", tallest))
+        self.play(
+            (show(piles) & hide(plot.residuals)).during(0, 0.1),
+            piles.gathered.to(1.0).steadily(),
+            run_time=3.2,
+        )
+        self.readouts(
+            Readout("sum of residuals", lambda: lines.signed_total(self.move()), "residual", tallest)
+        )
 
         self.say("Through the mean point, the two piles cancel exactly. A perfect score?")
         self.pivot = plot.dots(lines.mean, "ink", radius=10, glow=True, z=FRONT)
@@ -131,9 +163,14 @@ class Squares(Lesson):
     def room_for_squares(self) -> tuple[float, float]:
         """A y range at whose scale every total fits its box. It never changes while squares are drawn."""
         lines, y = self.lines, self.table.y
-        low, high = span([y, *(y - lines.residuals(move) for move in (LINE_A, LINE_B, (0, TILT), (0, -TILT)))], 0.08)
+        low, high = span(
+            [y, *(y - lines.residuals(move) for move in (LINE_A, LINE_B, (0, TILT), (0, -TILT)))], 0.08
+        )
         largest = max(float(lines.total(LINE_B)), self.flat)
-        extra = max(0, self.plot.frame().height * np.sqrt(largest) / largest_side(self.wide[1]) - (high - low)) / 2
+        extra = (
+            max(0, self.plot.frame().height * np.sqrt(largest) / largest_side(self.wide[1]) - (high - low))
+            / 2
+        )
         return low - extra, high + extra
 
     @beat
@@ -156,7 +193,9 @@ class Squares(Lesson):
         self.show_formula(TOTAL)
         self.play(hide(demo).during(0, 0.3), plot.box.to(self.widest).during(0.2, 1), run_time=1.0)
         points = np.column_stack([self.table.x, self.table.y])
-        self.vessel = vessel = Pour(plot, self.stage, self.layout.body, points, self.residuals).shown()
+        self.vessel = vessel = ResidualSquares(
+            plot, self.stage, self.layout.body, points, self.residuals
+        ).shown()
         total_a, total_b = lines.total([LINE_A, LINE_B])
         vessel.move_to(self.narrow[1], total_b).finish()
         # In a tall frame the empty square has its room already.
@@ -169,9 +208,14 @@ class Squares(Lesson):
         self.total = [*vessel.contents, vessel.rim]
         self.play(show(self.score), vessel.melted.to(1.0), run_time=0.6)
 
-        self.say(f"{A} scores {self.area(total_a)} and {B} scores {self.area(total_b)}. Less is better, so {A} wins.")
+        self.say(
+            f"{A} scores {self.area(total_a)} and {B} scores {self.area(total_b)}. Less is better, so {A} wins."
+        )
         self.play((show(self.line_b) & hide(self.name_a)).during(0, 0.25), self.move.to(LINE_B), run_time=2.0)
-        self.line_b += [vessel.outline(total_b, "rival"), vessel.name(f"B: {self.area(total_b)}", total_b, "rival")]
+        self.line_b += [
+            vessel.outline(total_b, "rival"),
+            vessel.name(f"B: {self.area(total_b)}", total_b, "rival"),
+        ]
         self.play(hide(self.score).during(0, 0.4), show(self.line_b).during(0.4, 1), run_time=0.7)
         self.line_b.append(vessel.name(f"A: {self.area(total_a)}", total_a, "fit", below=True))
         back = show(self.name_a, self.line_b[-1]).during(0.7, 1)
@@ -182,7 +226,9 @@ class Squares(Lesson):
 
     def trace(self, part: int, reach: float, start: str) -> None:
         name = f"{start}: {self.area(self.vessel.total())}"
-        self.curve = curve = Parabola(self.stage, self.wide[1], self.lines, self.move, part, reach, self.highest, name)
+        self.curve = curve = Parabola(
+            self.stage, self.wide[1], self.lines, self.move, part, reach, self.highest, name
+        )
         self.play(show(curve).during(0, 0.4), curve.go_to(1).during(0.3, 1), run_time=1.1)
         self.play(curve.trace(), run_time=2.3)
         self.play(curve.go_to(0), show(curve.lowest).during(0.6, 1), run_time=1.2)
@@ -193,7 +239,9 @@ class Squares(Lesson):
         plot = self.plot
         self.say("Can we do better? Slide the line: squares give a smooth curve with one bottom.")
         self.readouts(Readout("total area", self.vessel.total, "residual", self.highest / 2))
-        height = plot.dots(lambda: (self.lines.mean[0], self.line()[0]), "fit", radius=9, glow=True, z=FRONT + 1)
+        height = plot.dots(
+            lambda: (self.lines.mean[0], self.line()[0]), "fit", radius=9, glow=True, z=FRONT + 1
+        )
         make_room = plot.box.to(self.wide[0]) & show(self.pivot, self.guides[:2], height)
         self.play(hide(self.line_b, self.name_a, self.total).during(0, 0.5), make_room, run_time=0.9)
         self.trace(0, SLIDE, "A")
@@ -250,7 +298,9 @@ class Squares(Lesson):
         self.show_formula(TOTAL)
         self.note(self.small_print)
         self.readouts()
-        self.play(hide(self.mean).during(0, 0.3), vessel.move_to(self.wide[1], self.flat), self.arrived.to(0.0))
+        self.play(
+            hide(self.mean).during(0, 0.3), vessel.move_to(self.wide[1], self.flat), self.arrived.to(0.0)
+        )
         self.play(self.move.to(self.lines.flat), show(self.score).during(0, 0.2), run_time=2.6)
         level = plot.prediction(self.line(), "rival")
         name = vessel.name(f"flat line: {self.area(self.flat)}", self.flat, "rival")
@@ -275,7 +325,14 @@ class Squares(Lesson):
     def whole_table(self, sample_share: Mark) -> None:
         """The rows that the sample left out, and the answer that uses them all."""
         whole, rows = self.whole, self.whole.sample(ROWS_DRAWN)
-        self.say(f"All {whole.n:,} rows give {in_words(whole.fit.coefficients)}, {R2} = {number(whole.fit.r_squared)}.")
+        self.say(
+            f"All {whole.n:,} rows give {in_words(whole.fit.coefficients)}, {R2} = {number(whole.fit.r_squared)}."
+        )
         self.readouts()
         others = self.plot.dots(np.column_stack([rows.x, rows.y]), radius=3.2, opacity=0.55)
-        self.play(draw(others), hide(sample_share), self.plot.zoom(span(rows.x), self.plot.window()[2:]), run_time=2.0)
+        self.play(
+            draw(others),
+            hide(sample_share),
+            self.plot.zoom(span(rows.x), self.plot.window()[2:]),
+            run_time=2.0,
+        )

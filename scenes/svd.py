@@ -5,21 +5,37 @@ from typing import Annotated
 
 import msgspec
 import numpy as np
+from olsanim.scenes.figures.svd import factors
+from olsanim.scenes.figures.svd.bunching import BunchingPlot
+from olsanim.scenes.figures.svd.drawn_units import DrawnUnits
+from olsanim.scenes.figures.svd.level_rings import LevelRings
+from olsanim.scenes.figures.svd.moves import CIRCLE, MovesView
+from olsanim.scenes.figures.svd.patterns import PatternPlot
+from olsanim.scenes.figures.svd.readings import Readings
 
 from ols_core import sampling
 from ols_core.singular import Moves, Weakening, compass, off_plane
 from olsanim.stage.kit import (
-    FRONT, Derived, Lesson, Overlay, Readout, Role, Seed, Signal, Switch,
-    beat, draw, fade, geometric, hide, math, number, show, tint,
+    FRONT,
+    Derived,
+    Lesson,
+    Overlay,
+    Readout,
+    Role,
+    Seed,
+    Signal,
+    Switch,
+    beat,
+    draw,
+    fade,
+    geometric,
+    hide,
+    math,
+    number,
+    show,
+    tint,
 )  # fmt: skip
-from olsanim.stage.panels.svd import factors
-from olsanim.stage.panels.svd.bunching import BunchingPlot
 from olsanim.stage.panels.coefficients import equation
-from olsanim.stage.panels.svd.drawn_units import DrawnUnits
-from olsanim.stage.panels.svd.level_rings import LevelRings
-from olsanim.stage.panels.svd.moves import CIRCLE, MovesView
-from olsanim.stage.panels.svd.patterns import PatternPlot
-from olsanim.stage.panels.svd.readings import Readings
 
 V1, V2, S1, S2, U1, U2, U, X, Y = map(math, ("v_1", "v_2", "σ_1", "σ_2", "u_1", "u_2", "U", "X", "data(y)"))
 BARS = tint("column", "bars")
@@ -34,7 +50,9 @@ class SingularValues(Lesson):
     formula = math("Δ hat(y) = X thin Δ β")
     order = 6
 
-    shrink: Annotated[float, msgspec.Meta(ge=1.5, le=20), "how many times to shrink the small singular value"] = 4.0
+    shrink: Annotated[
+        float, msgspec.Meta(ge=1.5, le=20), "how many times to shrink the small singular value"
+    ] = 4.0
     seed: Annotated[Seed, "for the simulated noise"] = 0
 
     def setup(self) -> None:
@@ -56,7 +74,9 @@ class SingularValues(Lesson):
             self.stage, self.side, rows, plane, point=self.point, share=self.share, colour=self.tone
         ).shown()
         self.values = [Readout(S1, lambda: self.now().values[0]), Readout(S2, lambda: self.now().values[1])]
-        self.loss = Readout("loss", lambda: self.now().bowl.loss(self.point()), "residual", float(rows.y.var()) / 10)
+        self.loss = Readout(
+            "loss", lambda: self.now().bowl.loss(self.point()), "residual", float(rows.y.var()) / 10
+        )
         self.note(units.note)
         self.show_formula(self.formula if plane.is_slice else factors.CHANGES)
 
@@ -66,7 +86,13 @@ class SingularValues(Lesson):
     @beat
     def changes(self) -> None:
         """Every step of length 1 is tried, to find those that move the predictions most and least."""
-        view, plot, angle, (most, least), grown = self.view, self.plot, self.angle, self.svd.values, Signal(0.0)
+        view, plot, angle, (most, least), grown = (
+            self.view,
+            self.plot,
+            self.angle,
+            self.svd.values,
+            Signal(0.0),
+        )
         probe = Derived(lambda: grown() * compass(angle()))
         self.point.set(lambda: self.best + probe())
         self.probe, self.unmoved = [view.pointer(probe), view.marker(probe)], plot.unmoved()
@@ -86,9 +112,15 @@ class SingularValues(Lesson):
         self.say(f"Try every step of length 1. The {BARS} show the move that it makes.")
         self.show_formula(factors.SIZE)
         self.readouts(Readout("size of the move", lambda: self.svd.movement(probe()), "column", least))
-        self.play(angle.to(first := TURN + self.svd.angle % TURN), hide(self.unmoved[1:]).during(0, 0.1), run_time=4.6)
+        self.play(
+            angle.to(first := TURN + self.svd.angle % TURN),
+            hide(self.unmoved[1:]).during(0, 0.1),
+            run_time=4.6,
+        )
         if self.is_round:
-            self.say(f"Here it hardly matters: {V1} moves them by {number(most)}, and {V2} by {number(least)}.")
+            self.say(
+                f"Here it hardly matters: {V1} moves them by {number(most)}, and {V2} by {number(least)}."
+            )
         else:
             self.say(
                 f"Step {V1} moves them most: {number(most)}. At a right angle, {V2} moves them least: {number(least)}."
@@ -101,7 +133,9 @@ class SingularValues(Lesson):
     def turn(self) -> None:
         """Vᵀ turns the two directions onto the axes, and the shaded quarter shows that nothing is mirrored."""
         view = self.view
-        self.say(f"{X} acts on a step in three stages. First, {math('V^⊤')} turns {V1} and {V2} onto the axes.")
+        self.say(
+            f"{X} acts on a step in three stages. First, {math('V^⊤')} turns {V1} and {V2} onto the axes."
+        )
         self.show_formula(factors.forwards("V"))
         legend = view.legend.become(factors.v_matrix(self.svd) * (self.plot.has_line and self.layout.is_wide))
         self.play(legend, view.named.to(0.0), self.angle.to(self.angle() - TURN / 4), run_time=1.6)
@@ -112,7 +146,9 @@ class SingularValues(Lesson):
     def stretch(self) -> None:
         """Σ stretches the circle into an ellipse whose half-axes are the singular values."""
         view = self.view
-        self.say(f"Then {math('Σ')} stretches each to the size of its move: its singular value, {S1} or {S2}.")
+        self.say(
+            f"Then {math('Σ')} stretches each to the size of its move: its singular value, {S1} or {S2}."
+        )
         self.show_formula(factors.forwards("Σ"))
         legend = view.legend.become(factors.sigma_matrix(self.svd) * self.layout.is_wide)
         self.play(view.follow(CIRCLE, 0.07, lag=1.25), legend, hide(view.turned_names), run_time=0.7)
@@ -123,7 +159,9 @@ class SingularValues(Lesson):
     def lay_down(self) -> None:
         """U lays the ellipse, unchanged, in the column space. Its two columns are patterns of moves."""
         view, plot, angle, flown = self.view, self.plot, self.angle, Signal(0.0)
-        self.say(f"Last, {U} lays the ellipse in the column space, where each arrow stands for {self.data.n:,} {BARS}.")
+        self.say(
+            f"Last, {U} lays the ellipse in the column space, where each arrow stands for {self.data.n:,} {BARS}."
+        )
         self.show_formula(factors.forwards("U"))
         leaving = hide(view.lengths) & view.legend.become("")
         self.play(leaving.during(0, 0.4), view.step_back(), view.turn(14, 24), run_time=1.2)
@@ -132,11 +170,15 @@ class SingularValues(Lesson):
 
         self.say(f"The {BARS} of {V1} and {V2}, scaled to size 1, are the columns of {U}: {U1} and {U2}.")
         columns = self.svd.patterns(self.plane.project(np.insert(plot.rows.x, 0, 1, axis=1)))
-        self.patterns = [PatternPlot(self.stage, box, plot, columns, k) for k, box in enumerate(self.side.split(1, 1))]
+        self.patterns = [
+            PatternPlot(self.stage, box, plot, columns, k) for k, box in enumerate(self.side.split(1, 1))
+        ]
         first, second = self.patterns
         self.flight = first.flight(Overlay(self.stage, self.side).shown(), flown).shown()
         arriving = show(first, view.along_u[0]).during(0.5, 1)
-        self.play(hide(plot, view.arrows).during(0, 0.4), flown.to(1.0), draw(view.axes[0]), arriving, run_time=1.8)
+        self.play(
+            hide(plot, view.arrows).during(0, 0.4), flown.to(1.0), draw(view.axes[0]), arriving, run_time=1.8
+        )
         self.play(angle.to(angle() + TURN / 4), show(second).during(0.5, 1), run_time=1.4)
         self.play(draw(second.bars, view.axes[1]), show(view.along_u[1]), run_time=1.2)
 
@@ -144,11 +186,15 @@ class SingularValues(Lesson):
     def read_y(self) -> None:
         """y is off the plane. Uᵀ reads it along the plane's two axes, and drops the residual."""
         view, y, exact = self.view, self.svd.y, self.data.fit.exact
-        self.say(f"To fit, start from {Y} and undo each stage. Here {Y} {'lies in' if exact else 'is off'} the plane.")
+        self.say(
+            f"To fit, start from {Y} and undo each stage. Here {Y} {'lies in' if exact else 'is off'} the plane."
+        )
         self.show_formula(factors.backwards())
         self.readouts(*self.values)
         self.read, self.pointer = Readings(view), view.pointer(self.best)
-        leaving = hide(self.patterns, self.flight, self.probe, self.bars, self.unmoved, view.axes, view.along_u)
+        leaving = hide(
+            self.patterns, self.flight, self.probe, self.bars, self.unmoved, view.axes, view.along_u
+        )
         self.play(leaving, hide(view.ground_name, self.plot.model), view.greyed.to(1.0), run_time=0.4)
         self.point.set(self.best)
         wide = self.main if self.layout.is_tall else self.layout.body
@@ -159,7 +205,9 @@ class SingularValues(Lesson):
             self.play(view.close_up(y * (1, 1, 0.5), max(5 * y[2], width / 40)), run_time=1.0)
         self.play(draw(self.pointer, *self.read.gap), show(self.marker, self.read.fit_name), run_time=1.4)
 
-        dropped = "There is no residual to drop" if exact else f"It cannot see the {tint('residual', 'residual')}"
+        dropped = (
+            "There is no residual to drop" if exact else f"It cannot see the {tint('residual', 'residual')}"
+        )
         self.say(f"{math('U^⊤')} looks straight down, and reads {Y} along {U1} and {U2}. {dropped}.")
         self.show_formula(factors.backwards("U"))
         self.note(self.units.note)
@@ -186,7 +234,9 @@ class SingularValues(Lesson):
         view, space = self.view, self.units.space
         answer = ": " if self.units.as_given else ". In raw units, "
         answer += equation(self.data, self.data.fit.coefficients, 3)
-        self.say(f"{math('V')} turns it back, onto the {tint('optimum', 'best fit')}{answer * self.plot.has_line}.")
+        self.say(
+            f"{math('V')} turns it back, onto the {tint('optimum', 'best fit')}{answer * self.plot.has_line}."
+        )
         self.show_formula(factors.backwards("V"))
         self.landing = [view.target(self.best), view.tag(math("hat(β)"), self.best, "optimum", gap=34)]
         self.play(view.turned.to(0.0), view.follow(self.read.extent, 0.1), run_time=2.4)
@@ -204,13 +254,19 @@ class SingularValues(Lesson):
         if self.is_round:
             self.say(f"The loss rises alike along {V1} and {V2}, so its {contours} are nearly circles.")
         else:
-            self.say(f"The loss rises slowest along {V2}, so its {contours} are {times} times as long as wide.")
+            self.say(
+                f"The loss rises slowest along {V2}, so its {contours} are {times} times as long as wide."
+            )
         self.show_formula(factors.LOSS)
         self.readouts(*self.values, self.loss)
-        leaving = hide(view.figure, view.axes, view.along_v, self.landing, self.pointer, read.guides, read.numbers)
+        leaving = hide(
+            view.figure, view.axes, view.along_v, self.landing, self.pointer, read.guides, read.numbers
+        )
         widest = self.weakened(self.weakening.share_for(self.shrink)).refits(self.shocks) - self.best
         self.play(leaving, run_time=0.4)
-        self.play(view.look_at([*rings.ring, *(self.best + widest), *(self.best - widest)], 0.05), run_time=0.9)
+        self.play(
+            view.look_at([*rings.ring, *(self.best + widest), *(self.best - widest)], 0.05), run_time=0.9
+        )
         self.tone.set("fit")
         self.answer = view.dots(lambda: view.at(self.best), "optimum", radius=8, z=FRONT + 1).shown()
         self.directions, self.contour = [*rings.direction(0), *rings.direction(1)], rings.trace(angle).shown()
@@ -237,7 +293,10 @@ class SingularValues(Lesson):
         self.cloud = [first, dots, *plot.fan(lambda: refits()[:LINES])]
         self.play(draw(dots), show(self.cloud[2:]), hide(self.marker), run_time=1.3)
 
-        cause, times = "Slide the points together" if plot.has_line else "Weaken that direction", number(self.shrink)
+        cause, times = (
+            "Slide the points together" if plot.has_line else "Weaken that direction",
+            number(self.shrink),
+        )
         self.say(f"{cause}: {S2} shrinks {times} times, so the fits spread {times} times as far along {V2}.")
         self.note(f"The rows are moved along the fit. {self.units.note * plot.has_line}")
         self.before = rings.bracket(refits(), "before")
@@ -248,20 +307,30 @@ class SingularValues(Lesson):
     def pseudoinverse(self) -> None:
         """At zero a whole line of coefficients fits equally well, and the pseudoinverse picks the shortest."""
         view, rings, flat = self.view, self.rings, self.weakened(0.0)
-        shortest, (across, along), near = flat.shortest, flat.directions, max(float(np.hypot(*flat.shortest)), 0.5)
+        shortest, (across, along), near = (
+            flat.shortest,
+            flat.directions,
+            max(float(np.hypot(*flat.shortest)), 0.5),
+        )
         offset = float((self.best - shortest) @ along)
         aside = np.copysign(max(abs(offset), near), offset) * along
         self.say(f"When {S2} is 0, steps along {V2} move no prediction, so they all fit equally well.")
         self.show_formula(factors.NO_INVERSE)
-        length = Readout(f"length of {math('β')}", lambda: np.linalg.norm(self.plane.lift(self.point())), "fit")
+        length = Readout(
+            f"length of {math('β')}", lambda: np.linalg.norm(self.plane.lift(self.point())), "fit"
+        )
         self.readouts(self.values[1], self.loss, length)
-        self.play(hide(self.cloud, self.answer, self.before, self.directions), show(self.marker), run_time=0.4)
+        self.play(
+            hide(self.cloud, self.answer, self.before, self.directions), show(self.marker), run_time=0.4
+        )
         room = view.look_at([0 * along, 1.4 * shortest, shortest + aside, shortest - 0.6 * aside], 0.14)
         self.play(self.share.to(0.0), room, run_time=1.4)
         self.play(show(rings.solutions(shortest + 0.75 * aside)), run_time=0.6)
         self.play(self.point.to(shortest - 0.6 * aside), run_time=2.4)
 
-        self.say(f"The pseudoinverse {math('X^+')} takes none of {V2}, which gives the shortest {math('fit(β)')}.")
+        self.say(
+            f"The pseudoinverse {math('X^+')} takes none of {V2}, which gives the shortest {math('fit(β)')}."
+        )
         self.show_formula(factors.PSEUDOINVERSE)
         arrow, circle = rings.length(self.point)
         self.play(show(arrow, circle), run_time=0.8)

@@ -8,7 +8,7 @@ import numpy as np
 
 from olsanim.catalogue import load_lesson
 from olsanim.stage.geometry import Box
-from olsanim.stage.recording import Take, record
+from olsanim.stage.recording import RenderSettings, record
 from olsanim.stage.shapes import Discs, Strokes
 from olsanim.stage.text import SMALL
 
@@ -21,7 +21,9 @@ def rehearse(lesson, data=None, settings=None, *, aspect="16:9", every=None, sin
     lesson = load_lesson(lesson) if isinstance(lesson, str) else lesson
     with warnings.catch_warnings():
         warnings.simplefilter("error", RuntimeWarning)
-        return record(lesson, data, settings, take=Take(width, height, 10, **take), every=every, sink=sink)
+        return record(
+            lesson, data, settings, take=RenderSettings(width, height, 10, **take), every=every, sink=sink
+        )
 
 
 def watch(lesson, look, data=None, settings=None, **options):
@@ -32,8 +34,8 @@ def watch(lesson, look, data=None, settings=None, **options):
     class Watched(lesson):
         def setup(self):
             super().setup()
-            self.reel.wants = lambda frame: True
-            self.reel.add_frame = lambda layers: (seen.append(look(self)), self.reel.advance(1))
+            self.recorder.wants = lambda frame: True
+            self.recorder.add_frame = lambda layers: (seen.append(look(self)), self.recorder.advance(1))
 
     rehearse(Watched, data, settings, **options)
     return [found for found in seen if found is not None]

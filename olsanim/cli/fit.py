@@ -29,7 +29,7 @@ def fit(table: "Table", degree: int, no_intercept: bool, as_json: bool) -> None:
     DATA is a file or the name of a built-in table.
     """
     import ols_core
-    from ols_core.inputs import MAX_DEGREE
+    from ols_core._numerics.inputs import MAX_DEGREE
     from olsanim.output.summary import fit_json, fit_summary
 
     if not 1 <= degree <= MAX_DEGREE:

@@ -21,7 +21,7 @@ def video(production: Production, path: Path, size: FrameSize) -> "Recording":
 
 
 def loop(production: Production, path: Path, size: FrameSize) -> "Recording":
-    return production.film(path, size, frugal=True)
+    return production.film(path, size, skip_camera_moves=True)
 
 
 def png(production: Production, path: Path, size: FrameSize) -> "Recording":

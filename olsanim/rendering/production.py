@@ -39,13 +39,13 @@ class Production:
         size: FrameSize,
         sink: FrameSink | None = None,
         *,
-        frugal: bool = False,
+        skip_camera_moves: bool = False,
         every: float | None = None,
     ) -> "Recording":
-        from olsanim.stage.recording import Take, record
+        from olsanim.stage.recording import RenderSettings, record
 
         options = self.options
-        take = Take(
+        take = RenderSettings(
             width=size.width,
             height=size.height,
             frame_rate=size.rate,
@@ -53,7 +53,7 @@ class Production:
             transparent=options.transparent,
             captions=options.captions,
             beats=options.beat_names,
-            frugal=frugal,
+            skip_camera_moves=skip_camera_moves,
         )
         return record(
             self._lesson,
@@ -65,7 +65,7 @@ class Production:
             every=every,
         )
 
-    def film(self, path: Path, size: FrameSize, *, frugal: bool = False) -> "Recording":
+    def film(self, path: Path, size: FrameSize, *, skip_camera_moves: bool = False) -> "Recording":
         """Write a film, or copy the same one if it has been kept."""
         if kept := self._films.get((size, path.suffix)):
             shutil.copyfile(kept[0], path)
@@ -77,7 +77,7 @@ class Production:
             frame_rate=size.rate,
             transparent=self.options.transparent,
         ) as sink:
-            return self.record(size, sink, frugal=frugal)
+            return self.record(size, sink, skip_camera_moves=skip_camera_moves)
 
     def keep(self, path: Path, size: FrameSize, recording: "Recording") -> None:
         """Remember a finished file, so that slides made afterwards need no second render."""

@@ -5,12 +5,12 @@ from dataclasses import replace
 from itertools import pairwise
 
 from olsanim.stage.geometry import Box
-from olsanim.stage.shapes import Words
+from olsanim.stage.shapes import TextShape
 
 _CLEARANCE = 5.0
 
 
-def beside(text: Words, direction: tuple[float, float], gap: float) -> Words:
+def beside(text: TextShape, direction: tuple[float, float], gap: float) -> TextShape:
     """Move text that is centred on a point in a direction, until its box clears the point by `gap`."""
     across, down = direction
     longer = max(abs(across), abs(down))
@@ -24,7 +24,7 @@ def beside(text: Words, direction: tuple[float, float], gap: float) -> Words:
     return replace(text, x=x, y=y)
 
 
-def settle(text: Words, room: Box, taken: Sequence[Box]) -> Words | None:
+def settle(text: TextShape, room: Box, taken: Sequence[Box]) -> TextShape | None:
     """The nearest place inside `room` that is clear of the boxes already taken, if there is one."""
     box = Box.union([text.box, text.ink])
 
@@ -46,7 +46,7 @@ def settle(text: Words, room: Box, taken: Sequence[Box]) -> Words | None:
     return replace(text, x=text.x + shift[0], y=text.y + shift[1]) if shift else None
 
 
-def thinned(texts: Sequence[Words], room: Box, taken: Sequence[Box] = ()) -> list[Words]:
+def thinned(texts: Sequence[TextShape], room: Box, taken: Sequence[Box] = ()) -> list[TextShape]:
     """Tick labels, less those that leave the room or meet other text, thinned evenly until they fit."""
     free = [t for t in texts if room.contains(t.ink) and not any(t.ink.overlaps(box) for box in taken)]
     for stride in range(1, len(free)):

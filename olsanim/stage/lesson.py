@@ -12,13 +12,13 @@ from olsanim.data import Dataset
 from olsanim.errors import UserError
 from olsanim.output.manifest import Manifest
 from olsanim.output.summary import fit_json
-from olsanim.stage.engine.files import play_into_files, progress_bar, take_from_flags
+from olsanim.stage.engine.files import play_into_files, progress_bar, settings_from_flags
 from olsanim.stage.engine.renderer import Renderer
 from olsanim.stage.layout import Layout
 from olsanim.stage.marks import Group
 from olsanim.stage.markup import plain, short_name
 from olsanim.stage.readouts import Readout, ReadoutRow
-from olsanim.stage.reel import Progress, Reel, Take
+from olsanim.stage.recorder import FrameRecorder, Progress, RenderSettings
 from olsanim.stage.settings import Setting, declared, resolve
 from olsanim.stage.signals import Live, Tween
 from olsanim.stage.text import SMALL, Text
@@ -55,23 +55,23 @@ class Lesson(Scene):
         *,
         data: Dataset | None = None,
         settings: Mapping[str, object] | None = None,
-        take: Take | None = None,
+        take: RenderSettings | None = None,
     ) -> None:
         if renderer is not None:
             raise SystemExit("A lesson has its own renderer. Leave out --renderer=opengl.")
         self._asked = data, settings or {}
         self._under_manim = take is None
-        self.take = take or take_from_flags()
+        self.take = take or settings_from_flags()
         self.theme = self.take.theme or self.theme
         self.layout = Layout.of(self.take.width, self.take.height)
         self.stage = Group(self.theme).shown()
         background = self.theme.rgba("background", 0.0 if self.take.transparent else 1.0)
-        self.reel = Reel(self.take, self.layout.frame, background)
+        self.recorder = FrameRecorder(self.take, self.layout.frame, background)
         self.on_progress: Progress = lambda *_: None
         self._background: list[tuple[Tween, float, float]] = []
         self._read_by = 0.0
         self._note: Live[str] = ""
-        super().__init__(renderer=Renderer(self.stage, self.reel, self._advance_background))
+        super().__init__(renderer=Renderer(self.stage, self.recorder, self._advance_background))
 
     @classmethod
     def summary(cls) -> str:
@@ -87,7 +87,7 @@ class Lesson(Scene):
         return declared(cls)
 
     def manifest(self) -> Manifest:
-        return self.reel.manifest(plain(self.title), self.summary(), fit_json(self.data))
+        return self.recorder.manifest(plain(self.title), self.summary(), fit_json(self.data))
 
     def render(self, preview: bool = False) -> bool:
         if not self._under_manim:
@@ -124,7 +124,7 @@ class Lesson(Scene):
             if name in chosen:
                 self.on_progress(chosen.index(name), len(chosen), name)
             self.next_section(name)
-            self.reel.begin_beat(name)
+            self.recorder.begin_beat(name)
             getattr(self, name)()
             self._close_beat()
         self.on_progress(len(chosen), len(chosen), "")
@@ -133,13 +133,13 @@ class Lesson(Scene):
         settled = max((start + length for _, start, length in self._background), default=self.time)
         self._hold_until(max(settled + _CLOSING_HOLD, self._read_by))
         if not self.renderer.leaving_out:
-            self.reel.end_beat(self.renderer.snapshot())
+            self.recorder.end_beat(self.renderer.snapshot())
 
     def tear_down(self) -> None:
         # A lesson with its own `construct`, as in plain Manim, is one beat.
         if not self.beat_names():
             self.finish_reading()
-            self.reel.end_beat(self.renderer.snapshot())
+            self.recorder.end_beat(self.renderer.snapshot())
 
     @property
     def x_name(self) -> str:
@@ -162,7 +162,7 @@ class Lesson(Scene):
         """Once the last caption has been read, bring in this one. It appears during what plays next."""
         self.finish_reading()
         self.meanwhile(self._caption.become(caption))
-        self.reel.say(plain(caption))
+        self.recorder.say(plain(caption))
         self._read_by = self.time + len(plain(caption)) / READING_SPEED + _CHANGE_TIME / 2
 
     def finish_reading(self) -> None:
@@ -205,4 +205,4 @@ class Lesson(Scene):
 
     def flourish(self, tween: Tween) -> Tween:
         """A camera move that is only there for depth. It is left out of GIFs, where it costs megabytes."""
-        return Tween([]) if self.take.frugal else tween
+        return Tween([]) if self.take.skip_camera_moves else tween

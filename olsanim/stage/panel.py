@@ -14,7 +14,7 @@ from ols_core.arrays import Floats
 from olsanim.stage.geometry import Box, clip_line, first_part, runs, unit
 from olsanim.stage.labels import beside, settle
 from olsanim.stage.marks import DOT, FRONT, LINE, SURFACE, TEXT, Group, Mark
-from olsanim.stage.shapes import Discs, Fills, Shape, Strokes, Words
+from olsanim.stage.shapes import Discs, Fills, Shape, Strokes, TextShape
 from olsanim.stage.signals import Derived, Live, Signal, read
 from olsanim.stage.text import LABEL, words
 from olsanim.stage.theme import Colour
@@ -34,7 +34,7 @@ class Panel(Group):
     def __init__(self, parent: Group, box: Box) -> None:
         super().__init__(parent)
         self.box = Signal(box)
-        self._labels: dict[Mark, Callable[[], Words | None]] = {}
+        self._labels: dict[Mark, Callable[[], TextShape | None]] = {}
         self._placed = Derived(self._place_labels)
 
     def to_screen(self, points: ArrayLike) -> Floats:
@@ -45,7 +45,7 @@ class Panel(Group):
         """The part of the box that marks are clipped to and labels stay inside."""
         return self.box()
 
-    def veil(self, points: Floats) -> Floats | None:
+    def occlusion(self, points: Floats) -> Floats | None:
         """For each point, the opacity left to it by surfaces in front; None if nothing is in front."""
         return None
 
@@ -78,8 +78,8 @@ class Panel(Group):
             radii, opacities = np.full(total, array(radius)), np.full(total, array(opacity))
             if (drawn := mark.drawn()) < 1:
                 radii *= np.clip((drawn - 0.7 * np.arange(total) / total) / 0.3, 0, 1) if total > 1 else drawn
-            if (veil := self.veil(where)) is not None:
-                opacities *= np.sqrt(veil)
+            if (occlusion := self.occlusion(where)) is not None:
+                opacities *= np.sqrt(occlusion)
             frame = self.frame().inset(-3)
             inside = ((centres >= frame[:2]) & (centres <= frame[2:])).all(axis=1)
             seen = inside & (radii > 0) & (opacities > 0)
@@ -178,8 +178,8 @@ class Panel(Group):
                     along = (far - near) / length * head
                     side = 0.42 * np.array([-along[1], along[0]])
                     corners = np.array([far, far - along + side, far - 0.8 * along, far - along - side])
-                    veil = self.veil(tip[None])
-                    alpha = read(opacity) * (1.0 if veil is None else float(veil[0]))
+                    occlusion = self.occlusion(tip[None])
+                    alpha = read(opacity) * (1.0 if occlusion is None else float(occlusion[0]))
                     shapes.append(Fills([corners], self.theme.rgba(read(colour), alpha)))
             return shapes
 
@@ -233,22 +233,22 @@ class Panel(Group):
         by_opacity: dict[float, Sequence[Floats] | Floats] = {1.0: screen}
         if not (np.abs(screen) < _FAR).all():
             by_opacity = {1.0: [piece for line in screen for piece in clip_line(line, -_FAR, _FAR)]}
-        elif self.veil(lines[0, :1]) is not None:
-            by_opacity = dict(self.split_by_veil(lines))
+        elif self.occlusion(lines[0, :1]) is not None:
+            by_opacity = dict(self.split_by_occlusion(lines))
         return [
             Strokes(pieces, self.theme.rgba(colour, opacity * share), width, pattern)
             for share, pieces in by_opacity.items()
             if len(pieces)
         ]
 
-    def split_by_veil(self, lines: Floats) -> dict[float, list[Floats]]:
+    def split_by_occlusion(self, lines: Floats) -> dict[float, list[Floats]]:
         """Polylines on screen, cut where they pass behind a surface, by the opacity left to each piece."""
         if (cuts := 48 // lines.shape[1]) > 1:
             shares = np.arange(cuts)[:, None] / cuts
             finer = lines[:, :-1, None] + shares * np.diff(lines, axis=1)[:, :, None]
             lines = np.concatenate([finer.reshape(len(lines), -1, lines.shape[2]), lines[:, -1:]], axis=1)
-        veil = self.veil(lines.reshape(-1, lines.shape[2]))
-        at_points = np.ones(lines.shape[:2]) if veil is None else veil.reshape(lines.shape[:2])
+        occlusion = self.occlusion(lines.reshape(-1, lines.shape[2]))
+        at_points = np.ones(lines.shape[:2]) if occlusion is None else occlusion.reshape(lines.shape[:2])
         along = np.maximum(at_points[:, :-1], at_points[:, 1:])
         # One long line with a dropped segment at each joint lets all of them be cut up at once.
         joined = np.pad(along, ((0, 0), (0, 1)), constant_values=-1).ravel()[:-1]
@@ -271,7 +271,7 @@ class Panel(Group):
         It stays inside the panel and clear of the labels made before it.
         """
 
-        def wanted() -> Words | None:
+        def wanted() -> TextShape | None:
             point, frame, text = self.to_screen(array(at)), self.frame(), read(markup)
             outside = np.max(np.concatenate([frame[:2] - point, point - frame[2:]]))
             if not (text and outside < 60):
@@ -289,8 +289,8 @@ class Panel(Group):
         self._labels[mark] = Derived(wanted)
         return mark
 
-    def _place_labels(self) -> dict[Mark, Words]:
-        placed: dict[Mark, Words] = {}
+    def _place_labels(self) -> dict[Mark, TextShape]:
+        placed: dict[Mark, TextShape] = {}
         taken = list(self.obstacles())
         for mark, wanted in self._labels.items():
             if mark.opacity() > 0 and (text := wanted()) and (text := settle(text, self.frame(), taken)):

@@ -8,11 +8,11 @@ from olsanim.output.manifest import Manifest
 from olsanim.output.sink import FrameSink
 from olsanim.stage.engine.renderer import configured
 from olsanim.stage.lesson import Lesson
-from olsanim.stage.reel import Progress, Still, Take
+from olsanim.stage.recorder import Progress, RenderSettings, Still
 
-__all__ = ["Recording", "Still", "Take", "record"]
+__all__ = ["Recording", "RenderSettings", "Still", "record"]
 
-_FULL_HD = Take()
+_FULL_HD = RenderSettings()
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,14 +30,14 @@ def record(
     data: Dataset | None = None,
     settings: Mapping[str, object] | None = None,
     *,
-    take: Take = _FULL_HD,
+    take: RenderSettings = _FULL_HD,
     sink: FrameSink | None = None,
     progress: Progress | None = None,
     every: float | None = None,
 ) -> Recording:
     with configured(take):
         scene = lesson(data=data, settings=settings, take=take)
-        scene.reel.sink, scene.reel.every = sink, every
+        scene.recorder.sink, scene.recorder.every = sink, every
         scene.on_progress = progress or scene.on_progress
         scene.render()
-    return Recording(scene.manifest(), scene.reel.stills, scene.reel.moments, scene)
+    return Recording(scene.manifest(), scene.recorder.stills, scene.recorder.moments, scene)

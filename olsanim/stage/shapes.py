@@ -135,7 +135,7 @@ def image_surface(pixels: Pixels) -> cairo.ImageSurface:
 
 
 @dataclass(frozen=True, eq=False)
-class Words:
+class TextShape:
     """Typeset text with its top left corner at (x, y). A halo keeps it legible over lines."""
 
     typeset: Typeset

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from olsanim.stage.geometry import Box
 from olsanim.stage.marks import TEXT, Group, Mark
 from olsanim.stage.markup import clause_breaks, elide
-from olsanim.stage.shapes import Shape, Words
+from olsanim.stage.shapes import Shape, TextShape
 from olsanim.stage.signals import Live, Signal, Tween, lerp, read
 from olsanim.stage.theme import Colour, Theme
 from olsanim.stage.typeset import EM, Glyph, Typeset, typeset
@@ -29,7 +29,7 @@ def words(
     size: float = SMALL,
     colour: Colour = "muted",
     room: float = math.inf,
-) -> Words:
+) -> TextShape:
     """One line, whose `anchor` (in fractions of its box) lies `at` a point of the screen.
 
     If it is wider than `room` it shrinks as far as SMALL, and then loses letters.
@@ -38,7 +38,9 @@ def words(
     return _anchored(line, size, theme, at, anchor, colour)
 
 
-def paragraph(markup: str, theme: Theme, box: Box, *, anchor: Anchor, size: float, colour: Colour) -> Words:
+def paragraph(
+    markup: str, theme: Theme, box: Box, *, anchor: Anchor, size: float, colour: Colour
+) -> TextShape:
     """Lines of even length that fit a box, at the largest size up to `size` that allows it."""
     align = {0.0: "left", 1.0: "right"}.get(anchor[0], "center")
     lines, size = _fit_lines(markup, theme.font, size, math.floor(box.width), math.ceil(box.height), align)
@@ -47,10 +49,10 @@ def paragraph(markup: str, theme: Theme, box: Box, *, anchor: Anchor, size: floa
 
 def _anchored(
     text: Typeset, size: float, theme: Theme, at: tuple[float, float], anchor: Anchor, colour: Colour
-) -> Words:
+) -> TextShape:
     scale = size / EM
     left, top = at[0] - anchor[0] * text.width * scale, at[1] - anchor[1] * text.height * scale
-    return Words(text, left, top, size, colour, theme)
+    return TextShape(text, left, top, size, colour, theme)
 
 
 @lru_cache(maxsize=4096)
@@ -115,7 +117,7 @@ class Text(Mark):
     ) -> None:
         super().__init__(parent, lambda _: self._build(), z=TEXT)
         self._change = Signal(_Change(markup))
-        self._set: Callable[[str], Words] = lambda text: paragraph(
+        self._set: Callable[[str], TextShape] = lambda text: paragraph(
             text, self.theme, read(box), anchor=anchor, size=size, colour=read(colour)
         )
 
@@ -150,7 +152,7 @@ def _pairs(old: Typeset, new: Typeset) -> dict[int, int]:
     return {block.b + step: block.a + step for block in blocks for step in range(block.size)}
 
 
-def _morph(old: Words, new: Words, amount: float) -> list[Shape]:
+def _morph(old: TextShape, new: TextShape, amount: float) -> list[Shape]:
     pairs = _pairs(old.typeset, new.typeset)
     travel = min(1.0, max(0.0, (amount - 0.15) / 0.7))
     x, y, size = lerp(old.x, new.x, travel), lerp(old.y, new.y, travel), lerp(old.size, new.size, travel)
@@ -164,7 +166,7 @@ def _morph(old: Words, new: Words, amount: float) -> list[Shape]:
             arriving.append(glyph)
     leaving = [glyph for index, glyph in enumerate(old.typeset.glyphs) if index not in pairs.values()]
 
-    def part(source: Words, glyphs: list[Glyph], opacity: float) -> Words:
+    def part(source: TextShape, glyphs: list[Glyph], opacity: float) -> TextShape:
         return replace(source, typeset=replace(source.typeset, glyphs=tuple(glyphs)), opacity=opacity)
 
     parts = [

@@ -102,13 +102,13 @@ class View3D(Panel):
         """Dim all marks wherever `hides` says that `surface` is in front of them."""
         self._surfaces.append((surface, hides, dimmed))
 
-    def veil(self, points: Floats) -> Floats | None:
-        veil = None
+    def occlusion(self, points: Floats) -> Floats | None:
+        occlusion = None
         for surface, hides, dimmed in self._surfaces:
             if (opacity := surface.opacity()) > 0:
                 left = np.where(hides(points), 1 - opacity * (1 - dimmed), 1.0)
-                veil = left if veil is None else np.minimum(veil, left)
-        return veil
+                occlusion = left if occlusion is None else np.minimum(occlusion, left)
+        return occlusion
 
     def plane(
         self, corner: Points, first: Points, second: Points, colour: Colour = "column", *, cells: int = 8

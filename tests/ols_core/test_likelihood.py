@@ -6,8 +6,8 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 from ols_core import fit, likelihood, penalised, sampling
+from ols_core.lessons.likelihood import Pivot
 from ols_core.likelihood import Belief, Evidence, SlopeEvidence
-from ols_core.pivoting import Pivot
 
 pytestmark = pytest.mark.filterwarnings("error")
 

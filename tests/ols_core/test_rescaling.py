@@ -3,7 +3,7 @@ import pytest
 from awkward_tables import X, Y, each_change_of_units, with_ones
 
 import ols_core
-from ols_core import valley
+from ols_core import loss_geometry
 from ols_core.rescaling import DRAWABLE, Rescaling
 
 SEVERAL = np.random.default_rng(1).normal([60, 20, 900], [9, 3, 50], (50, 3))
@@ -35,16 +35,16 @@ def test_reshaping_a_bowl_equals_refitting_the_rows():
 
 def test_the_plane_has_the_loss_of_the_whole_problem():
     problem = Rescaling.drawable(SEVERAL).problem(SEVERAL, Y)
-    plane = valley.Plane.of(problem)
-    points = valley.scatter(plane.bowl, 9.0, 40)
+    plane = loss_geometry.LossSlice.of(problem)
+    points = loss_geometry.scatter(plane.bowl, 9.0, 40)
     assert plane.bowl.excess(points).max() < 9.0
     np.testing.assert_allclose(problem.loss(plane.lift(points)), plane.bowl.loss(points))
 
 
 def test_descent_stops_at_the_first_step_that_is_close():
     problem = ols_core.fit(X, Y).problem
-    run = valley.descend_until_close(problem, rate=0.02, start=np.zeros(2), left=1e-3)
-    *_, before, last = valley.distance_left(problem, run.path)
+    run = loss_geometry.descend_until_close(problem, rate=0.02, start=np.zeros(2), left=1e-3)
+    *_, before, last = loss_geometry.distance_left(problem, run.path)
     assert run.converged
     assert last <= 1e-3 < before
-    assert problem.excess(valley.hillside(problem, 7.0)) == pytest.approx(7.0)
+    assert problem.excess(loss_geometry.start_point(problem, 7.0)) == pytest.approx(7.0)

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from ols_core import Problem, solve_svd
+from ols_core.loss_geometry import LossSlice
 from ols_core.singular import Moves, ResponseUnits, Weakening, compass, lay_down, off_plane
-from ols_core.valley import Plane
 
 SEEDS = range(8)
 
@@ -37,7 +37,7 @@ def test_the_moves_multiply_out_to_the_design_and_read_y(seed):
 
 def test_a_slice_has_the_largest_and_smallest_singular_values():
     design, y = table(1, predictors=4)
-    moves = Moves.of(Plane.of(Problem.of(design, y)).bowl, rows=20)
+    moves = Moves.of(LossSlice.of(Problem.of(design, y)).bowl, rows=20)
     u, values, _ = np.linalg.svd(design, full_matrices=False)
     assert np.allclose(moves.values, values[[0, -1]])
     assert np.allclose(np.abs(moves.y[:2]), np.abs(u.T @ y)[[0, -1]])
@@ -71,7 +71,7 @@ def test_laying_down_is_rigid_and_never_goes_through_the_plane(share):
 def test_weakening_is_the_real_table_with_x_bunched_up(seed):
     design, y = table(seed)
     first = moves_of(design, y)
-    weakening, best = Weakening(Plane.of(first.bowl)), first.bowl.optimum
+    weakening, best = Weakening(LossSlice.of(first.bowl)), first.bowl.optimum
     share = weakening.share_for(4)
     for left in (share, 0.0):
         bunched = design.mean(axis=0) + left * (design - design.mean(axis=0))
@@ -86,7 +86,7 @@ def test_weakening_is_the_real_table_with_x_bunched_up(seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_signs_never_flip_as_the_design_weakens(seed):
     first = moves_of(*table(seed))
-    bowls = map(Weakening(Plane.of(first.bowl)).bowl, np.linspace(1, 0, 200))
+    bowls = map(Weakening(LossSlice.of(first.bowl)).bowl, np.linspace(1, 0, 200))
     strong = np.array([Moves.of(bowl, rows=20, like=first).directions[0] for bowl in bowls])
     assert np.sum(strong[1:] * strong[:-1], axis=1).min() > 0.5
 

@@ -16,7 +16,7 @@ from ols_core import (
     solve_qr,
     solve_svd,
 )
-from ols_core.valley import descend_until_close
+from ols_core.loss_geometry import descend_until_close
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -5,10 +5,10 @@ from olsanim.scenes.conditioning import CONDITIONS, Conditioning
 from rehearsal import captions, drawn_dots, drawn_lines, rehearse, watch
 
 import ols_core
-from ols_core.balance import Sums
+from ols_core.lessons.normal_equations import Sums
 from olsanim.data import Dataset
 from olsanim.errors import UserError
-from olsanim.stage.shapes import Words
+from olsanim.stage.shapes import TextShape
 
 LINE = Dataset.builtin("line")
 
@@ -39,7 +39,7 @@ def test_the_coefficients_orbit_is_as_long_and_thin_as_the_caption_says():
 def test_the_cosine_shows_sixteen_decimals_and_loses_two_to_each_tenth_of_the_angle():
     def look(scene):
         shapes = scene.cosine.shapes() if hasattr(scene, "cosine") else []
-        texts = [shape.typeset.text for shape in shapes if isinstance(shape, Words)]
+        texts = [shape.typeset.text for shape in shapes if isinstance(shape, TextShape)]
         return (scene.between(), "".join(texts[:16]), int(texts[-1].split()[0])) if texts else None
 
     seen = watch("conditioning", look, beats=["lost_digits"])

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from awkward_tables import X, Y
 from numpy.testing import assert_allclose
+from olsanim.scenes.figures.influence.influence_map import spots
 from plot_units import in_units
 from rehearsal import captions, drawn_dots, drawn_lines, rehearse, watch
 
@@ -9,7 +10,6 @@ import ols_core
 from olsanim.data import Dataset
 from olsanim.errors import UserError
 from olsanim.stage.numerals import number
-from olsanim.stage.panels.influence.influence_map import spots
 
 NUMBERING = "Row numbers count the header, as a spreadsheet does."
 

@@ -3,11 +3,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from olsanim.scenes.figures.polynomial.curves import LossCurves
 from rehearsal import captions, drawn_dots, drawn_lines, rehearse, watch
 
 import ols_core
 from olsanim.data import Dataset
-from olsanim.stage.panels.polynomial.curves import LossCurves
 
 CURVED = Dataset.builtin("curved")
 

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from olsanim.scenes.figures.ridge.pair import Pair
 from plot_units import in_units
 from rehearsal import captions, drawn_dots, drawn_lines, rehearse, watch
 from sklearn.linear_model import Lasso, Ridge
@@ -10,7 +11,6 @@ import ols_core
 from ols_core.held_out import Folds
 from olsanim.data import Dataset
 from olsanim.errors import UserError
-from olsanim.stage.panels.ridge.pair import Pair
 
 DATA = Dataset.builtin("wrong_sign")
 Z = StandardScaler().fit_transform(DATA.x)

@@ -8,7 +8,7 @@ from rehearsal import captions, drawn_dots, drawn_lines, faults, rehearse, watch
 import ols_core
 from olsanim.data import Dataset
 from olsanim.errors import UserError
-from olsanim.stage.shapes import Words
+from olsanim.stage.shapes import TextShape
 
 DATA = Dataset.builtin("line")
 DESIGN, BEST = DATA.fit.design, DATA.fit.coefficients
@@ -41,7 +41,7 @@ def test_the_shadows_of_y_are_its_parts_along_the_new_columns(beat, basis):
     def look(scene):
         marks = scene.columns.shadows if hasattr(scene, "columns") else []
         shapes = [shape for mark in marks if mark.opacity() == 1 for shape in mark.shapes()]
-        return [shape.typeset.text.lstrip("−") for shape in shapes if isinstance(shape, Words)] or None
+        return [shape.typeset.text.lstrip("−") for shape in shapes if isinstance(shape, TextShape)] or None
 
     assert watch("solvers", look, beats=[beat])[-1] == [f"{abs(part):.3g}" for part in DATA.y @ basis[:, :2]]
 

@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+from olsanim.scenes.figures.svd import factors
+from olsanim.scenes.figures.svd.moves import CIRCLE
 from rehearsal import captions, drawn_dots, drawn_lines, rehearse, watch
 
 import ols_core
@@ -7,8 +9,6 @@ from olsanim.data import Dataset
 from olsanim.errors import UserError
 from olsanim.stage.markup import plain
 from olsanim.stage.panels.solids import Gradient
-from olsanim.stage.panels.svd import factors
-from olsanim.stage.panels.svd.moves import CIRCLE
 
 LINE = Dataset.builtin("line")
 DESIGN = LINE.fit.design

@@ -103,4 +103,4 @@ def test_the_bowls_outline_is_the_exact_silhouette_and_hides_only_the_far_side(s
     assert Box.around(outlines) == pytest.approx(Box.around(bowl.to_screen(rings)), abs=0.5)
     halfway = rings[250]
     heights = bowl.to_screen(halfway)[:, 1]
-    assert bowl.veil(halfway[[heights.argmin(), heights.argmax()]]).tolist() == pytest.approx([0.62, 1])
+    assert bowl.occlusion(halfway[[heights.argmin(), heights.argmax()]]).tolist() == pytest.approx([0.62, 1])

@@ -20,16 +20,16 @@ from olsanim.output.sidecars import require_room_for_sidecars, write_sidecars
 from olsanim.output.sink import Patch, Pixels
 from olsanim.output.stills import write_png
 from olsanim.stage.engine.renderer import Renderer
-from olsanim.stage.reel import Progress, Take
+from olsanim.stage.recorder import Progress, RenderSettings
 
 
-def take_from_flags() -> Take:
-    return Take(
+def settings_from_flags() -> RenderSettings:
+    return RenderSettings(
         width=config.pixel_width,
         height=config.pixel_height,
         frame_rate=config.frame_rate,
         transparent=config.transparent,
-        frugal=config.format == "gif",
+        skip_camera_moves=config.format == "gif",
     )
 
 
@@ -79,8 +79,8 @@ def play_into_files(
 @contextmanager
 def _planned_files(renderer: Renderer, manifest: Callable[[], Manifest]) -> Iterator[None]:
     writer: SceneFileWriter = renderer.file_writer
-    output, path, reel = writer.output_spec, writer.output_plan.primary_artifact, renderer.reel
-    take = reel.take
+    output, path, recorder = writer.output_spec, writer.output_plan.primary_artifact, renderer.recorder
+    take = recorder.take
     if path is None:
         yield
         return
@@ -94,17 +94,17 @@ def _planned_files(renderer: Renderer, manifest: Callable[[], Manifest]) -> Iter
             height=take.height,
             frame_rate=take.frame_rate,
             transparent=take.transparent,
-        ) as reel.sink:
+        ) as recorder.sink:
             yield
-            if not reel.frames:
+            if not recorder.frames:
                 raise UserError(f"No animation was filmed: the lesson has {renderer.num_plays}. Check -n.")
         _finish_film(renderer, path, manifest())
     elif output.is_image_sequence:
-        reel.sink = _Pictures(writer.output_plan.image_frame_path)
+        recorder.sink = _Pictures(writer.output_plan.image_frame_path)
         yield
     else:
         yield
-        write_png(path, reel.still(renderer.snapshot()).pixels(take.width, take.height))
+        write_png(path, recorder.still(renderer.snapshot()).pixels(take.width, take.height))
     writer.print_file_ready_message(path)
 
 
@@ -112,7 +112,7 @@ def _finish_film(renderer: Renderer, film: Path, manifest: Manifest) -> None:
     writer: SceneFileWriter = renderer.file_writer
     write_sidecars(film, manifest)
     if index := writer.output_plan.section_index:
-        ends = [start for _, start in renderer.section_starts[1:]] + [renderer.reel.time]
+        ends = [start for _, start in renderer.section_starts[1:]] + [renderer.recorder.time]
         described = []
         for (section, start), end in zip(renderer.section_starts, ends, strict=True):
             cut_clip(film, writer.sections_output_dir / str(section.video), start, end)

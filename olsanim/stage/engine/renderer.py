@@ -1,4 +1,4 @@
-"""Manim's play loop, sending frames to a reel in one pass, with no scene hashing and no partial files."""
+"""Manim's play loop, sending frames to a recorder in one pass, with no scene hashing and no partial files."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
@@ -12,7 +12,7 @@ from manim.scene.section import Section
 from olsanim.output.pixels import to_image
 from olsanim.stage.engine.mobjects import MobjectCamera
 from olsanim.stage.marks import Group, Mark
-from olsanim.stage.reel import Reel, Take
+from olsanim.stage.recorder import FrameRecorder, RenderSettings
 from olsanim.stage.shapes import Layer
 from olsanim.stage.signals import Signal, invalidate
 
@@ -21,7 +21,7 @@ _SHORT_SIDE = 8.0
 
 
 @contextmanager
-def configured(take: Take) -> Iterator[None]:
+def configured(take: RenderSettings) -> Iterator[None]:
     """Manim's global settings for a take, whatever manim.cfg says, with Manim itself writing nothing."""
     unit = _SHORT_SIDE / min(take.width, take.height)
     settings = {
@@ -49,9 +49,9 @@ class Renderer(CairoRenderer):
 
     camera: MobjectCamera
 
-    def __init__(self, stage: Group, reel: Reel, on_time: Callable[[float], None]) -> None:
+    def __init__(self, stage: Group, recorder: FrameRecorder, on_time: Callable[[float], None]) -> None:
         super().__init__(camera_class=MobjectCamera)
-        self.stage, self.reel, self.on_time = stage, reel, on_time
+        self.stage, self.recorder, self.on_time = stage, recorder, on_time
         self.leaving_out = False
         self.section_starts: list[tuple[Section, float]] = []
         self._marks: list[Mark] = []
@@ -68,11 +68,11 @@ class Renderer(CairoRenderer):
         scene.begin_animations()
         self._take_stock()
         self.file_writer.sections[-1].partial_movie_files.append(None)
-        start, frames = self.time, max(1, round(scene.duration * self.reel.take.frame_rate))
+        start, frames = self.time, max(1, round(scene.duration * self.recorder.take.frame_rate))
         frozen = scene.is_current_animation_frozen_frame()
 
         def go_to(frame: int) -> None:
-            self.time = start + frame / self.reel.take.frame_rate
+            self.time = start + frame / self.recorder.take.frame_rate
             if not frozen:
                 scene.update_to_time(scene.duration * frame / frames)
             self.on_time(self.time)
@@ -88,31 +88,31 @@ class Renderer(CairoRenderer):
         self.num_plays += 1
 
     def _film(self, scene: Scene, frames: int, go_to: Callable[[int], None], frozen: bool) -> None:
-        reel = self.reel
-        reel.begin_play()
+        recorder = self.recorder
+        recorder.begin_play()
         section = self.file_writer.sections[-1]
         if not self.section_starts or self.section_starts[-1][0] is not section:
-            self.section_starts.append((section, reel.time))
-            if reel.sink:
-                reel.sink.cut()
+            self.section_starts.append((section, recorder.time))
+            if recorder.sink:
+                recorder.sink.cut()
         # A mark may read a plain ValueTracker or a mobject, and those do not say when they change.
         mobjects_move = not frozen and bool(scene.moving_mobjects or scene.updaters)
         layers: dict[Hashable, Layer] = {}
         ordinary, seen = None, -1
         for frame in range(1, frames + 1):
-            wanted = reel.wants(reel.frames)
+            wanted = recorder.wants(recorder.frames)
             if wanted or frame == frames or scene.stop_condition:
                 go_to(frame)
             if wanted:
                 if mobjects_move or ordinary is None:
-                    ordinary = self._ordinary_layers(copied=reel.every is not None)
+                    ordinary = self._ordinary_layers(copied=recorder.every is not None)
                 if mobjects_move:
                     invalidate()
                 if seen != Signal.latest:
                     layers, seen = self._layers(ordinary), Signal.latest
-                reel.add_frame(layers)
+                recorder.add_frame(layers)
             else:
-                reel.advance(1)
+                recorder.advance(1)
             if scene.stop_condition and scene.stop_condition():
                 break
 
@@ -125,7 +125,7 @@ class Renderer(CairoRenderer):
         parts = self.camera.visible([*self._scene.mobjects, *self._scene.foreground_mobjects])
         parts = [part.copy() for part in parts] if copied else parts
         sides = {"under": [p for p in parts if p.z_index < 0], "over": [p for p in parts if p.z_index >= 0]}
-        return {side: self.camera.layer(group, self.reel.frame) for side, group in sides.items() if group}
+        return {side: self.camera.layer(group, self.recorder.frame) for side, group in sides.items() if group}
 
     def _layers(self, ordinary: dict[str, Layer]) -> dict[Hashable, Layer]:
         marks = ((mark, mark.layer()) for mark in self._marks)
@@ -140,7 +140,9 @@ class Renderer(CairoRenderer):
     def update_frame(
         self, scene: Scene, mobjects: Iterable[Mobject] | None = None, *_: Any, **__: Any
     ) -> None:
-        pixels = self.reel.still(self.snapshot()).pixels(self.reel.take.width, self.reel.take.height)
+        pixels = self.recorder.still(self.snapshot()).pixels(
+            self.recorder.take.width, self.recorder.take.height
+        )
         self.camera.set_pixel_array(np.asarray(to_image(pixels)))
 
     def scene_finished(self, scene: Scene) -> None:

@@ -14,7 +14,7 @@ from olsanim.stage.panel import Points, array
 from olsanim.stage.panels.bowl_axes import bowl_axes
 from olsanim.stage.panels.paraboloid import Paraboloid
 from olsanim.stage.plot import Window
-from olsanim.stage.shapes import Fills, Shape, Strokes, Words
+from olsanim.stage.shapes import Fills, Shape, Strokes, TextShape
 from olsanim.stage.signals import Derived, Live, Signal, Switch, Tween, geometric, read
 from olsanim.stage.theme import Colour, Mix
 from olsanim.stage.view3d import View3D
@@ -119,7 +119,7 @@ class BowlView(View3D):
 
     def obstacles(self) -> list[Box]:
         shapes = self.axes.shapes() if self.axes.opacity() else ()
-        return [shape.ink for shape in shapes if isinstance(shape, Words)]
+        return [shape.ink for shape in shapes if isinstance(shape, TextShape)]
 
     def _aspect(self) -> float:
         inner = self.inner_box()
@@ -196,8 +196,8 @@ class BowlView(View3D):
         levels, presence = self._levels(seen.reach - 0.01)
         for strength in np.unique(presence):
             rings = self.on_surface(problem.contours(levels[presence == strength], 81))
-            for veil, pieces in self.split_by_veil(rings).items():
-                opacity = strength * (0.5 if veil == 1 else 0.13)
+            for occlusion, pieces in self.split_by_occlusion(rings).items():
+                opacity = strength * (0.5 if occlusion == 1 else 0.13)
                 shapes.append(Strokes(pieces, self.theme.rgba("surface", opacity), 1.5))
         if (wall := seen.outside()) is not None:
             shapes.append(Strokes([wall], self.theme.rgba("surface", 0.45), 1.5))

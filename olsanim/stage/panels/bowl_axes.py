@@ -8,7 +8,7 @@ import numpy as np
 from ols_core.arrays import Floats
 from olsanim.stage.geometry import unit
 from olsanim.stage.labels import beside, settle, thinned
-from olsanim.stage.shapes import Shape, Strokes, Words
+from olsanim.stage.shapes import Shape, Strokes, TextShape
 from olsanim.stage.signals import read
 from olsanim.stage.text import words
 from olsanim.stage.ticks import ticks
@@ -29,7 +29,7 @@ def bowl_axes(view: "BowlView") -> list[Shape]:
     near, right, _, left = view.to_screen(view.on_floor(view.corners()))
     lines: list[Floats] = [np.array([left, near, right])]
     grid: list[Floats] = []
-    texts: list[Words] = []
+    texts: list[TextShape] = []
 
     def edge(
         start: Floats, end: Floats, low: float, high: float, out: Floats, spacing: float, span: Floats

@@ -7,8 +7,8 @@ import numpy as np
 
 from ols_core import Problem
 from ols_core.arrays import Floats
+from ols_core.loss_geometry import LossSlice
 from ols_core.rescaling import Rescaling
-from ols_core.valley import Plane
 from olsanim.data import Dataset
 from olsanim.stage.markup import math, short_name, tint
 from olsanim.stage.numerals import number, signed
@@ -22,13 +22,13 @@ class CoefficientSpace:
     data: Dataset
     rescaling: Rescaling
     problem: Problem
-    plane: Plane
+    plane: LossSlice
 
     @classmethod
     def of(cls, data: Dataset) -> "CoefficientSpace":
         rescaling = Rescaling.drawable(data.x)
         problem = data.fit.problem if rescaling.changes_nothing else rescaling.problem(data.x, data.y)
-        return cls(data, rescaling, problem, Plane.of(problem))
+        return cls(data, rescaling, problem, LossSlice.of(problem))
 
     @property
     def axis_names(self) -> tuple[str, str]:

@@ -1,0 +1,1 @@
+"""Extended precision, factorisation, refinement and input checks: what makes the fit accurate."""

@@ -1,0 +1,153 @@
+"""The recorder takes a lesson's frames as they are played, and keeps its stills, beats and captions."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import cairo
+import numpy as np
+
+from olsanim.output.manifest import Beat, Cue, Manifest
+from olsanim.output.sink import FrameSink, Pixels
+from olsanim.stage.canvas import Canvas, paint_frame
+from olsanim.stage.geometry import Box
+from olsanim.stage.shapes import Context, Layer, TextShape, clip_to, image_surface
+from olsanim.stage.theme import RGBA, Theme
+
+Progress = Callable[[int, int, str], object]
+
+
+@dataclass(frozen=True)
+class RenderSettings:
+    """How a lesson is to be filmed. With `skip_camera_moves`, the camera turns only where turning is the point."""
+
+    width: int = 1920
+    height: int = 1080
+    frame_rate: float = 60
+    theme: Theme | None = None
+    transparent: bool = False
+    captions: bool = True
+    beats: Sequence[str] = ()
+    skip_camera_moves: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Still:
+    """One frame as shapes, to be painted at any size or on a vector surface."""
+
+    name: str
+    time: float
+    size: tuple[float, float]
+    background: RGBA
+    layers: Sequence[Layer]
+
+    def paint(self, context: Context) -> None:
+        context.save()
+        clip_to(context, Box(0, 0, *self.size))
+        paint_frame(context, self.background, self.layers)
+        context.restore()
+
+    def pixels(self, width: int, height: int) -> Pixels:
+        pixels = np.zeros((height, width, 4), dtype=np.uint8)
+        surface = image_surface(pixels)
+        context = cairo.Context(surface)
+        context.scale(width / self.size[0], height / self.size[1])
+        self.paint(context)
+        surface.finish()
+        return pixels
+
+    def texts(self) -> list[tuple[Layer, TextShape]]:
+        """All text that can be read, each with its layer."""
+        found = [
+            (layer, shape) for layer in self.layers for shape in layer.shapes if isinstance(shape, TextShape)
+        ]
+        return [
+            (layer, text) for layer, text in found if layer.alpha * text.opacity > 0.3 and text.typeset.glyphs
+        ]
+
+
+@dataclass(eq=False)
+class FrameRecorder:
+    """Frames go to `sink`. Without one nothing is painted, and only the stills' frames are visited."""
+
+    take: RenderSettings
+    frame: Box
+    background: RGBA
+    sink: FrameSink | None = None
+    every: float | None = None
+    frames: int = 0
+    moving_frames: int = 0
+    stills: list[Still] = field(default_factory=list)
+    moments: list[Still] = field(default_factory=list)
+    _beats: list[Beat] = field(default_factory=list)
+    _cues: list[Cue] = field(default_factory=list)
+    _beat: str = "lesson"
+    _caption: str = ""
+    _canvas: Canvas | None = None
+
+    @property
+    def time(self) -> float:
+        return self.frames / self.take.frame_rate
+
+    def wants(self, frame: int) -> bool:
+        return self.sink is not None or self._is_moment(frame)
+
+    def _is_moment(self, frame: int) -> bool:
+        return self.every is not None and (frame + 1) % max(1, round(self.every * self.take.frame_rate)) == 0
+
+    def begin_play(self) -> None:
+        if self._canvas:
+            self._canvas.restart()
+
+    def add_frame(self, layers: Mapping[Hashable, Layer]) -> None:
+        if self.sink is not None:
+            take = self.take
+            self._canvas = self._canvas or Canvas(take.width, take.height, self.frame, self.background)
+            changed = self._canvas.update(layers)
+            self.moving_frames += bool(changed)
+            self.sink.write(self._canvas.pixels, changed)
+        self.advance(1)
+        if self._is_moment(self.frames - 1):
+            self.moments.append(self.still(list(layers.values())))
+
+    def advance(self, frames: int) -> None:
+        """Let time pass in the film, and in its current beat and caption."""
+        start = self.time
+        self.frames += frames
+        if not self._beats or self._beats[-1].name != self._beat:
+            self._beats.append(Beat(self._beat, start, start, ""))
+        beat = self._beats[-1] = replace(self._beats[-1], end=self.time)
+        last = self._cues[-1] if self._cues else None
+        if last and last.text == self._caption and last.end == start:
+            self._cues[-1] = replace(last, end=self.time)
+        elif self._caption:
+            self._cues.append(Cue(start, self.time, self._caption))
+            self._beats[-1] = replace(beat, caption=f"{beat.caption} {self._caption}".strip())
+
+    def begin_beat(self, name: str) -> None:
+        self._beat = name
+
+    def end_beat(self, layers: Sequence[Layer]) -> None:
+        self.stills.append(self.still(layers))
+        if self._beats and not self._beats[-1].caption:
+            self._beats[-1] = replace(self._beats[-1], caption=self._caption)
+
+    def say(self, caption: str) -> None:
+        self._caption = caption
+
+    def still(self, layers: Sequence[Layer]) -> Still:
+        return Still(self._beat, self.time, (self.frame.width, self.frame.height), self.background, layers)
+
+    def manifest(self, title: str, summary: str, fit: dict[str, Any]) -> Manifest:
+        return Manifest(
+            title=title,
+            summary=summary,
+            width=self.take.width,
+            height=self.take.height,
+            frame_rate=self.take.frame_rate,
+            frames=self.frames,
+            moving_frames=self.moving_frames,
+            beats=tuple(self._beats),
+            cues=tuple(self._cues),
+            fit=fit,
+        )
