@@ -95,6 +95,12 @@ BUILTIN: dict[str, Builtin] = {
         f"anscombe{number}": Builtin(f"Anscombe's quartet: {shape} (Anscombe 1973)", partial(_pairs, *pair))
         for number, (shape, pair) in enumerate(_ANSCOMBE.items(), start=1)
     },
+    "cars": Builtin(
+        "speed (mph) and stopping distance (feet) of 50 cars (Ezekiel 1930, public domain)",
+        _TABLES / "cars.csv",
+        x=("speed",),
+        y="distance",
+    ),
     "penguins": Builtin(
         "body mass and flipper length of 342 penguins (Horst, Hill and Gorman 2020, CC0)",
         _TABLES / "penguins.csv",

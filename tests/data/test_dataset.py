@@ -39,6 +39,7 @@ def test_every_built_in_table_is_teachable_and_complete(name):
     ("name", "coefficients", "tolerance"),
     [
         ("line", [7.241723, 2.444142], 1e-6),
+        ("cars", [-17.57909489, 3.932408759], 1e-9),
         ("penguins", [-5780.831358, 49.68556641], 1e-9),
         ("engel", [147.4753885, 0.4851784237], 1e-9),
         *[(f"anscombe{number}", [3, 0.5], 1e-3) for number in range(1, 5)],
