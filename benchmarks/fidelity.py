@@ -55,11 +55,11 @@ def write_raw_and_gif(lesson: str, raw: Path, gif: Path, width: int, height: int
     from olsanim.catalogue import load_lesson
     from olsanim.stage.recording import RenderSettings, record
 
-    take = RenderSettings(width, height, rate, skip_camera_moves=True)
+    settings = RenderSettings(width, height, rate, is_loop=True)
     for path in (raw, gif):
         # QuickTime with alpha is the one lossless format.
         with open_film(path, width=width, height=height, frame_rate=rate, transparent=path is raw) as sink:
-            record(load_lesson(lesson), take=take, sink=sink)
+            record(load_lesson(lesson), render_settings=settings, sink=sink)
 
 
 def gif_psnr(gif: Path, raw: Path, rate: int) -> float:

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from ols_core._numerics.double_double import EPSILON
 from ols_core._numerics.inputs import as_start
 from ols_core.arrays import Floats, frozen
+from ols_core.formulas import point_along
 from ols_core.problem import Problem
 
 Outcome = Literal["converged", "diverged", "stalled", "out of steps"]
@@ -44,10 +45,7 @@ class Run:
 
     def at(self, step: float) -> Floats:
         """The point part-way along the straight step between two iterates; the last one after the end."""
-        step = min(max(step, 0), self.steps)
-        whole = int(step)
-        here, there = self.path[whole], self.path[min(whole + 1, self.steps)]
-        return np.asarray(here + (step - whole) * (there - here))
+        return point_along(self.path, step)
 
 
 def gradient_descent(

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from ols_core.arrays import Floats, frozen
 from ols_core.descent import Run, gradient_descent
+from ols_core.formulas import unit_vectors
 from ols_core.problem import Problem
 
 
@@ -71,7 +72,7 @@ def scatter(problem: Problem, excess: float, count: int) -> Floats:
     """Points spread evenly, on a sunflower spiral, inside a level ellipse of a two-coefficient bowl."""
     index = np.arange(count) + 0.5
     angle = index * np.pi * (3 - np.sqrt(5))
-    disc = np.sqrt(index / count)[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
+    disc = np.sqrt(index / count)[:, None] * unit_vectors(angle)
     return np.asarray(problem.optimum + np.sqrt(excess) * disc @ problem.half_axes)
 
 

@@ -1,5 +1,6 @@
 """The loss surface of a least-squares problem, held in p × p numbers however many rows there are."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,6 +11,7 @@ from scipy.linalg import solve_triangular
 from ols_core._numerics.double_double import EPSILON
 from ols_core._numerics.inputs import as_system
 from ols_core.arrays import Floats, frozen
+from ols_core.formulas import rotation, unit_circle
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,6 +90,16 @@ class Problem:
         """λmax / λmin of H, which is the square of the condition number of X."""
         return float(self.curvatures[0] / self.curvatures[-1])
 
+    def in_coordinates(self, matrix: Floats) -> "Problem":
+        """The same bowl over the coordinates Mβ."""
+        factor = np.asarray(np.linalg.solve(matrix.T, self.factor.T).T, dtype=float)
+        return Problem(frozen(factor), frozen(matrix @ self.optimum), self.minimum)
+
+    def aligning_rotation(self, share: float = 1.0) -> Floats:
+        """This share of the rotation that lays the valley of a two-coefficient bowl along the first axis."""
+        across, up = self.directions[-1]
+        return rotation(-share * math.atan2(up, across))
+
     def contours(self, excess: ArrayLike, points: int = 129) -> Floats:
         """The closed level ellipses of a two-coefficient bowl, with shape (levels, points, 2).
 
@@ -95,6 +107,5 @@ class Problem:
         >>> bool(np.allclose(problem.excess(problem.contours([4.0])), 4.0))
         True
         """
-        angle = np.linspace(0, 2 * np.pi, points)
-        unit = np.column_stack([np.cos(angle), np.sin(angle)]) @ self.half_axes
+        unit = unit_circle(points) @ self.half_axes
         return np.asarray(self.optimum + np.sqrt(np.atleast_1d(excess))[:, None, None] * unit)

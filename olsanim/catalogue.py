@@ -5,12 +5,12 @@ import importlib.util
 import os
 import pkgutil
 import sys
-from difflib import get_close_matches
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
 
 from olsanim.errors import UserError
+from olsanim.wording import suggestion
 
 if TYPE_CHECKING:
     from olsanim.stage.lesson import Lesson
@@ -35,7 +35,7 @@ def require_lesson(lesson: str | os.PathLike[str]) -> None:
                 f"There is no file {lesson}. Give the path of a lesson's file, or a lesson's name."
             )
     elif lesson not in (names := lesson_names()):
-        guess = "".join(f" Did you mean {name}?" for name in get_close_matches(str(lesson), names, 1))
+        guess = suggestion(str(lesson), names)
         raise UserError(f"There is no lesson {str(lesson)!r}.{guess}\nThe lessons are {', '.join(names)}.")
 
 

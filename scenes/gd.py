@@ -10,6 +10,7 @@ import ols_core
 from ols_core import loss_geometry
 from ols_core.arrays import Floats
 from olsanim.errors import UserError
+from olsanim.stage.equation import equation
 from olsanim.stage.kit import (
     RIGHT,
     Count,
@@ -32,7 +33,7 @@ from olsanim.stage.kit import (
     show,
     tint,
 )  # fmt: skip
-from olsanim.stage.panels.coefficients import CoefficientSpace, equation
+from olsanim.stage.panels.coefficients import CoefficientSpace
 from olsanim.stage.panels.data import DataPlot, y_axis
 from olsanim.stage.panels.progress import LossPlot, run_to, so_far
 

@@ -15,6 +15,7 @@ from olsanim.scenes.figures.svd.readings import Readings
 
 from ols_core import sampling
 from ols_core.singular import Moves, Weakening, compass, off_plane
+from olsanim.stage.equation import equation
 from olsanim.stage.kit import (
     FRONT,
     Derived,
@@ -35,7 +36,6 @@ from olsanim.stage.kit import (
     show,
     tint,
 )  # fmt: skip
-from olsanim.stage.panels.coefficients import equation
 
 V1, V2, S1, S2, U1, U2, U, X, Y = map(math, ("v_1", "v_2", "σ_1", "σ_2", "u_1", "u_2", "U", "X", "data(y)"))
 BARS = tint("column", "bars")

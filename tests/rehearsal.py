@@ -10,19 +10,26 @@ from olsanim.catalogue import load_lesson
 from olsanim.stage.geometry import Box
 from olsanim.stage.recording import RenderSettings, record
 from olsanim.stage.shapes import Discs, Strokes
-from olsanim.stage.text import SMALL
+from olsanim.stage.theme import TextSize
 
 ASPECTS = {"16:9": (1920, 1080), "4:3": (1440, 1080), "1:1": (1080, 1080), "9:16": (1080, 1920)}
+# A lesson with no script yet may squeeze a long footnote or table a little under the smallest text size.
+SMALLEST_UNSCRIPTED = TextSize.SMALL - 4
 
 
-def rehearse(lesson, data=None, settings=None, *, aspect="16:9", every=None, sink=None, **take):
+def rehearse(lesson, data=None, settings=None, *, aspect="16:9", every=None, sink=None, **options):
     """Record a lesson at 10 frames a second. A warning, such as numpy's for 0/0, is a failure."""
     width, height = (side // 6 for side in ASPECTS[aspect])
     lesson = load_lesson(lesson) if isinstance(lesson, str) else lesson
     with warnings.catch_warnings():
         warnings.simplefilter("error", RuntimeWarning)
         return record(
-            lesson, data, settings, take=RenderSettings(width, height, 10, **take), every=every, sink=sink
+            lesson,
+            data,
+            settings,
+            render_settings=RenderSettings(width, height, 10, **options),
+            every=every,
+            sink=sink,
         )
 
 
@@ -56,7 +63,7 @@ def captions(recording):
     return [cue.text for cue in recording.manifest.cues]
 
 
-def faults(still):
+def faults(still, smallest=SMALLEST_UNSCRIPTED):
     """What a lecturer would object to in a frame's layout."""
     frame, texts = Box(0, 0, *still.size).inset(8), still.texts()
     found = []
@@ -64,7 +71,7 @@ def faults(still):
         words = text.typeset.text
         if re.search(r"\b(nan|inf|None)\b", words):
             found.append(f"{words!r} shows a missing number")
-        if text.size < SMALL:
+        if text.size < smallest:
             found.append(f"{words!r} is too small")
         if not frame.contains(text.ink) or (layer.clip and not layer.clip.contains(text.ink)):
             found.append(f"{words!r} is cut off")

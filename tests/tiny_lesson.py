@@ -5,7 +5,7 @@ from typing import Annotated
 from manim import RIGHT, UP, Square
 
 from olsanim.errors import UserError
-from olsanim.stage.lesson import Lesson, beat
+from olsanim.stage.kit import Lesson, beat
 
 
 class Tiny(Lesson):

@@ -23,7 +23,7 @@ def page() -> str:
 def _section(name: str, lesson: type[Lesson]) -> str:
     lines = [
         f"## {name}\n",
-        f"**{lesson.title}.** {lesson.summary()} Its own table is `{lesson.default_data}`.\n",
+        f"**{lesson.display_title()}.** {lesson.summary()} Its own table is `{lesson.default_data}`.\n",
         f"![{lesson.summary()}](../renders/gallery/{name}.png)\n",
         "| Beat | What it shows |\n|---|---|",
         *(f"| `{beat}` | {inspect.getdoc(getattr(lesson, beat))} |" for beat in lesson.beat_names()),

@@ -15,7 +15,7 @@ def list_lessons(names: tuple[str, ...]) -> None:
     lessons = {name: load_lesson(name) for name in names} or all_lessons()
     for name, lesson in lessons.items():
         page.write_paragraph()
-        page.write(f"{click.style(name, bold=True)}: {lesson.title}\n")
+        page.write(f"{click.style(name, bold=True)}: {lesson.display_title()}\n")
         with page.indentation():
             page.write_text(lesson.summary())
             page.write_text(f"Beats: {', '.join(lesson.beat_names())}")

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from olsanim.cli.data_options import data_options, load_dataset
-from olsanim.rendering.options import Options, Progress
+from olsanim.options import Option, Progress, declared_options
+from olsanim.rendering.options import Options
 from olsanim.rendering.request import Request
-from olsanim.rendering.sizes import ASPECTS, QUALITIES, format_bytes
+from olsanim.rendering.sizes import format_bytes
 
 if TYPE_CHECKING:
     from olsanim.data import Table
@@ -28,41 +29,48 @@ def _parse_settings(
     return {key.strip(): value for key, _, value in (pair.partition("=") for pair in pairs)}
 
 
-_SHARED = (
-    click.argument("lesson"),
-    data_options,
-    click.option("-o", "--output", metavar="FILE", help="Where to write. The default is in renders/."),
-    click.option("-q", "--quality", type=click.Choice(QUALITIES), help="Low, medium, high or 4K."),
-    click.option("--theme", metavar="dark|light|FILE", help="A built-in theme, or your own TOML file."),
-    click.option("--aspect", type=click.Choice(list(ASPECTS)), default="16:9", help="The frame's shape."),
-    click.option(
-        "--beat", "beats", multiple=True, metavar="NAME", help="Only this beat. Repeat it for several."
-    ),
-    click.option(
-        "--set",
-        "settings",
-        multiple=True,
-        metavar="KEY=VALUE",
-        callback=_parse_settings,
-        help="Change one of the lesson's settings.",
-    ),
-    click.option("--max-size", metavar="SIZE", help="Step the quality down to fit a size such as 5MB."),
-    click.option("--captions/--no-captions", default=True, help="Whether captions are drawn in the picture."),
-)
+def _flag(name: str, declared: Option, default: object) -> Callable[..., Any]:
+    flag = declared.flag or name.replace("_", "-")
+    if declared.kind is bool:
+        flags = f"--{flag}" if default is False else f"--{flag}/--no-{flag}"
+        return click.option(flags, name, is_flag=True, default=default, help=declared.help)
+    return click.option(
+        *filter(None, (declared.short_flag, f"--{flag}")),
+        name,
+        type=click.Choice(declared.choices) if declared.choices else declared.kind,
+        default=default,
+        multiple=declared.is_repeatable,
+        metavar=declared.metavar,
+        help=declared.help,
+    )
 
 
-def _shared_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    for option in reversed(_SHARED):
-        command = option(command)
+def _render_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Give a command LESSON, DATA and every option that it can honour."""
+    defaults = Options()
+    parameters: list[Callable[..., Any]] = [
+        click.argument("lesson"),
+        data_options,
+        click.option("-o", "--output", metavar="FILE", help="Where to write. The default is in renders/."),
+        click.option(
+            "--set",
+            "settings",
+            multiple=True,
+            metavar="KEY=VALUE",
+            callback=_parse_settings,
+            help="Change one of the lesson's settings.",
+        ),
+    ]
+    for name, declared in declared_options(Options).items():
+        if declared.only_for in ("", command.__name__):
+            parameters.append(_flag(name, declared, getattr(defaults, name)))
+    for parameter in reversed(parameters):
+        command = parameter(command)
     return command
 
 
 @click.command(short_help="Render a lesson as a film, a loop, slides or a still.")
-@_shared_options
-@click.option("--transparent", is_flag=True, help="No background, in formats that allow it.")
-@click.option(
-    "--at", type=float, metavar="SECONDS", help="The moment for a .png or .svg, instead of the last."
-)
+@_render_options
 def render(lesson: str, table: "Table", output: str | None, **options: Any) -> None:
     """Render LESSON on DATA, and print the line that embeds the result in a page.
 
@@ -71,7 +79,7 @@ def render(lesson: str, table: "Table", output: str | None, **options: Any) -> N
 
     \b
       .mp4 .webm .mov  a film, 1080p60 by default, with NAME.vtt and NAME.json
-      .gif .webp       a loop, 800 px by default, stepping down to fit 10 MB
+      .gif .webp       a loop of the short cut, 800 px by default, stepping down to fit 10 MB
       .pptx .html      slides that stop after each beat
       .pdf             one vector page a beat
       .png .svg        the last frame
@@ -85,8 +93,7 @@ def render(lesson: str, table: "Table", output: str | None, **options: Any) -> N
 
 
 @click.command(short_help="Put the last frame of every beat on one page.")
-@_shared_options
-@click.option("--every", type=float, metavar="SECONDS", help="A frame every so often, instead of one a beat.")
+@_render_options
 def sheet(lesson: str, table: "Table", output: str | None, **options: Any) -> None:
     """Put the last frame of every beat of LESSON on one PNG: a quick look before a full render.
 

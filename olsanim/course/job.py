@@ -16,6 +16,8 @@ from olsanim.catalogue import SCENES, is_lesson_file
 from olsanim.course.syllabus import Entry
 from olsanim.data import BUILTIN
 from olsanim.errors import UserError
+from olsanim.options import declared_options
+from olsanim.rendering.options import Options
 
 _running: set["subprocess.Popen[bytes]"] = set()
 
@@ -48,8 +50,12 @@ class Job:
             entry = replace(entry, table=replace(entry.table, source=carry(source)))
         if is_lesson_file(entry.lesson):
             entry = replace(entry, lesson=carry(entry.lesson))
-        if entry.theme is not None and Path(entry.theme).suffix:
-            entry = replace(entry, theme=carry(entry.theme))
+        options = dict(entry.options)
+        for key, declared in declared_options(Options).items():
+            value = options.get(key)
+            if declared.names_a_file and isinstance(value, str) and Path(value).suffix:
+                options[key] = carry(value)
+        entry = replace(entry, options=options)
         return cls(replace(entry, files=tuple(map(carry, entry.files))), files)
 
     def fingerprint(self) -> str:

@@ -3,8 +3,7 @@
 import re
 import tomllib
 from collections.abc import Collection
-from dataclasses import asdict, dataclass, fields
-from difflib import get_close_matches
+from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,6 +11,9 @@ import msgspec
 
 from olsanim.data import Table
 from olsanim.errors import UserError
+from olsanim.options import declared_options
+from olsanim.rendering.options import Options
+from olsanim.wording import suggestion
 
 VERSION = 1
 T = TypeVar("T")
@@ -19,7 +21,10 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Entry:
-    """One [[lesson]], with the defaults filled in. `table` gathers `data` and how to read it."""
+    """One [[lesson]], with the defaults filled in. `table` gathers `data` and how to read it.
+
+    `options` has the keywords of `render` that the entry gives.
+    """
 
     lesson: str
     name: str
@@ -27,13 +32,8 @@ class Entry:
     title: str | None = None
     downloads: tuple[str, ...] = ()
     files: tuple[str, ...] = ()
-    quality: str | None = None
-    theme: str | None = None
-    aspect: str = "16:9"
-    beats: str | tuple[str, ...] = ()
     settings: dict[str, Any] | None = None
-    max_size: int | str | None = None
-    captions: bool = True
+    options: dict[str, Any] = field(default_factory=dict)
 
     @property
     def deliverables(self) -> list[str]:
@@ -69,7 +69,8 @@ class _File(msgspec.Struct):
 
 
 _TABLE_KEYS = {"data" if field.name == "source" else field.name: field.name for field in fields(Table)}
-_ENTRY_KEYS = {field.name for field in fields(Entry)} - {"table"} | set(_TABLE_KEYS)
+_OPTION_KEYS = {name for name, declared in declared_options(Options).items() if not declared.only_for}
+_ENTRY_KEYS = {field.name for field in fields(Entry)} - {"table", "options"} | set(_TABLE_KEYS) | _OPTION_KEYS
 
 
 def read_syllabus(path: Path) -> Syllabus:
@@ -106,6 +107,7 @@ def _entry(own: dict[str, Any], defaults: dict[str, Any], place: str) -> Entry:
         values["settings"] = defaults["settings"] | own["settings"]
     reading = {field: values.pop(key) for key, field in _TABLE_KEYS.items() if key in values}
     values["table"] = asdict(Table()) | reading
+    values["options"] = {key: values.pop(key) for key in sorted(_OPTION_KEYS) if key in values}
     values.setdefault("name", Path(str(values.get("lesson"))).stem)
     entry = _convert(values, Entry, place)
     if not re.fullmatch(r"\w[\w-]{0,59}", entry.name):
@@ -119,9 +121,8 @@ def _entry(own: dict[str, Any], defaults: dict[str, Any], place: str) -> Entry:
 def _require_known(written: dict[str, Any], known: Collection[str], place: str) -> None:
     for key in written:
         if key not in known:
-            close = get_close_matches(key, known, 1)
-            remedy = f"Did you mean {close[0]!r}?" if close else f"The keys are {', '.join(sorted(known))}."
-            raise UserError(f"{place}: unknown key {key!r}. {remedy}")
+            remedy = suggestion(key, known) or f" The keys are {', '.join(sorted(known))}."
+            raise UserError(f"{place}: unknown key {key!r}.{remedy}")
 
 
 def _convert(values: dict[str, Any], kind: type[T], place: str) -> T:

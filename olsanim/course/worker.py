@@ -15,15 +15,7 @@ from olsanim.rendering.production import Production
 
 
 def render_entry(entry: Entry, folder: Path) -> None:
-    options = Options(
-        quality=entry.quality,
-        theme=entry.theme,
-        aspect=entry.aspect,
-        beats=entry.beats,
-        settings=entry.settings or {},
-        max_size=entry.max_size,
-        captions=entry.captions,
-    )
+    options = Options(**entry.options, settings=entry.settings or {})
     paths = [folder / name for name in entry.deliverables]
     formats = {path: render_format(path, options) for path in paths}
     if entry.table.source is None and entry.table != Table():

@@ -15,12 +15,17 @@ class Cue:
 
 @dataclass(frozen=True)
 class Beat:
-    """A named stretch of the film. Its `caption` is all of its cues, joined."""
+    """A named stretch of the film. Its `caption` is all of its cues, joined.
+
+    `screen_text` is every text on its last frame, in reading order.
+    """
 
     name: str
     start: float
     end: float
     caption: str
+    title: str = ""
+    screen_text: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, Any
 
-from olsanim.rendering.options import Keywords, Options
+from olsanim.rendering.options import Options
 from olsanim.rendering.request import Request
 from olsanim.rendering.result import Rendered
 
@@ -19,15 +19,15 @@ def render(
     lesson: str | os.PathLike[str] | type[Lesson],
     data: Dataset | str | os.PathLike[str] | None = None,
     output: str | Path | None = None,
-    **options: Unpack[Keywords],
+    **options: Any,
 ) -> Rendered:
     """Render a lesson to `output`, whose suffix picks the format. The result plays inline in a notebook.
 
     `lesson` is a name such as "gd", a .py file or a Lesson subclass. `data` is a Dataset, a file or the name
     of a built-in table; without it the lesson uses its own. `output` is renders/LESSON.mp4 unless given.
 
-    The keywords follow the options of `olsanim render`: quality ("l", "m", "h" or "k"), theme (a name, a TOML
-    file or a Theme), aspect, beats, settings (a mapping), max_size, transparent, captions and at.
+    Each option of `olsanim render` is a keyword of the same name, except that --beat is `beats`, and --set is
+    `settings`, a mapping. `theme` may also be a Theme.
     """
     return Request.for_render(lesson, output, Options(**options)).fulfil(data)
 
@@ -36,7 +36,7 @@ def sheet(
     lesson: str | os.PathLike[str] | type[Lesson],
     data: Dataset | str | os.PathLike[str] | None = None,
     output: str | Path | None = None,
-    **options: Unpack[Keywords],
+    **options: Any,
 ) -> Rendered:
     """Put the last frame of every beat on one PNG, or with `every`, a frame every so many seconds."""
     return Request.for_sheet(lesson, output, Options(**options)).fulfil(data)

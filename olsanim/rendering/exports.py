@@ -21,7 +21,7 @@ def video(production: Production, path: Path, size: FrameSize) -> "Recording":
 
 
 def loop(production: Production, path: Path, size: FrameSize) -> "Recording":
-    return production.film(path, size, skip_camera_moves=True)
+    return production.film(path, size, is_loop=True)
 
 
 def png(production: Production, path: Path, size: FrameSize) -> "Recording":

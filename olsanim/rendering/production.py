@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,7 @@ from olsanim.output.film import open_film
 from olsanim.output.sink import FrameSink
 from olsanim.rendering.options import Options
 from olsanim.rendering.sizes import FrameSize
-from olsanim.stage.theme import Theme, load_theme
+from olsanim.stage.theme import load_theme
 
 if TYPE_CHECKING:
     from olsanim.stage.lesson import Lesson
@@ -27,7 +28,7 @@ class Production:
         options: Options,
     ) -> None:
         theme = options.theme
-        self._theme = theme if theme is None or isinstance(theme, Theme) else load_theme(os.fspath(theme))
+        self._theme = None if theme is None else load_theme(theme)
         self._data = _teachable(data)
         # Last, because it imports Manim, which a mistake above should not have to wait for.
         self._lesson = lesson if isinstance(lesson, type) else load_lesson(lesson)
@@ -39,33 +40,31 @@ class Production:
         size: FrameSize,
         sink: FrameSink | None = None,
         *,
-        skip_camera_moves: bool = False,
+        is_loop: bool = False,
         every: float | None = None,
     ) -> "Recording":
         from olsanim.stage.recording import RenderSettings, record
 
         options = self.options
-        take = RenderSettings(
-            width=size.width,
-            height=size.height,
-            frame_rate=size.rate,
-            theme=self._theme,
+        render_settings = RenderSettings(
+            size.width,
+            size.height,
+            size.rate,
             transparent=options.transparent,
-            captions=options.captions,
-            beats=options.beat_names,
-            skip_camera_moves=skip_camera_moves,
+            is_loop=is_loop,
+            **replace(options, theme=self._theme).presentation(),
         )
         return record(
             self._lesson,
             self._data,
             options.settings,
-            take=take,
+            render_settings=render_settings,
             sink=sink,
             progress=options.progress,
             every=every,
         )
 
-    def film(self, path: Path, size: FrameSize, *, skip_camera_moves: bool = False) -> "Recording":
+    def film(self, path: Path, size: FrameSize, *, is_loop: bool = False) -> "Recording":
         """Write a film, or copy the same one if it has been kept."""
         if kept := self._films.get((size, path.suffix)):
             shutil.copyfile(kept[0], path)
@@ -77,7 +76,7 @@ class Production:
             frame_rate=size.rate,
             transparent=self.options.transparent,
         ) as sink:
-            return self.record(size, sink, skip_camera_moves=skip_camera_moves)
+            return self.record(size, sink, is_loop=is_loop)
 
     def keep(self, path: Path, size: FrameSize, recording: "Recording") -> None:
         """Remember a finished file, so that slides made afterwards need no second render."""

@@ -38,6 +38,17 @@ class Box(NamedTuple):
     def centre(self) -> tuple[float, float]:
         return self.at(0.5, 0.5)
 
+    @property
+    def is_landscape(self) -> bool:
+        """Whether two panels fit better side by side than stacked."""
+        return self.width > 1.2 * self.height
+
+    def top_strip(self, height: float) -> "Box":
+        return self._replace(bottom=self.top + height)
+
+    def bottom_strip(self, height: float) -> "Box":
+        return self._replace(top=self.bottom - height)
+
     def at(self, across: float, down: float) -> tuple[float, float]:
         return self.left + across * self.width, self.top + down * self.height
 
@@ -87,7 +98,7 @@ class Box(NamedTuple):
 
     def split(self, *weights: float) -> list["Box"]:
         """Side by side in a wide box and stacked in a tall one, so that any aspect ratio works."""
-        return self.columns(*weights) if self.width > 1.2 * self.height else self.rows(*weights)
+        return self.columns(*weights) if self.is_landscape else self.rows(*weights)
 
 
 def _spans(start: float, end: float, weights: tuple[float, ...], gap: float) -> list[tuple[float, float]]:

@@ -3,8 +3,12 @@
 from dataclasses import dataclass
 
 from olsanim.stage.geometry import Box
+from olsanim.stage.theme import TextSize
 
 SHORT_SIDE = 1080
+_LINE_SPACING = 1.2
+_WIDE = 1700
+_TALL = 1400
 
 
 @dataclass(frozen=True)
@@ -18,38 +22,44 @@ class Layout:
     note: Box
 
     @classmethod
-    def of(cls, pixel_width: int, pixel_height: int) -> "Layout":
+    def of(cls, pixel_width: int, pixel_height: int, text_scale: float = 1.0) -> "Layout":
         scale = SHORT_SIDE / min(pixel_width, pixel_height)
         frame = Box(0, 0, pixel_width * scale, pixel_height * scale)
-        wide, tall = frame.width >= 1700, frame.height >= 1400
-        left, right = (72, frame.right - 72) if wide else (48, frame.right - 48)
-        if wide:
-            middle = left + 0.5 * (right - left)
-            title, formula = Box(left, 40, middle, 100), Box(left, 104, middle, 166)
-            readouts = Box(middle + 24, 46, right, 132)
-        elif tall:
-            title, formula = Box(left, 84, right, 146), Box(left, 150, right, 216)
-            readouts = Box(left, 228, right, 314)
+        is_wide = frame.width >= _WIDE
+        is_tall = frame.height >= _TALL
+        if is_wide:
+            page = frame.trim(left=64, top=20, right=64, bottom=14)
+        elif is_tall:
+            page = frame.trim(left=48, top=72, right=48, bottom=56)
         else:
-            title, formula = Box(left, 28, right, 78), Box(left, 80, right, 132)
-            readouts = Box(left, 136, right, 214)
-        foot = frame.bottom - (56 if tall else 20 if wide else 14)
-        note = Box(left, foot - (30 if wide else 64), right, foot)
-        caption = Box(left, note.top - (190 if tall else 88 if wide else 96), right, note.top - 4)
-        body = Box(
-            left,
-            max(formula.bottom, readouts.bottom) + (28 if tall else 12),
-            right,
-            caption.top - (8 if wide else 16),
-        )
+            page = frame.trim(left=48, top=16, right=48, bottom=12)
+
+        def lines(count: int, size: float) -> float:
+            return (1 + (count - 1) * _LINE_SPACING) * size * text_scale + 4
+
+        title = page.top_strip(lines(1, TextSize.LABEL))
+        formula = page.trim(top=title.height).top_strip(lines(1, TextSize.LARGE))
+        readouts_height = lines(2, TextSize.BODY) - 12 * text_scale
+        if is_wide:
+            middle = page.centre[0]
+            title = title._replace(right=middle)
+            formula = formula._replace(right=middle)
+            readouts = page._replace(left=middle + 24).top_strip(readouts_height).moved(0, 4)
+        else:
+            readouts = page._replace(top=formula.bottom + 2).top_strip(readouts_height)
+
+        note = page.bottom_strip(lines(1 if is_wide else 2, TextSize.SMALL))
+        caption = page._replace(bottom=note.top - 4).bottom_strip(lines(3 if is_tall else 2, TextSize.BODY))
+        gap = 28 if is_tall else 12
+        body = page._replace(top=max(formula.bottom, readouts.bottom) + gap, bottom=caption.top - gap)
         return cls(frame, title, formula, readouts, body, caption, note)
 
     @property
     def is_tall(self) -> bool:
         """Whether `body.split` stacks its boxes."""
-        return self.body.width <= 1.2 * self.body.height
+        return not self.body.is_landscape
 
     @property
     def is_wide(self) -> bool:
         """Whether there is room for three panels side by side."""
-        return self.body.width >= 2 * self.body.height
+        return self.frame.width >= _WIDE

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Self
 
 from olsanim.stage.geometry import Box
+from olsanim.stage.script import Script
 from olsanim.stage.shapes import Layer, Shape
 from olsanim.stage.signals import Derived, Live, Move, Signal, Tween, read
 from olsanim.stage.theme import Theme
@@ -15,9 +16,10 @@ GROUND, SURFACE, LINE, DOT, FRONT, TEXT = -20, -10, 0, 10, 20, 30
 class Node:
     """Anything on stage. It starts hidden, and is seen only while its parent is."""
 
-    def __init__(self, parent: "Group | None", theme: Theme) -> None:
+    def __init__(self, parent: "Group | None", theme: Theme, script: Script) -> None:
         self.parent = parent
         self.theme = theme
+        self.script = script
         self.opacity = Signal(0.0)
         if parent:
             parent.children.append(self)
@@ -33,11 +35,11 @@ class Node:
 
 
 class Group(Node):
-    def __init__(self, parent: "Group | Theme") -> None:
+    def __init__(self, parent: "Group | Theme", script: Script | None = None) -> None:
         if isinstance(parent, Theme):
-            super().__init__(None, parent)
+            super().__init__(None, parent, script or Script())
         else:
-            super().__init__(parent, parent.theme)
+            super().__init__(parent, parent.theme, parent.script)
         self.children: list[Node] = []
 
     def marks(self) -> Iterator["Mark"]:
@@ -59,7 +61,7 @@ class Mark(Node):
         z: float = LINE,
         clip: Live[Box | None] = None,
     ) -> None:
-        super().__init__(parent, parent.theme)
+        super().__init__(parent, parent.theme, parent.script)
         self.z = z
         self.drawn = Signal(1.0)  # how much of itself a line or a set of dots has drawn
         self.shapes = Derived(lambda: build(self))

@@ -40,6 +40,19 @@ def quote(words: str) -> str:
     return f'"{escaped}"'
 
 
+def as_math(markup: str) -> str:
+    """Markup as part of a formula: its formulas as they are, and its words quoted."""
+
+    def convert(part: str) -> str:
+        if part.startswith(_MATH):
+            return part[1:-1]
+        if part.startswith(_TINT):
+            return f"{part[1:-1]}("
+        return ")" if part == _END_TINT else quote(part)
+
+    return "".join(convert(part) for part in _TOKEN.split(markup) if part)
+
+
 def short_name(name: str, limit: int = 24) -> str:
     """A user's name for something, on one line and short enough for a caption. One letter is a symbol."""
     name = " ".join("".join(letter if letter.isprintable() else " " for letter in name).split())
@@ -66,6 +79,23 @@ def clause_breaks(markup: str) -> list[str]:
     """The markup with one line break, at each place where a sentence or clause ends."""
     outside_math = re.finditer(f"[.?:;] (?![^{_MATH}]*{_END_MATH})", markup)
     return [f"{markup[: stop.start() + 1]}\n{markup[stop.end() :]}" for stop in outside_math]
+
+
+def spaces(markup: str) -> list[int]:
+    """Where markup can be parted in two: at each space that is outside any formula."""
+    return [space.start() for space in re.finditer(f"[ \n](?![^{_MATH}]*{_END_MATH})", markup)]
+
+
+def split_at(markup: str, space: int) -> tuple[str, str]:
+    """The markup before and after a space. A colour that runs across it is closed and opened again."""
+    before, after = markup[:space], markup[space + 1 :]
+    open_tints: list[str] = []
+    for token in _TOKEN.findall(before):
+        if token.startswith(_TINT):
+            open_tints.append(token)
+        elif token == _END_TINT:
+            open_tints.pop()
+    return before + _END_TINT * len(open_tints), "".join(open_tints) + after
 
 
 def to_typst(markup: str) -> str:

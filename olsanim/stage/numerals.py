@@ -43,11 +43,6 @@ def percent(share: float, digits: int = 2) -> str:
     return f"{number(100 * share, digits)}%"
 
 
-def count(amount: int, noun: str) -> str:
-    """1 step, 2 steps, 1,500 steps."""
-    return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
-
-
 def signed(value: float, digits: int = 3) -> str:
     """A later term of a sum: "+ 2.44" or "− 2.44"."""
     return f"{'−' if value < 0 else '+'} {number(abs(value), digits)}"

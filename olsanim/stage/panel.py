@@ -16,8 +16,8 @@ from olsanim.stage.labels import beside, settle
 from olsanim.stage.marks import DOT, FRONT, LINE, SURFACE, TEXT, Group, Mark
 from olsanim.stage.shapes import Discs, Fills, Shape, Strokes, TextShape
 from olsanim.stage.signals import Derived, Live, Signal, read
-from olsanim.stage.text import LABEL, words
-from olsanim.stage.theme import Colour
+from olsanim.stage.text import words
+from olsanim.stage.theme import Colour, Gap, Radius, TextSize, Width
 
 Points = Live[ArrayLike]
 Dash = Literal["solid", "dashed", "dotted"]
@@ -62,7 +62,7 @@ class Panel(Group):
         points: Points,
         colour: Live[Colour] = "data",
         *,
-        radius: Points = 7.0,
+        radius: Points = Radius.MEDIUM,
         opacity: Points = 1.0,
         ring: bool = False,
         glow: bool = False,
@@ -86,7 +86,7 @@ class Panel(Group):
             if not seen.any():
                 return []
             rgba = self.theme.rgba(read(colour))
-            discs = Discs(centres[seen], radii[seen], opacities[seen], rgba, 2.5 * ring)
+            discs = Discs(centres[seen], radii[seen], opacities[seen], rgba, Width.THIN if ring else 0.0)
             halo = replace(discs, radii=discs.radii * 2.1, opacities=discs.opacities * 0.22, ring=0)
             return [halo, discs] if glow else [discs]
 
@@ -98,7 +98,7 @@ class Panel(Group):
         points: Points,
         colour: Live[Colour] = "fit",
         *,
-        width: Live[float] = 4.0,
+        width: Live[float] = Width.MEDIUM,
         opacity: Live[float] = 1.0,
         dash: Dash = "solid",
         z: float = LINE,
@@ -127,7 +127,7 @@ class Panel(Group):
         ends: Points,
         colour: Live[Colour] = "residual",
         *,
-        width: Live[float] = 2.2,
+        width: Live[float] = Width.THIN,
         opacity: Live[float] = 1.0,
         dash: Dash = "solid",
         z: float = LINE,
@@ -157,7 +157,7 @@ class Panel(Group):
         end: Points,
         colour: Live[Colour] = "fit",
         *,
-        width: float = 5.5,
+        width: float = Width.THICK,
         opacity: Live[float] = 1.0,
         z: float = FRONT,
     ) -> Mark:
@@ -194,7 +194,7 @@ class Panel(Group):
             origin, (one, other) = array(corner), self._arms(corner, first, second, size)
             return np.array([origin + one, origin + one + other, origin + other])
 
-        return self.path(square, colour, width=2.5, z=FRONT + 1)
+        return self.path(square, colour, width=Width.THIN, z=FRONT + 1)
 
     def angle(
         self, corner: Points, first: Points, second: Points, colour: Colour = "ink", *, size: float = 90.0
@@ -206,7 +206,7 @@ class Panel(Group):
             between = unit(one + np.linspace(0, 1, 25)[:, None] * (other - one))
             return np.asarray(array(corner) + between * np.linalg.norm(one))
 
-        return self.path(arc, colour, width=2.5, z=FRONT + 1)
+        return self.path(arc, colour, width=Width.THIN, z=FRONT + 1)
 
     def _arms(self, corner: Points, first: Points, second: Points, size: float) -> Floats:
         """Two equally long vectors from a corner, of about `size` on screen and well short of their ends."""
@@ -263,8 +263,8 @@ class Panel(Group):
         *,
         toward: Points = UP,
         away_from: Points | None = None,
-        gap: float = 14.0,
-        size: float = LABEL,
+        gap: float = Gap.NORMAL,
+        size: float = TextSize.SMALL,
     ) -> Mark:
         """Text beside a point: on its side `toward` a screen direction, or `away_from` another point.
 

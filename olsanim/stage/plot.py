@@ -6,17 +6,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ols_core.arrays import Floats
+from ols_core.formulas import predict
 from olsanim.stage.geometry import Box
 from olsanim.stage.labels import thinned
 from olsanim.stage.marks import GROUND, LINE, Group, Mark
 from olsanim.stage.panel import Dash, Panel, Points, array
 from olsanim.stage.shapes import Shape, Strokes
-from olsanim.stage.signals import Derived, Live, Signal, Tween, lerp, read
+from olsanim.stage.signals import Derived, Live, Signal, Tween, lerp, read, steady_zoom
 from olsanim.stage.text import words
-from olsanim.stage.theme import Colour
+from olsanim.stage.theme import Colour, TextSize, Width
 from olsanim.stage.ticks import Axis, Ticks, span, ticks, warp
 
 Range = tuple[float, float]
+_AXIS_GAP = 20.0  # the room for a tick, and for the spaces round an axis's lines of text
 
 
 class Window(NamedTuple):
@@ -52,9 +54,7 @@ class Window(NamedTuple):
 
     def zoomed(self, end: "Window", amount: float) -> "Window":
         """Part of the way to another window. Sizes change by a steady factor, so deep zooms look even."""
-        ratio = end.size / self.size
-        steady = np.abs(ratio - 1) < 1e-6
-        left = np.where(steady, 1 - amount, (ratio**amount - ratio) / np.where(steady, 1, 1 - ratio))
+        left = steady_zoom(self.size, end.size, amount)
         low, high = end.low + left * (self.low - end.low), end.high + left * (self.high - end.high)
         return Window(low[0], high[0], low[1], high[1])
 
@@ -76,8 +76,10 @@ class Plot(Panel):
 
     def _inner_box(self) -> Box:
         is_named = bool(self.x_axis.label or self.y_axis.label)
-        bottom = 78 if is_named and self.x_axis.scale != "none" else 44
-        return self.box().trim(left=self._gutter(), top=50 if is_named else 14, right=14, bottom=bottom)
+        line = self.theme.scaled(TextSize.SMALL)
+        lines_below = 2 if is_named and self.x_axis.scale != "none" else 1
+        top = line + _AXIS_GAP if is_named else line / 2
+        return self.box().trim(left=self._gutter(), top=top, right=14, bottom=lines_below * line + _AXIS_GAP)
 
     def _filled(self, window: Window, frame: Box) -> Window:
         return window.widened(frame.width / frame.height) if self.equal else window
@@ -117,7 +119,7 @@ class Plot(Panel):
         coefficients: Points,
         colour: Live[Colour] = "fit",
         *,
-        width: Live[float] = 5.0,
+        width: Live[float] = Width.THICK,
         opacity: Live[float] = 1.0,
         dash: Dash = "solid",
         z: float = LINE + 1,
@@ -126,7 +128,7 @@ class Plot(Panel):
 
         def ends() -> Floats:
             xs, betas = self.x_range(), np.atleast_2d(array(coefficients))
-            return np.stack(np.broadcast_arrays(xs, betas[:, :1] + betas[:, 1:] * xs), axis=-1)
+            return np.stack(np.broadcast_arrays(xs, predict(betas, xs)), axis=-1)
 
         return self.path(ends, colour, width=width, opacity=opacity, dash=dash, z=z)
 
@@ -134,7 +136,8 @@ class Plot(Panel):
         return ticks(self.y_axis.scale, window.y_low, window.y_high, min(6, max(3, int(frame.height / 70))))
 
     def _gutter_for(self, window: Window) -> float:
-        frame = self.box.value.trim(left=60, top=50, bottom=78)
+        line = self.theme.scaled(TextSize.SMALL)
+        frame = self.box.value.trim(left=2 * line, top=line + _AXIS_GAP, bottom=2 * line + _AXIS_GAP)
         labels = self._y_ticks(self._filled(window, frame), frame).labels
         return 16 + max((words(label, self.theme, (0, 0)).box.width for label in labels), default=0)
 
@@ -155,7 +158,7 @@ class Plot(Panel):
                 theme,
                 box.at(side, side),
                 anchor=(side, side),
-                size=30,
+                colour="ink",
                 room=box.width,
             )
             for side, axis, axis_ticks in ((0, self.y_axis, up), (1, self.x_axis, across))
@@ -171,5 +174,5 @@ class Plot(Panel):
         ]
         y_labels = thinned(y_labels, room)
         x_labels = thinned(x_labels, room, [label.ink.inset(-3) for label in y_labels[:1]])
-        lines = [Strokes(grid, theme.rgba("grid"), 1.5)] if grid else []
-        return [*lines, Strokes(base, theme.rgba("muted"), 1.6), *titles, *x_labels, *y_labels]
+        lines = [Strokes(grid, theme.rgba("grid"), Width.HAIRLINE)] if grid else []
+        return [*lines, Strokes(base, theme.rgba("muted"), Width.HAIRLINE), *titles, *x_labels, *y_labels]

@@ -11,7 +11,7 @@ from olsanim.stage.numerals import UNDEFINED, steady
 from olsanim.stage.shapes import Shape
 from olsanim.stage.signals import Live, Signal, Tween, read
 from olsanim.stage.text import words
-from olsanim.stage.theme import Colour
+from olsanim.stage.theme import Colour, TextSize
 
 _GAP = 40.0
 
@@ -36,13 +36,12 @@ class _Slot(Mark):
         super().__init__(row, lambda _: self._build(), z=TEXT)
         self.readout = readout
         self.box = Signal(row.box)
-        self._size = row.box.height - 40
         like = readout.value() if readout.like is None else readout.like
         self._like = 1.0 if isinstance(like, str) or not math.isfinite(like) else float(like)
         sample = like if isinstance(like, str) else steady(-abs(self._like), self._like, readout.digits)
         widths = (
             words(readout.label, self.theme, (0, 0)),
-            words(sample, self.theme, (0, 0), size=self._size),
+            words(sample, self.theme, (0, 0), size=TextSize.BODY),
         )
         self.width = max(110.0, *(text.box.width for text in widths))
 
@@ -51,7 +50,7 @@ class _Slot(Mark):
         text = value if isinstance(value, str) else steady(float(value), self._like, self.readout.digits)
         room = box.width + _GAP * 0.7
         label = words(self.readout.label, self.theme, box.at(1, 0), anchor=(1, 0), room=room)
-        size = self._size * (0.7 if text == UNDEFINED else 1)
+        size = TextSize.SMALL if text == UNDEFINED else TextSize.BODY
         colour: Colour = read(self.readout.colour)
         return [
             label,
@@ -63,12 +62,13 @@ class ReadoutRow(Group):
     def __init__(self, parent: Group, box: Box) -> None:
         super().__init__(parent)
         self.box = box
-        self._slots: dict[Readout, _Slot] = {}
+        self._slots = Signal[dict[Readout, _Slot]]({})
 
     def replace(self, readouts: Sequence[Readout]) -> list[Tween]:
         """Those that stay slide to their new places, between the others' leaving and arriving."""
-        old, self._slots = self._slots, {r: self._slots.get(r) or _Slot(self, r) for r in readouts}
-        slots = list(self._slots.values())
+        old = self._slots()
+        self._slots.set({readout: old.get(readout) or _Slot(self, readout) for readout in readouts})
+        slots = list(self._slots().values())
         wanted = sum(slot.width for slot in slots)
         squeeze = min(1.0, (self.box.width - _GAP * (len(slots) - 1)) / max(wanted, 1))
         tweens = [hide(slot for readout, slot in old.items() if readout not in readouts).during(0, 0.3)]

@@ -1,34 +1,30 @@
 """The recorder takes a lesson's frames as they are played, and keeps its stills, beats and captions."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import cairo
 import numpy as np
 
+from olsanim.options import Presentation
 from olsanim.output.manifest import Beat, Cue, Manifest
 from olsanim.output.sink import FrameSink, Pixels
 from olsanim.stage.canvas import Canvas, paint_frame
 from olsanim.stage.geometry import Box
 from olsanim.stage.shapes import Context, Layer, TextShape, clip_to, image_surface
-from olsanim.stage.theme import RGBA, Theme
-
-Progress = Callable[[int, int, str], object]
+from olsanim.stage.theme import RGBA
 
 
 @dataclass(frozen=True)
-class RenderSettings:
-    """How a lesson is to be filmed. With `skip_camera_moves`, the camera turns only where turning is the point."""
+class RenderSettings(Presentation):
+    """How a lesson is to be filmed. In a loop, the camera turns only where turning is the point."""
 
     width: int = 1920
     height: int = 1080
     frame_rate: float = 60
-    theme: Theme | None = None
     transparent: bool = False
-    captions: bool = True
-    beats: Sequence[str] = ()
-    skip_camera_moves: bool = False
+    is_loop: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,12 +61,17 @@ class Still:
             (layer, text) for layer, text in found if layer.alpha * text.opacity > 0.3 and text.typeset.glyphs
         ]
 
+    def screen_text(self) -> tuple[str, ...]:
+        """Every text that can be read, from top to bottom."""
+        texts = sorted((text for _, text in self.texts()), key=lambda text: (round(text.y), text.x))
+        return tuple(text.typeset.text for text in texts)
+
 
 @dataclass(eq=False)
 class FrameRecorder:
     """Frames go to `sink`. Without one nothing is painted, and only the stills' frames are visited."""
 
-    take: RenderSettings
+    settings: RenderSettings
     frame: Box
     background: RGBA
     sink: FrameSink | None = None
@@ -82,18 +83,21 @@ class FrameRecorder:
     _beats: list[Beat] = field(default_factory=list)
     _cues: list[Cue] = field(default_factory=list)
     _beat: str = "lesson"
+    _beat_title: str = ""
     _caption: str = ""
     _canvas: Canvas | None = None
 
     @property
     def time(self) -> float:
-        return self.frames / self.take.frame_rate
+        return self.frames / self.settings.frame_rate
 
     def wants(self, frame: int) -> bool:
         return self.sink is not None or self._is_moment(frame)
 
     def _is_moment(self, frame: int) -> bool:
-        return self.every is not None and (frame + 1) % max(1, round(self.every * self.take.frame_rate)) == 0
+        return (
+            self.every is not None and (frame + 1) % max(1, round(self.every * self.settings.frame_rate)) == 0
+        )
 
     def begin_play(self) -> None:
         if self._canvas:
@@ -101,8 +105,8 @@ class FrameRecorder:
 
     def add_frame(self, layers: Mapping[Hashable, Layer]) -> None:
         if self.sink is not None:
-            take = self.take
-            self._canvas = self._canvas or Canvas(take.width, take.height, self.frame, self.background)
+            size = self.settings.width, self.settings.height
+            self._canvas = self._canvas or Canvas(*size, self.frame, self.background)
             changed = self._canvas.update(layers)
             self.moving_frames += bool(changed)
             self.sink.write(self._canvas.pixels, changed)
@@ -115,7 +119,7 @@ class FrameRecorder:
         start = self.time
         self.frames += frames
         if not self._beats or self._beats[-1].name != self._beat:
-            self._beats.append(Beat(self._beat, start, start, ""))
+            self._beats.append(Beat(self._beat, start, start, "", self._beat_title))
         beat = self._beats[-1] = replace(self._beats[-1], end=self.time)
         last = self._cues[-1] if self._cues else None
         if last and last.text == self._caption and last.end == start:
@@ -124,13 +128,17 @@ class FrameRecorder:
             self._cues.append(Cue(start, self.time, self._caption))
             self._beats[-1] = replace(beat, caption=f"{beat.caption} {self._caption}".strip())
 
-    def begin_beat(self, name: str) -> None:
+    def begin_beat(self, name: str, title: str = "") -> None:
         self._beat = name
+        self._beat_title = title or name.replace("_", " ").capitalize()
 
     def end_beat(self, layers: Sequence[Layer]) -> None:
-        self.stills.append(self.still(layers))
-        if self._beats and not self._beats[-1].caption:
-            self._beats[-1] = replace(self._beats[-1], caption=self._caption)
+        still = self.still(layers)
+        self.stills.append(still)
+        if self._beats:
+            beat = self._beats[-1]
+            caption = beat.caption or self._caption
+            self._beats[-1] = replace(beat, caption=caption, screen_text=still.screen_text())
 
     def say(self, caption: str) -> None:
         self._caption = caption
@@ -142,9 +150,9 @@ class FrameRecorder:
         return Manifest(
             title=title,
             summary=summary,
-            width=self.take.width,
-            height=self.take.height,
-            frame_rate=self.take.frame_rate,
+            width=self.settings.width,
+            height=self.settings.height,
+            frame_rate=self.settings.frame_rate,
             frames=self.frames,
             moving_frames=self.moving_frames,
             beats=tuple(self._beats),

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from olsanim.data import Dataset
+from olsanim.options import Progress
 from olsanim.output.manifest import Manifest
 from olsanim.output.sink import FrameSink
 from olsanim.stage.engine.renderer import configured
 from olsanim.stage.lesson import Lesson
-from olsanim.stage.recorder import Progress, RenderSettings, Still
+from olsanim.stage.recorder import RenderSettings, Still
 
 __all__ = ["Recording", "RenderSettings", "Still", "record"]
 
@@ -30,13 +31,13 @@ def record(
     data: Dataset | None = None,
     settings: Mapping[str, object] | None = None,
     *,
-    take: RenderSettings = _FULL_HD,
+    render_settings: RenderSettings = _FULL_HD,
     sink: FrameSink | None = None,
     progress: Progress | None = None,
     every: float | None = None,
 ) -> Recording:
-    with configured(take):
-        scene = lesson(data=data, settings=settings, take=take)
+    with configured(render_settings):
+        scene = lesson(data=data, settings=settings, render_settings=render_settings)
         scene.recorder.sink, scene.recorder.every = sink, every
         scene.on_progress = progress or scene.on_progress
         scene.render()

@@ -3,7 +3,6 @@
 steps: Annotated[Count | None, "how many steps to take"] = None
 """
 
-import difflib
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ import msgspec
 import numpy as np
 
 from olsanim.errors import UserError
+from olsanim.wording import suggestion
 
 Positive = Annotated[float, msgspec.Meta(gt=0)]
 Count = Annotated[int, msgspec.Meta(ge=1, le=100_000)]
@@ -103,7 +103,6 @@ def resolve(settings: Mapping[str, Setting], given: Mapping[str, object]) -> dic
     """Every setting's checked value."""
     given = {key.replace("-", "_"): value for key, value in given.items()}
     for key in given.keys() - settings.keys():
-        nearest = difflib.get_close_matches(key, settings, n=1)
-        remedy = f"Did you mean {nearest[0]}?" if nearest else f"It has: {', '.join(settings) or 'none'}."
-        raise UserError(f"This lesson has no setting {key!r}. {remedy}")
+        remedy = suggestion(key, settings) or f" It has: {', '.join(settings) or 'none'}."
+        raise UserError(f"This lesson has no setting {key!r}.{remedy}")
     return {name: setting.parse(given.get(name, setting.default)) for name, setting in settings.items()}

@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, Self, TypeAlias, TypeVar, overload
+from typing import Any, ClassVar, Generic, Self, TypeAlias, TypeVar, overload
 
 import numpy as np
 from manim import Animation
 from manim.utils.rate_functions import smoothstep
+from numpy.typing import ArrayLike
+
+from ols_core.arrays import Floats
 
 T = TypeVar("T")
 # A value, or a function that gives its current value. A Signal is such a function.
@@ -38,6 +41,32 @@ def geometric(start: float, end: float, amount: float) -> float:
     return float(start * (end / start) ** amount)
 
 
+def ease(progress: ArrayLike) -> Floats:
+    """The easing of a tween, for many things at once. Progress outside 0 to 1 is held at the ends."""
+    share = np.clip(np.asarray(progress, dtype=float), 0, 1)
+    return np.asarray(share * share * (3 - 2 * share))
+
+
+class Journal:
+    """Notes what each signal was before it changed, so that the changes can be undone."""
+
+    running: "ClassVar[Journal | None]" = None
+
+    def __init__(self) -> None:
+        self.earlier: dict[Signal[Any], Any] = {}
+
+    def start(self) -> None:
+        self.earlier = {}
+        Journal.running = self
+
+    def stop(self) -> None:
+        Journal.running = None
+
+    def undo(self) -> None:
+        for signal, value in self.earlier.items():
+            signal.set(value)
+
+
 class Signal(Generic[T]):
     """A value that animations change. Call it to read it."""
 
@@ -55,6 +84,8 @@ class Signal(Generic[T]):
     def set(self, value: T) -> None:
         if isinstance(value, float) and isinstance(self.value, float) and value == self.value:
             return
+        if Journal.running is not None:
+            Journal.running.earlier.setdefault(self, self.value)
         Signal.latest += 1
         self.value, self.version = value, Signal.latest
 
@@ -136,7 +167,7 @@ class Move:
 
 
 class Tween(Animation):
-    """A Manim animation of signals. `a & b` plays two as one."""
+    """A Manim animation of signals. `a & b` plays two at once, each with its own timing and easing."""
 
     def __init__(self, moves: Sequence[Move]) -> None:
         # As an introducer it keeps Manim from adding its empty mobject to the scene.
@@ -147,7 +178,7 @@ class Tween(Animation):
         self._done = False
 
     def __and__(self, other: "Tween") -> "Tween":
-        return Tween([*self.moves, *other.moves])
+        return _Together([self, other])
 
     def during(self, start: float, end: float) -> Self:
         """Play in only this part of the run time, given as fractions of it."""
@@ -181,3 +212,46 @@ class Tween(Animation):
         amount = float(self.rate_func(1.0 if self._done else (alpha - start) / (end - start)))
         for move, origin in zip(self.moves, self._starts, strict=True):
             move.signal.set(move.target if amount == 1 else move.blend(origin, move.target, amount))
+
+
+class _Together(Tween):
+    """Tweens that share a run time. An easing given to the whole replaces that of each."""
+
+    def __init__(self, parts: Sequence[Tween]) -> None:
+        super().__init__([])
+        self._parts = parts
+        self.rate_func = _each_its_own
+
+    def begin(self) -> None:
+        for part in self._parts:
+            part.begin()
+
+    def interpolate(self, alpha: float) -> None:
+        start, end = self._span
+        for part in self._parts:
+            if self.rate_func is not _each_its_own:
+                part.rate_func = self.rate_func
+            part.interpolate((alpha - start) / (end - start))
+
+
+def _each_its_own(alpha: float) -> float:
+    return alpha
+
+
+def in_turn(*tweens: Tween) -> Tween:
+    """Play tweens one after another, each in an equal part of the run time."""
+    share = 1 / max(len(tweens), 1)
+    turns = [
+        _Together([tween]).during(index * share, (index + 1) * share) for index, tween in enumerate(tweens)
+    ]
+    return _Together(turns)
+
+
+def steady_zoom(first_size: ArrayLike, last_size: ArrayLike, amount: float) -> Floats:
+    """The share of its way that a view has yet to go, when its size changes by a steady factor.
+
+    Moving every edge by this share keeps one point still, so that the subject never swings out of view.
+    """
+    ratio = np.asarray(last_size) / np.asarray(first_size)
+    stays = np.abs(ratio - 1) < 1e-6
+    return np.where(stays, 1 - amount, (ratio**amount - ratio) / np.where(stays, 1, 1 - ratio))

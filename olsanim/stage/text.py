@@ -1,22 +1,22 @@
 """Text on stage: placing it, fitting it to a box, and changing one text into another."""
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
 from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
+
 from olsanim.stage.geometry import Box
 from olsanim.stage.marks import TEXT, Group, Mark
-from olsanim.stage.markup import clause_breaks, elide
+from olsanim.stage.markup import clause_breaks, elide, plain, spaces, split_at
 from olsanim.stage.shapes import Shape, TextShape
 from olsanim.stage.signals import Live, Signal, Tween, lerp, read
-from olsanim.stage.theme import Colour, Theme
+from olsanim.stage.theme import Colour, TextSize, Theme
 from olsanim.stage.typeset import EM, Glyph, Typeset, typeset
 
-# Font sizes in design units. Nothing is set smaller than SMALL.
-SMALL, LABEL, BODY = 28.0, 32.0, 38.0
+_SMALLEST_LEGIBLE = 12.0
 Anchor = tuple[float, float]
 
 
@@ -26,25 +26,46 @@ def words(
     at: tuple[float, float],
     *,
     anchor: Anchor = (0.5, 0.5),
-    size: float = SMALL,
+    size: float = TextSize.SMALL,
     colour: Colour = "muted",
     room: float = math.inf,
 ) -> TextShape:
     """One line, whose `anchor` (in fractions of its box) lies `at` a point of the screen.
 
-    If it is wider than `room` it shrinks as far as SMALL, and then loses letters.
+    If it is wider than `room` it shrinks as far as the smallest text size, and then loses letters.
     """
-    line, size = _fit_line(markup, theme.font, size, room if math.isinf(room) else math.floor(room))
+    sizes = theme.scaled(TextSize.SMALL), theme.scaled(size)
+    line, size = _fit_line(markup, theme.font, sizes, room if math.isinf(room) else math.floor(room))
     return _anchored(line, size, theme, at, anchor, colour)
 
 
 def paragraph(
     markup: str, theme: Theme, box: Box, *, anchor: Anchor, size: float, colour: Colour
 ) -> TextShape:
-    """Lines of even length that fit a box, at the largest size up to `size` that allows it."""
+    """Lines of even length that fit a box, at the largest size up to `size` that allows it. None is cut."""
     align = {0.0: "left", 1.0: "right"}.get(anchor[0], "center")
-    lines, size = _fit_lines(markup, theme.font, size, math.floor(box.width), math.ceil(box.height), align)
+    lines, size = _fit_lines(markup, theme.font, theme.scaled(size), _room(box), align)
     return _anchored(lines, size, theme, box.at(*anchor), anchor, colour)
+
+
+def pages(markup: str, theme: Theme, box: Box, size: float) -> list[str]:
+    """Text in as many parts as it takes for each to fit a box. It parts at a sentence's end where it can."""
+    _, fitted = _fit_lines(markup, theme.font, theme.scaled(size), _room(box), "center")
+    places = spaces(markup)
+    if fitted >= theme.scaled(size) or not places:
+        return [markup]
+
+    def awkwardness(space: int) -> float:
+        last_letter = plain(markup[:space])[-1:]
+        penalty = 0.0 if last_letter in ".?!" else 0.15 if last_letter in ",;:" else 0.35
+        return abs(space / len(markup) - 0.5) + penalty
+
+    halves = split_at(markup, min(places, key=awkwardness))
+    return [page for half in halves if half for page in pages(half, theme, box, size)]
+
+
+def _room(box: Box) -> tuple[int, int]:
+    return math.floor(box.width), math.ceil(box.height)
 
 
 def _anchored(
@@ -56,20 +77,22 @@ def _anchored(
 
 
 @lru_cache(maxsize=4096)
-def _fit_line(markup: str, font: str, size: float, room: float) -> tuple[Typeset, float]:
+def _fit_line(markup: str, font: str, sizes: tuple[float, float], room: float) -> tuple[Typeset, float]:
+    smallest, size = sizes
     line = typeset(markup, font)
-    while line.width * SMALL / EM > room:
-        shorter = elide(markup, room * EM / SMALL / line.width)
+    while line.width * smallest / EM > room:
+        shorter = elide(markup, room * EM / smallest / line.width)
         if shorter == markup:
             break
         markup, line = shorter, typeset(shorter, font)
-    return line, max(SMALL, min(size, room * EM / max(line.width, 1)))
+    return line, max(smallest, min(size, room * EM / max(line.width, 1)))
 
 
 @lru_cache(maxsize=1024)
 def _fit_lines(
-    markup: str, font: str, size: float, width: float, height: float, align: str
+    markup: str, font: str, size: float, box: tuple[int, int], align: str
 ) -> tuple[Typeset, float]:
+    width, height = box
     natural = typeset(markup, font, None, align)
     while True:
         room = width * EM / size
@@ -77,11 +100,9 @@ def _fit_lines(
         # A tall formula reaches out of its line box, which is what gets centred.
         overshoot = max(0, -lines.ink.top - 8, lines.ink.bottom - lines.height - 8)
         fits = (lines.height + 2 * overshoot) * size / EM <= height and lines.ink.width <= room + 1
-        if fits or size <= SMALL:
+        if fits or size <= _SMALLEST_LEGIBLE:
             break
-        size = max(SMALL, size - 2)
-    if not fits and (shorter := elide(markup, 0.85)) != markup:
-        return _fit_lines(shorter, font, size, width, height, align)
+        size = max(_SMALLEST_LEGIBLE, size - 2)
     if lines is not natural:
         by_clause = [typeset(broken, font, room, align) for broken in clause_breaks(markup)]
         by_clause = [tried for tried in by_clause if tried.height <= lines.height + 1]
@@ -102,6 +123,18 @@ class _Change(NamedTuple):
     morph: bool = False
 
 
+class _Place(NamedTuple):
+    box: Live[Box]
+    anchor: Anchor
+    size: float
+
+
+class _Journey(NamedTuple):
+    end: _Place
+    start: _Place
+    amount: float = 1.0
+
+
 class Text(Mark):
     """Words or a formula, fitted to a box."""
 
@@ -112,18 +145,33 @@ class Text(Mark):
         box: Live[Box],
         *,
         anchor: Anchor = (0.5, 0.5),
-        size: float = BODY,
+        size: float = TextSize.BODY,
         colour: Live[Colour] = "ink",
     ) -> None:
         super().__init__(parent, lambda _: self._build(), z=TEXT)
         self._change = Signal(_Change(markup))
-        self._set: Callable[[str], TextShape] = lambda text: paragraph(
-            text, self.theme, read(box), anchor=anchor, size=size, colour=read(colour)
-        )
+        place = _Place(box, anchor, size)
+        self._journey = Signal(_Journey(place, place))
+        self._colour = colour
 
-    @property
-    def markup(self) -> str:
-        return read(self._change().new)
+    def _set(self, markup: str) -> TextShape:
+        def at(place: _Place) -> TextShape:
+            box, anchor, size = place
+            return paragraph(
+                markup, self.theme, read(box), anchor=anchor, size=size, colour=read(self._colour)
+            )
+
+        end, start, amount = self._journey()
+        if amount == 1:
+            return at(end)
+        old, new = at(start), at(end)
+        x, y, size = lerp(np.array([old.x, old.y, old.size]), (new.x, new.y, new.size), amount)
+        return replace(old if amount < 0.5 else new, x=x, y=y, size=size)
+
+    def move_to(self, box: Live[Box], *, anchor: Anchor, size: float) -> Tween:
+        """Glide to another box, growing or shrinking on the way."""
+        end = _Place(box, anchor, size)
+        return self._journey.to(_Journey(end, end), lambda old, _, amount: _Journey(end, old.end, amount))
 
     def become(self, markup: Live[str]) -> Tween:
         """Fade out, and fade in as something else."""

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, fields, replace
 from functools import cache
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Final, Literal, NamedTuple, cast, get_args
 
 import msgspec
 
@@ -29,6 +29,46 @@ class Mix(NamedTuple):
 Colour = Role | Mix
 
 
+class TextSize:
+    """Font sizes, in pixels of a frame whose short side is 1080. Nothing is set smaller than SMALL."""
+
+    SMALL: Final = 32.0  # ticks and footnotes
+    LABEL: Final = 36.0
+    BODY: Final = 44.0  # captions, and numbers to be read
+    LARGE: Final = 56.0
+    DISPLAY: Final = 88.0  # a formula in the middle of the frame
+    TITLE: Final = 120.0
+
+
+class Width:
+    """Of lines."""
+
+    HAIRLINE: Final = 1.6  # grids and contours
+    THIN: Final = 2.5  # residuals and guides
+    MEDIUM: Final = 4.0
+    THICK: Final = 5.5  # the model's line, and arrows
+    HEAVY: Final = 8.0
+
+
+class Radius:
+    """Of dots."""
+
+    TINY: Final = 3.8  # one of a cloud
+    SMALL: Final = 5.5
+    MEDIUM: Final = 8.0
+    LARGE: Final = 11.0  # the point to follow
+    HUGE: Final = 16.0  # a ring round another dot
+
+
+class Gap:
+    """Between a label and what it names."""
+
+    TIGHT: Final = 6.0
+    NORMAL: Final = 14.0
+    WIDE: Final = 24.0
+    WIDER: Final = 36.0
+
+
 @dataclass(frozen=True)
 class Theme:
     """Colours are written "#rrggbb". The defaults are the dark theme."""
@@ -36,22 +76,23 @@ class Theme:
     background: str = "#10141c"
     floor: str = "#1a202c"  # the ground under a 3D figure
     grid: str = "#2b3342"
-    muted: str = "#9aa3b5"  # axes and notes
+    muted: str = "#a9b1c2"  # axes and notes
     ink: str = "#edf0f7"
-    data: str = "#6cb6f2"
+    data: str = "#74c4f5"
     fit: str = "#ffc247"
     residual: str = "#ff7a6b"
     optimum: str = "#4fdca8"
-    column: str = "#a79bff"  # the columns of X and the space they span
+    column: str = "#a07dff"  # the columns of X and the space they span
     rival: str = "#f78fd0"  # another method, set against least squares
     surface: str = "#55c2e0"  # the loss surface at its rim, and its contours
     deep: str = "#0b3560"  # the loss surface at its bottom
     font: str = "Libertinus Serif"
+    text_scale: float = 1.0
 
     def __post_init__(self) -> None:
         for field in fields(self):
             value = getattr(self, field.name)
-            if field.name != "font" and not re.fullmatch("#[0-9a-fA-F]{6}", str(value)):
+            if field.name in get_args(Role) and not re.fullmatch("#[0-9a-fA-F]{6}", str(value)):
                 raise UserError(f'The theme colour {field.name} is {value!r}. Write it as "#rrggbb".')
 
     def rgb(self, colour: Colour) -> RGB:
@@ -60,6 +101,10 @@ class Theme:
             red, green, blue = (start + colour.amount * (end - start) for start, end in ends)
             return red, green, blue
         return _parse(getattr(self, colour))
+
+    def scaled(self, size: float) -> float:
+        """A text size, as it is drawn."""
+        return size * self.text_scale
 
     def rgba(self, colour: Colour, alpha: float = 1.0) -> RGBA:
         return (*self.rgb(colour), alpha)
@@ -83,19 +128,21 @@ LIGHT = Theme(
     muted="#566074",
     ink="#171c28",
     data="#1f6fb2",
-    fit="#a85c00",
-    residual="#c9341f",
-    optimum="#087a55",
-    column="#6347d1",
-    rival="#b02882",
+    fit="#a36400",
+    residual="#9c1427",
+    optimum="#0a7d62",
+    column="#5f33d1",
+    rival="#c22a94",
     surface="#14748f",
     deep="#c4e4f2",
 )
 THEMES = {"dark": DARK, "light": LIGHT}
 
 
-def load_theme(source: str | Path) -> Theme:
+def load_theme(source: Theme | str | Path) -> Theme:
     """A theme by name, or from a TOML file that changes some keys of its `base` theme."""
+    if isinstance(source, Theme):
+        return source
     if str(source) in THEMES:
         return THEMES[str(source)]
     try:
@@ -107,7 +154,7 @@ def load_theme(source: str | Path) -> Theme:
     base = changes.pop("base", "dark")
     if base not in THEMES:
         raise UserError(f"The base of {source} is {base!r}. Use dark or light.")
-    keys = [field.name for field in fields(Theme)]
+    keys = [*get_args(Role), "font"]
     for key in changes.keys() - keys:
         raise UserError(f"{source} has the unknown key {key!r}. The keys are base, {', '.join(keys)}.")
-    return replace(THEMES[base], **changes)
+    return replace(THEMES[base], **cast(dict[str, Any], changes))

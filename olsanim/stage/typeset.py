@@ -81,8 +81,9 @@ def typeset(markup: str, font: str, wrap: float | None = None, align: str = "cen
     page_width = "auto" if wrap is None else f"{wrap}pt"
     source = (
         f"#set page(width: {page_width}, height: auto, margin: 0pt, fill: none)\n"
-        f'#set text(font: {quote(font)}, size: {EM}pt, number-width: "tabular", '
+        f'#set text(font: {quote(font)}, size: {EM}pt, weight: "semibold", number-width: "tabular", '
         "top-edge: 0.78em, bottom-edge: -0.22em, overhang: false)\n"
+        '#show math.equation: set text(weight: "bold")\n'
         f"#set par(leading: 0.2em)\n#set align({align})\n{_PREAMBLE}{to_typst(markup)}"
     )
     try:

@@ -12,8 +12,8 @@ from olsanim.stage.geometry import Box
 from olsanim.stage.marks import SURFACE, Group, Mark, Node
 from olsanim.stage.panel import Panel, Points, array
 from olsanim.stage.shapes import Fills, Shape, Strokes
-from olsanim.stage.signals import Derived, Signal, Switch, Tween, geometric
-from olsanim.stage.theme import Colour
+from olsanim.stage.signals import Derived, Signal, Switch, Tween, geometric, steady_zoom
+from olsanim.stage.theme import Colour, Width
 
 
 class _Framing(NamedTuple):
@@ -23,11 +23,10 @@ class _Framing(NamedTuple):
     size: float
 
     def zoomed(self, end: "_Framing", amount: float) -> "_Framing":
-        size = geometric(self.size, end.size, amount)
-        # Panning in step with the size keeps one point still, so that the subject never swings out.
-        zooms = abs(end.size - self.size) > 1e-6 * size
-        panned = (size - self.size) / (end.size - self.size) if zooms else amount
-        return _Framing(self.centre + panned * (end.centre - self.centre), size)
+        left = steady_zoom(self.size, end.size, amount)
+        return _Framing(
+            end.centre + left * (self.centre - end.centre), geometric(self.size, end.size, amount)
+        )
 
 
 class View3D(Panel):
@@ -126,8 +125,8 @@ class View3D(Panel):
             shapes: list[Shape] = [Fills([outline], self.theme.rgba(colour, 0.16))]
             if cells > 1:
                 grid = place(np.concatenate([rules, rules[..., ::-1]]))
-                shapes.append(Strokes(grid, self.theme.rgba(colour, 0.25), 1.4))
-            return [*shapes, Strokes([outline], self.theme.rgba(colour, 0.55), 1.8)]
+                shapes.append(Strokes(grid, self.theme.rgba(colour, 0.25), Width.HAIRLINE))
+            return [*shapes, Strokes([outline], self.theme.rgba(colour, 0.55), Width.HAIRLINE)]
 
         def hides(points: Floats) -> Mask:
             edges = np.array([array(first), array(second)])

@@ -64,7 +64,7 @@ def test_list_names_every_lesson_beat_and_setting():
 @pytest.mark.parametrize(
     ("arguments", "named"),
     [
-        (["render", "gdd"], "Did you mean gd?"),
+        (["render", "gdd"], "Did you mean 'gd'?"),
         (["render", "absent.py"], "absent.py"),
         (["render", "gd", "absent.csv"], "absent.csv"),
         (["render", "gd", "-x", "speed"], "DATA"),

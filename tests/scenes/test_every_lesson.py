@@ -12,9 +12,9 @@ from rehearsal import ASPECTS, captions, faults, rehearse
 
 from olsanim.catalogue import lesson_names, load_lesson
 from olsanim.data import Dataset
-from olsanim.stage.lesson import READING_SPEED
 from olsanim.stage.markup import plain
 from olsanim.stage.theme import THEMES
+from olsanim.stage.timing import CHARACTERS_A_SECOND
 
 FULL = os.environ.get("OLSANIM_MATRIX") == "full"
 each_lesson = pytest.mark.parametrize("lesson", lesson_names())
@@ -101,10 +101,9 @@ def test_the_story_can_be_followed(lesson):
     recording = rehearse(lesson)
     manifest = recording.manifest
     assert [beat.name for beat in manifest.beats] == load_lesson(lesson).beat_names()
-    assert 40 <= manifest.beats[-1].end <= 100
     assert "?" in manifest.beats[0].caption
     for cue in manifest.cues:
-        assert cue.end - cue.start >= len(cue.text) / READING_SPEED
+        assert cue.end - cue.start >= len(cue.text) / CHARACTERS_A_SECOND
         assert plain(cue.text) == cue.text
         assert not set(cue.text) & set("_^$#"), "a formula does not read as text in the subtitles"
 

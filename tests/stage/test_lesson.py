@@ -97,7 +97,7 @@ def test_ordinary_mobjects_trackers_and_images_work():
     assert sink.frames[9][90, 160].tolist() == red != sink.frames[-1][90, 160].tolist()
     assert sink.frames[-1][90, 227].tolist() == red
     assert sink.frames[-1][90, 92].tolist() == blue
-    dot_columns = [frame[42, :, 2].argmax() for frame in sink.frames[12:18]]
+    dot_columns = [frame[35, :, 2].argmax() for frame in sink.frames[12:18]]
     assert dot_columns == sorted(set(dot_columns))
 
 
@@ -125,7 +125,7 @@ def test_settings_come_alike_from_text_values_and_subclasses():
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"hop": 2}, "Did you mean hops"),
+        ({"hop": 2}, "Did you mean 'hops'"),
         ({"hops": "0"}, "a whole number from 1"),
         ({"hops": "2.5"}, "a whole number"),
         ({"to": "1"}, "2 numbers"),

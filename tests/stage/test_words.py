@@ -9,8 +9,8 @@ from olsanim.errors import UserError
 from olsanim.stage.geometry import Box
 from olsanim.stage.markup import math, plain, quote, short_name, tint
 from olsanim.stage.numerals import number, percent, steady
-from olsanim.stage.text import SMALL, paragraph, words
-from olsanim.stage.theme import DARK, LIGHT, load_theme
+from olsanim.stage.text import paragraph, words
+from olsanim.stage.theme import DARK, LIGHT, TextSize, load_theme
 from olsanim.stage.typeset import typeset
 
 
@@ -65,7 +65,7 @@ def test_a_share_short_of_all_is_not_shown_as_all():
 
 def test_long_text_is_fitted_without_becoming_too_small():
     line = words("W" * 80, DARK, (0, 0), size=40, room=300)
-    assert line.size >= SMALL
+    assert line.size >= TextSize.SMALL
     assert line.typeset.text.endswith("…")
     assert line.ink.width <= 300
     box = Box(0, 0, 700, 150)

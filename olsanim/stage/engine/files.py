@@ -1,4 +1,4 @@
-"""Under `manim render`, Manim's flags choose the take, and its plan names the files that we write."""
+"""Under `manim render`, Manim's flags choose the render settings, and its plan names the files that we write."""
 
 import json
 from collections.abc import Callable, Iterator, Sequence
@@ -13,6 +13,7 @@ from manim.utils.file_ops import open_media_file
 from tqdm import tqdm
 
 from olsanim.errors import UserError
+from olsanim.options import Progress
 from olsanim.output.files import write_text
 from olsanim.output.film import add_audio, cut_clip, open_film
 from olsanim.output.manifest import Manifest
@@ -20,7 +21,7 @@ from olsanim.output.sidecars import require_room_for_sidecars, write_sidecars
 from olsanim.output.sink import Patch, Pixels
 from olsanim.output.stills import write_png
 from olsanim.stage.engine.renderer import Renderer
-from olsanim.stage.recorder import Progress, RenderSettings
+from olsanim.stage.recorder import RenderSettings
 
 
 def settings_from_flags() -> RenderSettings:
@@ -29,7 +30,7 @@ def settings_from_flags() -> RenderSettings:
         height=config.pixel_height,
         frame_rate=config.frame_rate,
         transparent=config.transparent,
-        skip_camera_moves=config.format == "gif",
+        is_loop=config.format == "gif",
     )
 
 
@@ -80,7 +81,7 @@ def play_into_files(
 def _planned_files(renderer: Renderer, manifest: Callable[[], Manifest]) -> Iterator[None]:
     writer: SceneFileWriter = renderer.file_writer
     output, path, recorder = writer.output_spec, writer.output_plan.primary_artifact, renderer.recorder
-    take = recorder.take
+    settings = recorder.settings
     if path is None:
         yield
         return
@@ -90,10 +91,10 @@ def _planned_files(renderer: Renderer, manifest: Callable[[], Manifest]) -> Iter
         require_room_for_sidecars(path)
         with open_film(
             path,
-            width=take.width,
-            height=take.height,
-            frame_rate=take.frame_rate,
-            transparent=take.transparent,
+            width=settings.width,
+            height=settings.height,
+            frame_rate=settings.frame_rate,
+            transparent=settings.transparent,
         ) as recorder.sink:
             yield
             if not recorder.frames:
@@ -104,7 +105,7 @@ def _planned_files(renderer: Renderer, manifest: Callable[[], Manifest]) -> Iter
         yield
     else:
         yield
-        write_png(path, recorder.still(renderer.snapshot()).pixels(take.width, take.height))
+        write_png(path, recorder.still(renderer.snapshot()).pixels(settings.width, settings.height))
     writer.print_file_ready_message(path)
 
 

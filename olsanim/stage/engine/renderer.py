@@ -21,15 +21,15 @@ _SHORT_SIDE = 8.0
 
 
 @contextmanager
-def configured(take: RenderSettings) -> Iterator[None]:
-    """Manim's global settings for a take, whatever manim.cfg says, with Manim itself writing nothing."""
-    unit = _SHORT_SIDE / min(take.width, take.height)
+def configured(asked: RenderSettings) -> Iterator[None]:
+    """Manim's global settings for a render, whatever manim.cfg says, with Manim itself writing nothing."""
+    unit = _SHORT_SIDE / min(asked.width, asked.height)
     settings = {
-        "pixel_width": take.width,
-        "pixel_height": take.height,
-        "frame_width": take.width * unit,
-        "frame_height": take.height * unit,
-        "frame_rate": take.frame_rate,
+        "pixel_width": asked.width,
+        "pixel_height": asked.height,
+        "frame_width": asked.width * unit,
+        "frame_height": asked.height * unit,
+        "frame_rate": asked.frame_rate,
         "dry_run": True,
         "verbosity": "WARNING",
         "renderer": "cairo",
@@ -68,11 +68,11 @@ class Renderer(CairoRenderer):
         scene.begin_animations()
         self._take_stock()
         self.file_writer.sections[-1].partial_movie_files.append(None)
-        start, frames = self.time, max(1, round(scene.duration * self.recorder.take.frame_rate))
+        start, frames = self.time, max(1, round(scene.duration * self.recorder.settings.frame_rate))
         frozen = scene.is_current_animation_frozen_frame()
 
         def go_to(frame: int) -> None:
-            self.time = start + frame / self.recorder.take.frame_rate
+            self.time = start + frame / self.recorder.settings.frame_rate
             if not frozen:
                 scene.update_to_time(scene.duration * frame / frames)
             self.on_time(self.time)
@@ -141,7 +141,7 @@ class Renderer(CairoRenderer):
         self, scene: Scene, mobjects: Iterable[Mobject] | None = None, *_: Any, **__: Any
     ) -> None:
         pixels = self.recorder.still(self.snapshot()).pixels(
-            self.recorder.take.width, self.recorder.take.height
+            self.recorder.settings.width, self.recorder.settings.height
         )
         self.camera.set_pixel_array(np.asarray(to_image(pixels)))
 

@@ -11,12 +11,12 @@ from ols_core.arrays import Floats, Mask
 from olsanim.stage.geometry import Box, clip_line
 from olsanim.stage.marks import FRONT, GROUND, LINE, SURFACE, Group, Mark
 from olsanim.stage.panel import Points, array
-from olsanim.stage.panels.bowl_axes import bowl_axes
+from olsanim.stage.panels.bowl_axes import BowlAxes
 from olsanim.stage.panels.paraboloid import Paraboloid
 from olsanim.stage.plot import Window
 from olsanim.stage.shapes import Fills, Shape, Strokes, TextShape
 from olsanim.stage.signals import Derived, Live, Signal, Switch, Tween, geometric, read
-from olsanim.stage.theme import Colour, Mix
+from olsanim.stage.theme import Colour, Mix, Radius, TextSize, Width
 from olsanim.stage.view3d import View3D
 
 SIDE_VIEW = 24.0, 32.0
@@ -34,15 +34,19 @@ class BowlView(View3D):
     """
 
     map_reach = 3.0  # the map has contours out to this multiple of the rim
-    walk_width = 2.9  # of a trail on the surface
+    walk_width = Width.THIN  # of a trail on the surface
 
     def __init__(
         self, parent: Group, box: Box, problem: Live[Problem], rim: float, names: tuple[Live[str], Live[str]]
     ) -> None:
         super().__init__(parent, box, self._outline, azimuth=0, elevation=90)
-        self.problem, self.names = Derived(lambda: read(problem)), names
-        self.rim, self._first_rim = Signal(rim), rim
-        self.loss_axis, self.relief, self.hover = Signal(1.0), Signal(1.0), Signal(0.2)
+        self.problem = Derived(lambda: read(problem))
+        self.names = names
+        self.rim = Signal(rim)
+        self._first_rim = rim
+        self.loss_axis = Signal(1.0)
+        self.relief = Signal(1.0)
+        self.hover = Signal(0.2)
         self.window = Switch(self.whole)
         self._world = Derived(self._world_scale)
         self._seen = Derived(self._paraboloid)
@@ -50,7 +54,7 @@ class BowlView(View3D):
 
         self.ground = Mark(self, lambda _: self._floor(), z=GROUND).shown()
         self.contours = Mark(self, lambda _: self._contours(), z=GROUND + 1, clip=self.box)
-        self.axes = Mark(self, lambda _: bowl_axes(self), z=GROUND + 2).shown()
+        self.axes = Mark(self, lambda _: self._axes(), z=GROUND + 2).shown()
         self.surface = self.mark(lambda _: self._surface(), SURFACE)
         self.add_surface(self.surface, self._hides, dimmed=0.62)
         self.optimum = self.spot(lambda: self.problem().optimum, "optimum")
@@ -108,7 +112,8 @@ class BowlView(View3D):
         return np.array([[x_low, y_low], [x_high, y_low], [x_high, y_high], [x_low, y_high]])
 
     def inner_box(self) -> Box:
-        return self.box().trim(left=92, top=50, right=14, bottom=80)
+        line = self.theme.scaled(TextSize.SMALL)
+        return self.box().trim(left=3 * line + 4, top=line + 20, right=14, bottom=2 * line + 22)
 
     def frame(self) -> Box:
         return self._frame()
@@ -144,6 +149,21 @@ class BowlView(View3D):
     def _floor(self) -> list[Shape]:
         return [Fills([self.to_screen(self.on_floor(self.corners()))], self.theme.rgba("floor"))]
 
+    def _axes(self) -> list[Shape]:
+        window = self.window()
+        corners = self.to_screen(self.on_floor(self.corners()))
+        axes = BowlAxes(self.theme, self.box())
+        x_name, y_name = (read(name) for name in self.names)
+        axes.add_floor(corners, window, (x_name, y_name), self.flatness(), grid=1 - self.contours.opacity())
+        if (opacity := (1 - 2 * self.flatness()) * self.loss_axis()) > 0:
+            ends = self.to_screen([[window.x_low, window.y_high, z] for z in (0, *self.height([0, 1]))])
+            least = self.problem().minimum
+            losses = (least, least + self.rim())
+            name = self.script.text("labels.loss")
+            is_broken = abs(self.hover() - self.true_hover()) > 1e-9
+            axes.add_loss_axis(ends, losses, name, opacity, is_broken=is_broken)
+        return axes.shapes()
+
     def _levels(self, reach: float) -> tuple[Floats, Floats]:
         """Evenly spaced contours out to `reach` times the rim's size, and how strongly each shows.
 
@@ -169,7 +189,7 @@ class BowlView(View3D):
         for ring, strength in zip(rings, strengths, strict=True):
             if pieces := clip_line(ring, window.low, window.high):
                 lines = [self.to_screen(self.on_floor(piece)) for piece in pieces]
-                shapes.append(Strokes(lines, self.theme.rgba("surface", strength), 1.6))
+                shapes.append(Strokes(lines, self.theme.rgba("surface", strength), Width.HAIRLINE))
         return shapes
 
     def _paraboloid(self) -> tuple[Paraboloid, Floats]:
@@ -198,11 +218,11 @@ class BowlView(View3D):
             rings = self.on_surface(problem.contours(levels[presence == strength], 81))
             for occlusion, pieces in self.split_by_occlusion(rings).items():
                 opacity = strength * (0.5 if occlusion == 1 else 0.13)
-                shapes.append(Strokes(pieces, self.theme.rgba("surface", opacity), 1.5))
+                shapes.append(Strokes(pieces, self.theme.rgba("surface", opacity), Width.HAIRLINE))
         if (wall := seen.outside()) is not None:
-            shapes.append(Strokes([wall], self.theme.rgba("surface", 0.45), 1.5))
+            shapes.append(Strokes([wall], self.theme.rgba("surface", 0.45), Width.HAIRLINE))
         rim = self.to_screen(self.on_surface(problem.contours(top, 161)))
-        return [*shapes, Strokes(rim, self.theme.rgba(Mix("surface", "ink", 0.25)), 2.6)]
+        return [*shapes, Strokes(rim, self.theme.rgba(Mix("surface", "ink", 0.25)), Width.THIN)]
 
     def holds(self, points: ArrayLike) -> Mask:
         """Whether points of the plane lie over the floor."""
@@ -215,7 +235,7 @@ class BowlView(View3D):
         pieces = clip_line(np.asarray(path, dtype=float), window.low, window.high)
         return self.on_floor(np.vstack([gap, *(part for piece in pieces for part in (piece, gap))])[1:-1])
 
-    def spot(self, points: Points, colour: Live[Colour], *, radius: float = 9.0) -> Mark:
+    def spot(self, points: Points, colour: Live[Colour], *, radius: float = Radius.MEDIUM) -> Mark:
         """Dots on the surface."""
         return self.dots(
             lambda: self.on_surface(array(points)),
@@ -243,9 +263,13 @@ class BowlView(View3D):
             line = self.path(lambda: in_bowl(path()), colour, width=self.walk_width, z=FRONT)
             return line, self.dots(landings, colour, radius=1.55 * self.walk_width, z=FRONT)
         line = self.path(
-            lambda: self.clipped(path()), colour, width=2.5, opacity=lambda: 0.5 + 0.5 * self.flatness(), z=z
+            lambda: self.clipped(path()),
+            colour,
+            width=Width.THIN,
+            opacity=lambda: 0.5 + 0.5 * self.flatness(),
+            z=z,
         )
-        return line, self.dots(landings, colour, radius=4.2, opacity=self.flatness, z=z)
+        return line, self.dots(landings, colour, radius=Radius.TINY, opacity=self.flatness, z=z)
 
     def marker(
         self, point: Points, colour: Live[Colour] = "fit", *, raised: Live[float] = 1.0
@@ -262,9 +286,9 @@ class BowlView(View3D):
             return self.on_floor(array(point))
 
         return (
-            self.segments(foot, top, colour, width=2, dash="dotted", opacity=opacity),
-            self.dots(foot, colour, radius=5.5, opacity=lambda: 0.7 * opacity()),
-            self.dots(top, colour, radius=11, glow=True, opacity=opacity, z=FRONT + 2),
+            self.segments(foot, top, colour, width=Width.THIN, dash="dotted", opacity=opacity),
+            self.dots(foot, colour, radius=Radius.SMALL, opacity=lambda: 0.7 * opacity()),
+            self.dots(top, colour, radius=Radius.LARGE, glow=True, opacity=opacity, z=FRONT + 2),
         )
 
     def guides(self, point: Points, colour: Live[Colour] = "fit") -> Mark:
@@ -274,11 +298,14 @@ class BowlView(View3D):
             (x, y), window = array(point), self.window()
             return self.clipped([(window.x_low, y), (x, y), (x, window.y_low)])
 
-        return self.path(corner, colour, width=2, dash="dotted", opacity=0.8)
+        return self.path(corner, colour, width=Width.THIN, dash="dotted", opacity=0.8)
 
     def stems(self, points: Points, colour: Live[Colour] = "surface") -> Sequence[Mark]:
         """Points on the surface, each on a stem from the floor."""
         stem = self.segments(
-            lambda: self.on_floor(array(points)), lambda: self.on_surface(array(points)), colour, width=2
+            lambda: self.on_floor(array(points)),
+            lambda: self.on_surface(array(points)),
+            colour,
+            width=Width.THIN,
         )
-        return stem, self.spot(points, colour, radius=7)
+        return stem, self.spot(points, colour)

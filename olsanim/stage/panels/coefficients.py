@@ -76,13 +76,3 @@ def rescaled_name(data: Dataset, rescaling: Rescaling, digits: int = 4) -> str:
     if scale == 1:
         return shifted
     return f"{f'({shifted})' if shift else shifted} / {number(scale, min(digits, 4))}"
-
-
-def equation(data: Dataset, coefficients: Floats, digits: int = 4) -> str:
-    """The model in the user's names, with no more than two of its slopes."""
-    room = 18 if len(data.x_names) == 1 else 14
-    names = [short_name(name, room) for name in data.x_names]
-    predicted = math("hat(y)") if data.y_name == "y" else f"predicted {short_name(data.y_name, room)}"
-    terms = [f"{signed(slope, digits)} {name}" for slope, name in zip(coefficients[1:3], names, strict=False)]
-    more = " + …" if np.size(coefficients) > 3 else ""
-    return f"{predicted} = {number(coefficients[0], digits)} {' '.join(terms)}{more}"

@@ -5,6 +5,7 @@ from typing import Self
 import numpy as np
 
 from ols_core.arrays import Floats
+from ols_core.formulas import predict
 from ols_core.rescaling import Rescaling
 from olsanim.data import Dataset
 from olsanim.stage.geometry import Box
@@ -13,7 +14,7 @@ from olsanim.stage.markup import short_name
 from olsanim.stage.panel import Dash, Points, array
 from olsanim.stage.plot import Plot
 from olsanim.stage.signals import Derived, Live, read
-from olsanim.stage.theme import Colour
+from olsanim.stage.theme import Colour, Radius, Width
 from olsanim.stage.ticks import Axis, Scale
 
 MOST_RESIDUALS = 150
@@ -21,7 +22,7 @@ MOST_RESIDUALS = 150
 
 def dot_radius(rows: int) -> float:
     """Dots shrink as they crowd."""
-    return float(np.clip(19 / rows**0.25, 3.2, 10))
+    return float(np.clip(19 / rows**0.25, Radius.TINY, Radius.LARGE))
 
 
 def x_axis(rows: Dataset, *also: float, pad: float = 0.06) -> Axis:
@@ -53,12 +54,13 @@ class DataPlot(Plot):
         x: Axis | None = None,
         y: Axis | None = None,
     ) -> None:
-        self.rows, self._rescaling = rows, rescaling
+        self.rows = rows
+        self._rescaling = rescaling
         self.has_line = rows.x.shape[1] == 1
         y = y or y_axis(rows)
-        x = x or (
-            x_axis(rows) if self.has_line else Axis(f"predicted {short_name(rows.y_name)}", y.low, y.high)
-        )
+        if x is None and self.has_line:
+            x = x_axis(rows)
+        x = x or Axis(parent.script.text("labels.predicted", name=short_name(rows.y_name)), y.low, y.high)
         super().__init__(parent, box, x, y)
 
         # Tied rows are one dot, with an area that grows with their number.
@@ -86,18 +88,18 @@ class DataPlot(Plot):
 
     def predict(self, coefficients: Points, x: Floats) -> Floats:
         """Predictions at rows `x` of shape (n, p); for a stack of coefficients, a stack of them."""
-        beta = array(coefficients)
         x = x if self._rescaling is None else read(self._rescaling).apply(x)
-        return np.asarray(beta[..., :1] + beta[..., 1:] @ x.T)
+        return predict(array(coefficients), x)
 
-    def _across(self, coefficients: Points, x: Floats) -> Floats:
+    def horizontal(self, coefficients: Points, x: Floats) -> Floats:
+        """Where rows lie along the x axis."""
         return x[:, 0] if self.has_line else self.predict(coefficients, x)
 
     def positions(self, coefficients: Points, colour: Colour, *, ring: bool = False) -> Mark:
         """The rows as dots. With several predictors, where they lie depends on the coefficients."""
         x, y = self.rows.x[self._distinct], self.rows.y[self._distinct]
         return self.dots(
-            lambda: np.column_stack([self._across(coefficients, x), y]),
+            lambda: np.column_stack([self.horizontal(coefficients, x), y]),
             colour,
             radius=self._radii,
             ring=ring,
@@ -107,7 +109,12 @@ class DataPlot(Plot):
         )
 
     def prediction(
-        self, coefficients: Points, colour: Live[Colour] = "fit", *, width: float = 5.0, dash: Dash = "solid"
+        self,
+        coefficients: Points,
+        colour: Live[Colour] = "fit",
+        *,
+        width: float = Width.THICK,
+        dash: Dash = "solid",
     ) -> Mark:
         """The line of other coefficients, such as the optimum. For one predictor only."""
 
@@ -120,7 +127,7 @@ class DataPlot(Plot):
     def best(self, optimum: Points) -> Mark:
         """Where the least-squares fit lies: a dotted line, or with several predictors a ring for each row."""
         if self.has_line:
-            return self.prediction(optimum, "optimum", width=3.5, dash="dotted")
+            return self.prediction(optimum, "optimum", width=Width.MEDIUM, dash="dotted")
         return self.positions(optimum, "optimum", ring=True)
 
     def gaps(self, coefficients: Points, colour: Colour = "residual") -> Mark:
@@ -129,11 +136,11 @@ class DataPlot(Plot):
             np.unique(np.linspace(0, len(self._distinct) - 1, MOST_RESIDUALS).astype(int))
         ]
         x, y = self.rows.x[chosen], self.rows.y[chosen]
-        across = Derived(lambda: self._across(coefficients, x))
+        across = Derived(lambda: self.horizontal(coefficients, x))
         return self.segments(
             lambda: np.column_stack([across(), y]),
             lambda: np.column_stack([across(), self.predict(coefficients, x)]),
             colour,
-            width=2.2 if len(y) <= 60 else 1.5,
+            width=Width.THIN if len(y) <= 60 else Width.HAIRLINE,
             opacity=0.9 if len(y) <= 60 else 0.6,
         )

@@ -8,7 +8,7 @@ from olsanim.stage.marks import FRONT, Mark
 from olsanim.stage.panel import DOWN, LEFT, RIGHT, UP, Points, array
 from olsanim.stage.plot import Plot
 from olsanim.stage.signals import Live, read
-from olsanim.stage.theme import Colour
+from olsanim.stage.theme import Colour, Gap, Radius
 
 # Half the width and height of a typical name, on screen.
 _NAME = np.array([60.0, 20.0])
@@ -27,8 +27,8 @@ def ringed(plot: Plot, words: str, point: Floats, *, among: Floats, upright: boo
     sides = np.array([RIGHT, LEFT, UP, DOWN][: 4 if upright else 2])
     room = _room(plot, plot.to_screen(point) + sides * (_NAME + 22), among)
     return [
-        plot.dots(point, "residual", radius=14, ring=True, z=FRONT),
-        plot.label(words, point, "residual", toward=sides[np.minimum(room, 2).argmax()], gap=24),
+        plot.dots(point, "residual", radius=Radius.HUGE, ring=True, z=FRONT),
+        plot.label(words, point, "residual", toward=sides[np.minimum(room, 2).argmax()], gap=Gap.WIDE),
     ]
 
 

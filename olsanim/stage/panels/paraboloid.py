@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ols_core.arrays import Floats, Mask
+from ols_core.formulas import unit_circle
 from olsanim.stage.geometry import Box
 from olsanim.stage.shapes import Shading, Shape
 from olsanim.stage.theme import Colour, Theme
 
-_ANGLES = np.linspace(0, 2 * np.pi, 161)
-_CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+_CIRCLE = unit_circle(161)
 _ACROSS, _DOWN = np.linspace(0, 1, 64)[None, :], np.linspace(0, 1, 64)[:, None]
 
 

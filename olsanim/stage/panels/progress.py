@@ -5,11 +5,12 @@ from numpy.typing import ArrayLike
 
 from ols_core import Run
 from ols_core.arrays import Floats, Indices
+from ols_core.formulas import point_along
 from olsanim.stage.geometry import Box
 from olsanim.stage.marks import Group, Mark
 from olsanim.stage.plot import Plot
 from olsanim.stage.signals import Live, Signal, Tween, geometric, read
-from olsanim.stage.theme import Colour
+from olsanim.stage.theme import Colour, Gap, Width
 from olsanim.stage.ticks import Axis
 
 # Later iterates lie closer together than a pixel, so ever fewer of them are drawn.
@@ -20,8 +21,7 @@ def so_far(values: ArrayLike, step: float) -> Floats:
     """The rows of a path up to a step, ending part-way along the straight line to the next."""
     path = np.asarray(values, dtype=float)
     step = min(step, len(path) - 1)
-    whole = int(step)
-    tip = path[whole] + (step - whole) * (path[min(whole + 1, len(path) - 1)] - path[whole])
+    tip = point_along(path, step)
     return np.concatenate([path[_DRAWN_STEPS[: np.searchsorted(_DRAWN_STEPS, step)]], [tip]])
 
 
@@ -40,14 +40,17 @@ class LossPlot(Plot):
     """Loss against steps, with the least loss dotted."""
 
     def __init__(self, parent: Group, box: Box, steps: int, losses: ArrayLike, least: float) -> None:
-        x = Axis("step", 0, 1.04 * max(steps, 3), "whole")
-        super().__init__(parent, box, x, Axis("loss", 0, 1.08 * float(np.max(losses))))
-        self.line((least, 0), "optimum", width=3, dash="dotted").shown()
-        self.label("least", (0, least), "optimum", toward=(1, -1), gap=4, size=28).shown()
+        x = Axis(parent.script.text("labels.step"), 0, 1.04 * max(steps, 3), "whole")
+        y = Axis(parent.script.text("labels.loss"), 0, 1.08 * float(np.max(losses)))
+        super().__init__(parent, box, x, y)
+        self.line((least, 0), "optimum", width=Width.THIN, dash="dotted").shown()
+        self.label(
+            self.script.text("labels.least_loss"), (0, least), "optimum", toward=(1, -1), gap=Gap.TIGHT
+        ).shown()
 
     def curve(self, run: Run, step: Live[float], colour: Live[Colour] = "fit") -> tuple[Mark, Mark]:
         points = np.column_stack([np.arange(run.steps + 1), run.loss])
         return (
-            self.path(lambda: so_far(points, read(step)), colour, width=3.5),
-            self.dots(lambda: so_far(points, read(step))[-1], colour, radius=8),
+            self.path(lambda: so_far(points, read(step)), colour, width=Width.MEDIUM),
+            self.dots(lambda: so_far(points, read(step))[-1], colour),
         )

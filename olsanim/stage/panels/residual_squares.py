@@ -13,8 +13,7 @@ from olsanim.stage.panel import DOWN, UP, Dash, Overlay, Points, array
 from olsanim.stage.plot import Plot
 from olsanim.stage.shapes import Fills, Shape, Strokes
 from olsanim.stage.signals import Derived, Live, Signal, Tween, read
-from olsanim.stage.text import SMALL
-from olsanim.stage.theme import Colour
+from olsanim.stage.theme import Colour, TextSize
 
 _FLIGHT = 0.24  # the share of a pour for which each piece is in the air
 
@@ -122,7 +121,9 @@ class ResidualSquares(Overlay):
         """The part of a larger square that this one leaves empty, and its share."""
 
         def share() -> str:
-            is_roomy = self.side(total) - self.side(self.total) > 60 and self.side(total) > 6.5 * SMALL
+            is_roomy = (
+                self.side(total) - self.side(self.total) > 60 and self.side(total) > 6.5 * TextSize.SMALL
+            )
             return f"{percent(max(0, 1 - self.total() / total), 3)} removed" if is_roomy else ""
 
         def middle() -> Floats:

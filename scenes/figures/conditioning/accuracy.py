@@ -10,7 +10,6 @@ from olsanim.data import Dataset
 from olsanim.stage.geometry import Box, clip_line
 from olsanim.stage.marks import DOT, TEXT, Group, Mark
 from olsanim.stage.markup import math, tint
-from olsanim.stage.numerals import count
 from olsanim.stage.panels.data import DataPlot, x_axis, y_axis
 from olsanim.stage.plot import Plot
 from olsanim.stage.shapes import Fills, Shape
@@ -18,6 +17,7 @@ from olsanim.stage.signals import Derived, Signal
 from olsanim.stage.text import words
 from olsanim.stage.theme import Role
 from olsanim.stage.ticks import Axis
+from olsanim.wording import counted
 
 NAMES = "normal equations", "QR", "SVD"
 COLOURS: tuple[Role, ...] = "rival", "fit", "ink"
@@ -39,7 +39,7 @@ def cosine_strip(parent: Group, box: Box, angle: Callable[[], float]) -> Mark:
         useful = len(decimals.lstrip("9")) if whole == "0" else 0
         is_lit, left = (
             np.arange(DECIMALS) >= DECIMALS - useful,
-            f"{count(useful, 'digit')} left for the angle",
+            f"{counted(useful, 'digit')} left for the angle",
         )
         shapes: list[Shape] = [Fills(cells, theme.rgba("floor"))]
         shapes += [Fills(cells[is_lit], theme.rgba("column", 0.26))] if useful else []

@@ -16,8 +16,7 @@ from olsanim.stage.panel import DOWN, UP, Overlay, Points, array
 from olsanim.stage.panels.data import dot_radius
 from olsanim.stage.plot import Plot
 from olsanim.stage.signals import Derived, Live, Tween
-from olsanim.stage.text import SMALL
-from olsanim.stage.theme import Role
+from olsanim.stage.theme import Role, TextSize
 from olsanim.stage.ticks import Axis
 from olsanim.stage.view3d import View3D
 
@@ -129,7 +128,7 @@ class Hinge(Overlay):
         def power() -> str:
             return f"gap × {number(float(f'{radius / gap():.1g}'))}" if presence() == 1 else ""
 
-        self.label(power, centre - (0, radius), "muted", toward=UP, gap=6, size=SMALL).shown()
+        self.label(power, centre - (0, radius), "muted", toward=UP, gap=6, size=TextSize.SMALL).shown()
 
 
 def twin_plot(parent: Group, box: Box, twins: Twins, angle: Callable[[], float]) -> Plot:

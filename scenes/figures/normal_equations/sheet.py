@@ -10,8 +10,8 @@ from olsanim.stage.geometry import Box
 from olsanim.stage.marks import TEXT, Group, Mark
 from olsanim.stage.shapes import Shape, Strokes
 from olsanim.stage.signals import Live, Signal, Tween, lerp, read
-from olsanim.stage.text import SMALL, words
-from olsanim.stage.theme import Colour, Theme
+from olsanim.stage.text import words
+from olsanim.stage.theme import Colour, TextSize, Theme
 
 # Lengths in units of the font size.
 _ROW, _COLUMN_GAP, _TERM_GAP, _BRACKET, _NAME = 1.3, 0.8, 0.32, 0.45, 1.5
@@ -27,7 +27,10 @@ class Cell:
     source: "Cell | None" = None
 
     def width(self, theme: Theme) -> float:
-        return max(words(text, theme, (0, 0)).box.width for text in self.like or [read(self.text)]) / SMALL
+        return (
+            max(words(text, theme, (0, 0)).box.width for text in self.like or [read(self.text)])
+            / TextSize.SMALL
+        )
 
 
 SPACE = Cell("0")  # takes up room, and is never drawn
@@ -103,7 +106,7 @@ class Sheet(Mark):
         return min(box.width / max(map(self._width, terms)), box.height / sum(sum(_room(t)) for t in terms))
 
     def lay_out(self, box: Box, *lines: Line, size: float = 68, flush_right: bool = False) -> Arrangement:
-        size = max(SMALL, min(size, self.size_for(box, *lines)))
+        size = max(TextSize.SMALL, min(size, self.size_for(box, *lines)))
         terms, places = [_matrices(line) for line in lines], Arrangement()
         widest, top = (
             max(map(self._width, terms)),

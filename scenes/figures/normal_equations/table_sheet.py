@@ -16,8 +16,7 @@ from olsanim.stage.markup import math, short_name
 from olsanim.stage.numerals import number, signed, steady
 from olsanim.stage.shapes import Fills, Shape
 from olsanim.stage.signals import Live, Tween, read
-from olsanim.stage.text import SMALL
-from olsanim.stage.theme import Colour, Role
+from olsanim.stage.theme import Colour, Role, TextSize
 
 X, Y, BETA = math("column(X)"), math("data(y)"), math("fit(β)")
 COLOURS: tuple[Role, ...] = ("column", "column", "data")
@@ -144,7 +143,7 @@ class TableSheet(ListedSheet):
 
     def has_room(self, box: Box) -> bool:
         """Whether y = Xβ + e can be read in this box."""
-        return self.size_for(box, self._model(ones=True, residuals=True)) >= SMALL
+        return self.size_for(box, self._model(ones=True, residuals=True)) >= TextSize.SMALL
 
     def _model(self, ones: bool, residuals: bool) -> Line:
         columns = [self.ones, self.xs] if ones else [self.xs]

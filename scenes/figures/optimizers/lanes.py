@@ -15,14 +15,15 @@ from ols_core.tuning import Inertia
 from olsanim.stage.geometry import Box
 from olsanim.stage.marks import FRONT, GROUND, TEXT, Group, Mark
 from olsanim.stage.markup import math, tint
-from olsanim.stage.numerals import count, number
+from olsanim.stage.numerals import number
 from olsanim.stage.panel import Board, Dash, Panel
 from olsanim.stage.panels.progress import so_far
 from olsanim.stage.plot import Window
 from olsanim.stage.shapes import Shape
 from olsanim.stage.signals import Derived, Signal
-from olsanim.stage.text import SMALL, words
-from olsanim.stage.theme import Mix, Role
+from olsanim.stage.text import words
+from olsanim.stage.theme import Mix, Role, TextSize
+from olsanim.wording import counted
 
 _HEADING = 38.0
 _RINGS = 5
@@ -49,7 +50,7 @@ def result_of(entrant: Entrant) -> str:
 def settings_of(entrant: Entrant) -> str:
     settings, run = entrant.settings, entrant.run
     if settings is None:
-        return f"{count(entrant.last_step, 'step')}, and 1 pass to start"
+        return f"{counted(entrant.last_step, 'step')}, and 1 pass to start"
     rate = f"{math('η')} {number(settings.rate)}"
     if isinstance(run, BatchRun):
         return f"{rate} → {number(run.rates[entrant.last_step - 1], 2)}"
@@ -88,7 +89,7 @@ class Lane(Panel):
 
         def heading() -> list[Shape]:
             left = self.frame().left
-            settings = write(settings_of(entrant), left + 310, 0, "muted", SMALL)
+            settings = write(settings_of(entrant), left + 310, 0, "muted", TextSize.SMALL)
             return [write(method.name, left, 0, method.colour), settings]
 
         def verdict() -> list[Shape]:

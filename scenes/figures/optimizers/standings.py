@@ -18,8 +18,7 @@ from olsanim.stage.numerals import number
 from olsanim.stage.panels.progress import so_far
 from olsanim.stage.plot import Plot
 from olsanim.stage.signals import Derived, Live, Signal, read
-from olsanim.stage.text import SMALL
-from olsanim.stage.theme import Colour
+from olsanim.stage.theme import Colour, TextSize
 from olsanim.stage.ticks import Axis
 
 EXCESS = "loss above the least"
@@ -77,7 +76,7 @@ class RacePlot(Plot):
             parent, box, x, Axis(EXCESS, self._line / self._row ** (names / _NAME_ROW), top, "log")
         )
         self.path([(0, self._line), (x.high, self._line)], "optimum", width=3, dash="dotted").shown()
-        self.label("finish", (0, self._line), "optimum", toward=(1, -1), gap=6, size=SMALL).shown()
+        self.label("finish", (0, self._line), "optimum", toward=(1, -1), gap=6, size=TextSize.SMALL).shown()
         for place, index in enumerate(ranking(field)):
             self._curve(field[index], methods[index], place)
 
@@ -106,7 +105,7 @@ class RacePlot(Plot):
         self.path(line, colour, width=1.8 if isinstance(run, BatchRun) else 4.5, dash=method.dash).shown()
         self.dots(lambda: line()[-1], colour, radius=9, ring=not entrant.finish, z=FRONT).shown()
         self.segments(end, hook, colour, width=1.5, opacity=lambda: 0.7 * presence()).shown()
-        self.label(lambda: name * int(presence()), hook, colour, toward=(-1, 1), gap=2, size=30).shown()
+        self.label(lambda: name * int(presence()), hook, colour, toward=(-1, 1), gap=2, size=32).shown()
 
 
 class NoisePlot(Plot):

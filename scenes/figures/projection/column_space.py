@@ -110,7 +110,7 @@ class ColumnSpace(View3D):
             onwards = unit(self.to_screen(end()) - self.to_screen(ORIGIN))
             return np.asarray(onwards + 2 * self.level() * unit(self._clear_side(end())))
 
-        return self.label(name, end, "muted", toward=side, size=30)
+        return self.label(name, end, "muted", toward=side, size=32)
 
     def _whole_figure(self) -> Floats:
         return np.vstack([self.columns(), self.tip(), self.triad().y])

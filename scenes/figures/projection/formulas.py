@@ -5,7 +5,8 @@ from olsanim.stage.geometry import Box
 from olsanim.stage.marks import Group
 from olsanim.stage.markup import math, quote
 from olsanim.stage.numerals import number
-from olsanim.stage.text import SMALL, Text
+from olsanim.stage.text import Text
+from olsanim.stage.theme import TextSize
 
 _ONES, _MEAN = "column(bold(1))", "column(macron(y) thin bold(1))"
 _TOTAL, _EXPLAINED = f"data(y) - {_MEAN}", f"fit(hat(y)) - {_MEAN}"
@@ -37,5 +38,5 @@ def derivation(parent: Group, box: Box) -> list[Text]:
         f"fit(hat(β)) = {_INVERSE} data(y)",
         f"fit(hat(y)) = underbrace(column(X) {_INVERSE}, display(H)) thin data(y)",
     )
-    rows, size = box.rows(1, 1, 1.5, gap=0), min(46, max(SMALL, box.width / 10))
+    rows, size = box.rows(1, 1, 1.5, gap=0), min(46, max(TextSize.SMALL, box.width / 10))
     return [Text(parent, math(line), row, size=size) for line, row in zip(lines, rows, strict=True)]

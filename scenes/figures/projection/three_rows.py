@@ -68,7 +68,7 @@ class ThreeRowsPlot(Plot):
         return np.column_stack([self.stems[:, 0, 0], np.full(3, lerp(window.y_low, window.y_high, 0.88))])
 
     def _name(self, index: int, name: str) -> Mark:
-        return self.label(name, lambda: self._tops()[index], "ink", gap=6, size=30)
+        return self.label(name, lambda: self._tops()[index], "ink", gap=6, size=32)
 
     def name_residuals(self, names: list[str]) -> list[Mark]:
         def name(index: int) -> Mark:

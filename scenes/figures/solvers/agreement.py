@@ -15,8 +15,7 @@ from olsanim.stage.panels.data import DataPlot
 from olsanim.stage.plot import Window
 from olsanim.stage.shapes import Shape, Strokes
 from olsanim.stage.signals import Signal, Tween
-from olsanim.stage.text import SMALL
-from olsanim.stage.theme import Role
+from olsanim.stage.theme import Role, TextSize
 
 _WIDTHS = 11.0, 11.0, 11.0, 6.0, 2.5
 _RADII = 17.0, 17.0, 17.0, 11.0, 7.0
@@ -111,9 +110,11 @@ class DeepZoom:
         )
         return [
             bowl.segments(start, end, "ink", width=5),
-            bowl.label(f"{number(across)} of intercept", start, toward=(1, -1), gap=18, size=SMALL),
+            bowl.label(f"{number(across)} of intercept", start, toward=(1, -1), gap=18, size=TextSize.SMALL),
             plot.segments(foot, top, "ink", width=5),
-            plot.label(f"{number(up)} of {y_name}", (foot + top) / 2, toward=(1, 0), gap=18, size=SMALL),
+            plot.label(
+                f"{number(up)} of {y_name}", (foot + top) / 2, toward=(1, 0), gap=18, size=TextSize.SMALL
+            ),
         ]
 
     def labels(self, names: Sequence[str], the_rest: str) -> list[Mark]:
@@ -129,7 +130,7 @@ class DeepZoom:
             marks += [
                 bowl.label(name, bowl.on_floor(answer), colour, toward=(0, -1 if is_above else 1), gap=18),
                 self._plot.label(
-                    name, (x, height), colour, toward=(down * np.sign(answer[1]), down), size=SMALL
+                    name, (x, height), colour, toward=(down * np.sign(answer[1]), down), size=TextSize.SMALL
                 ),
             ]
         return marks

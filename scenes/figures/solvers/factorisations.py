@@ -9,7 +9,8 @@ from olsanim.stage.marks import FRONT, Group, Mark
 from olsanim.stage.markup import math, quote
 from olsanim.stage.numerals import number, signed
 from olsanim.stage.signals import Derived
-from olsanim.stage.text import SMALL, Text
+from olsanim.stage.text import Text
+from olsanim.stage.theme import TextSize
 from olsanim.stage.view3d import View3D
 
 
@@ -59,7 +60,14 @@ class ColumnArrows(View3D):
         self.y = [
             self.arrow(origin, y, "data", width=6),
             self.label(math("y"), y, "data", away_from=origin, size=42),
-            Text(self, f"{math('y')} in the plane, rescaled", box, anchor=(1, 0), size=SMALL, colour="muted"),
+            Text(
+                self,
+                f"{math('y')} in the plane, rescaled",
+                box,
+                anchor=(1, 0),
+                size=TextSize.SMALL,
+                colour="muted",
+            ),
         ]
 
 

@@ -182,6 +182,6 @@ class Paper(View3D):
         for side, name, found in zip((1, 0), self.names(), self._ticks(), strict=True):
             if (title := (name * (named > 0) + found.suffix).strip()) and self.flatness():
                 corner = side, side
-                text = words(title, self.theme, box.at(*corner), anchor=corner, size=30, room=box.width)
+                text = words(title, self.theme, box.at(*corner), anchor=corner, size=32, room=box.width)
                 shapes.append(replace(text, opacity=abs(named) * self.flatness()))
         return shapes

@@ -1,0 +1,106 @@
+"""The options that shape how a lesson is told.
+
+Each is declared here alone. It is then a flag of `olsanim render`, a keyword of `render`, a key of a course
+entry and an attribute of a `Lesson` subclass.
+"""
+
+import math
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, fields, replace
+from numbers import Real
+from typing import Any, Self
+
+from olsanim.errors import UserError
+
+# Called with the number of beats done, the number in all, and the name of the one in hand.
+Progress = Callable[[int, int, str], object]
+
+
+@dataclass(frozen=True)
+class Option:
+    """How an option is typed and checked. With no `kind`, whatever uses the value checks it."""
+
+    help: str
+    kind: type | None = str
+    flag: str = ""  # if it is not the option's own name
+    short_flag: str = ""
+    metavar: str | None = None
+    choices: Sequence[str] = ()
+    limits: tuple[float, float] = (-math.inf, math.inf)
+    is_repeatable: bool = False
+    names_a_file: bool = False
+    only_for: str = ""  # the one command that takes it; course files then do not
+
+    def checked(self, name: str, value: Any) -> Any:
+        if self.is_repeatable:
+            values = value if isinstance(value, list | tuple) else (value,)
+            return tuple(self._checked_one(name, one) for one in values)
+        return self._checked_one(name, value)
+
+    def _checked_one(self, name: str, value: Any) -> Any:
+        if self.choices and value not in self.choices:
+            raise UserError(f"There is no {name} {value!r}. Choose from {', '.join(self.choices)}.")
+        if self.kind is float:
+            return self._checked_number(name, value)
+        if self.kind is not None and not isinstance(value, self.kind):
+            wanted = "true or false" if self.kind is bool else "text"
+            raise UserError(f"{name} must be {wanted}, not {value!r}.")
+        return value
+
+    def _checked_number(self, name: str, value: Any) -> float:
+        low, high = self.limits
+        is_number = isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
+        if is_number and low <= value <= high:
+            return float(value)
+        allowed = f"{low:g} or more" if math.isinf(high) else f"from {low:g} to {high:g}"
+        raise UserError(f"--{name.replace('_', '-')} is {value!r}. Give a number {allowed}.")
+
+
+def option(help: str, *, default: Any = None, **details: Any) -> Any:
+    """A dataclass field that is an option."""
+    return field(default=default, metadata={"option": Option(help, **details)})
+
+
+def declared_options(owner: type) -> dict[str, Option]:
+    return {member.name: member.metadata["option"] for member in fields(owner) if "option" in member.metadata}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Presentation:
+    """Whatever is None or empty is left to the lesson."""
+
+    theme: Any = option(  # noqa: RUF009
+        "A built-in theme, or your own TOML file.", kind=None, metavar="dark|light|FILE", names_a_file=True
+    )
+    cut: str | None = option(
+        "The whole lesson, or its one idea as a short loop. GIF and WebP take the short cut by default.",
+        choices=("full", "short"),
+    )
+    beats: Sequence[str] = option(
+        "Only this beat. Repeat it for several.", default=(), flag="beat", metavar="NAME", is_repeatable=True
+    )
+    skip: Sequence[str] = option(
+        "Leave out this beat. Repeat it for several.", default=(), metavar="BEAT", is_repeatable=True
+    )
+    captions: bool | None = option("Whether captions are drawn in the picture.", kind=bool)
+
+    def __post_init__(self) -> None:
+        for name, declared in declared_options(type(self)).items():
+            value = getattr(self, name)
+            if isinstance(value, os.PathLike):
+                value = os.fspath(value)
+            if value is not None:
+                vars(self)[name] = declared.checked(name, value)
+
+    def presentation(self) -> dict[str, Any]:
+        """The options of this class, without any that a subclass adds."""
+        return {name: getattr(self, name) for name in declared_options(Presentation)}
+
+    def with_defaults(self, default_of: Callable[[str], Any]) -> Self:
+        """Fill in what was left to the lesson. Asking for beats or a cut overrules its own choice of both."""
+        given = {name for name, value in self.presentation().items() if value not in (None, ())}
+        if given & {"beats", "cut"}:
+            given |= {"beats", "cut"}
+        defaults = {name: default_of(name) for name in self.presentation() if name not in given}
+        return replace(self, **{name: value for name, value in defaults.items() if value is not None})

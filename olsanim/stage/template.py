@@ -1,0 +1,109 @@
+"""A sentence of a script. It is data: it can name a value, a colour or a formula, and can run nothing.
+
+The {fit: line} has slope {slope}, so {math: hat(y) = {beta_0} + {beta_1} x}. Braces are doubled: {{ }}.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from olsanim.stage.markup import ROLES, as_math, math, tint
+from olsanim.wording import suggestion
+
+_TOKEN = re.compile(r"\{\{|\{\s*(\w+)\s*([:}])|[{}]")
+_MATH = "math"
+_STRING = re.compile(r'"(?:[^"\\]|\\.)*"|\\.', re.DOTALL)
+# The ways in which Typst leaves its notation for formulas and runs code. A quote could hide the others.
+_CODE = re.compile(r'[#$"\\]|(?<![A-Za-z])std(?![A-Za-z])|//|/\*')
+_DEEPEST = 8
+
+
+class TemplateError(ValueError):
+    """What is wrong with a sentence. Whoever read it adds the place."""
+
+
+@dataclass(frozen=True)
+class _Value:
+    name: str
+
+
+@dataclass(frozen=True)
+class Template:
+    """Text, values and further templates, set as a formula or in a colour if `style` names one."""
+
+    parts: "tuple[str | _Value | Template, ...]"
+    style: str = ""
+
+    def names(self) -> Iterator[str]:
+        """The values that it asks for."""
+        for part in self.parts:
+            if isinstance(part, _Value):
+                yield part.name
+            elif isinstance(part, Template):
+                yield from part.names()
+
+    def fill(self, value_of: Callable[[str], str]) -> str:
+        """The sentence as markup, given the markup of each value."""
+        pieces = []
+        for part in self.parts:
+            if isinstance(part, str):
+                pieces.append(part)
+                continue
+            markup = value_of(part.name) if isinstance(part, _Value) else part.fill(value_of)
+            pieces.append(as_math(markup) if self.style == _MATH else markup)
+        filled = "".join(pieces)
+        if self.style == _MATH:
+            return math(filled)
+        for role in ROLES:
+            if role == self.style:
+                return tint(role, filled)
+        return filled
+
+
+@cache
+def parse(source: str) -> Template:
+    if re.search("[\ufdd0-\ufdef]", source):
+        raise TemplateError("it holds a character that is not text")
+    return _parse_from(source, 0, "", 0)[0]
+
+
+def _parse_from(source: str, start: int, style: str, depth: int) -> tuple[Template, int]:
+    """The template that runs to its closing brace, or to the end if it has no style; and where it stops."""
+    if depth > _DEEPEST:
+        raise TemplateError("its braces are nested too deeply")
+    parts: list[str | _Value | Template] = []
+    while token := _TOKEN.search(source, start):
+        parts.append(_checked_text(source[start : token.start()], style))
+        start = token.end()
+        if token[2] == "}":
+            parts.append(_Value(token[1]))
+        elif token[2] == ":":
+            opening = len(source) - len(source[start:].lstrip())
+            inner, start = _parse_from(source, opening, _checked_style(token[1]), depth + 1)
+            parts.append(inner)
+        elif token[0] == "}" and style:
+            return Template(tuple(parts), style), start
+        elif token[0] == "{{":
+            parts.append("{")
+        elif source.startswith("}}", token.start()):
+            parts.append("}")
+            start += 1
+        else:
+            raise TemplateError(f"it has a stray {token[0]}. Double a brace to show it")
+    if style:
+        raise TemplateError(f"its {{{style}: is never closed")
+    return Template((*parts, source[start:])), len(source)
+
+
+def _checked_style(style: str) -> str:
+    if style != _MATH and style not in ROLES:
+        hint = suggestion(style, (_MATH, *ROLES)) or f" The colours are {', '.join(ROLES)}."
+        raise TemplateError(f"{style!r} is neither math nor a colour.{hint}")
+    return style
+
+
+def _checked_text(text: str, style: str) -> str:
+    if style == _MATH and (code := _CODE.search(_STRING.sub(" ", text))):
+        raise TemplateError(f"a formula cannot hold a bare {code[0]}. Put words in a pair of double quotes")
+    return text

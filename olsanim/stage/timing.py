@@ -1,0 +1,36 @@
+"""How long things take: the named lengths of motions, and the time to read a caption."""
+
+from typing import Final
+
+from olsanim.stage.markup import plain
+
+
+class Duration:
+    """Seconds, for `run_time`."""
+
+    BRIEF: Final = 0.5  # something fades in or out
+    SHORT: Final = 1.0  # a panel moves
+    MEDIUM: Final = 1.6  # something is drawn
+    LONG: Final = 2.5  # a change to watch
+    LONGER: Final = 4.0  # a sweep through many values
+    LONGEST: Final = 7.0  # a whole run of an algorithm
+
+
+# A motion that takes its length from its sentence stays within these.
+STRETCH_LIMITS = (Duration.MEDIUM, Duration.LONGEST)
+PAYOFF_HOLD = 2.5
+THINKING_TIME = 2.0
+
+WORDS_A_MINUTE = 125.0
+_TIME_TO_NOTICE = 0.4
+CHARACTERS_A_SECOND = 15.0
+
+
+def study_time(caption: str) -> float:
+    """The seconds that a student needs to take in a sentence of the script while watching a figure."""
+    return _TIME_TO_NOTICE + 60 * len(plain(caption).split()) / WORDS_A_MINUTE
+
+
+def subtitle_time(caption: str) -> float:
+    """The seconds to read a caption at the usual rate of subtitles."""
+    return len(plain(caption)) / CHARACTERS_A_SECOND + Duration.BRIEF / 2
