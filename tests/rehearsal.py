@@ -86,3 +86,8 @@ def faults(still, smallest=SMALLEST_UNSCRIPTED):
         if not np.isfinite(box).all() or (box.width and box.height and not frame.inset(-8).contains(box)):
             found.append(f"a {type(layer.shapes[0]).__name__} mark leaves the frame")
     return [f"{still.name} at {still.time:.1f} s: {fault}" for fault in found]
+
+
+def said(recording):
+    """All the captions, as one text."""
+    return " ".join(captions(recording))
