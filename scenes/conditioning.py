@@ -9,8 +9,9 @@ from olsanim.scenes.figures.conditioning.remedies import remedies
 from olsanim.scenes.figures.conditioning.scissors import TWIN_NAMES, Hinge, Scissors, twin_plot
 
 from ols_core.arrays import Floats
+from ols_core.formulas import unit_vectors
 from ols_core.lessons.conditioning import VISIBLY, Shifting, Trial, Twins, condition_at
-from ols_core.singular import compass, round_near
+from ols_core.singular import round_near
 from olsanim.stage.kit import (
     LEFT,
     Derived,
@@ -71,9 +72,9 @@ class Conditioning(Lesson):
         self.narrow, self.opening = float(np.radians(self.angle)), Signal(np.pi / 2)
         self.twins = twins = Twins.of(rows.x[:, 0], rows.y, seed=self.seed, lean=self.narrow / 3)
         self.turns, self.size, self.penalty = Signal(0.0), Signal(0.0), Signal(0.0)
-        self.jiggle = Derived(lambda: self.size() * compass(2 * np.pi * self.turns()))
+        self.jiggle = Derived(lambda: self.size() * unit_vectors(2 * np.pi * self.turns()))
         self.beta = Derived(lambda: twins.refit(self.opening(), self.jiggle(), penalty=self.penalty()))
-        self.circuit = JIGGLE * compass(np.linspace(0, 2 * np.pi, 97))
+        self.circuit = JIGGLE * unit_vectors(np.linspace(0, 2 * np.pi, 97))
 
         self.left, right = self.layout.body.split(0.55, 0.45)
         scatter, arrows = (

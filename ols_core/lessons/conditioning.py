@@ -12,9 +12,9 @@ from ols_core.arrays import Floats, frozen
 from ols_core.digits import ALL_DIGITS, correct_digits, slope_digits
 from ols_core.direct import solve_normal_equations, solve_qr, solve_svd
 from ols_core.fitting import Fit, fit
+from ols_core.formulas import unit_vectors
 from ols_core.lessons.normal_equations import Sums
 from ols_core.problem import Problem
-from ols_core.singular import compass
 
 VISIBLY = 0.15  # a line is plainly wrong once it misses the true one by this share of the range of y
 
@@ -116,7 +116,7 @@ class Twins:
         q = np.linalg.qr(np.column_stack([np.ones(len(x)), x, y, noise]))[0]
         correlation = float(q[:, 1] @ y / np.linalg.norm(y))
         basis = q[:, [1, -1]] * (math.copysign(1, correlation), 1) * math.sqrt(len(x))
-        turn = compass(np.array([lean, lean + math.pi / 2]))
+        turn = unit_vectors(np.array([lean, lean + math.pi / 2]))
         return cls(frozen(basis @ turn), min(abs(correlation), 1.0), lean)
 
     def columns(self, angle: float) -> Floats:
@@ -125,7 +125,7 @@ class Twins:
     @property
     def fitted(self) -> Floats:
         """ŷ of the standardised y, in the coordinates of `basis`. No angle changes it."""
-        return self.correlation * compass(self.lean)
+        return self.correlation * unit_vectors(self.lean)
 
     def refit(self, angle: float, jiggle: ArrayLike = (0, 0), *, penalty: float = 0.0) -> Floats:
         """The β that minimises RSS + λ‖β‖², after `jiggle`, in the coordinates of `basis`, is added to y."""

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from ols_core.singular import compass
 from olsanim.stage.geometry import Box
 from olsanim.stage.marks import GROUND, Group, Mark
 from olsanim.stage.markup import math
@@ -11,7 +10,7 @@ from olsanim.stage.text import Text
 
 
 def _swing(board: Board) -> list[Mark]:
-    circle, valley = compass(np.linspace(0, 2 * np.pi, 65)), np.array([[1, 1], [-1, 1]])
+    circle, valley = unit_vectors(np.linspace(0, 2 * np.pi, 65)), np.array([[1, 1], [-1, 1]])
     long, short = (0.5 + circle * (reach, 0.05) @ valley for reach in (0.45, 0.13))
     return [board.path(long, "muted", width=3, dash="dotted"), board.path(short, "fit", width=5)]
 

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ols_core.arrays import Floats
+from ols_core.formulas import unit_vectors
 from ols_core.lessons.conditioning import Twins, scissors
-from ols_core.singular import compass
 from olsanim.stage.geometry import Box, unit
 from olsanim.stage.marks import DOT, FRONT, Group, Mark
 from olsanim.stage.markup import math
@@ -35,7 +35,7 @@ class Scissors(View3D):
     def __init__(self, parent: Group, box: Box, angle: Callable[[], float]) -> None:
         self.tips = Derived(lambda: scissors(angle()))
         super().__init__(parent, box, self._outline, azimuth=0, elevation=90)
-        arc = Derived(lambda: _flat(0.3 * compass(np.linspace(-0.5, 0.5, 25) * angle())))
+        arc = Derived(lambda: _flat(0.3 * unit_vectors(np.linspace(-0.5, 0.5, 25) * angle())))
         self.wedge = [
             self.area(lambda: np.vstack([np.zeros(3), arc()]), "column", opacity=0.25).shown(),
             self.path(arc, "ink", width=2.5).shown(),
@@ -104,8 +104,8 @@ class Hinge(Overlay):
         origin = np.array(
             [box.centre[0] - (length + beside) / 2, min(box.centre[1] + rise / 2, box.bottom - 50)]
         )
-        flat, tip = origin + np.array([length, 0]), Derived(lambda: origin + length * compass(-angle()))
-        arc = Derived(lambda: origin + 0.3 * length * compass(np.linspace(0, -angle(), 25)))
+        flat, tip = origin + np.array([length, 0]), Derived(lambda: origin + length * unit_vectors(-angle()))
+        arc = Derived(lambda: origin + 0.3 * length * unit_vectors(np.linspace(0, -angle(), 25)))
         self.area(lambda: np.vstack([origin, arc()]), "column", opacity=0.25).shown()
         self.path(arc, "ink", width=2.5).shown()
         self.arrow(origin, lambda: np.array([flat, tip()]), "column", width=6).shown()
@@ -118,7 +118,7 @@ class Hinge(Overlay):
         """The two tips, magnified until they are a radius apart."""
         presence = Derived(lambda: float(np.clip(2 - 10 * gap() / radius, 0, 1)))
         tips = centre + radius * np.array([(0.45, -0.5), (0.45, 0.5)])
-        rim = centre + radius * compass(np.linspace(0, 2 * np.pi, 65))
+        rim = centre + radius * unit_vectors(np.linspace(0, 2 * np.pi, 65))
         self.path(rim, "muted", width=2.5, opacity=presence).shown()
         self.segments(
             tip, centre + radius * unit(tip - centre), "muted", dash="dotted", opacity=presence
