@@ -28,12 +28,12 @@ def round_near(value: float) -> float:
 
 
 @dataclass(frozen=True, eq=False)
-class Moves:
+class Svd2D:
     """X = UΣVᵀ for a bowl of two coefficients. `directions` is Vᵀ, and is never a reflection.
 
     Predictions have the coordinates u₁, u₂ and the direction of the residual, so their lengths are true.
 
-    >>> moves = Moves.of(Problem.of([[3, 0], [0, 4], [0, 0]], [3, 8, 1]), rows=3)
+    >>> moves = Svd2D.of(Problem.of([[3, 0], [0, 4], [0, 0]], [3, 8, 1]), rows=3)
     >>> moves.values.round(9), round(math.degrees(moves.angle)), moves.y.round(9)
     (array([4., 3.]), 90, array([ 8., -3.,  1.]))
     """
@@ -44,7 +44,7 @@ class Moves:
     values: Floats
 
     @classmethod
-    def of(cls, bowl: Problem, *, rows: int, like: "Moves | None" = None) -> "Moves":
+    def of(cls, bowl: Problem, *, rows: int, like: "Svd2D | None" = None) -> "Svd2D":
         """v₁'s larger part is positive, or it agrees with `like`. Rounding error counts as zero."""
         _, values, (first, _) = np.linalg.svd(bowl.factor * math.sqrt(rows))
         if first @ (bowl if like is None else like).directions[0] < 0:

@@ -14,7 +14,7 @@ from olsanim.scenes.figures.svd.patterns import PatternPlot
 from olsanim.scenes.figures.svd.readings import Readings
 
 from ols_core import sampling
-from ols_core.singular import Moves, Weakening, compass, off_plane
+from ols_core.singular import Svd2D, Weakening, compass, off_plane
 from olsanim.stage.equation import equation
 from olsanim.stage.kit import (
     FRONT,
@@ -58,7 +58,7 @@ class SingularValues(Lesson):
     def setup(self) -> None:
         self.units = units = DrawnUnits.of(self.data)
         self.plane = plane = units.space.plane
-        self.svd, self.best = Moves.of(plane.bowl, rows=self.data.n), plane.bowl.optimum
+        self.svd, self.best = Svd2D.of(plane.bowl, rows=self.data.n), plane.bowl.optimum
         self.is_round = self.svd.values[0] < 1.05 * self.svd.values[1]
         self.weakening, self.share = Weakening(plane), Signal(1.0)
         self.now = Derived(lambda: self.weakened(self.share()))
@@ -80,8 +80,8 @@ class SingularValues(Lesson):
         self.note(units.note)
         self.show_formula(self.formula if plane.is_slice else factors.CHANGES)
 
-    def weakened(self, share: float) -> Moves:
-        return Moves.of(self.weakening.bowl(share), rows=self.data.n, like=self.svd)
+    def weakened(self, share: float) -> Svd2D:
+        return Svd2D.of(self.weakening.bowl(share), rows=self.data.n, like=self.svd)
 
     @beat
     def changes(self) -> None:

@@ -3,7 +3,7 @@ import pytest
 
 from ols_core import Problem, solve_svd
 from ols_core.loss_geometry import LossSlice
-from ols_core.singular import Moves, ResponseUnits, Weakening, compass, lay_down, off_plane
+from ols_core.singular import ResponseUnits, Svd2D, Weakening, compass, lay_down, off_plane
 
 SEEDS = range(8)
 
@@ -16,7 +16,7 @@ def table(seed, predictors=1):
 
 
 def moves_of(design, y):
-    return Moves.of(Problem.of(design, y), rows=len(y))
+    return Svd2D.of(Problem.of(design, y), rows=len(y))
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -37,7 +37,7 @@ def test_the_moves_multiply_out_to_the_design_and_read_y(seed):
 
 def test_a_slice_has_the_largest_and_smallest_singular_values():
     design, y = table(1, predictors=4)
-    moves = Moves.of(LossSlice.of(Problem.of(design, y)).bowl, rows=20)
+    moves = Svd2D.of(LossSlice.of(Problem.of(design, y)).bowl, rows=20)
     u, values, _ = np.linalg.svd(design, full_matrices=False)
     assert np.allclose(moves.values, values[[0, -1]])
     assert np.allclose(np.abs(moves.y[:2]), np.abs(u.T @ y)[[0, -1]])
@@ -75,7 +75,7 @@ def test_weakening_is_the_real_table_with_x_bunched_up(seed):
     share = weakening.share_for(4)
     for left in (share, 0.0):
         bunched = design.mean(axis=0) + left * (design - design.mean(axis=0))
-        moves = Moves.of(weakening.bowl(left), rows=20, like=first)
+        moves = Svd2D.of(weakening.bowl(left), rows=20, like=first)
         found = solve_svd(bunched, y + (bunched - design) @ best)
         assert np.allclose(design @ weakening.mixing(left), bunched)
         assert np.allclose(moves.values, found.singular_values)
@@ -87,7 +87,7 @@ def test_weakening_is_the_real_table_with_x_bunched_up(seed):
 def test_signs_never_flip_as_the_design_weakens(seed):
     first = moves_of(*table(seed))
     bowls = map(Weakening(LossSlice.of(first.bowl)).bowl, np.linspace(1, 0, 200))
-    strong = np.array([Moves.of(bowl, rows=20, like=first).directions[0] for bowl in bowls])
+    strong = np.array([Svd2D.of(bowl, rows=20, like=first).directions[0] for bowl in bowls])
     assert np.sum(strong[1:] * strong[:-1], axis=1).min() > 0.5
 
 
@@ -99,14 +99,14 @@ def test_drawable_units_keep_the_fit_and_a_unit_step_visible(shift, scale):
     units = ResponseUnits.drawable(problem)
     drawn, direct = units.reshape(problem), Problem.of(design, units.apply(y))
     assert np.allclose([*drawn.optimum, drawn.minimum], [*direct.optimum, direct.minimum])
-    moves = Moves.of(drawn, rows=20)
+    moves = Svd2D.of(drawn, rows=20)
     assert 0.5 < np.linalg.norm(moves.y) / moves.values[0] < 12
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_patterns_are_the_columns_of_u(seed):
     design, y = table(seed)
-    moves = Moves.of(Problem.of(design, y), rows=20)
+    moves = Svd2D.of(Problem.of(design, y), rows=20)
     patterns = moves.patterns(design)
     assert np.allclose(patterns @ patterns.T, np.eye(2))
     assert np.allclose(patterns.T * moves.values @ moves.directions, design)

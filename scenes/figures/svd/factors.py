@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ols_core.singular import Moves
+from ols_core.singular import Svd2D
 from olsanim.stage.markup import math, quote, tint
 from olsanim.stage.numerals import fixed, number, steady
 from olsanim.stage.theme import Role
@@ -42,17 +42,17 @@ def _matrix(name: str, rows: Iterable[Iterable[str]]) -> str:
     return math(f'{name} = display(mat(delim: "[", column-gap: #0.8em, {cells}))')
 
 
-def v_matrix(svd: Moves) -> str:
+def v_matrix(svd: Svd2D) -> str:
     return _matrix("V^⊤", ([quote(fixed(value, 2)) for value in row] for row in svd.directions))
 
 
-def sigma_matrix(svd: Moves) -> str:
+def sigma_matrix(svd: Svd2D) -> str:
     return _matrix(
         "Σ", ([quote(steady(value, value) if value else "0") for value in row] for row in np.diag(svd.values))
     )
 
 
-def divisions(svd: Moves) -> str:
+def divisions(svd: Svd2D) -> str:
     """Each reading over its singular value."""
     pairs = zip(svd.y[:2], svd.values, strict=True)
     return " and ".join(f"{number(reading)} ÷ {steady(value, value)}" for reading, value in pairs)

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from olsanim.scenes.figures.svd.moves import CIRCLE, MovesView
 
 from ols_core.arrays import Floats
-from ols_core.singular import Moves, compass
+from ols_core.singular import Svd2D, compass
 from olsanim.stage.marks import SURFACE, Mark
 from olsanim.stage.markup import math
 from olsanim.stage.panel import Points, array
@@ -16,7 +16,7 @@ from olsanim.stage.panel import Points, array
 class LevelRings:
     """Marks for `svd`, whose σ₂ may shrink to zero. The bold contour is `radius` from ŷ among predictions."""
 
-    def __init__(self, view: MovesView, svd: Callable[[], Moves], radius: float) -> None:
+    def __init__(self, view: MovesView, svd: Callable[[], Svd2D], radius: float) -> None:
         self._view, self._svd, self._radius = view, svd, radius
         self.ring = view.svd.around_answer(radius * CIRCLE)
         inner = [view.svd.around_answer(share * radius * CIRCLE) for share in (1 / 3, 2 / 3)]

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 from olsanim.scenes.figures.svd.paper import Paper
 
 from ols_core.arrays import Floats
-from ols_core.singular import Moves, compass
+from ols_core.singular import Svd2D, compass
 from olsanim.stage.geometry import Box
 from olsanim.stage.marks import FRONT, GROUND, LINE, SURFACE, Group, Mark
 from olsanim.stage.markup import math
@@ -32,7 +32,7 @@ def _chords() -> Floats:
 class MovesView(Paper):
     """Coefficients given to `at` go as far through the moves as `turned`, `stretched` and `laid` say."""
 
-    def __init__(self, parent: Group, box: Box, svd: Moves, names: tuple[str, str]) -> None:
+    def __init__(self, parent: Group, box: Box, svd: Svd2D, names: tuple[str, str]) -> None:
         super().__init__(parent, box, Window.around(CIRCLE, 0.17), names)
         self.svd, self.turned, self.stretched = svd, Signal(0.0), Signal(0.0)
         self.greyed = Signal(0.0)
