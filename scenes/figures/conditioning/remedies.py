@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ols_core.formulas import unit_vectors
 from olsanim.stage.geometry import Box
 from olsanim.stage.marks import GROUND, Group, Mark
 from olsanim.stage.markup import math
