@@ -21,9 +21,19 @@ def program(name):
     return path
 
 
-def video_frames(path, pixel_format="rgb24"):
+def video_frames(path, pixel_format="rgb24", *, rate=15):
+    """What is on screen at each tick of `rate`, so that a long frame is there several times."""
     with av.open(path) as container:
-        return np.array([frame.to_ndarray(format=pixel_format) for frame in container.decode(video=0)], int)
+        frames = list(container.decode(video=0))
+    ticks = [round(frame.time * rate) for frame in frames]
+    assert ticks[0] == 0
+    pictures = np.array([frame.to_ndarray(format=pixel_format) for frame in frames], np.int16)
+    return pictures.repeat(np.diff(ticks, append=ticks[-1] + 1), axis=0)
+
+
+def seconds_long(path):
+    with av.open(path) as container:
+        return container.duration / av.time_base
 
 
 def loop_frames(path):

@@ -45,11 +45,12 @@ class Encoder:
         self._container, self._stream, self._worker = container, stream, worker
         self._pending: deque[tuple[Future[None], float]] = deque()
 
-    def put(self, picture: Picture, index: int, *, key: bool = False, share: float = 1) -> None:
+    def put(
+        self, picture: Picture, index: int, *, kind: PictureType = PictureType.NONE, share: float = 1
+    ) -> None:
         """Queue a picture to be shown at `index`. While it waits it holds `share` of a frame's pixels."""
-        self._pending.append(
-            (self._worker.submit(self._encode, picture, index, key), max(share, LEAST_SHARE))
-        )
+        encoded = self._worker.submit(self._encode, picture, index, kind)
+        self._pending.append((encoded, max(share, LEAST_SHARE)))
         self._wait_until(BACKLOG)
 
     def _wait_until(self, backlog: float) -> None:
@@ -60,10 +61,10 @@ class Encoder:
         self._wait_until(0)
         self._container.mux(self._stream.encode(None))
 
-    def _encode(self, picture: Picture, index: int, key: bool) -> None:
+    def _encode(self, picture: Picture, index: int, kind: PictureType) -> None:
         frame = picture() if callable(picture) else picture
         frame.pts = index
-        frame.pict_type = PictureType.I if key else PictureType.NONE
+        frame.pict_type = kind
         self._container.mux(self._stream.encode(frame))
 
 

@@ -16,6 +16,8 @@ from olsanim.output.webp import open_webp
 
 OPENERS = {".mp4": open_video, ".webm": open_video, ".mov": open_video, ".gif": open_gif, ".webp": open_webp}
 AUDIO_CODECS = {".mp4": "aac", ".mov": "aac", ".webm": "libopus"}
+# WebM rounds its times to milliseconds.
+ROUNDING = 0.001
 
 
 @contextmanager
@@ -43,14 +45,13 @@ def cut_clip(film: Path, target: Path, start: float, end: float) -> None:
         raise UserError(f"{film.name} cannot be cut into clips. Render an MP4, WebM or MOV instead.")
     with atomic(target) as draft, av.open(film.absolute()) as source, _rewriting(draft) as clip:
         video = source.streams.video[0]
-        assert video.time_base and video.guessed_rate
+        assert video.time_base
         copy = _copy_video_stream(source, clip)
-        half_frame = 0.5 / video.guessed_rate
         origin = None
         for packet in source.demux(video):
             if packet.pts is None or packet.dts is None:
                 continue
-            if start <= packet.pts * video.time_base + half_frame < end:
+            if start <= packet.pts * video.time_base + ROUNDING < end:
                 origin = packet.pts if origin is None else origin
                 packet.pts, packet.dts, packet.stream = packet.pts - origin, packet.dts - origin, copy
                 clip.mux(packet)

@@ -1,4 +1,8 @@
-"""MP4, WebM and QuickTime: every frame at a constant rate, with a keyframe at each beat."""
+"""MP4, WebM and QuickTime, with a keyframe at each beat.
+
+An encoder charges nearly in full for an unchanged frame, so in MP4 and WebM a hold is a few long frames.
+QuickTime keeps every frame, for video editors.
+"""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -8,6 +12,7 @@ from pathlib import Path
 
 import av
 import numpy as np
+from av.video.frame import PictureType
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
 from olsanim.output.encoder import Codec, Encoder, Picture, open_encoder
@@ -17,6 +22,11 @@ from olsanim.output.yuv import YuvPicture
 
 BT709 = {"colorspace": "bt709", "color_primaries": "bt709", "color_trc": "bt709", "color_range": "tv"}
 FAST_START = {"movflags": "+faststart"}
+
+LONGEST_FRAME_SECONDS = 0.5
+# H.264 is decoded two frames ahead, and MP4 measures a film by when its frames are decoded. With this many
+# ordinary frames at each end of a hold, a film or a clip has its exact length wherever it is cut.
+EDGE_FRAMES = 3
 
 VP9 = Codec(
     "libvpx-vp9",
@@ -64,32 +74,57 @@ class AlphaPicture:
                 self._convert, dst_colorspace=Colorspace.ITU709, dst_color_range=ColorRange.MPEG
             )
 
-    def update(self, pixels: Pixels, changed: Sequence[Patch]) -> Picture:
+    def update(self, pixels: Pixels, changed: Sequence[Patch]) -> None:
         pixels = pixels[: self._rgba.shape[0], : self._rgba.shape[1]]
         for left, top, right, bottom in changed:
             self._rgba[top:bottom, left:right] = to_rgba(pixels[top:bottom, left:right])
-        return partial(self._convert, av.VideoFrame.from_numpy_buffer(self._rgba.copy(), "rgba"))
+
+    def take(self) -> tuple[Picture, float]:
+        return partial(self._convert, av.VideoFrame.from_numpy_buffer(self._rgba.copy(), "rgba")), 1
 
 
 class VideoSink:
-    def __init__(self, encoder: Encoder, picture: YuvPicture | AlphaPicture) -> None:
-        self._encoder, self._picture = encoder, picture
-        self._index = 0
-        self._opens_beat = False
+    """Encodes each frame that moves. A hold waits until it ends, and then becomes frames of `stride` each."""
+
+    def __init__(self, encoder: Encoder, picture: YuvPicture | AlphaPicture, stride: int) -> None:
+        self._encoder = encoder
+        self._picture = picture
+        self._stride = stride
+        self._received = 0
+        self._held = 0
+        self._opens_beat = True
 
     def write(self, pixels: Pixels, changed: Sequence[Patch]) -> None:
-        if self._index == 0:
+        if self._received == 0:
             changed = [(0, 0, pixels.shape[1], pixels.shape[0])]
-        picture = self._picture.update(pixels, changed)
-        area = sum((right - left) * (bottom - top) for left, top, right, bottom in changed)
-        # A picture with alpha waits whole, and any other as its changes alone.
-        share = 1 if isinstance(self._picture, AlphaPicture) else area / pixels[..., 0].size
-        self._encoder.put(picture, self._index, key=self._opens_beat, share=share)
-        self._index += 1
+        if changed or self._opens_beat or self._stride == 1:
+            self._end_hold()
+            kind = PictureType.I if self._opens_beat else PictureType.NONE
+            self._picture.update(pixels, changed)
+            self._put(self._received, kind)
+        else:
+            self._held += 1
+        self._received += 1
         self._opens_beat = False
 
     def cut(self) -> None:
         self._opens_beat = True
+
+    def finish(self) -> None:
+        self._end_hold()
+
+    def _end_hold(self) -> None:
+        hold = range(self._received - self._held, self._received)
+        self._held = 0
+        kept = sorted({*hold[:EDGE_FRAMES], *hold[EDGE_FRAMES - 1 :: self._stride], *hold[-EDGE_FRAMES:]})
+        # A B-frame is coarse, which shows if it stays on screen.
+        kind = PictureType.P if len(kept) < len(hold) else PictureType.NONE
+        for index in kept:
+            self._put(index, kind)
+
+    def _put(self, index: int, kind: PictureType) -> None:
+        picture, share = self._picture.take()
+        self._encoder.put(picture, index, kind=kind, share=share)
 
 
 @contextmanager
@@ -103,5 +138,8 @@ def open_video(
     else:
         codec = QUICKTIME_ANIMATION if transparent else _h264(min(width, height), frame_rate)
     picture = AlphaPicture(width, height, codec.pixel_format) if transparent else YuvPicture(width, height)
+    stride = 1 if path.suffix.lower() == ".mov" else max(1, int(frame_rate * LONGEST_FRAME_SECONDS))
     with open_encoder(path, codec, (width, height), frame_rate) as encoder:
-        yield VideoSink(encoder, picture)
+        sink = VideoSink(encoder, picture, stride)
+        yield sink
+        sink.finish()

@@ -22,10 +22,10 @@ class YuvPicture:
         self._planes = (buffer[:height], *buffer[height:].reshape(2, height // 2, width // 2))
         self._frame = av.VideoFrame.from_numpy_buffer(buffer, "yuv420p")
         self._converter_for = lru_cache(48)(lambda _shape: VideoReformatter())
+        self._pieces: list[Piece] = []
 
-    def update(self, pixels: Pixels, changed: Sequence[Patch]) -> Callable[[], av.VideoFrame]:
+    def update(self, pixels: Pixels, changed: Sequence[Patch]) -> None:
         """Copy what changed, and leave its conversion to the encoder's thread, which has the time."""
-        pieces = []
         for left, top, right, bottom in changed:
             left, top = left - left % GRID, top - top % GRID
             right, bottom = (
@@ -33,8 +33,14 @@ class YuvPicture:
                 min(bottom + -bottom % GRID, self._height),
             )
             if left < right and top < bottom:
-                pieces.append((left, top, pixels[top:bottom, left:right].copy()))
-        return partial(self._convert, pieces)
+                self._pieces.append((left, top, pixels[top:bottom, left:right].copy()))
+
+    def take(self) -> tuple[Callable[[], av.VideoFrame], float]:
+        """The picture as it now stands, and the share of a frame's pixels that it holds until it is made."""
+        pieces = self._pieces
+        self._pieces = []
+        area = sum(drawn[..., 0].size for _, _, drawn in pieces)
+        return partial(self._convert, pieces), area / (self._width * self._height)
 
     def _convert(self, pieces: list[Piece]) -> av.VideoFrame:
         for left, top, drawn in pieces:

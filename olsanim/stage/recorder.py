@@ -86,6 +86,7 @@ class FrameRecorder:
     _beat_title: str = ""
     _caption: str = ""
     _canvas: Canvas | None = None
+    _before_restart: Pixels | None = None  # a play's first frame is painted whole, even in a hold
 
     @property
     def time(self) -> float:
@@ -101,6 +102,7 @@ class FrameRecorder:
 
     def begin_play(self) -> None:
         if self._canvas:
+            self._before_restart = self._canvas.pixels.copy()
             self._canvas.restart()
 
     def add_frame(self, layers: Mapping[Hashable, Layer]) -> None:
@@ -108,6 +110,9 @@ class FrameRecorder:
             size = self.settings.width, self.settings.height
             self._canvas = self._canvas or Canvas(*size, self.frame, self.background)
             changed = self._canvas.update(layers)
+            if self._before_restart is not None and np.array_equal(self._before_restart, self._canvas.pixels):
+                changed = []
+            self._before_restart = None
             self.moving_frames += bool(changed)
             self.sink.write(self._canvas.pixels, changed)
         self.advance(1)

@@ -1,13 +1,15 @@
 import wave
+from itertools import pairwise
 
 import av
 import cairo
 import numpy as np
 import pytest
-from hypothesis import given
+from av.video.frame import PictureType
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
-from viewers import loop_frames, video_frames
+from viewers import loop_frames, seconds_long, video_frames
 
 from olsanim.errors import UserError
 from olsanim.output.film import OPENERS, add_audio, cut_clip, open_film
@@ -39,7 +41,7 @@ def film(path, *, rate=20, size=(400, 120), transparent=False, then=lambda: None
 
 
 def psnr(shown, drawn):
-    return 10 * np.log10(255**2 / np.mean((shown - drawn) ** 2))
+    return 10 * np.log10(255**2 / np.mean((shown - drawn.astype(float)) ** 2))
 
 
 def test_an_mp4_plays_everywhere(tmp_path):
@@ -49,20 +51,67 @@ def test_an_mp4_plays_everywhere(tmp_path):
         stream = container.streams.video[0]
         codec = stream.codec_context
         assert (codec.name, codec.profile, codec.pix_fmt) == ("h264", "High", "yuv420p")
-        assert (codec.width, codec.height, stream.average_rate, stream.frames) == (400, 120, 60, 120)
+        assert (codec.width, codec.height, stream.base_rate) == (400, 120, 60)
         assert (codec.colorspace, codec.color_primaries, codec.color_trc, codec.color_range) == (1, 1, 1, 1)
-        assert len(set(np.diff([frame.pts for frame in container.decode(stream)]))) == 1
     assert path.read_bytes().index(b"moov") < path.read_bytes().index(b"mdat")
 
 
 @pytest.mark.parametrize("suffix", [".mp4", ".webm", ".mov"])
 def test_a_video_shows_every_frame_in_its_colours(tmp_path, suffix):
     drawn = film(path := tmp_path / f"a{suffix}")
-    shown = video_frames(path)
+    shown = video_frames(path, rate=20)
     assert shown.shape == drawn.shape
     assert psnr(shown, drawn) > 36
     assert shown[-1, 5, 5] == pytest.approx(PAPER, abs=3)
     assert shown[-1, 60, 340] == pytest.approx(INK, abs=3)
+
+
+@pytest.mark.parametrize(("suffix", "most_frames"), [(".mp4", 75), (".webm", 75), (".mov", 120)])
+def test_a_hold_is_a_few_long_frames_except_for_editors(tmp_path, suffix, most_frames):
+    film(path := tmp_path / f"a{suffix}", rate=60)
+    with av.open(path) as container:
+        frames = list(container.decode(video=0))
+    ticks = np.array([frame.time * 60 for frame in frames])
+    assert ticks == pytest.approx(ticks.round(), abs=0.031)
+    lengths = np.diff(ticks.round())
+    assert len(frames) <= most_frames
+    assert lengths.max() == (1 if suffix == ".mov" else 30)
+    assert all(frames[index].pict_type != PictureType.B for index in np.flatnonzero(lengths > 1))
+    assert seconds_long(path) == pytest.approx(2, abs=0.001)
+
+
+@settings(max_examples=25)
+@given(
+    st.sampled_from([".mp4", ".webm"]),
+    st.lists(
+        st.lists(st.tuples(st.booleans(), st.integers(1, 40)), min_size=1, max_size=3), min_size=1, max_size=3
+    ),
+)
+def test_any_mix_of_motions_and_holds_keeps_its_time_whole_and_in_clips(tmp_path_factory, suffix, beats):
+    path = tmp_path_factory.mktemp("holds") / f"a{suffix}"
+    pixels = np.zeros((32, 32, 4), np.uint8)
+    greys = []
+    ends = [0]
+    with open_film(path, width=32, height=32, frame_rate=30) as sink:
+        for stretches in beats:
+            sink.cut()
+            for moves, frames in stretches:
+                for _ in range(frames):
+                    if moves:
+                        pixels[:] = (int(pixels[0, 0, 0]) + 40) % 240
+                    sink.write(pixels, [(0, 0, 32, 32)] if moves else [])
+                    greys.append(pixels[0, 0, 0])
+            ends.append(len(greys))
+    for start, end in [(0, ends[-1]), *pairwise(ends)]:
+        cut_clip(path, clip := path.with_stem("clip"), start / 30, end / 30)
+        assert video_frames(clip, rate=30)[:, 9, 9, 1] == pytest.approx(greys[start:end], abs=15)
+        assert seconds_long(clip) == pytest.approx((end - start) / 30, abs=0.002)
+
+
+def converted(picture, pixels, changed):
+    picture.update(pixels, changed)
+    make, _ = picture.take()
+    return make().to_ndarray().astype(int)
 
 
 @given(st.lists(st.tuples(*[st.integers(0, 700), st.integers(0, 200)] * 2), max_size=4))
@@ -70,13 +119,13 @@ def test_converting_the_changes_equals_converting_everything(corners):
     pixels = np.random.default_rng(0).integers(0, 256, (200, 700, 4), np.uint8)
     whole = [(0, 0, 700, 200)]
     picture = YuvPicture(700, 200)
-    picture.update(pixels, whole)()
+    converted(picture, pixels, whole)
     patches = [(min(a, c), min(b, d), max(a, c), max(b, d)) for a, b, c, d in corners]
     for left, top, right, bottom in patches:
         pixels[top:bottom, left:right] += 77
-    expected = YuvPicture(700, 200).update(pixels, whole)().to_ndarray()
+    expected = converted(YuvPicture(700, 200), pixels, whole)
     # The converter rounds a piece's last row differently, by at most one level.
-    assert abs(picture.update(pixels, patches)().to_ndarray() - expected.astype(int)).max() <= 1
+    assert abs(converted(picture, pixels, patches) - expected).max() <= 1
 
 
 def test_a_gif_has_exact_flat_colours_and_loops_after_a_hold(tmp_path):
@@ -122,7 +171,7 @@ def test_transparency_keeps_colours_undimmed_and_leaves_no_trail(tmp_path, suffi
             frames = [frame for packet in container.demux(video=0) for frame in decoder.decode(packet)]
         last = frames[-1].to_ndarray(format="rgba").astype(int)
     else:
-        last = video_frames(path, "rgba")[-1] if suffix == ".mov" else loop_frames(path)[0][-1]
+        last = video_frames(path, "rgba", rate=20)[-1] if suffix == ".mov" else loop_frames(path)[0][-1]
     assert last[:, :290, 3].max() <= 8
     assert last[60, 340] == pytest.approx((*INK, 255 if suffix == ".gif" else 204), abs=5)
 
@@ -151,18 +200,18 @@ def test_an_unwritable_place_is_the_users_to_mend(tmp_path):
 def test_a_clip_is_exactly_the_frames_of_its_beat(tmp_path, suffix):
     film(path := tmp_path / f"a{suffix}", rate=60)
     cut_clip(path, clip := tmp_path / f"clip{suffix}", 0.5, 1.2)
-    assert np.array_equal(video_frames(clip), video_frames(path)[30:72])
+    assert np.array_equal(video_frames(clip, rate=60), video_frames(path, rate=60)[30:72])
 
 
 @pytest.mark.parametrize("suffix", [".mp4", ".webm"])
 def test_sound_joins_the_unchanged_pictures(tmp_path, suffix):
     film(path := tmp_path / f"a{suffix}")
-    silent = video_frames(path)
+    silent = video_frames(path, rate=20)
     with wave.open(str(tmp_path / "a.wav"), "wb") as sound:
         sound.setparams((1, 2, 8000, 0, "NONE", ""))
         sound.writeframes((9000 * np.sin(np.arange(8000) / 3)).astype("<i2").tobytes())
     add_audio(path, tmp_path / "a.wav")
-    assert np.array_equal(video_frames(path), silent)
+    assert np.array_equal(video_frames(path, rate=20), silent)
     with av.open(path) as container:
         heard = np.hstack([frame.to_ndarray() for frame in container.decode(audio=0)])
     assert heard.shape[1] == pytest.approx(48_000, rel=0.05)

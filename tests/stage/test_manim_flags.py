@@ -10,6 +10,7 @@ from pathlib import Path
 import av
 import pytest
 from PIL import Image
+from viewers import video_frames
 
 ROOT = Path(__file__).resolve().parents[2]
 LESSON = """
@@ -45,8 +46,7 @@ def manim_render(tmp_path):
 
 
 def frames_of(path):
-    with av.open(path) as film:
-        return [frame.to_ndarray(format="rgba") for frame in film.decode(video=0)]
+    return video_frames(path, "rgba")
 
 
 def test_a_film_with_sound_and_sections_and_a_failure_that_spares_it(manim_render, tmp_path):

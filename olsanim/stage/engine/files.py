@@ -117,7 +117,10 @@ def _finish_film(renderer: Renderer, film: Path, manifest: Manifest) -> None:
         described = []
         for (section, start), end in zip(renderer.section_starts, ends, strict=True):
             cut_clip(film, writer.sections_output_dir / str(section.video), start, end)
-            described.append(section.get_dict(writer.sections_output_dir))
+            # Manim works out a WebM's length as if its frames were all equally long.
+            described.append(
+                section.get_dict(writer.sections_output_dir) | {"duration": f"{end - start:.6f}"}
+            )
         write_text(index, json.dumps(described, indent=4))
     if writer.includes_sound:
         with TemporaryDirectory() as folder:
