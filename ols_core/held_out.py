@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from ols_core._numerics.inputs import as_system
 from ols_core.arrays import Floats, Indices, frozen
+from ols_core.formulas import predict
 from ols_core.penalised import Centred, ridge
 
 
@@ -34,43 +35,53 @@ def cross_validate(
     >>> cross_validate([1, 2, 3, 4, 5], [3, 5, 7, 9, 11], penalties=[0, 1, 10], method=lasso).best
     0.0
     """
-    losses = Folds.of(x, y, parts=parts, seed=seed).loss(penalties, method=method)
-    return Validation(frozen(losses), float(np.ravel(np.asarray(penalties))[losses.argmin()]))
+    return Folds.of(x, y, parts=parts, seed=seed).validate(penalties, method=method)
 
 
 @dataclass(frozen=True, eq=False)
 class Folds:
-    """Row i is held out in `part[i]`. Each of `fitted` is standardised without its `held` rows."""
+    """A table split for cross-validation, where row i is held out in `part[i]`.
+
+    Each part has a `training` table, which is standardised without its rows, and a `held_out` one.
+    """
 
     x: Floats
     y: Floats
     part: Indices
-    fitted: tuple[Centred, ...]
-    held: tuple[Centred, ...]
+    training: tuple[Centred, ...]
+    held_out: tuple[Centred, ...]
 
     @classmethod
     def of(cls, x: ArrayLike, y: ArrayLike, *, parts: int = 5, seed: int = 0) -> "Folds":
         """Shuffle the rows into parts of nearly equal size."""
-        columns, heights = as_system(x, y)
-        parts = min(parts, len(heights))
+        columns, response = as_system(x, y)
+        parts = min(parts, len(response))
         if parts < 2:
             raise ValueError("cross-validation needs at least two folds and two rows")
-        part = np.random.default_rng(seed).permutation(len(heights)) % parts
-        outs = part == np.arange(parts)[:, None]
-        fitted, held = (
-            tuple(Centred.of(columns[at], heights[at]) for at in masks) for masks in (~outs, outs)
-        )
-        return cls(frozen(columns), frozen(heights), frozen(part), fitted, held)
+        part = np.random.default_rng(seed).permutation(len(response)) % parts
+        masks = part == np.arange(parts)[:, None]
+        training = tuple(Centred.of(columns[~mask], response[~mask]) for mask in masks)
+        held_out = tuple(Centred.of(columns[mask], response[mask]) for mask in masks)
+        return cls(frozen(columns), frozen(response), frozen(part), training, held_out)
+
+    def __len__(self) -> int:
+        return len(self.training)
 
     def loss(self, penalty: ArrayLike, *, method: Callable[..., Floats] = ridge) -> Floats:
         """The mean squared error of all the rows, each while it is held out."""
         sums = [
-            held.rows * fitted.loss_on(held, method(fitted, penalty=penalty))
-            for fitted, held in zip(self.fitted, self.held, strict=True)
+            held_out.rows * training.loss_on(held_out, method(training, penalty=penalty))
+            for training, held_out in zip(self.training, self.held_out, strict=True)
         ]
         return np.asarray(np.sum(sums, axis=0) / len(self.y))
 
+    def validate(self, penalties: ArrayLike, *, method: Callable[..., Floats] = ridge) -> Validation:
+        """Try each penalty, and choose the one with the least held-out loss."""
+        losses = self.loss(penalties, method=method)
+        best = np.ravel(np.asarray(penalties))[losses.argmin()]
+        return Validation(frozen(losses), float(best))
+
     def residuals(self, rows: Indices, *, penalty: float) -> Floats:
         """The residuals of some rows from ridge without each part: (parts, rows)."""
-        betas = np.array([fitted.coefficients(ridge(fitted, penalty=penalty)) for fitted in self.fitted])
-        return np.asarray(self.y[rows] - betas[:, :1] - betas[:, 1:] @ self.x[rows].T)
+        fits = [training.coefficients(ridge(training, penalty=penalty)) for training in self.training]
+        return np.asarray(self.y[rows] - predict(fits, self.x[rows]))

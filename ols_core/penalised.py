@@ -5,6 +5,7 @@ An array of penalties gives a path, with one row of slopes for each. `held_out.c
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -45,25 +46,27 @@ class Centred:
         # Taking the median off first is exact for ties and for timestamps.
         middle = np.median(both, axis=0)
         shift = np.mean(both - middle, axis=0)
-        centred, mean = both - middle - shift, middle + shift
+        centred = both - middle - shift
+        mean = middle + shift
         spread = centred[:, :-1].std(axis=0)
         scale = np.where(standardise & (spread > 0), spread, 1.0)
-        columns, heights = centred[:, :-1] / scale, centred[:, -1]
+        columns = centred[:, :-1] / scale
+        response = centred[:, -1]
 
         u, singular, vt = np.linalg.svd(columns, full_matrices=False)
         kept = singular > np.finfo(float).eps * max(both.shape) * singular.max(initial=0)
-        u, singular, vt = u[:, kept], singular[kept], vt[kept]
-        target = heights @ u
+        u = u[:, kept]
+        target = response @ u
         return cls(
             rows=len(both),
             x_mean=frozen(mean[:-1]),
             x_scale=frozen(scale),
             y_mean=float(mean[-1]),
-            singular_values=frozen(singular),
-            directions=frozen(vt),
+            singular_values=frozen(singular[kept]),
+            directions=frozen(vt[kept]),
             factor=frozen(u.T @ columns),
             target=frozen(target),
-            leftover=float(np.sum((heights - u @ target) ** 2)),
+            leftover=float(np.sum((response - u @ target) ** 2)),
         )
 
     def coefficients(self, slopes: ArrayLike) -> Floats:
@@ -79,6 +82,10 @@ class Centred:
     def rss(self, slopes: ArrayLike) -> float:
         return self.rows * float(self.loss(slopes))
 
+    def ridge_cost(self, slopes: ArrayLike, *, penalty: float) -> Floats:
+        """λ‖b‖² / n: what ridge adds to `loss`."""
+        return np.asarray(penalty * np.sum(np.square(slopes), axis=-1) / self.rows)
+
     def loss_on(self, other: "Centred", slopes: ArrayLike) -> Floats:
         """The mean squared error on another table's rows: the spread of the errors, plus their mean²."""
         raw = np.asarray(slopes) / self.x_scale
@@ -92,7 +99,7 @@ class Centred:
             raise ValueError("the columns are dependent, so the loss has no single minimum: add a penalty")
         stacked = np.vstack([self.factor, np.sqrt(penalty) * np.eye(len(slopes))])
         factor = np.linalg.qr(stacked, mode="r") / np.sqrt(self.rows)
-        minimum = self.loss(slopes) + penalty * slopes @ slopes / self.rows
+        minimum = self.loss(slopes) + self.ridge_cost(slopes, penalty=penalty)
         return Problem(frozen(factor), frozen(slopes), float(minimum))
 
 
@@ -134,18 +141,25 @@ def singular_parts(data: Centred, *, penalty: float) -> Floats:
     return np.asarray((data.directions @ ridge(data, penalty=penalty))[:, None] * data.directions)
 
 
-def slope_errors(data: Centred, *, penalty: ArrayLike, sigma: float) -> Floats:
-    """The bias, spread and total error of `resampled_ridge`, where total² = bias² + spread².
+class SlopeErrors(NamedTuple):
+    """How far refitted slopes lie from the true ones, where total² = bias² + spread²."""
 
-    They are the distance from the truth to its centre, and its root-mean-square distance from each.
+    bias: Floats  # the distance from the truth to the refits' mean
+    spread: Floats  # their root-mean-square distance from that mean
+    total: Floats  # their root-mean-square distance from the truth
 
-    >>> slope_errors(Centred.of([-1, 1], [0, 3]), penalty=[0, 2], sigma=8**0.5).round(9).tolist()
-    [[0.0, 2.0, 2.0], [0.75, 1.0, 1.25]]
+
+def slope_errors(data: Centred, *, penalty: ArrayLike, sigma: float) -> SlopeErrors:
+    """The exact errors of `resampled_ridge`, whose truth is the least-squares fit.
+
+    >>> errors = slope_errors(Centred.of([-1, 1], [0, 3]), penalty=[0, 2], sigma=8**0.5)
+    >>> errors.bias.round(9), errors.spread.round(9), errors.total.round(9)
+    (array([0.  , 0.75]), array([2., 1.]), array([2.  , 1.25]))
     """
     kept = shrinkage(data, penalty=penalty)
-    parts = np.stack([(1 - kept) * data.target, kept * sigma]) / data.singular_values
-    bias, spread = np.linalg.norm(parts, axis=-1)
-    return np.stack([bias, spread, np.hypot(bias, spread)], axis=-1)
+    bias = np.linalg.norm((1 - kept) * data.target / data.singular_values, axis=-1)
+    spread = np.linalg.norm(kept * sigma / data.singular_values, axis=-1)
+    return SlopeErrors(bias, spread, np.hypot(bias, spread))
 
 
 def lasso(data: Centred, *, penalty: ArrayLike) -> Floats:
@@ -155,11 +169,13 @@ def lasso(data: Centred, *, penalty: ArrayLike) -> Floats:
     [[2.0], [1.0], [0.0]]
     """
     penalties = _checked(penalty)
-    gram, moments = data.factor.T @ data.factor, data.target @ data.factor
+    gram = data.factor.T @ data.factor
+    moments = data.target @ data.factor
     path = np.zeros((*penalties.shape, len(moments)))
     slopes = np.zeros(len(moments))
     for index, value in np.ndenumerate(penalties):
-        path[index] = slopes = _coordinate_descent(gram, moments, value / 2, slopes)
+        slopes = _coordinate_descent(gram, moments, value / 2, slopes)
+        path[index] = slopes
     return path
 
 
@@ -167,26 +183,6 @@ def ridge_penalties(data: Centred, *, count: int = 60) -> Floats:
     """Rising penalties, from keeping 99% of the weakest direction to keeping 1% of the strongest."""
     squares = data.singular_values**2 if len(data.singular_values) else np.ones(1)
     return np.geomspace(squares[-1] / 99, squares[0] * 99, count)
-
-
-def trading_penalties(data: Centred, *, sigma: float) -> Floats:
-    """Rising penalties, from next to none, past the least total of `slope_errors`, to plainly too much."""
-    least, most = ridge_penalties(data, count=2)
-    wide = np.geomspace(least / 1e12, most, 600)
-    total = slope_errors(data, penalty=wide, sigma=sigma)[:, 2]
-    end = wide[total <= 1.35 * total[0]][-1]
-    return np.geomspace(min(end / 100, least), end, 200)
-
-
-def visible_penalty(data: Centred) -> float:
-    """A round penalty that at least halves the weakest direction, and moves the slopes by a fifth.
-
-    >>> visible_penalty(Centred.of([-1, 1], [0, 4]))
-    2.4
-    """
-    grid, start = ridge_penalties(data), ridge(data, penalty=0)
-    moved = np.linalg.norm(ridge(data, penalty=grid) - start, axis=1) >= np.linalg.norm(start) / 5
-    return float(f"{max(1.2 * data.singular_values[-1] ** 2, grid[moved.argmax()]):.2g}")
 
 
 def lasso_limit(data: Centred) -> float:
@@ -207,16 +203,6 @@ def first_zero(data: Centred) -> float:
     return float(1 / np.max(drift / start))
 
 
-def round_the_corner(data: Centred) -> tuple[float, float]:
-    """Two lasso penalties to sweep between: before the first zero, and after it with a slope still left."""
-    corner, limit = first_zero(data), lasso_limit(data)
-    grid = np.geomspace(max(corner, limit * 1e-9), limit, 40)
-    sizes = np.abs(lasso(data, penalty=grid)).sum(axis=1)
-    visibly_shrunk = grid[np.argmax(sizes <= 0.8 * np.abs(ridge(data, penalty=0)).sum())]
-    end = float(min(max(2.5 * corner, visibly_shrunk), (2 * corner + limit) / 3))
-    return max(0.55 * corner, end / 30), end
-
-
 def _checked(penalty: ArrayLike) -> Floats:
     penalties = np.array(penalty, dtype=float)
     if not np.all(np.isfinite(penalties) & (penalties >= 0)):
@@ -232,23 +218,27 @@ def _coordinate_descent(gram: Floats, moments: Floats, threshold: float, start: 
     slopes = start.copy()
     for _ in range(1000):
         for j in np.flatnonzero(np.diag(gram)):
-            pull = moments[j] - gram[j] @ slopes + gram[j, j] * slopes[j]
-            slopes[j] = (pull - np.clip(pull, -threshold, threshold)) / gram[j, j]
-        _slide(gram, moments, threshold, slopes)
-        # At the minimum the data's pull on a slope equals the penalty's, or is too weak to move it off zero.
-        pulls = moments - gram @ slopes
-        unbalanced = np.where(slopes, np.abs(pulls - threshold * np.sign(slopes)), np.abs(pulls) - threshold)
-        if np.all(unbalanced <= 1e-13 * (np.abs(moments) + np.abs(gram) @ np.abs(slopes))):
+            moment = moments[j] - gram[j] @ slopes + gram[j, j] * slopes[j]
+            soft_thresholded = moment - np.clip(moment, -threshold, threshold)
+            slopes[j] = soft_thresholded / gram[j, j]
+        _active_set_step(gram, moments, threshold, slopes)
+        # The optimality conditions: zᵀe is λ/2 with the slope's sign, or within ±λ/2 where the slope is zero.
+        scores = moments - gram @ slopes
+        violations = np.where(
+            slopes, np.abs(scores - threshold * np.sign(slopes)), np.abs(scores) - threshold
+        )
+        if np.all(violations <= 1e-13 * (np.abs(moments) + np.abs(gram) @ np.abs(slopes))):
             return slopes
     raise ValueError("the lasso does not settle on these columns: leave out a nearly dependent one")
 
 
-def _slide(gram: Floats, moments: Floats, threshold: float, slopes: Floats) -> None:
+def _active_set_step(gram: Floats, moments: Floats, threshold: float, slopes: Floats) -> None:
     """Head straight for the best slopes with the present signs, dropping any that reach zero on the way.
 
     One slope at a time, collinear columns would take millions of sweeps to go down their valley.
     """
-    while len(active := np.flatnonzero(slopes)):
+    while slopes.any():
+        active = np.flatnonzero(slopes)
         block = gram[np.ix_(active, active)]
         downhill = (moments - gram @ slopes - threshold * np.sign(slopes))[active]
         # The slight damping keeps dependent columns solvable, and does not move the minimum.

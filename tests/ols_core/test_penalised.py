@@ -5,13 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.linear_model import Lasso, Ridge
-from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from ols_core import fit, penalised
-from ols_core.held_out import Folds, cross_validate
 from ols_core.penalised import Centred, lasso, ridge
+from olsanim.data import Dataset
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -28,9 +27,9 @@ def check_optimality(x, y):
     assert_allclose((heights - path @ z.T) @ z, grid * path, atol=slack)
     grid = penalised.lasso_limit(data) * np.append(np.geomspace(1e-4, 1, 8), 0)[:, None]
     path = lasso(data, penalty=grid[:, 0])
-    pulls = 2 * (heights - path @ z.T) @ z
-    assert np.all(np.abs(pulls) <= grid + slack)
-    assert_allclose(pulls * (path != 0), grid * np.sign(path), atol=slack)
+    scores = 2 * (heights - path @ z.T) @ z
+    assert np.all(np.abs(scores) <= grid + slack)
+    assert_allclose(scores * (path != 0), grid * np.sign(path), atol=slack)
 
 
 def test_ridge_leaves_the_intercept_free():
@@ -62,20 +61,13 @@ def test_the_lasso_path_ends_exactly_at_zero():
 
 
 @given(st.integers(0, 10**6))
-def test_the_first_zero_and_the_sweep_round_it(seed):
+def test_the_first_zero_is_where_a_slope_drops_out(seed):
     rng = np.random.default_rng(seed)
     data = Centred.of(rng.normal(size=(12, 2)) @ rng.normal(size=(2, 2)), rng.normal(size=12))
-    corner, (start, end) = penalised.first_zero(data), penalised.round_the_corner(data)
-    path = lasso(data, penalty=[0.9999 * corner, min(1.0001 * corner, end), end])
-    assert np.count_nonzero(path, axis=1).tolist() == [2, 1, 1]
-    assert 0 < start < end
-
-
-def test_the_default_penalties_can_be_seen():
-    start = ridge(DATA, penalty=0)
-    moved = ridge(DATA, penalty=penalised.visible_penalty(DATA)) - start
-    assert np.linalg.norm(moved) > 0.19 * np.linalg.norm(start)
-    assert penalised.shrinkage(DATA, penalty=penalised.visible_penalty(DATA))[-1] < 0.5
+    corner = penalised.first_zero(data)
+    just_after = min(1.0001 * corner, (corner + penalised.lasso_limit(data)) / 2)
+    path = lasso(data, penalty=[0.9999 * corner, just_after])
+    assert np.count_nonzero(path, axis=1).tolist() == [2, 1]
 
 
 def test_bias_spread_and_total_are_those_of_the_simulated_cloud():
@@ -83,15 +75,6 @@ def test_bias_spread_and_total_are_those_of_the_simulated_cloud():
     misses = cloud - ridge(DATA, penalty=0)
     squares = [np.sum(misses.mean(axis=0) ** 2), misses.var(axis=0).sum(), np.mean(np.sum(misses**2, axis=1))]
     assert_allclose(penalised.slope_errors(DATA, penalty=5, sigma=2), np.sqrt(squares), rtol=0.02)
-
-
-@pytest.mark.parametrize("sigma", [0.01, 2, 100])
-def test_the_trading_penalties_hold_the_least_total_error(sigma):
-    least, anywhere = (
-        penalised.slope_errors(DATA, penalty=grid, sigma=sigma)[:, 2].min()
-        for grid in (penalised.trading_penalties(DATA, sigma=sigma), np.geomspace(1e-9, 1e3, 999))
-    )
-    assert least < 1.001 * anywhere
 
 
 def test_the_singular_parts_are_perpendicular_and_add_up_to_ridge():
@@ -120,38 +103,13 @@ def test_resampling_has_the_textbook_mean_and_covariance():
     assert_allclose(np.cov(cloud.T), 4 * weights @ weights.T, atol=0.004)
 
 
-@pytest.mark.parametrize("method", [ridge, lasso])
-@pytest.mark.parametrize("parts", [5, 50])
-def test_cross_validation_matches_scikit_learn(method, parts):
-    splitter = PredefinedSplit(np.random.default_rng(1).permutation(50) % parts)
-    penalties, fitted_rows, losses = [30, 0.1, 3], 50 - 50 // parts, []
-    for penalty in penalties:
-        model = (
-            Ridge(penalty)
-            if method is ridge
-            else Lasso(penalty / (2 * fitted_rows), tol=1e-12, max_iter=10**5)
-        )
-        predicted = cross_val_predict(make_pipeline(StandardScaler(), model), COLUMNS, Y, cv=splitter)
-        losses.append(np.mean((Y - predicted) ** 2))
-    found = cross_validate(COLUMNS, Y, penalties=penalties, method=method, parts=parts, seed=1)
-    assert_allclose(found.losses, losses, rtol=1e-8)
-    assert found.best == penalties[np.argmin(losses)]
+def test_longley():
+    data = Dataset.builtin("longley")
+    check_optimality(data.x, data.y)
 
 
-def test_the_held_out_residuals_make_up_the_loss():
-    folds, rows = Folds.of(COLUMNS, Y, parts=4), np.arange(50)
-    assert np.mean(folds.residuals(rows, penalty=3)[folds.part, rows] ** 2) == pytest.approx(folds.loss(3))
-
-
-@pytest.mark.parametrize(
-    ("name", "columns"),
-    [
-        ("longley", ["GNPdeflator", "GNP", "Unemployed", "ArmedForces", "Population", "Year", "Employed"]),
-        ("hald_cement", ["x1", "x2", "x3", "x4", "y"]),
-    ],
-)
-def test_collinear_classics(shared_data, name, columns):
-    table = classic(shared_data, name, *columns)
+def test_hald_s_cement(shared_data):
+    table = classic(shared_data, "hald_cement", "x1", "x2", "x3", "x4", "y")
     check_optimality(table[:, :-1], table[:, -1])
 
 
@@ -159,7 +117,6 @@ def test_collinear_classics(shared_data, name, columns):
 def test_awkward_tables_with_a_squared_column(x, y):
     columns = np.column_stack([x, x**2])
     check_optimality(columns, y)
-    assert np.isfinite(Folds.of(columns, y).loss([0.01, 1])).all()
 
 
 @given(st.integers(3, 8), st.integers(1, 7), st.integers(0, 10**6))

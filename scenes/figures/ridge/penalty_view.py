@@ -1,0 +1,276 @@
+"""Penalised fits: two slopes' bowl of RSS with a penalty bowl under it, and the map below them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ols_core import Problem
+from ols_core.arrays import Floats
+from ols_core.lessons.ridge import norm_ball, outward_directions
+from ols_core.penalised import Centred, ridge, shrinkage, singular_parts
+from olsanim.stage.geometry import unit
+from olsanim.stage.kit import (
+    DOT,
+    GROUND,
+    SURFACE,
+    Box,
+    Colour,
+    Derived,
+    Gap,
+    Group,
+    Mark,
+    Signal,
+    Switch,
+    TextSize,
+    Tween,
+    Width,
+    Window,
+    lerp,
+    math,
+)
+from olsanim.stage.panel import Points, array
+from olsanim.stage.panels.bowl import BowlView
+from olsanim.stage.panels.paraboloid import Paraboloid
+from olsanim.stage.shapes import Shape, Strokes
+from olsanim.stage.signals import Live
+
+_TOP = 1.75  # the height of the sum's rim, where the floor is 2 deep
+_HOVER = 0.7  # the height of the loss bowl's bottom, in depths of that bowl
+_TO_SCREEN = (1, -1)  # turns a direction on the map into one on the screen
+
+
+class Region(NamedTuple):
+    """A shaded part of the map."""
+
+    fill: Mark
+    outline: Mark
+
+
+class NamedArrow(NamedTuple):
+    arrow: Mark
+    name: Mark
+
+
+class SingularParts(NamedTuple):
+    """Ridge's slopes as arrows across and along the valley, over dotted lines for least squares."""
+
+    unshrunk: Mark
+    across: NamedArrow
+    along: NamedArrow
+
+    @property
+    def marks(self) -> list[Mark]:
+        return [self.unshrunk, *self.across, *self.along]
+
+
+class PenaltyView(BowlView):
+    """The loss over two slopes, plus the share `added` of the ridge penalty, which has a bowl of its own.
+
+    Both have one vertical scale, so the sum's height is the loss's plus the penalty's at every point.
+    The picture is made to suit `shown_penalty`, and reaches out to slopes of length `reach`.
+    `bottom` moves the map, as another draw of the noise would.
+    """
+
+    def __init__(
+        self,
+        parent: Group,
+        box: Box,
+        data: Centred,
+        names: Sequence[str],
+        *,
+        shown_penalty: float,
+        reach: float,
+    ) -> None:
+        self.data = data
+        self.reach = reach
+        self.shown_penalty = shown_penalty
+        self.loss = data.bowl()
+        self.penalised_loss = data.bowl(penalty=shown_penalty)
+        self.penalty = Signal(0.0)
+        self.added = Signal(0.0)
+        self.bottom: Switch[Floats] = Switch(self.loss.optimum)
+
+        weakest = data.singular_values[-1] ** 2
+        self.depth = float(np.clip(shown_penalty / 1.5, weakest, 3.5 * weakest)) * reach**2 / data.rows
+        self._tallest = _HOVER + 1 + (self.penalised_loss.minimum - self.loss.minimum) / self.depth
+
+        first, second = (f"slope {math(f'β_{j}')} of {name}" for j, name in enumerate(names, start=1))
+        super().__init__(parent, box, self._sum, self.depth, (first, second))
+        self.loss_axis.set(0.0)
+        self.reframe(self._steady_outline).finish()
+        self.penalty_bowl = self.mark(lambda _: self._penalty_bowl(), SURFACE - 1)
+        self.path(self._zero_lines, "muted", width=Width.HAIRLINE, opacity=0.55, z=GROUND + 3).shown()
+
+    def _sum(self) -> Problem:
+        if self.added():
+            return self.data.bowl(penalty=self.penalty() * self.added())
+        return replace(self.loss, optimum=self.bottom())
+
+    # The camera
+
+    def frame_round(self, *points: ArrayLike, pad: float = 0.08) -> Tween:
+        """Zoom the map to hold these points, with one scale for both slopes and contours to suit."""
+        held = np.vstack([np.reshape(part, (-1, 2)) for part in points])
+        window = Window.around(held, pad)
+        past_the_points = 2 * float(np.quantile(self.loss.excess(held), 0.99))
+        along_the_window = self.loss.curvatures[-1] * window.size.max() ** 2 / 4
+        highest = max(0.7 * float(self.loss.excess(np.zeros(2))), 4 * self.depth)
+        rim = min(max(past_the_points, along_the_window), highest)
+        return self.look_at(lambda: self.one_scale(window)) & self.cut_at(rim)
+
+    def frame_bowls(self) -> Tween:
+        """Zoom to the bowls of the loss and of the penalty."""
+        rims = np.vstack([self.loss.contours(self.depth)[0], norm_ball(self.reach)])
+        window = Window.around(rims, pad=0.02)
+        return self.look_at(lambda: self.one_scale(window)) & self.cut_at(self.depth)
+
+    def broadside(self) -> Tween:
+        """Look across the way that the minimum moves, as far as the ticked edges allow."""
+        move = unit(ridge(self.data, penalty=self.shown_penalty) - self.loss.optimum)
+        azimuths = np.radians([24, 8, 62])
+        seen = np.abs(move[0] * np.cos(azimuths) - move[1] * np.sin(azimuths))
+        first_good_enough = azimuths[np.minimum(seen, 0.6).argmax()]
+        return self.turn(np.degrees(first_good_enough), 19)
+
+    def side(self) -> float:
+        """1 if the loss bowl is seen to the right of zero, and -1 if to the left."""
+        return float(np.copysign(1, self.loss.optimum @ self._rightwards()))
+
+    def _rightwards(self) -> Floats:
+        return np.asarray(self.basis()[0, :2])
+
+    def _steady_outline(self) -> Floats:
+        """Room for the sum from the start, so that the camera rests while the bowl rises."""
+        window = self.window()
+        rim = np.clip(self.penalised_loss.contours(self.depth, 25)[0], window.low, window.high)
+        top = self.on_floor(rim) + np.array([0, 0, _TOP])
+        return self.to_world(np.vstack([self.on_floor(self.corners()), top]))
+
+    # Heights
+
+    def _rise(self, loss: ArrayLike) -> Floats:
+        return np.asarray(np.asarray(loss) / self.depth * _TOP / self._tallest)
+
+    def height(self, share: ArrayLike) -> Floats:
+        lifted = self.problem().minimum - self.loss.minimum
+        return self._rise(_HOVER * self.depth + np.asarray(share) * self.rim() + lifted)
+
+    def loss_height(self, points: Floats) -> Floats:
+        """Of the loss alone."""
+        return self._rise(_HOVER * self.depth + self.loss.excess(points))
+
+    def penalty_height(self, points: Floats, penalty: float) -> Floats:
+        """Of a penalty alone."""
+        return self._rise(self.data.ridge_cost(points, penalty=penalty))
+
+    def on_penalty_bowl(self, points: Floats) -> Floats:
+        lifted = self.on_floor(points)
+        lifted[..., 2] = self.penalty_height(points, self.penalty())
+        return lifted
+
+    # Marks
+
+    def _zero_lines(self) -> Floats:
+        x_low, x_high, y_low, y_high = self.window()
+        return self.clipped([(x_low, 0), (x_high, 0), (np.nan, np.nan), (0, y_low), (0, y_high)])
+
+    def _penalty_bowl(self) -> list[Shape]:
+        edge = self.reach * np.eye(2)
+        bottom = self.to_screen(np.zeros(3))
+        under_the_edge = self.to_screen(self.on_floor(edge))
+        rise = under_the_edge[0, 1] - self.to_screen(self.on_penalty_bowl(edge))[0, 1]
+        seen = Paraboloid.seen(bottom, under_the_edge - bottom, max(float(rise), 0.5))
+        circles = np.linspace(0.2, 1, 5)[:, None, None] * norm_ball(self.reach)[::3]
+        *rings, rim = self.to_screen(self.on_penalty_bowl(circles))
+        return [
+            *seen.shapes(self.theme, "column", 0.8),
+            Strokes(rings, self.theme.rgba("column", 0.35), Width.HAIRLINE),
+            Strokes([rim], self.theme.rgba("column"), Width.THIN),
+        ]
+
+    def callout(self, words: Live[str], point: Points, colour: Colour) -> list[Mark]:
+        """A label on a leader, on the side of the valley that is far from zero."""
+        across, _ = outward_directions(self.data)
+        start = Derived(lambda: self.on_floor(array(point)))
+        end = Derived(lambda: start() + self.on_floor(0.17 * self.window().size.min() * across))
+        return [
+            self.segments(start, end, colour, width=Width.HAIRLINE, opacity=0.8, z=DOT),
+            self.label(words, end, colour, toward=across * _TO_SCREEN, gap=Gap.TIGHT, size=TextSize.LABEL),
+        ]
+
+    def bowl_names(self) -> list[Mark]:
+        """Labels on the rims of the two bowls, on the sides where they are apart."""
+        towards_the_loss = Derived(lambda: self.side() * self._rightwards())
+
+        def on_loss_rim() -> Floats:
+            rim = self.problem().contours(self.rim())[0]
+            return self.on_surface(rim[np.argmax(rim @ towards_the_loss())])
+
+        penalty_name = self.label(
+            "penalty",
+            lambda: self.on_penalty_bowl(-self.reach * towards_the_loss()),
+            "column",
+            toward=lambda: (-self.side(), -0.6),
+            size=TextSize.LABEL,
+        )
+        loss_name = self.label(
+            lambda: "RSS + penalty" if self.added() > 0.1 else "RSS",
+            on_loss_rim,
+            "surface",
+            toward=lambda: (0.25 * self.side(), -1),
+            gap=Gap.WIDER,
+            size=TextSize.LABEL,
+        )
+        return [penalty_name, loss_name]
+
+    def sinking_marker(self, point: Points, sunk: Callable[[], float]) -> Sequence[Mark]:
+        """A marker on the surface, which can be `sunk` to the penalty's bowl."""
+
+        def raised() -> float:
+            at = array(point)
+            return float(lerp(1.0, self.on_penalty_bowl(at)[2] / self.on_surface(at)[2], sunk()))
+
+        return self.marker(point, raised=raised)
+
+    def _region(self, outline: Callable[[], Floats], colour: Colour) -> Region:
+        points = Derived(outline)
+        return Region(self.area(points, colour, opacity=0.16), self.path(points, colour, width=Width.MEDIUM))
+
+    def constraint(self, radius: Callable[[], float], power: Callable[[], float]) -> Region:
+        """The slopes that pay one penalty. It lies on the penalty's bowl, which looks flat from above."""
+        return self._region(lambda: self.on_penalty_bowl(norm_ball(radius(), power=power())), "column")
+
+    def contour_through(self, point: Points) -> Region:
+        def outline() -> Floats:
+            return self.on_floor(self.loss.contours(self.loss.excess(array(point)), 241))
+
+        return self._region(outline, "residual")
+
+    def singular_parts(self, penalty: Callable[[], float]) -> SingularParts:
+        def corners(strength: float) -> Floats:
+            parts = singular_parts(self.data, penalty=strength)
+            return self.on_floor(np.cumsum([np.zeros(2), *parts], axis=0))
+
+        now = Derived(lambda: corners(penalty()))
+
+        def part(index: int, name: str, colour: Colour, outside: Floats) -> NamedArrow:
+            start = Derived(lambda: now()[index])
+            end = Derived(lambda: now()[index + 1])
+            label = self.label(
+                lambda: f"{name}: {shrinkage(self.data, penalty=penalty())[index]:.0%} kept",
+                lambda: (start() + end()) / 2,
+                colour,
+                toward=outside * _TO_SCREEN,
+                size=TextSize.LABEL,
+            )
+            return NamedArrow(self.arrow(start, end, colour, z=DOT), label)
+
+        across, along = outward_directions(self.data)
+        return SingularParts(
+            unshrunk=self.path(corners(0), "optimum", width=Width.MEDIUM, dash="dotted"),
+            across=part(0, "across", "surface", outside=-along),
+            along=part(1, "along", "ink", outside=across),
+        )
