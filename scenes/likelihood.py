@@ -3,23 +3,30 @@
 from typing import Annotated
 
 import numpy as np
-from olsanim.scenes.figures.likelihood.beliefs import BeliefPlot, ProductPlot
-from olsanim.scenes.figures.likelihood.bells import Bell, Bells, LinePlot
-from olsanim.scenes.figures.likelihood.profiles import BellPlot, ProfilePlot
+from olsanim.scenes.figures.likelihood.bells import Bells, DensityPlot, NoiseDensity
+from olsanim.scenes.figures.likelihood.line_plot import LinePlot
+from olsanim.scenes.figures.likelihood.negative_log import LOGARITHM, NEGATIVE_LOGARITHM
+from olsanim.scenes.figures.likelihood.posterior import PosteriorPlot, Updating
+from olsanim.scenes.figures.likelihood.product import ProductPlot
+from olsanim.scenes.figures.likelihood.profile import ProfilePlot
 
-from ols_core import likelihood
-from ols_core.lessons.likelihood import Pivot
-from ols_core.likelihood import Belief, Evidence, SlopeEvidence
+from ols_core.lessons.likelihood import ShuffledRows, SlopeLikelihood, SlopeProfile, two_figures
+from ols_core.likelihood import ellipse_mass
+from olsanim.data import Dataset
 from olsanim.errors import UserError
 from olsanim.stage.kit import (
     FRONT,
     Derived,
+    Duration,
     Lesson,
+    Mark,
     Plot,
     Positive,
+    Radius,
     Readout,
     Seed,
     Signal,
+    Width,
     beat,
     draw,
     fade,
@@ -30,7 +37,7 @@ from olsanim.stage.kit import (
     percent,
     show,
     tint,
-)  # fmt: skip
+)
 from olsanim.stage.numerals import power_of_ten
 from olsanim.stage.panels.progress import run_to
 
@@ -38,8 +45,13 @@ DENSITY = math("p(residual(e)) ∝ σ^(-1) exp(-residual(e^2) slash (2 σ^2))")
 PRODUCT = "likelihood " + math("= product_i p(residual(e_i))")
 SQUARES = math('-log "likelihood" = sum_i residual(e_i^2) slash (2 σ^2) + "constant"')
 ABSOLUTES = math('-log "likelihood" = sum_i residual(abs(e_i)) slash b + "constant"')
-SIGMA, TAU = math("σ"), math("τ")
-FAN = 24
+SIGMA = math("σ")
+TAU = math("τ")
+ELLIPSES_NOTE = f"Ellipses hold {percent(ellipse_mass(1))} and {percent(ellipse_mass(2))}."
+
+LINES_IN_THE_FAN = 24
+MOST_STEMS = 80
+MOST_LAPLACE_ROWS = 1000
 
 
 class Likelihood(Lesson):
@@ -53,235 +65,321 @@ class Likelihood(Lesson):
     seed: Annotated[Seed, "for the fan of lines, and the order in which rows arrive"] = 0
 
     def setup(self) -> None:
-        self.table = table = self.data.first_predictor()
+        self.table = self.data.first_predictor()
         rows = self.drawn.first_predictor()
-        sample = table.sample(1000, keep_influential=False)
-        # A fair sample can miss a rare value of x, whereas the drawn rows always hold its extremes.
-        self.pivot = pivot = Pivot.of(table.fit, (sample if np.ptp(sample.x) else rows).fit)
-        natural = float(table.y.std() / table.x.std())
-        self.tau = Signal(self.prior_sd or float(f"{natural:.2g}"))
-        if not natural / 1000 <= self.tau() <= natural * 1000:
-            raise UserError(
-                f"prior_sd is too far from this table's slopes to draw. Try about {number(natural, 2)}."
-            )
-        self.slope, self.bell = Signal(pivot.slope - 0.7 * pivot.reach), Bell(pivot.sigma)
-        self.sign = float(np.copysign(1, pivot.slope))
-        self.beta = Derived(lambda: pivot.line(self.slope(), laplace=self.bell.laplace()))
-
+        self.profile = self.slope_profile(rows)
         self.main, self.side = self.layout.body.split(0.6, 0.4)
-        self.plot = LinePlot(self.stage, self.layout.body, rows, pivot).shown()
-        self.line = self.plot.lines(self.beta, self.bell.colour)
-        self.bells = Bells(self.plot, self.beta, self.bell)
-        self.tilt = Readout("slope", self.slope, self.bell.colour, abs(pivot.slope) + pivot.reach)
-        self.product = Readout("likelihood", self.tiny_product, "residual", like=f"{self.tiny_product()}⁰")
-        self.own_up("")
+        self.plot = LinePlot(self.stage, self.layout.body, rows, self.profile).shown()
+        self.set_up_likelihood()
+        self.set_up_posterior(rows)
+        self.standing_note(self.first_predictor_note())
 
-    def own_up(self, words: str) -> None:
-        self.note(f"Only {self.x_name} is used. {words}".strip() if len(self.data.x_names) > 1 else words)
+    def slope_profile(self, rows: Dataset) -> SlopeProfile:
+        sample = self.table.sample(MOST_LAPLACE_ROWS, keep_influential=False)
+        if not np.ptp(sample.x):
+            # A fair sample can miss a rare value of x, whereas the drawn rows always hold its extremes.
+            sample = rows
+        return SlopeProfile.of(self.table.fit, sample.fit)
 
-    def tiny_product(self) -> str:
-        """Far too small for a float, so it is written from its logarithm."""
-        logarithm = float(self.pivot.log_likelihood(self.slope(), sigma=self.bell.sigma()))
-        power, rest = divmod(round(logarithm / np.log(10), 9), 1)
-        return f"{min(10**rest, 9.9):.1f}×{power_of_ten(int(power))}"
+    def set_up_likelihood(self) -> None:
+        profile = self.profile
+        self.poor_slope = profile.slope - 0.7 * profile.half_range
+        self.slope = Signal(self.poor_slope)
+        self.density = NoiseDensity(profile.sigma)
+        self.beta = Derived(lambda: profile.line(self.slope(), laplace=self.density.laplace()))
+
+        self.line = self.plot.lines(self.beta, self.density.colour)
+        self.bells = Bells(self.plot, self.beta, self.density)
+        self.least_squares_line = self.plot.lines(
+            profile.line(profile.slope), "optimum", width=Width.MEDIUM, dash="dotted"
+        )
+        residuals = self.plot.residuals(self.beta)
+        self.stem_residuals = residuals[:: 1 + len(residuals) // MOST_STEMS]
+        self.density_plot = DensityPlot(
+            self.stage,
+            self.side,
+            self.density,
+            residual=self.bells.first_residual,
+            other_residuals=self.stem_residuals,
+        )
+        self.profile_plot = ProfilePlot(self.stage, self.side, profile, self.slope, self.density)
+        steepest = abs(profile.slope) + profile.half_range
+        self.slope_readout = Readout("slope", self.slope, self.density.colour, like=steepest)
+
+    def set_up_posterior(self, rows: Dataset) -> None:
+        table = self.table
+        is_drawn = np.isin(table.row_numbers, rows.row_numbers)
+        shuffled = ShuffledRows(table.x[:, 0] - self.profile.x_mean, table.y, first=is_drawn, seed=self.seed)
+        updating = Updating(shuffled, sigma=self.profile.sigma, tau=self.first_tau())
+        self.updating = updating
+        self.posterior_plot = PosteriorPlot(
+            self.stage, self.side, updating, x_name=self.x_name, is_rising=self.profile.slope >= 0
+        )
+        fan = Derived(lambda: updating.posterior().draws(LINES_IN_THE_FAN, seed=self.seed))
+        self.fan_of_lines = self.plot.lines(fan, updating.colour, width=Width.HAIRLINE)
+        self.fan_as_dots = self.posterior_plot.dots(fan, updating.colour, radius=Radius.TINY)
+        self.rows_readout = Readout(
+            "rows", lambda: f"{round(updating.rows_shown()):,}", "data", like=f"{table.n:,}"
+        )
+
+    def first_tau(self) -> float:
+        scale = self.profile.slope_scale
+        tau = self.prior_sd or two_figures(scale)
+        if not scale / 1000 <= tau <= scale * 1000:
+            raise UserError(
+                f"prior_sd is too far from this table's slopes to draw. Try about {number(scale, 2)}."
+            )
+        return tau
+
+    def written_likelihood(self) -> str:
+        """It is far too small for a float, so it is written from its logarithm."""
+        logarithm = float(self.profile.log_likelihood(self.slope(), sigma=self.density.sigma()))
+        exponent, fraction = divmod(round(logarithm / np.log(10), 9), 1)
+        mantissa = min(10**fraction, 9.9)
+        return f"{mantissa:.1f}×{power_of_ten(int(exponent))}"
 
     def swap(self, old: Plot, new: Plot) -> None:
-        self.play(hide(old).during(0, 0.45), show(new).during(0.55, 1), run_time=0.8)
+        self.play(hide(old).during(0, 0.45), show(new).during(0.55, 1), run_time=Duration.SHORT)
 
     @beat
     def bells_on_the_line(self) -> None:
         """A bell lies across the line at each row's x."""
-        plot, bells = self.plot, self.bells
         self.say("Why square the residuals? Ask which line makes these rows most likely.")
-        self.play(draw(plot.points), run_time=1.8)
-        self.play(draw(self.line), run_time=1.6)
+        self.play(draw(self.plot.points), run_time=Duration.MEDIUM)
+        self.play(draw(self.line), run_time=Duration.MEDIUM)
+        self.raise_one_bell()
+        self.read_its_height()
+        self.multiply_the_heights()
+
+    def raise_one_bell(self) -> None:
         self.say(
             f"Suppose that the noise {math('ε')} follows a Gaussian {tint('fit', 'bell')}, of width {SIGMA}."
         )
-        self.own_up(f"The fit is exact, so {SIGMA} is made up." if self.table.fit.exact else "")
-        x, y = plot.rows.x[:, 0], plot.rows.y
-        others = (y - plot.at(self.beta, x)[:, 1])[:: 1 + len(y) // 80]
-        self.face = face = BellPlot(self.stage, self.side, self.bell, bells.first_residual, others)
-        self.play(plot.box.to(self.main), fade(0.45, plot.points), run_time=1.2)
-        self.play(show(bells.marks, face).during(0, 0.2), bells.first.to(1.0), draw(face.curve), run_time=1.8)
-        self.play(draw(*face.width), run_time=0.8)
-        self.say(
-            f"The bell’s {tint('residual', 'height')} at a row’s residual {math('e')} says how likely that row is."
+        if self.table.fit.exact:
+            self.note(f"The fit is exact, so {SIGMA} is made up.")
+        self.play(self.plot.box.to(self.main), fade(0.45, self.plot.points), run_time=Duration.SHORT)
+        self.play(
+            show(self.bells.marks, self.density_plot).during(0, 0.2),
+            self.bells.first_raised.to(1.0),
+            draw(self.density_plot.curve),
+            run_time=Duration.MEDIUM,
         )
+        self.play(draw(*self.density_plot.sigma_arrow), run_time=Duration.SHORT)
+
+    def read_its_height(self) -> None:
+        height = tint("residual", "height")
+        self.say(f"The bell’s {height} at a row’s residual {math('e')} says how likely that row is.")
         self.show_formula(DENSITY)
-        self.play(draw(*face.stem))
-        self.play(self.slope.through(self.pivot.slope, self.slope()), run_time=3.2)
+        self.play(draw(*self.density_plot.stem), run_time=Duration.SHORT)
+        self.play(self.slope.through(self.profile.slope, self.poor_slope), run_time=Duration.LONGER)
+
+    def multiply_the_heights(self) -> None:
+        density_plot = self.density_plot
         self.say(
             f"For independent rows, all those heights multiply into the {tint('residual', 'likelihood')}."
         )
-        drawn = f" {len(others)} heights are drawn." * (len(others) < len(y))
-        self.own_up(f"The product is over all {self.data.n:,} rows.{drawn}")
+        stems = len(self.stem_residuals)
+        if stems < self.drawn.n:
+            self.note(f"The product is over all {self.data.n:,} rows, and {stems} heights are drawn.")
+        else:
+            self.note(f"The product is over all {self.data.n:,} rows.")
         self.show_formula(PRODUCT)
-        self.readouts(self.tilt, self.product)
-        self.play(bells.rest.to(1.0), hide(face.width, face.stem[2]), run_time=1.2)
-        self.play(draw(*face.crowd), run_time=2.0)
+        widest = f"{self.written_likelihood()}⁰"
+        self.readouts(self.slope_readout, Readout("likelihood", self.written_likelihood, "residual", widest))
+        self.play(
+            self.bells.rest_raised.to(1.0),
+            hide(density_plot.sigma_arrow, density_plot.stem_name),
+            run_time=Duration.SHORT,
+        )
+        self.play(draw(*density_plot.other_stems), run_time=Duration.LONG)
 
     @beat
     def likeliest_line(self) -> None:
         """Tilting the line changes the product, which peaks at least squares."""
-        pivot = self.pivot
+        best = self.profile.slope
         self.say("Tilt the line too far either way, and the product collapses.")
-        self.own_up("The line turns about the mean point.")
-        self.profile = ProfilePlot(self.stage, self.side, pivot, self.slope, self.bell)
-        self.meanwhile(self.slope.to(pivot.slope - pivot.reach))
-        self.swap(self.face, self.profile)
-        self.play(self.slope.to(pivot.slope + pivot.reach), run_time=4.0)
-        self.profile.traced.set(True)
-        self.say(
-            f"The likeliest slope is {tint('optimum', number(pivot.slope))}: exactly that of least squares."
+        self.note("The line turns about the mean point.")
+        self.meanwhile(self.slope.to(best - self.profile.half_range))
+        self.swap(self.density_plot, self.profile_plot)
+        self.play(self.slope.to(best + self.profile.half_range), run_time=Duration.LONGER)
+        self.profile_plot.is_traced.set(True)
+
+        self.say(f"The likeliest slope is {tint('optimum', number(best))}: exactly that of least squares.")
+        self.note("The curve scores each slope. It is not the slope’s probability.")
+        self.play(
+            self.slope.to(best), show(self.profile_plot.least_squares).during(0.6, 1), run_time=Duration.LONG
         )
-        self.own_up("The curve scores each slope. It is not the slope’s probability.")
-        self.play(self.slope.to(pivot.slope), show(self.profile.best).during(0.6, 1), run_time=2.4)
 
     @beat
     def negative_log(self) -> None:
         """The negative logarithm turns bells into parabolas, and the product into a sum of squares."""
-        pivot = self.pivot
         self.say("To see why, take minus the logarithm. Each bell becomes a parabola.")
         self.show_formula(math('-log p(residual(e)) = residual(e^2) slash (2 σ^2) + "constant"'))
-        self.own_up("Each curve is rescaled, and measured from its lowest point.")
-        self.readouts(self.tilt)
-        hide(self.face.crowd).finish()
-        self.swap(self.profile, self.face)
-        self.play(self.bell.logged.through(0.5, 1.0), run_time=3.8)
-        self.say(
-            f"The product becomes a sum of {tint('residual', 'squares')}, and the likeliest line makes it least."
-        )
+        self.note("Each curve is rescaled, and measured from its lowest point.")
+        self.readouts(self.slope_readout)
+        hide(self.density_plot.other_stems).finish()
+        self.swap(self.profile_plot, self.density_plot)
+        self.play(self.density.logged.through(LOGARITHM, NEGATIVE_LOGARITHM), run_time=Duration.LONGER)
+
+        squares = tint("residual", "squares")
+        self.say(f"The product becomes a sum of {squares}, and the likeliest line makes it least.")
         self.show_formula(SQUARES)
-        self.play(self.slope.to(pivot.slope - 0.7 * pivot.reach), run_time=2.2)
-        self.swap(self.face, self.profile)
-        self.play(self.slope.to(pivot.slope), run_time=2.4)
+        self.play(self.slope.to(self.poor_slope), run_time=Duration.LONG)
+        self.swap(self.density_plot, self.profile_plot)
+        self.play(self.slope.to(self.profile.slope), run_time=Duration.LONG)
 
     @beat
     def noise(self) -> None:
         """σ sharpens the peak without moving it."""
-        sigma, usual = self.bell.sigma, self.pivot.sigma
+        sigma = self.density.sigma
+        fitted = self.profile.sigma
         self.say("Wider bells blunt the peak and narrower ones sharpen it, but it stays at the same slope.")
         self.show_formula(DENSITY)
-        likeliest = f" The likeliest {SIGMA} is {number(usual)}, the residuals’ root mean square."
-        self.own_up("The curve is scaled to its peak." + likeliest * (not self.table.fit.exact))
-        self.readouts(self.tilt, Readout(SIGMA, sigma, like=usual))
-        self.play(self.bell.logged.to(0.0), run_time=1.3)
-        self.play(sigma.through(1.7 * usual, 0.6 * usual, usual), run_time=4.4)
+        scaled = "The curve is scaled to its peak."
+        if self.table.fit.exact:
+            self.note(scaled)
+        else:
+            self.note(scaled, f"The likeliest {SIGMA} is {number(fitted)}, the residuals’ root mean square.")
+        self.readouts(self.slope_readout, Readout(SIGMA, sigma, like=fitted))
+        self.play(self.density.logged.to(0.0), run_time=Duration.MEDIUM)
+        self.play(sigma.through(1.7 * fitted, 0.6 * fitted, fitted), run_time=Duration.LONGER)
 
     @beat
     def laplace_noise(self) -> None:
         """Laplace noise gives the absolute loss."""
-        pivot, face = self.pivot, self.face
+        density_plot = self.density_plot
         self.say(f"Now suppose {tint('rival', 'Laplace noise')}, which has a sharp point.")
         self.show_formula(math("p(residual(e)) ∝ b^(-1) exp(-abs(residual(e)) slash b)"))
-        sampled = f" This fit uses {len(pivot.y):,} rows." if len(pivot.y) < self.data.n else ""
-        self.own_up(f"Its spread is the same: {math('b = σ slash sqrt(2)')}.{sampled}")
-        self.readouts(self.tilt)
-        hide(face.stem).finish()
-        self.swap(self.profile, face)
-        self.play(self.bell.laplace.to(1.0), show(face.gaussian).during(0, 0.4), run_time=2.2)
+        self.note(
+            f"Its spread is the same: {math('b = σ slash sqrt(2)')}.",
+            self.rows_used_note(len(self.profile.sample_y)),
+        )
+        self.readouts(self.slope_readout)
+        hide(density_plot.stem).finish()
+        self.swap(self.profile_plot, density_plot)
+        self.play(
+            self.density.laplace.to(1.0),
+            show(density_plot.gaussian_curve, density_plot.gaussian_name).during(0, 0.4),
+            run_time=Duration.LONG,
+        )
+
         self.say("Minus its logarithm is a V instead of a parabola.")
-        self.play(self.bell.logged.through(0.5, 1.0), run_time=3.0)
+        self.play(self.density.logged.through(LOGARITHM, NEGATIVE_LOGARITHM), run_time=Duration.LONGER)
+
         self.say(f"So the likeliest line has the least sum of {tint('rival', 'absolute')} residuals.")
         self.show_formula(ABSOLUTES)
-        self.swap(face, self.profile)
-        self.ghost = self.plot.lines(pivot.line(pivot.slope), "optimum", width=3.5, dash="dotted")
-        self.play(self.slope.to(pivot.absolute_slope), show(self.profile.rival, self.ghost), run_time=1.8)
+        self.swap(density_plot, self.profile_plot)
+        self.play(
+            self.slope.to(self.profile.absolute_slope),
+            show(self.profile_plot.least_absolute, self.least_squares_line),
+            run_time=Duration.MEDIUM,
+        )
 
     @beat
     def prior(self) -> None:
         """A prior is an ellipse and a fan of lines, and both tighten as rows arrive."""
-        plot, pivot, table = self.plot, self.pivot, self.table
-        order = likelihood.arrival_order(np.isin(table.row_numbers, plot.rows.row_numbers), seed=self.seed)
-        levers, ranks = table.x[order, 0] - pivot.centre, np.argsort(order[: plot.rows.n])
-        self.evidence = Evidence.of(np.column_stack([np.ones(table.n), levers]), table.y[order])
-        self.seen, self.sureness, arrived = Signal(0.0), Signal(1.0), Signal(0.0)
-        middle, spread = (table.y.min() + table.y.max()) / 2, float(np.ptp(table.y)) / 4
-        self.before = Derived(
-            lambda: Belief.prior([spread / max(self.sureness(), 1e-4), self.tau()], mean=[middle, 0])
-        )
-        self.after = Derived(lambda: self.evidence.update(self.before(), rows=self.seen(), sigma=pivot.sigma))
-        self.plane = plane = BeliefPlot(
-            self.stage,
-            self.side,
-            f"level at mean {self.x_name}",
-            self.before,
-            self.after,
-            self.seen,
-            self.sign,
-        )
-        fan = Derived(lambda: self.after().draws(FAN, seed=self.seed))
-        self.fan = [plot.lines(fan, plane.colour, width=1.5), plane.dots(fan, plane.colour, radius=4)]
+        example = self.plot_a_line_as_a_point()
+        self.show_the_prior(in_place_of=example)
+        strip = self.multiply_by_one_row()
+        self.add_the_other_rows(in_place_of=strip)
 
+    def plot_a_line_as_a_point(self) -> list[Mark]:
+        plot = self.plot
+        updating = self.updating
         self.say("Back to Gaussian noise. Plot each line as a point: its level and its slope.")
         self.show_formula(self.formula)
-        self.own_up("")
+        self.note()
         self.readouts()
-        one = Signal(self.before().mean)
+        beta = Signal(updating.prior().mean)
         example = [
-            plot.lines(one, "ink"),
-            *plot.level(one),
-            plane.dots(one, "ink", radius=10, glow=True, z=FRONT),
+            plot.lines(beta, "ink"),
+            *plot.level(beta),
+            self.posterior_plot.dots(beta, "ink", radius=Radius.LARGE, glow=True, z=FRONT),
         ]
-        leaving = hide(self.bells.marks, self.line, self.ghost, self.profile, plot.points)
-        self.play(leaving.during(0, 0.45), show(plane, example).during(0.55, 1), run_time=1.2)
-        self.play(
-            one.through(np.array([middle + spread, 0]), np.array([middle + spread, self.tau()])), run_time=3.4
-        )
+        leaving = hide(self.bells.marks, self.line, self.least_squares_line, self.profile_plot, plot.points)
+        arriving = show(self.posterior_plot, example)
+        self.play(leaving.during(0, 0.45), arriving.during(0.55, 1), run_time=Duration.SHORT)
+        higher = updating.level_mean + updating.level_sd
+        raised = np.array([higher, 0])
+        tilted = np.array([higher, updating.tau()])
+        self.play(beta.through(raised, tilted), run_time=Duration.LONGER)
+        return example
 
+    def show_the_prior(self, *, in_place_of: list[Mark]) -> None:
         self.say(f"A {tint('column', 'prior')} says which lines we expect before seeing any rows.")
-        mass = (
-            f"Ellipses hold {percent(likelihood.ellipse_mass(1))} and {percent(likelihood.ellipse_mass(2))}."
-        )
-        self.own_up(f"This example borrows its scale from the table. {mass}")
+        self.note("This example borrows its scale from the table.", ELLIPSES_NOTE)
         self.play(
-            show(plane.beliefs).during(0, 0.4), draw(*self.fan).during(0.3, 1), hide(example), run_time=2.4
+            show(self.posterior_plot.prior, self.posterior_plot.posterior).during(0, 0.4),
+            draw(self.fan_of_lines, self.fan_as_dots).during(0.3, 1),
+            hide(in_place_of),
+            run_time=Duration.LONG,
         )
 
-        self.say(
-            f"A row favours the {tint('residual', 'strip')} of lines that pass near it. Multiply the prior by that."
-        )
+    def multiply_by_one_row(self) -> list[Mark]:
+        updating = self.updating
+        word = tint("residual", "strip")
+        self.say(f"A row favours the {word} of lines that pass near it. Multiply the prior by that.")
         self.show_formula(math('fit("posterior") ∝ column("prior") × residual("likelihood")'))
-        self.own_up(f"{SIGMA} is taken as known. {mass}")
-        self.count = Readout(
-            "rows", lambda: f"{round(max(self.seen(), arrived())):,}", "data", like=f"{table.n:,}"
+        self.note(f"{SIGMA} is taken as known.", ELLIPSES_NOTE)
+        self.readouts(self.rows_readout)
+        self.plot.presence.set(updating.presence)
+        strip = self.posterior_plot.first_row_strip()
+        self.play(
+            show(self.plot.points),
+            updating.rows_previewed.to(1.0),
+            show(strip).during(0.4, 1),
+            run_time=Duration.MEDIUM,
         )
-        self.readouts(self.count)
-        plot.presence.set(lambda: np.clip(max(self.seen(), arrived()) - ranks, 0, 1))
-        self.strip = plane.strip(levers[0], table.y[order[0]], 2 * pivot.sigma)
-        self.play(show(plot.points), arrived.to(1.0), show(self.strip).during(0.4, 1), run_time=2.0)
-        self.play(self.seen.to(1.0), run_time=2.6)
+        self.play(updating.rows_used.to(1.0), run_time=Duration.LONG)
+        return strip
+
+    def add_the_other_rows(self, *, in_place_of: list[Mark]) -> None:
+        rows_used = self.updating.rows_used
         self.say(f"The result is the {tint('fit', 'posterior')}, and every new row tightens it.")
-        self.play(hide(self.strip).during(0, 0.3), self.seen.through(2.0, 3.0), run_time=1.6)
-        last = self.evidence.update(self.before(), rows=table.n, sigma=pivot.sigma)
-        closing = plane.close_in(last) & hide(plane.beliefs[:3])
-        self.play(run_to(self.seen, table.n), closing.during(0.5, 1), run_time=3.2)
+        self.play(hide(in_place_of).during(0, 0.3), rows_used.through(2.0, 3.0), run_time=Duration.MEDIUM)
+        last = self.updating.after(self.table.n)
+        closing_in = self.posterior_plot.close_in(last) & hide(self.posterior_plot.prior)
+        self.play(run_to(rows_used, self.table.n), closing_in.during(0.5, 1), run_time=Duration.LONGER)
 
     @beat
     def ridge_again(self) -> None:
         """With a flat prior on the level, the posterior's peak is ridge."""
-        plot, self.logged = self.plot, Signal(0.0)
-        self.few = few = SlopeEvidence.scant(self.evidence, sigma=self.pivot.sigma)
-        tau = min(float(f"{max(abs(few.slope) / 2.3, few.sd):.2g}"), self.tau())
-        which = "just" if few.rows < self.table.n else "all"
-        self.say(f"Use {which} {few.rows:,} rows, and a prior that the slope is zero, give or take {TAU}.")
-        self.own_up("The prior allows any level.")
-        self.readouts(self.count, Readout(TAU, lambda: number(self.tau()), "column", like=f"{number(tau)}0"))
-        self.factors = ProductPlot(self.stage, self.side, few, self.tau, self.logged)
-        self.meanwhile(self.sureness.to(0.0), self.seen.to(float(few.rows), geometric), run_time=0.8)
-        self.swap(self.plane, self.factors)
-        self.play(self.tau.to(tau, geometric), run_time=3.0)
+        likelihood = SlopeLikelihood.of_few_rows(self.updating.rows.factors, sigma=self.profile.sigma)
+        product_plot = ProductPlot(self.stage, self.side, likelihood, self.updating.tau)
+        self.narrow_the_prior(likelihood, product_plot)
 
         self.say("Take minus the logarithm, and the prior becomes a penalty on the slope.")
         self.show_formula(math("residual(sum_i e_i^2) + column(λ β_1^2), quad column(λ) = σ^2 slash τ^2"))
-        self.own_up("Curves are rescaled, and the squares are measured from their least sum.")
-        self.play(self.logged.through(0.5, 1.0), run_time=4.2)
+        self.note("Curves are rescaled, and the squares are measured from their least sum.")
+        self.play(product_plot.logged.through(LOGARITHM, NEGATIVE_LOGARITHM), run_time=Duration.LONGER)
+        self.draw_ridge(likelihood)
 
+    def narrow_the_prior(self, likelihood: SlopeLikelihood, product_plot: ProductPlot) -> None:
+        updating = self.updating
+        rows = likelihood.rows
+        if rows < self.table.n:
+            self.say(f"Use just {rows:,} rows, and a prior that the slope is zero, give or take {TAU}.")
+        else:
+            self.say(f"Use all {rows:,} rows, and a prior that the slope is zero, give or take {TAU}.")
+        self.note("The prior allows any level.")
+        narrow = min(likelihood.example_tau, updating.tau())
+        tau_readout = Readout(TAU, lambda: number(updating.tau()), "column", like=f"{number(narrow)}0")
+        self.readouts(self.rows_readout, tau_readout)
+        self.meanwhile(
+            updating.level_prior.to(0.0),
+            updating.rows_used.to(float(rows), geometric),
+            run_time=Duration.SHORT,
+        )
+        self.swap(self.posterior_plot, product_plot)
+        self.play(updating.tau.to(narrow, geometric), run_time=Duration.LONG)
+
+    def draw_ridge(self, likelihood: SlopeLikelihood) -> None:
         self.say(f"So squares come from Gaussian noise, and {tint('fit', 'ridge')} from a Gaussian prior.")
-        penalty = number((self.pivot.sigma / tau) ** 2)
-        self.own_up(f"The posterior’s peak is ridge, with {math('λ')} = {penalty} in the table’s own units.")
-        side = float(np.copysign(1, few.slope))
-        best = plot.named_line("least squares", few.line, "optimum", side, "dotted")
-        self.ridge = plot.named_line("ridge", self.after().mean, "fit", -side, "solid")
-        self.play(draw(*best, *self.ridge), fade(0.12, self.fan[0]), run_time=2.2)
+        penalty = number(likelihood.ridge_penalty(self.updating.tau()))
+        self.note(f"The posterior’s peak is ridge, with {math('λ')} = {penalty} in the table’s own units.")
+        is_rising = likelihood.slope >= 0
+        least_squares = self.plot.named_line(
+            "least squares", likelihood.line, "optimum", above=is_rising, dash="dotted"
+        )
+        ridge = self.plot.named_line("ridge", self.updating.posterior().mean, "fit", above=not is_rising)
+        self.play(draw(*least_squares, *ridge), fade(0.12, self.fan_of_lines), run_time=Duration.LONG)

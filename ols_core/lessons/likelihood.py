@@ -1,97 +1,279 @@
-"""A line that pivots among its rows, and how likely each slope is under Gaussian or Laplace noise."""
+"""What the `likelihood` lesson draws: the likelihood of each slope, and a posterior as rows arrive."""
 
 from dataclasses import dataclass
-from itertools import product
+from functools import cached_property
+from itertools import pairwise, product
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ols_core.arrays import Floats, Indices, frozen
+from ols_core._numerics.inputs import as_system
+from ols_core.arrays import Floats, Indices, Mask, frozen
 from ols_core.fitting import Fit
-from ols_core.likelihood import absolute_profile, gaussian_log_likelihood, laplace_log_likelihood, ml_sigma
+from ols_core.formulas import predict
+from ols_core.likelihood import (
+    GaussianPosterior,
+    absolute_profile,
+    gaussian_log_likelihood,
+    laplace_log_likelihood,
+    ml_sigma,
+)
 from ols_core.robust import least_absolute
 from ols_core.sampling import noise_level
 
+_ROWS_ARRIVING_SINGLY = 50
+_BATCHES = 60
+
+
+def noise_log_density(residuals: ArrayLike, *, sigma: float, laplace: float = 0.0) -> Floats:
+    """The log density of noise of standard deviation σ: Gaussian, or Laplace's for the share `laplace`.
+
+    >>> np.exp(noise_log_density([0, 1], sigma=1)).round(4)
+    array([0.3989, 0.242 ])
+    """
+    sizes = np.abs(residuals)
+    if_gaussian = gaussian_log_likelihood(sizes**2, sigma=sigma)
+    if_laplace = laplace_log_likelihood(sizes, scale=sigma / np.sqrt(2))
+    with np.errstate(divide="ignore"):
+        return np.asarray(np.logaddexp(if_gaussian + np.log(1 - laplace), if_laplace + np.log(laplace)))
+
+
+def towards_negative_log(negative_log: Floats, *, edge: float, amount: float, lowest: float = 0.0) -> Floats:
+    """A curve e⁻ˢ on its way to s / edge. By half-way its logarithm is taken, and then it turns over.
+
+    Past the edge the logarithm falls no further than `lowest`.
+
+    >>> [towards_negative_log(np.array([0, 1]), edge=4, amount=a).round(2).tolist() for a in (0, 0.5, 1)]
+    [[1.0, 0.37], [1.0, 0.75], [0.0, 0.25]]
+    """
+    # A power of the curve, rescaled, tends to its logarithm as the power tends to zero.
+    power = max((1 - 2 * amount) / max(edge, 1) ** amount, 1e-12)
+    fallen = np.expm1(-power * negative_log) / np.expm1(-power * edge) * (1 - power * np.exp(-edge))
+    turned = max(2 * amount - 1, 0)
+    return np.asarray((1 - turned) * np.maximum(1 - fallen, lowest) + turned * negative_log / edge)
+
+
+def two_figures(value: float) -> float:
+    """A value rounded, so that the one on screen is the one in use."""
+    return float(f"{value:.2g}")
+
 
 @dataclass(frozen=True, eq=False)
-class Pivot:
-    """Lines are (height at the mean x, slope), and each slope takes its likeliest height.
+class SlopeProfile:
+    """The profile likelihood of the slope, in which each slope takes its likeliest level.
 
-    Gaussian noise uses every row, through their sums. Laplace noise, with the same variance, uses the
-    sampled rows `x` (less `centre`) and `y`.
+    A line is (level at the mean x, slope). Gaussian noise uses every row, through their sums. Laplace noise,
+    with the same variance, uses a sample of the rows.
 
     >>> from ols_core import fit
     >>> table = fit([1, 2, 3, 4, 5], [3, 5, 7, 9, 16])
-    >>> pivot = Pivot.of(table, table)
-    >>> round(pivot.slope, 9), round(pivot.absolute_slope, 9)
+    >>> profile = SlopeProfile.of(table, table)
+    >>> round(profile.slope, 9), round(profile.absolute_slope, 9)
     (3.0, 2.0)
     """
 
     rows: int
-    centre: float
-    spread: float
-    height: float
+    x_mean: float
+    x_sd: float
+    y_mean: float
+    y_sd: float
     slope: float
     least_loss: float
     sigma: float
-    x: Floats
-    y: Floats
+    sample_x: Floats  # less `x_mean`
+    sample_y: Floats
     absolute_slope: float
 
     @classmethod
-    def of(cls, fit: Fit, sample: Fit) -> "Pivot":
+    def of(cls, fit: Fit, sample: Fit) -> "SlopeProfile":
         """From the straight-line fits of the whole table and of a sample of it."""
-        column = fit.design[:, 1]
-        centre = float(column.mean())
-        x = sample.design[:, 1] - centre
+        x = fit.design[:, 1]
+        x_mean = float(x.mean())
+        sample_x = sample.design[:, 1] - x_mean
         return cls(
             rows=fit.n,
-            centre=centre,
-            spread=float(column.std()),
-            height=float(fit.y.mean()),
+            x_mean=x_mean,
+            x_sd=float(x.std()),
+            y_mean=float(fit.y.mean()),
+            y_sd=float(fit.y.std()),
             slope=float(fit.coefficients[1]),
             least_loss=fit.rss / fit.n,
             sigma=noise_level(fit) if fit.exact else ml_sigma(fit),
-            x=frozen(x),
-            y=sample.y,
-            absolute_slope=float(least_absolute(x, sample.y)[1]),
+            sample_x=frozen(sample_x),
+            sample_y=sample.y,
+            absolute_slope=float(least_absolute(sample_x, sample.y)[1]),
         )
 
     @property
-    def reach(self) -> float:
+    def slope_scale(self) -> float:
+        """sd(y) / sd(x), the steepest slope that least squares could give."""
+        return self.y_sd / self.x_sd
+
+    @property
+    def half_range(self) -> float:
         """A change of slope that visibly spoils the fit, and passes the least absolute slope."""
-        visible = max(0.9, 4 / np.sqrt(self.rows)) * self.sigma / self.spread
+        visible = max(0.9, 4 / np.sqrt(self.rows)) * self.sigma / self.x_sd
         return float(max(visible, 1.4 * abs(self.absolute_slope - self.slope)))
 
-    def witnesses(self, x: Floats, y: Floats, *, count: int = 4) -> Indices:
+    def line(self, slope: float, *, laplace: float = 0.0) -> Floats:
+        """The line of this slope, the share `laplace` of the way from the Gaussian level to Laplace's."""
+        if not laplace:
+            return np.array([self.y_mean, slope])
+        median, _ = absolute_profile(self.sample_x, self.sample_y, slope)
+        return np.array([self.y_mean + laplace * (float(median) - self.y_mean), slope])
+
+    def predict(self, lines: Floats, x: Floats) -> Floats:
+        """The heights of a line, or of a stack of lines, at each x."""
+        return predict(lines, x - self.x_mean)
+
+    def band(self, sigmas: float) -> Floats:
+        """The heights this many σ above and below the two ends of the least-squares line."""
+        ends = predict(self.line(self.slope), [self.sample_x.min(), self.sample_x.max()])
+        return np.append(ends - sigmas * self.sigma, ends + sigmas * self.sigma)
+
+    def log_likelihood(self, slopes: ArrayLike, *, sigma: ArrayLike) -> Floats:
+        loss = self.least_loss + (self.x_sd * (np.asarray(slopes) - self.slope)) ** 2
+        return gaussian_log_likelihood(loss, sigma=sigma, rows=self.rows)
+
+    def laplace_log_likelihood(self, slopes: ArrayLike) -> Floats:
+        _, loss = absolute_profile(self.sample_x, self.sample_y, slopes)
+        return laplace_log_likelihood(loss, scale=self.sigma / np.sqrt(2), rows=self.rows)
+
+    def representative_rows(self, x: Floats, y: Floats, *, count: int = 4) -> Indices:
         """A few rows, spread along x and on their bells' flanks, whose own product peaks near `slope`.
 
         Rows picked blindly often favour another slope, and so seem to contradict the whole table.
         """
-        levers, residuals = x - self.centre, (y - self.height - self.slope * (x - self.centre)) / self.sigma
-        low, high = x.min() + 0.05 * np.ptp(x), min(x.min() + 0.88 * np.ptp(x), np.quantile(x, 0.99))
-        places = np.linspace(low, high, count)[:, None]
-        costs = 2 * count * np.abs(x - places) / np.ptp(x) + 0.6 * (np.abs(residuals) - 1.15) ** 2
-        sets = np.array(list(product(*np.argsort(costs, axis=1)[:, :7])))
-        imbalance = np.abs((levers * residuals)[sets].sum(axis=1)) / self.spread
-        crowding = (np.diff(np.sort(x[sets]), axis=1) < 0.1 * np.ptp(x)).sum(axis=1)
-        totals = costs[np.arange(count), sets].sum(axis=1) + 2 * imbalance + 2 * crowding
-        return np.unique(sets[totals.argmin()])
+        residuals = (y - self.predict(self.line(self.slope), x)) / self.sigma
+        first_place = x.min() + 0.05 * np.ptp(x)
+        last_place = min(x.min() + 0.88 * np.ptp(x), np.quantile(x, 0.99))
+        places = np.linspace(first_place, last_place, count)[:, None]
+        off_place = 2 * count * np.abs(x - places) / np.ptp(x)
+        off_flank = 0.6 * (np.abs(residuals) - 1.15) ** 2
+        costs = off_place + off_flank
 
-    def band(self, sigmas: float) -> Floats:
-        """The heights this many σ above and below the two ends of the least-squares line."""
-        ends = self.height + self.slope * np.array([self.x.min(), self.x.max()])
-        return np.append(ends - sigmas * self.sigma, ends + sigmas * self.sigma)
+        shortlists = np.argsort(costs, axis=1)[:, :7]
+        choices = np.array(list(product(*shortlists)))
+        scores = (x - self.x_mean) * residuals
+        imbalance = np.abs(scores[choices].sum(axis=1)) / self.x_sd
+        crowding = (np.diff(np.sort(x[choices]), axis=1) < 0.1 * np.ptp(x)).sum(axis=1)
+        totals = costs[np.arange(count), choices].sum(axis=1) + 2 * imbalance + 2 * crowding
+        return np.unique(choices[totals.argmin()])
 
-    def line(self, slope: float, *, laplace: float = 0.0) -> Floats:
-        """The line of this slope, the share `laplace` of the way from the Gaussian height to Laplace's."""
-        median = float(absolute_profile(self.x, self.y, slope)[0]) if laplace else self.height
-        return np.array([self.height + laplace * (median - self.height), slope])
 
-    def log_likelihood(self, slopes: ArrayLike, *, sigma: ArrayLike) -> Floats:
-        loss = self.least_loss + (self.spread * (np.asarray(slopes) - self.slope)) ** 2
-        return gaussian_log_likelihood(loss, sigma=sigma, rows=self.rows)
+@dataclass(frozen=True, eq=False)
+class RunningFactors:
+    """Rows in their order of arrival, as the triangular factor of [X, y] after each of `counts` rows.
 
-    def laplace_log_likelihood(self, slopes: ArrayLike) -> Floats:
-        loss = absolute_profile(self.x, self.y, slopes)[1]
-        return laplace_log_likelihood(loss, scale=self.sigma / np.sqrt(2), rows=self.rows)
+    The first fifty arrive singly and the rest in growing batches, so there are few factors for any n.
+
+    >>> factors = RunningFactors.of([[1], [1], [1]], [3, 6, 0])
+    >>> factors.posterior(GaussianPosterior.prior([1]), rows=2, sigma=1).mean.round(9)
+    array([3.])
+    """
+
+    counts: Floats
+    triangles: tuple[Floats, ...]
+
+    @classmethod
+    def of(cls, design: ArrayLike, y: ArrayLike) -> "RunningFactors":
+        rows = np.column_stack(as_system(design, y))
+        singly = min(len(rows), _ROWS_ARRIVING_SINGLY)
+        batch_ends = np.geomspace(singly, len(rows), _BATCHES).round().astype(int)
+        counts = np.union1d(np.arange(singly + 1), batch_ends)
+        triangles = [np.zeros((1, rows.shape[1]))]
+        for start, stop in pairwise(counts):
+            stacked = np.vstack([triangles[-1], rows[start:stop]])
+            triangles.append(np.asarray(np.linalg.qr(stacked, mode="r")))
+        return cls(frozen(counts.astype(float)), tuple(map(frozen, triangles)))
+
+    def posterior(self, prior: GaussianPosterior, *, rows: float, sigma: float) -> GaussianPosterior:
+        """After this many rows. Between two counts, the next batch has part of its weight."""
+        place = float(np.interp(rows, self.counts, np.arange(len(self.counts))))
+        before = min(int(place), len(self.counts) - 2)
+        part = place - before
+        earlier = np.sqrt(1 - part) * self.triangles[before]
+        later = np.sqrt(part) * self.triangles[before + 1]
+        seen = np.vstack([earlier, later])
+        return prior.given(seen[:, :-1], seen[:, -1], sigma=sigma)
+
+
+@dataclass(frozen=True, eq=False)
+class ShuffledRows:
+    """A table's rows in a seeded order, led by those marked `first`. Nothing is computed until it is read.
+
+    >>> x = np.array([0.0, 1.0, 2.0])
+    >>> int(ShuffledRows(x, x, first=x == 2).order[0])
+    2
+    """
+
+    x: Floats
+    y: Floats
+    first: Mask
+    seed: int = 0
+
+    @cached_property
+    def order(self) -> Indices:
+        shuffled = np.random.default_rng(self.seed).permutation(len(self.y))
+        is_first = self.first[shuffled]
+        return np.concatenate([shuffled[is_first], shuffled[~is_first]])
+
+    @cached_property
+    def ranks(self) -> Indices:
+        """When each of the `first` rows arrives, counting from zero."""
+        return np.argsort(self.order[: self.first.sum()])
+
+    @cached_property
+    def factors(self) -> RunningFactors:
+        design = np.column_stack([np.ones(len(self.y)), self.x[self.order]])
+        return RunningFactors.of(design, self.y[self.order])
+
+
+class NegativeLogs(NamedTuple):
+    """Minus the logarithms of a prior and of a likelihood, each measured from its least."""
+
+    prior: Floats
+    likelihood: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class SlopeLikelihood:
+    """The likelihood of the slope from the first `rows`, with a free level: a bell of width `sd`."""
+
+    rows: int
+    line: Floats
+    sd: float
+    sigma: float
+
+    @classmethod
+    def of_few_rows(cls, factors: RunningFactors, *, sigma: float) -> "SlopeLikelihood":
+        """Stop where the slope is nearest 3.5 widths from zero, so that a prior there still matters."""
+        flat = GaussianPosterior.prior([np.inf, np.inf])
+        after = {int(rows): factors.posterior(flat, rows=rows, sigma=sigma) for rows in factors.counts[3:]}
+        # The last row of a triangular factor holds 1 / sd of the slope, and the slope in units of that sd.
+        sharpest = after[max(after)].factor[1, 1]
+        with_a_slope = [rows for rows, posterior in after.items() if posterior.factor[1, 1] > 1e-6 * sharpest]
+        rows = min(with_a_slope, key=lambda rows: abs(abs(after[rows].target[1]) - 3.5))
+        return cls(rows, frozen(after[rows].mean), float(1 / after[rows].factor[1, 1]), sigma)
+
+    @property
+    def slope(self) -> float:
+        return float(self.line[1])
+
+    @property
+    def example_tau(self) -> float:
+        """The width of a prior at zero that visibly shrinks the slope, and still overlaps the likelihood."""
+        return two_figures(max(abs(self.slope) / 2.3, self.sd))
+
+    def negative_logs(self, slopes: Floats, *, tau: float) -> NegativeLogs:
+        """β² / 2τ² and RSS / 2σ²."""
+        return NegativeLogs((slopes / tau) ** 2 / 2, ((slopes - self.slope) / self.sd) ** 2 / 2)
+
+    def ridge_penalty(self, tau: float) -> float:
+        """λ = σ² / τ², for which the posterior's peak is ridge."""
+        return (self.sigma / tau) ** 2
+
+    def ridge_slope(self, tau: float) -> float:
+        """Where the sum of the two `negative_logs` is least, and so is RSS + λβ²."""
+        return self.slope / (1 + (self.sd / tau) ** 2)

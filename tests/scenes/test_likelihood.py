@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from olsanim.scenes.figures.likelihood.product import ProductPlot
 from plot_units import in_units
-from rehearsal import captions, drawn_dots, drawn_lines, rehearse, watch
+from rehearsal import drawn_dots, drawn_lines, rehearse, said, watch
 from scipy import stats
 from sklearn.linear_model import QuantileRegressor, Ridge
 
@@ -13,17 +14,24 @@ DATA = Dataset.builtin("line")
 X, Y = DATA.x[:, 0], DATA.y
 
 
-def said(data=None, settings=None, beats=()):
-    return " ".join(captions(rehearse("likelihood", data, settings, beats=beats)))
+def curve_of(plot, mark):
+    """A drawn curve's x and y values."""
+    (curve,) = drawn_lines(mark)
+    return in_units(plot, curve).T
+
+
+def product_plot(scene):
+    (plot,) = [child for child in scene.stage.children if isinstance(child, ProductPlot)]
+    return plot
 
 
 @pytest.fixture(scope="module")
 def frames():
-    """For each frame in which all the bells stand: the dials, and the stems' heights as drawn."""
+    """For each frame in which all the bells stand: the signals, and the stems' heights as drawn."""
 
     def look(scene):
         bells, plot = scene.bells, scene.plot
-        if bells.rest() < 1 or bells.stems.alpha() < 1:
+        if bells.rest_raised() < 1 or bells.stems.alpha() < 1:
             return None
         stems = np.array([in_units(plot, stem) for stem in drawn_lines(bells.stems)])
         rows = np.abs(stems[:, :1, 0] - X).argmin(axis=1)
@@ -33,13 +41,13 @@ def frames():
             assert np.interp(tip[1], down, across) == pytest.approx(tip[0], abs=1.5)
         residuals = Y - scene.beta()[0] - scene.beta()[1] * (X - X.mean())
         return {
-            "kind": (scene.bell.laplace(), scene.bell.logged()),
+            "kind": (scene.density.laplace(), scene.density.logged()),
             "heights": stems[:, 1, 0] - stems[:, 0, 0],
             "drawn": residuals[rows],
             "all": residuals,
-            "sigma": scene.bell.sigma(),
+            "sigma": scene.density.sigma(),
             "slope": scene.slope(),
-            "product": scene.tiny_product(),
+            "product": scene.written_likelihood(),
         }
 
     return watch("likelihood", look)
@@ -62,7 +70,9 @@ def test_stems_are_densities_then_squares_or_absolute_values(frames, kind, expec
 
 
 def test_the_readout_is_the_product_of_the_densities(frames):
-    for frame in (frame for frame in frames[::9] if frame["kind"] == (0, 0)):
+    gaussian = [frame for frame in frames if frame["kind"] == (0, 0)]
+    assert len({frame["product"] for frame in gaussian}) > 20
+    for frame in gaussian:
         written = frame["product"].replace("×10", "e").translate(str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789"))
         product = stats.norm.pdf(frame["all"], scale=frame["sigma"]).prod()
         assert float(written) / product == pytest.approx(1, abs=0.05)
@@ -75,10 +85,9 @@ def test_the_drawn_stems_also_favour_least_squares(frames):
 
 
 def test_the_two_negative_logs_keep_their_true_offset():
-    face = watch("likelihood", lambda scene: scene.face, beats=["laplace_noise"])[-1]
-    (e, laplace), (_, gaussian) = (
-        in_units(face, drawn_lines(c)[0]).T for c in (face.curve, face.gaussian[0])
-    )
+    plot = rehearse("likelihood", beats=["laplace_noise"]).lesson.density_plot
+    e, laplace = curve_of(plot, plot.curve)
+    _, gaussian = curve_of(plot, plot.gaussian_curve)
     sigma = (DATA.fit.rss / DATA.n) ** 0.5
     gap = stats.norm.logpdf(e, scale=sigma) - stats.laplace.logpdf(e, scale=sigma / 2**0.5)
     assert_allclose(8 * (laplace - gaussian), gap, atol=1e-6)
@@ -92,48 +101,56 @@ def test_laplace_noise_ends_on_the_least_absolute_line(frames):
 @pytest.fixture(scope="module")
 def ending():
     """The last frame, with the rows that are on screen."""
-    scene = watch("likelihood", lambda scene: scene, beats=["ridge_again"])[-1]
+    scene = rehearse("likelihood", beats=["ridge_again"]).lesson
     return scene, *in_units(scene.plot, drawn_dots(scene.plot.points)).T
 
 
 def test_the_posterior_peak_is_drawn_on_ridge(ending):
     scene, x, y = ending
-    reference = Ridge(DATA.fit.rss / DATA.n / scene.tau() ** 2).fit(x[:, None], y)
-    line = np.polyfit(*in_units(scene.plot, drawn_lines(scene.ridge[0])[0]).T, 1)
+    reference = Ridge(DATA.fit.rss / DATA.n / scene.updating.tau() ** 2).fit(x[:, None], y)
+    on_show = [mark for mark in scene.plot.marks() if mark.alpha() == 1 and drawn_lines(mark)]
+    (ridge,) = [mark for mark in on_show if mark.shapes()[0].colour == scene.theme.rgba("fit")]
+    line = np.polyfit(*curve_of(scene.plot, ridge), 1)
+    product = product_plot(scene)
     assert_allclose(line, [*reference.coef_, reference.intercept_], rtol=1e-6)
-    assert in_units(scene.factors, drawn_dots(scene.factors.peak))[0, 0] == pytest.approx(line[0])
+    assert in_units(product, drawn_dots(product.peak))[0, 0] == pytest.approx(line[0])
 
 
 def test_the_prior_and_the_likelihood_are_both_visible_at_the_peak(ending):
-    few, tau = ending[0].few, ending[0].tau()
-    assert np.exp(-few.surprises(few.ridge_slope(tau), tau=tau)).min() > 0.1
+    scene, x, y = ending
+    product = product_plot(scene)
+    ((peak, _),) = in_units(product, drawn_dots(product.peak))
+    standard_error = np.sqrt(DATA.fit.rss / DATA.n / (len(x) * x.var()))
+    deviations = np.array([peak / scene.updating.tau(), (peak - np.polyfit(x, y, 1)[0]) / standard_error])
+    assert np.exp(-(deviations**2) / 2).min() > 0.1
 
 
 def test_the_penalty_and_the_squares_add_up_to_the_drawn_sum(ending):
     scene, x, y = ending
-    (slopes, penalty), (_, rss), (_, total) = (
-        in_units(scene.factors, drawn_lines(curve)[0]).T for curve in scene.factors.curves
-    )
+    product = product_plot(scene)
+    slopes, penalty = curve_of(product, product.prior)
+    _, rss = curve_of(product, product.likelihood)
+    _, total = curve_of(product, product.posterior)
     assert_allclose(penalty + rss, total)
     squares = np.sum((y - y.mean() - np.outer(slopes, x - x.mean())) ** 2, axis=1)
-    charges = DATA.fit.rss / DATA.n * (slopes / scene.tau()) ** 2
+    charges = DATA.fit.rss / DATA.n * (slopes / scene.updating.tau()) ** 2
     assert_allclose(rss / penalty.max(), (squares - squares.min()) / charges.max(), atol=1e-9)
 
 
 def test_the_face_on_bell_is_the_gaussian_density():
-    face = watch("likelihood", lambda scene: getattr(scene, "face", None), beats=["bells_on_the_line"])[-1]
-    residuals, heights = in_units(face, drawn_lines(face.curve)[0]).T
+    plot = rehearse("likelihood", beats=["bells_on_the_line"]).lesson.density_plot
+    residuals, heights = curve_of(plot, plot.curve)
     assert_allclose(heights / heights.max(), np.exp(-(residuals**2) / (2 * DATA.fit.rss / DATA.n)), atol=1e-9)
 
 
 def test_the_posterior_is_that_of_the_rows_on_screen():
     def look(scene):
-        if hasattr(scene, "seen") and scene.seen() == 3:
+        if scene.updating.rows_used() == 3:
             return (
                 drawn_dots(scene.plot.points),
                 scene.plot.to_screen(np.column_stack([X, Y])),
-                scene.after(),
-                scene.before(),
+                scene.updating.posterior(),
+                scene.updating.prior(),
             )
         return None
 
@@ -146,7 +163,7 @@ def test_the_posterior_is_that_of_the_rows_on_screen():
 def test_a_rare_value_of_x_still_gives_every_row_its_say():
     rare = np.arange(30_000) == 7
     y = np.where(rare, 5, np.arange(30_000) % 2 - 0.5)
-    assert "The likeliest slope is 5:" in said(Dataset(rare * 1.0, y))
+    assert "The likeliest slope is 5:" in said(rehearse("likelihood", Dataset(rare * 1.0, y)))
 
 
 @pytest.mark.parametrize("spread", [0, 1e-9, 1e200])

@@ -1,131 +1,206 @@
-"""The noise's density, and the rows with a few such bells lying across their line."""
+"""The noise's density: lying across the line at a few rows, and face on."""
 
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import ArrayLike
+from olsanim.scenes.figures.likelihood.line_plot import LinePlot
+from olsanim.scenes.figures.likelihood.negative_log import axis_title, fading_out
 
 from ols_core.arrays import Floats
-from ols_core.lessons.likelihood import Pivot
-from ols_core.likelihood import noise_shape, towards_negative_log
-from olsanim.data import Dataset
-from olsanim.stage.geometry import Box
-from olsanim.stage.marks import DOT, FRONT, LINE, Group, Mark
-from olsanim.stage.panel import Dash, Points, array
-from olsanim.stage.panels.data import dot_radius, x_axis, y_axis
-from olsanim.stage.plot import Plot
-from olsanim.stage.signals import Derived, Live, Signal, Switch, lerp
-from olsanim.stage.theme import Colour, Mix
+from ols_core.lessons.likelihood import noise_log_density, towards_negative_log
+from olsanim.stage.kit import (
+    DOT,
+    DOWN,
+    FRONT,
+    Axis,
+    Box,
+    Colour,
+    Derived,
+    Group,
+    Mark,
+    Mix,
+    Plot,
+    Radius,
+    Signal,
+    TextSize,
+    Width,
+    lerp,
+    math,
+)
 
-# Closer together at the start, for the point of Laplace's density.
-_HALF = np.linspace(0, 1, 31) ** 1.4
+# Shares of half a bell's width. They are closer together at the start, for the point of Laplace's density.
+_HALF_BELL = np.linspace(0, 1, 31) ** 1.4
+_SIGMAS_FACE_ON = 4
+_DENSITY = math("p(e)")
 
 
-class Bell:
-    """The noise's density: Gaussian, or the share `laplace` of the way to Laplace's.
+class NoiseDensity:
+    """The noise that the lesson assumes: Gaussian, or the share `laplace` of the way to Laplace's.
 
     As `logged` goes from 0 to 1, its logarithm is taken and then turned over.
     """
 
     def __init__(self, sigma: float) -> None:
-        self.usual, self.sigma = sigma, Signal(sigma)
-        self.laplace, self.logged = Signal(0.0), Signal(0.0)
+        self.fitted_sigma = sigma
+        self.sigma = Signal(sigma)
+        self.laplace = Signal(0.0)
+        self.logged = Signal(0.0)
 
     def colour(self) -> Colour:
         return Mix("fit", "rival", self.laplace())
 
-    def width(self) -> float:
+    def half_width(self) -> float:
+        """The largest residual that a bell is drawn out to."""
         return (3 - 0.9 * self.logged()) * self.sigma()
+
+    def log_density(self, residuals: ArrayLike) -> Floats:
+        return noise_log_density(residuals, sigma=self.sigma(), laplace=self.laplace())
 
     def height(self, residuals: Floats) -> Floats:
         """The density, or its negative logarithm above the least, at scales that stay near 0.6."""
-        landmarks = np.append([0, self.width()], residuals)
-        density, surprise = noise_shape(landmarks, sigma=self.sigma(), laplace=self.laplace())
-        shape = towards_negative_log(np.minimum(surprise[2:], 50), edge=surprise[1], amount=self.logged())
-        scale = lerp(1.5 * self.usual * density[0], 0.32 * surprise[1], self.logged())
-        return np.asarray(shape * scale).reshape(residuals.shape)
-
-
-class LinePlot(Plot):
-    """The rows, each as large as its `presence`, with room for bells. Lines are (level at mean x, slope)."""
-
-    def __init__(self, parent: Group, box: Box, rows: Dataset, pivot: Pivot) -> None:
-        across = x_axis(rows, rows.x.max() + 0.1 * np.ptp(rows.x))
-        super().__init__(parent, box, across, y_axis(rows, *pivot.band(3), pad=0.03))
-        self.rows, self.pivot = rows, pivot
-        self.presence: Switch[Floats] = Switch(np.ones(rows.n))
-        self.points = self.dots(
-            np.column_stack([rows.x, rows.y]),
-            radius=lambda: dot_radius(max(1, round(self.presence().sum()))) * self.presence(),
-            z=DOT if rows.n <= 300 else LINE - 5,
-        )
-
-    def at(self, lines: Points, x: Floats) -> Floats:
-        """The points of a line, or of a stack of lines, at each x."""
-        beta = array(lines)
-        return np.stack(np.broadcast_arrays(x, beta[..., :1] + beta[..., 1:] * (x - self.pivot.centre)), -1)
-
-    def lines(self, lines: Points, colour: Live[Colour], *, width: float = 5.0, dash: Dash = "solid") -> Mark:
-        return self.path(lambda: self.at(lines, self.x_range()), colour, width=width, dash=dash)
-
-    def named_line(self, name: str, line: Floats, colour: Colour, side: float, dash: Dash) -> list[Mark]:
-        """A line with its name on the right, above it (`side` 1) or below (-1), where it is still in view."""
-        points = self.at(line, np.interp(np.linspace(0.05, 0.8, 16), (0, 1), self.x_range()))
-        inside = np.abs((points[:, 1] - self.y_axis.low) / (self.y_axis.high - self.y_axis.low) - 0.5) < 0.4
-        place, toward = points[np.flatnonzero(inside).max(initial=0)], (-side * np.sign(line[1]), -side)
-        return [self.lines(line, colour, dash=dash), self.label(name, place, colour, toward=toward, size=36)]
-
-    def level(self, line: Points) -> list[Mark]:
-        """A stem up to a line at the mean x."""
-        top = Derived(lambda: np.array([self.pivot.centre, array(line)[0]]))
-        foot = np.array([self.pivot.centre, self.y_axis.low])
-        return [
-            self.segments(foot, top, "ink", dash="dashed"),
-            self.label("level", lambda: (foot + top()) / 2, toward=(1, 0), size=36),
-        ]
+        peak = float(self.log_density(0.0))
+        edge = peak - float(self.log_density(self.half_width()))
+        negative_log = np.minimum(peak - self.log_density(residuals), 50)
+        shape = towards_negative_log(negative_log, edge=edge, amount=self.logged())
+        scale = lerp(1.5 * self.fitted_sigma * np.exp(peak), 0.32 * edge, self.logged())
+        return np.asarray(shape * scale)
 
 
 class Bells:
-    """The `bell` on its side across the `line`, at a few rows, and each row's stem out to it.
+    """The density on its side across a line at a few rows, and each row's stem out to it.
 
-    `first` raises one bell, and `rest` the others.
+    `first_raised` raises the bell of the row with the largest residual, and `rest_raised` the others.
     """
 
-    def __init__(self, plot: LinePlot, line: Callable[[], Floats], bell: Bell) -> None:
-        chosen = plot.pivot.witnesses(plot.rows.x[:, 0], plot.rows.y)
-        x, y = plot.rows.x[chosen, 0], plot.rows.y[chosen]
-        length = 0.23 * max(np.ptp(x), np.ptp(plot.rows.x) / 2)
-        centres, feet = Derived(lambda: plot.at(line, x)), np.column_stack([x, y])
-        self._residuals = residuals = Derived(lambda: y - centres()[:, 1])
-        self._first, self.first, self.rest = int(np.abs(residuals()).argmax()), Signal(0.0), Signal(0.0)
-        risen = Derived(lambda: np.where(np.arange(len(x)) == self._first, self.first(), self.rest()))
+    def __init__(self, plot: LinePlot, line: Callable[[], Floats], density: NoiseDensity) -> None:
+        chosen = plot.profile.representative_rows(plot.x, plot.y)
+        self._x = plot.x[chosen]
+        self._density = density
+        self._length = 0.23 * max(np.ptp(self._x), np.ptp(plot.x) / 2)
+        self._rows = np.column_stack([self._x, plot.y[chosen]])
+        self._centres = Derived(lambda: plot.points_on(line, self._x))
+        self._residuals = Derived(lambda: plot.residuals(line)[chosen])
+        self._first = int(np.abs(self._residuals()).argmax())
+        self.first_raised = Signal(0.0)
+        self.rest_raised = Signal(0.0)
+        self._curves = Derived(self._curve_points)
 
-        def out(offsets: Floats) -> Floats:
-            """The points of each row's curve at these offsets from the line."""
-            lengths = length * risen()[:, None] * bell.height(offsets)
-            return np.asarray(centres()[:, None] + np.stack([lengths, offsets], axis=-1))
-
-        def curves() -> Floats:
-            own, width = residuals()[:, None], bell.width()
-            offsets = np.hstack([np.minimum(own, -width) * _HALF[::-1], np.maximum(own, width) * _HALF])
-            return np.asarray(out(offsets)[risen() > 0])
-
-        def bases() -> Floats:
-            ends = outlines()[:, [-1, 0]].copy()
-            ends[..., 0] = x[risen() > 0, None]
-            return ends
-
-        outlines, tips = Derived(curves), Derived(lambda: out(residuals()[:, None])[:, 0])
-        self.stems = plot.path(
-            lambda: np.stack([feet, tips()], axis=1)[risen() > 0], "residual", width=6, z=FRONT
-        )
-        self.outlines = plot.path(outlines, bell.colour, width=3, z=DOT + 2)
-        self.marks = [
-            plot.area(lambda: np.hstack([outlines(), bases()]), bell.colour, opacity=0.16, z=DOT + 1),
-            plot.path(bases, "muted", width=1.5),
-            self.outlines,
-            self.stems,
-            plot.dots(feet, radius=lambda: 10 * risen(), z=FRONT - 1),
-        ]
+        self.stems = plot.path(self._stem_ends, "residual", width=Width.THICK, z=FRONT)
+        self.outlines = plot.path(self._curves, density.colour, width=Width.THIN, z=DOT + 2)
+        shading = plot.area(self._closed_curves, density.colour, opacity=0.16, z=DOT + 1)
+        bases = plot.path(self._base_ends, "muted", width=Width.HAIRLINE)
+        rows = plot.dots(self._rows, radius=lambda: Radius.LARGE * self._raised(), z=FRONT - 1)
+        self.marks = [shading, bases, self.outlines, self.stems, rows]
 
     def first_residual(self) -> float:
         return float(self._residuals()[self._first])
+
+    def _raised(self) -> Floats:
+        is_first = np.arange(len(self._x)) == self._first
+        return np.where(is_first, self.first_raised(), self.rest_raised())
+
+    def _on_bells(self, offsets: Floats) -> Floats:
+        """The points of each raised bell at its row of offsets from the line."""
+        lengths = self._length * self._raised()[:, None] * self._density.height(offsets)
+        points = self._centres()[:, None] + np.stack([lengths, offsets], axis=-1)
+        return np.asarray(points[self._raised() > 0])
+
+    def _curve_points(self) -> Floats:
+        residuals = self._residuals()[:, None]
+        half_width = self._density.half_width()
+        below = np.minimum(residuals, -half_width) * _HALF_BELL[::-1]
+        above = np.maximum(residuals, half_width) * _HALF_BELL
+        return self._on_bells(np.hstack([below, above]))
+
+    def _base_ends(self) -> Floats:
+        ends = self._curves()[:, [-1, 0]].copy()
+        ends[..., 0] = self._x[self._raised() > 0, None]
+        return ends
+
+    def _closed_curves(self) -> Floats:
+        return np.hstack([self._curves(), self._base_ends()])
+
+    def _stem_ends(self) -> Floats:
+        feet = self._rows[self._raised() > 0, None]
+        tips = self._on_bells(self._residuals()[:, None])
+        return np.hstack([feet, tips])
+
+
+class DensityPlot(Plot):
+    """The density face on, with a stem at one row's `residual`, and stems for some `other_residuals`."""
+
+    def __init__(
+        self,
+        parent: Group,
+        box: Box,
+        density: NoiseDensity,
+        *,
+        residual: Callable[[], float],
+        other_residuals: Floats,
+    ) -> None:
+        self._density = density
+        self._residual = residual
+        self._sigma = density.fitted_sigma
+        widest = _SIGMAS_FACE_ON * self._sigma
+        across = Axis(f"residual {math('e')}", -widest, widest)
+        super().__init__(parent, box, across, Axis(self._title, 0, 1.12, "none"))
+        self._grid = np.linspace(-widest, widest, 161)
+
+        curve = Derived(lambda: self._points(self._grid, laplace=density.laplace()))
+        self.curve = self.path(curve, density.colour).shown()
+        self.area(curve, density.colour, opacity=lambda: 0.2 * fading_out(density.logged())).shown()
+        self.sigma_arrow = self._sigma_arrow()
+
+        top = Derived(lambda: self._point(residual()))
+        self.stem_name = self.label(
+            _DENSITY, top, "residual", toward=lambda: (np.sign(residual()), -0.5), size=TextSize.BODY
+        )
+        self.stem = [
+            self.segments(lambda: top() * (1, 0), top, width=Width.MEDIUM),
+            self.dots(top, "residual"),
+            self.stem_name,
+        ]
+        tops = self._points(other_residuals)
+        self.other_stems = [
+            self.segments(tops * (1, 0), tops, opacity=0.6),
+            self.dots(tops, "residual", radius=Radius.SMALL),
+        ]
+        self.gaussian_curve = self.path(
+            lambda: self._points(self._grid), "fit", width=Width.THIN, dash="dashed"
+        )
+        self.gaussian_name = self._gaussian_name()
+
+    def _title(self) -> str:
+        return axis_title(
+            self._density.logged(), f"density {_DENSITY}", f"log {_DENSITY}", f"−log {_DENSITY}"
+        )
+
+    def _points(self, residuals: ArrayLike, *, laplace: float = 0.0) -> Floats:
+        """Points on a density, scaled to the peak of the one that is assumed now."""
+        peak = noise_log_density(0.0, sigma=self._sigma, laplace=self._density.laplace())
+        negative_log = peak - noise_log_density(residuals, sigma=self._sigma, laplace=laplace)
+        heights = towards_negative_log(negative_log, edge=8, amount=self._density.logged())
+        return np.column_stack([residuals, heights])
+
+    def _point(self, residual: float) -> Floats:
+        return np.asarray(self._points([residual])[0])
+
+    def _sigma_arrow(self) -> list[Mark]:
+        """On the side that the row's stem leaves free."""
+        flank = self._point(-np.copysign(self._sigma, self._residual()))
+        return [
+            self.segments((0, 0), self._point(0), "muted", dash="dotted"),
+            self.arrow(flank * (0, 1), flank, "ink", width=Width.MEDIUM),
+            self.label(math("σ"), flank * (0.5, 1), toward=DOWN, size=TextSize.BODY),
+        ]
+
+    def _gaussian_name(self) -> Mark:
+        """It moves from the bell's flank to high on the parabola."""
+        moved = Derived(lambda: self._density.logged() ** 3)
+        return self.label(
+            "Gaussian",
+            lambda: self._point(lerp(1.3, 3.6, moved()) * self._sigma),
+            "fit",
+            toward=lambda: (1 - 2 * moved(), -0.6),
+        )
