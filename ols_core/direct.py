@@ -1,6 +1,6 @@
-"""The three direct roads to β, as a textbook has them.
+"""The three direct solvers, as a textbook has them.
 
-Nothing is scaled, centred or refined here, so each shows the rounding error that is really its own. A road
+Nothing is scaled, centred or refined here, so each shows the rounding error that is really its own. A solver
 that meets a zero pivot has no answer, and returns NaN. For an answer to rely on, use `fit`.
 """
 

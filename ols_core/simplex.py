@@ -1,7 +1,7 @@
-"""Nelder–Mead, which needs no gradient: a simplex of trial points tumbles down the bowl."""
+"""The Nelder–Mead simplex search, which needs no gradient."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,12 +11,14 @@ from ols_core.arrays import Floats, Indices, frozen
 from ols_core.descent import Outcome, Run
 from ols_core.problem import Problem
 
+SimplexMove = Literal["reflection", "expansion", "contraction"]
+
 
 @dataclass(frozen=True, eq=False)
 class SimplexRun(Run):
-    """A run whose path is the best corner of each simplex.
+    """A run whose path is the best vertex of each simplex.
 
-    `simplices` has shape (steps + 1, p + 1, p), best corner first. `evaluations_so_far` counts the
+    `simplices` has shape (steps + 1, p + 1, p), best vertex first. `evaluations_so_far` counts the
     evaluations of the loss up to each simplex.
     """
 
@@ -35,9 +37,9 @@ def nelder_mead(
     steps: int = 1000,
     tolerance: float = 1e-4,
 ) -> SimplexRun:
-    """Reflect the worst corner through the others, then expand, contract or shrink, as scipy does it.
+    """Reflect the worst vertex through the others, then expand, contract or shrink, as scipy does it.
 
-    scipy stops once the corners, and their losses, are all within `tolerance` of the best. That can happen
+    scipy stops once the vertices, and their losses, are all within `tolerance` of the best. That can happen
     well above the bottom of a narrow valley, and then the outcome is "stalled".
 
     >>> run = nelder_mead(Problem.of([[1, -1], [1, 1]], [1, 3]))
@@ -63,14 +65,15 @@ def nelder_mead(
         result = minimize(loss_at, beta, method="Nelder-Mead", options=options)
         return result["final_simplex"][0], result.nfev, result.success
 
-    simplex, corners, stopped = advance(None)
-    simplices, evaluations = [simplex], [corners]
+    simplex, vertices, stopped = advance(None)
+    simplices = [simplex]
+    evaluations = [vertices]
     while True:
         simplex, used, stopped = advance(simplex)
         if stopped or len(simplices) > steps:
             break
         simplices.append(simplex)
-        evaluations.append(evaluations[-1] + used - corners)
+        evaluations.append(evaluations[-1] + used - vertices)
 
     path = np.array(simplices)[:, 0]
     loss = problem.loss(path)
@@ -81,3 +84,19 @@ def nelder_mead(
     return SimplexRun(
         frozen(path), frozen(loss), outcome, frozen(np.array(simplices)), frozen(np.array(evaluations))
     )
+
+
+def simplex_move(before: Floats, after: Floats) -> SimplexMove:
+    """The kind of step that leads from one simplex to the next. A shrink counts as a contraction.
+
+    A reflection keeps the volume, an expansion doubles it, and a contraction at least halves it.
+
+    >>> simplex_move(np.array([[0, 0], [2, 0], [1, 1]]), np.array([[1, -2], [0, 0], [2, 0]]))
+    'expansion'
+    """
+    old, new = (abs(np.linalg.det(vertices[1:] - vertices[0])) for vertices in (before, after))
+    if new > 1.5 * old:
+        return "expansion"
+    if new > 0.75 * old:
+        return "reflection"
+    return "contraction"

@@ -1,8 +1,11 @@
-"""Five solvers on one fit: their measured answers, and the geometry of each on a straight line's bowl."""
+"""Five solvers on one fit: their measured results, and the geometry of each on a straight line's bowl."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import Enum, auto
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,145 +14,180 @@ from ols_core.descent import Run, gradient_descent
 from ols_core.digits import slope_digits
 from ols_core.direct import solve_normal_equations, solve_qr, solve_svd
 from ols_core.fitting import Fit
+from ols_core.loss_geometry import start_point
 from ols_core.problem import Problem
 from ols_core.simplex import SimplexRun, nelder_mead
+from ols_core.singular import Svd2D
+
+
+class Solver(Enum):
+    NORMAL_EQUATIONS = auto()
+    QR = auto()
+    SVD = auto()
+    GRADIENT_DESCENT = auto()
+    NELDER_MEAD = auto()
+
+
+DIRECT = (Solver.NORMAL_EQUATIONS, Solver.QR, Solver.SVD)
+ITERATIVE = (Solver.GRADIENT_DESCENT, Solver.NELDER_MEAD)
+
+
+class Solution(NamedTuple):
+    """One solver's coefficients, the correct digits of their first slope, and what they cost.
+
+    `operations` is the textbook count of additions and multiplications, for working on every row.
+    """
+
+    coefficients: Floats
+    digits: int
+    operations: int
 
 
 @dataclass(frozen=True, eq=False)
-class Answers:
-    """The rows of `found` are from the normal equations, QR, the SVD, gradient descent and Nelder–Mead.
+class SolverResults:
+    """Every solver's solution of one fit, with the runs of the two iterative ones."""
 
-    `digits` counts the correct digits of each first slope.
-    `operations` are the textbook counts of additions and multiplications, for working on every row.
-    """
-
-    found: Floats
-    digits: tuple[int, ...]
-    operations: tuple[int, ...]
+    solutions: Mapping[Solver, Solution]
     rate: float
     descent: Run
     simplex: SimplexRun
 
+    def __getitem__(self, solver: Solver) -> Solution:
+        return self.solutions[solver]
 
-def five_answers(fit: Fit, *, start: Floats, rate: float, steps: int, tolerance: float) -> Answers:
+    def relative_cost(self, solver: Solver) -> float:
+        """A solver's operations, as a multiple of those of the normal equations."""
+        return self[solver].operations / self[Solver.NORMAL_EQUATIONS].operations
+
+
+def compare_solvers(
+    fit: Fit,
+    *,
+    steps: int,
+    start: Floats | None = None,
+    rate: float | None = None,
+    tolerance: float | None = None,
+) -> SolverResults:
     """Solve a fit five ways, and measure each first slope against the fit's own.
 
     A slope of zero has no digits to match, so they are then counted from the size of sd(y) / sd(x).
+    By default the searches start well up the bowl, gradient descent has about 0.6 of its limiting rate, and
+    Nelder–Mead stops within 0.00001 of sd(y).
 
     >>> from ols_core import fit
-    >>> found = five_answers(fit([0, 1, 2], [1, 3, 2]), start=np.ones(2), rate=0.2, steps=99, tolerance=1e-4)
-    >>> found.found[:, 1].round(3), [digits > 12 for digits in found.digits]
-    (array([0.5, 0.5, 0.5, 0.5, 0.5]), [True, True, True, False, False])
+    >>> results = compare_solvers(fit([0, 1, 2], [1, 3, 2]), steps=99)
+    >>> [results[solver].digits > 12 for solver in Solver]
+    [True, True, True, False, False]
     """
-    design, y, exact = fit.design, fit.y, float(fit.coefficients[1])
-    direct = solve_normal_equations(design, y), solve_qr(design, y), solve_svd(design, y).coefficients
-    descent = gradient_descent(fit.problem, rate=rate, start=start, steps=steps)
-    simplex = nelder_mead(fit.problem, start=start, steps=steps, tolerance=tolerance)
-    found = np.array([*direct, descent.coefficients, simplex.coefficients])
-    typical = float(y.std() / design[:, 1].std())
-    digits = tuple(round(slope_digits(slope, exact, typical=typical)) for slope in found[:, 1])
-    n, p = design.shape
-    by_qr = 2 * n * p**2 + 4 * n * p
-    costs = n * p * (p + 3) + p**3 // 3, by_qr, by_qr + 11 * p**3
-    searches = descent.steps * 4 * n * p, simplex.evaluations * 2 * n * (p + 1)
-    return Answers(frozen(found), digits, costs + searches, rate, descent, simplex)
+    problem = fit.problem
+    y_spread = float(fit.y.std())
+    if start is None:
+        start = start_point(problem, 2 * y_spread**2, along=0.6)
+    rate = rate or float(f"{0.6 * problem.rate_limit:.1g}")
+    descent = gradient_descent(problem, rate=rate, start=start, steps=steps)
+    simplex = nelder_mead(problem, start=start, steps=steps, tolerance=tolerance or 1e-5 * y_spread)
+
+    exact_slope = float(fit.coefficients[1])
+    typical_slope = y_spread / float(fit.design[:, 1].std())
+
+    def measured(coefficients: Floats, operations: int) -> Solution:
+        digits = slope_digits(coefficients[1], exact_slope, typical=typical_slope)
+        return Solution(coefficients, round(digits), operations)
+
+    n, p = fit.design.shape
+    normal_operations = n * p * (p + 3) + p**3 // 3
+    qr_operations = 2 * n * p**2 + 4 * n * p
+    solutions = {
+        Solver.NORMAL_EQUATIONS: measured(solve_normal_equations(fit.design, fit.y), normal_operations),
+        Solver.QR: measured(solve_qr(fit.design, fit.y), qr_operations),
+        Solver.SVD: measured(solve_svd(fit.design, fit.y).coefficients, qr_operations + 11 * p**3),
+        Solver.GRADIENT_DESCENT: measured(descent.coefficients, descent.steps * 4 * n * p),
+        Solver.NELDER_MEAD: measured(simplex.coefficients, simplex.evaluations * 2 * n * (p + 1)),
+    }
+    return SolverResults(solutions, rate, descent, simplex)
 
 
-def level_line(problem: Problem, coefficient: int) -> Floats:
+def normal_equation_direction(problem: Problem, coefficient: int) -> Floats:
     """The step from the optimum along the line where ∂L/∂β is zero for one coefficient, to one unit of loss.
 
     >>> problem = Problem.of([[1, 0], [1, 1], [1, 2]], [1, 3, 2])
-    >>> abs(problem.gradient(problem.optimum + level_line(problem, 0))).round(3)
+    >>> abs(problem.gradient(problem.optimum + normal_equation_direction(problem, 0))).round(3)
     array([0.   , 1.633])
     """
     along = problem.hessian[coefficient, ::-1] * (1, -1)
     return np.asarray(along / np.linalg.norm(problem.factor @ along))
 
 
-def mapped(problem: Problem, matrix: Floats) -> Problem:
-    """The same bowl over the coordinates Mβ."""
-    factor = np.linalg.solve(matrix.T, problem.factor.T).T
-    return Problem(frozen(np.asarray(factor, dtype=float)), frozen(matrix @ problem.optimum), problem.minimum)
-
-
 @dataclass(frozen=True, eq=False)
-class Factors:
-    """X = QR and X = UΣVᵀ for two columns, with V as the angle that it turns through.
+class Factorisations:
+    """X = QR and X = UΣVᵀ for two columns, as changes of coordinates that can be made part-way.
 
     Over the coordinates Rβ the bowl is round, with its bottom at Qᵀy. Over ΣVᵀβ it is too, at Uᵀy.
 
-    >>> factors = Factors.of(Problem.of([[1, 0], [1, 2]], [1, 3]), rows=2)
-    >>> np.allclose(factors.columns(factors.squared_up(1, 1)), np.eye(2))
+    >>> factors = Factorisations.of(Problem.of([[1, 0], [1, 2]], [1, 3]), rows=2)
+    >>> np.allclose(factors.columns(factors.qr_map(sheared=1, scaled=1)), np.eye(2))
     True
     """
 
-    triangle: Floats
-    singular_values: Floats
-    v_angle: float
+    r: Floats
+    svd: Svd2D
 
     @classmethod
-    def of(cls, problem: Problem, *, rows: int) -> "Factors":
-        triangle = np.linalg.qr(problem.factor).R * math.sqrt(rows)
-        triangle *= np.sign(triangle.diagonal())[:, None]
-        v = problem.directions[0] * math.copysign(1, problem.directions[0, 0])
-        return cls(frozen(triangle), frozen(np.sqrt(problem.curvatures * rows / 2)), math.atan2(v[1], v[0]))
+    def of(cls, problem: Problem, *, rows: int) -> "Factorisations":
+        r = np.linalg.qr(problem.factor).R * math.sqrt(rows)
+        r *= np.sign(r.diagonal())[:, None]
+        return cls(frozen(r), Svd2D.of(problem, rows=rows))
 
-    def squared_up(self, sheared: float, scaled: float) -> Floats:
+    @property
+    def projected_y(self) -> Floats:
+        """Qᵀy."""
+        return np.asarray(self.r @ self.svd.bowl.optimum)
+
+    @property
+    def row_directions(self) -> Floats:
+        """The directions in which each row of Rβ = Qᵀy goes on holding, the last row first."""
+        return np.asarray(np.linalg.inv(self.r).T, dtype=float)
+
+    def qr_map(self, *, sheared: float, scaled: float) -> Floats:
         """From I to R: a shear makes the columns perpendicular, and a stretch gives each length 1."""
-        lengths = self.triangle.diagonal()
-        shear = np.array([[1, sheared * self.triangle[0, 1] / lengths[0]], [0, 1]])
+        lengths = self.r.diagonal()
+        shear = np.array([[1, sheared * self.r[0, 1] / lengths[0]], [0, 1]])
         return np.asarray(lengths[:, None] ** scaled * shear)
 
-    def opened_out(self, turned: float, stretched: float) -> Floats:
-        """From I to ΣVᵀ: a turn lays the bowl's axes along the coordinates, and a stretch evens them."""
-        return np.asarray(self.singular_values[:, None] ** stretched * _turn(-turned * self.v_angle))
+    def svd_map(self, *, turned: float, stretched: float) -> Floats:
+        """From I to ΣVᵀ: a rotation lays the bowl's axes along the coordinates, and a stretch evens them."""
+        return self.svd.carry(np.eye(2), turned=turned, stretched=stretched).T
 
     def columns(self, matrix: Floats) -> Floats:
         """The columns of XM⁻¹, whose coefficients are Mβ, as rows of their parts along those of Q."""
-        return np.asarray(np.linalg.solve(matrix.T, self.triangle.T), dtype=float)
+        return np.asarray(np.linalg.solve(matrix.T, self.r.T), dtype=float)
 
 
-def levelling(problem: Problem, share: float) -> Floats:
-    """This share of the turn that lays the valley of a two-coefficient bowl along the first axis."""
-    across, up = problem.directions[-1]
-    return _turn(-share * math.atan2(up, across))
+def align_vertices(simplices: Floats) -> Floats:
+    """The same simplices, reordered so that a vertex which stays put keeps its place in the list.
 
-
-def _turn(angle: float) -> Floats:
-    return np.array([[math.cos(angle), -math.sin(angle)], [math.sin(angle), math.cos(angle)]])
-
-
-def tumbling(simplices: Floats) -> Floats:
-    """The same simplices, reordered so that a corner which stays put keeps its place in the list.
-
-    >>> tumbling(np.array([[[0], [1]], [[-1], [0]]]))[1].ravel()
+    >>> align_vertices(np.array([[[0], [1]], [[-1], [0]]]))[1].ravel()
     array([ 0, -1])
     """
-    ordered = simplices.copy()
-    for before, now in pairwise(ordered):
-        waiting = now.tolist()
-        stayed = [
-            waiting.pop(waiting.index(corner)) if corner in waiting else None for corner in before.tolist()
-        ]
-        now[:] = [corner or waiting.pop() for corner in stayed]
-    return frozen(ordered)
+    aligned = simplices.copy()
+    for before, after in pairwise(aligned):
+        unplaced = after.tolist()
+        kept = {}
+        for place, vertex in enumerate(before.tolist()):
+            if vertex in unplaced:
+                unplaced.remove(vertex)
+                kept[place] = vertex
+        after[:] = [kept[place] if place in kept else unplaced.pop() for place in range(len(after))]
+    return frozen(aligned)
 
 
-def simplex_move(before: Floats, after: Floats) -> str:
-    """What became of the worst corner, which is the last, in one step of Nelder–Mead.
-
-    >>> simplex_move(np.array([[0, 0], [2, 0], [1, 1]]), np.array([[1, -2], [0, 0], [2, 0]]))
-    'stretch'
-    """
-    old, new = (abs(np.linalg.det(corners[1:] - corners[0])) for corners in (before, after))
-    return "stretch" if new > 1.5 * old else "flip" if new > 0.75 * old else "pull in"
-
-
-def parting_zoom(gaps: Floats, *, most: int) -> int:
+def separating_zoom(gaps: Floats, *, most: int) -> int:
     """The power of ten that best shows the widest gap too small to see. Gaps are shares of half a picture.
 
-    >>> parting_zoom(np.array([0.5, 2e-5, 1e-9]), most=12)
+    >>> separating_zoom(np.array([0.5, 2e-5, 1e-9]), most=12)
     4
     """
-    unseen = float(gaps[gaps < 0.08].max(initial=0))
-    return max(0, min(most, math.floor(math.log10(0.8 / unseen)))) if unseen else 0
+    widest_unseen = float(gaps[gaps < 0.08].max(initial=0))
+    if not widest_unseen:
+        return 0
+    return max(0, min(most, math.floor(math.log10(0.8 / widest_unseen))))

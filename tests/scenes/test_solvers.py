@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from beat_ends import after, on_map
+from beat_ends import on_map
 from numpy.testing import assert_allclose
 from olsanim.scenes.solvers import Solvers
 from rehearsal import captions, drawn_dots, drawn_lines, faults, rehearse, watch
@@ -19,17 +19,17 @@ def texts(recording):
 
 
 def test_each_drawn_line_solves_one_normal_equation():
-    scene, _ = after(Solvers, "normal_equations")
-    for column, mark in zip(DESIGN.T, scene.marks[::3], strict=True):
-        (line,) = drawn_lines(mark)
+    scene = rehearse(Solvers, beats=["normal_equations"]).lesson
+    for column, equation in zip(DESIGN.T, [scene.intercept_equation, scene.slope_equation], strict=True):
+        (line,) = drawn_lines(equation.line)
         assert_allclose((DATA.y - on_map(scene.bowl, line) @ DESIGN.T) @ column, 0, atol=1e-7)
     assert_allclose(on_map(scene.bowl, drawn_dots(scene.marker[-1])), [BEST])
 
 
 def test_the_lines_of_qr_are_the_rows_of_the_triangular_system():
-    scene, _ = after(Solvers, "qr")
+    scene = rehearse(Solvers, beats=["qr"]).lesson
     q, r = np.linalg.qr(DESIGN)
-    for row, mark in zip((1, 0), scene.marks[:2], strict=True):
+    for row, mark in zip((1, 0), scene.back_substitution.row_lines, strict=True):
         (line,) = drawn_lines(mark)
         assert_allclose(on_map(scene.bowl, line) @ r[row], q[:, row] @ DATA.y)
 
@@ -39,7 +39,7 @@ def test_the_lines_of_qr_are_the_rows_of_the_triangular_system():
 )
 def test_the_shadows_of_y_are_its_parts_along_the_new_columns(beat, basis):
     def look(scene):
-        marks = scene.columns.shadows if hasattr(scene, "columns") else []
+        marks = scene.columns.shadows
         shapes = [shape for mark in marks if mark.opacity() == 1 for shape in mark.shapes()]
         return [shape.typeset.text.lstrip("−") for shape in shapes if isinstance(shape, TextShape)] or None
 
@@ -58,19 +58,20 @@ def test_the_svd_names_the_real_singular_values_and_keeps_the_whole_bowl_in_view
 
 
 def test_the_outlines_are_scipys_simplices():
-    scene, _ = after(Solvers, "nelder_mead")
-    run = ols_core.nelder_mead(DATA.fit.problem, start=scene.first, tolerance=1e-5 * DATA.y.std())
-    for outline, simplex in zip(drawn_lines(scene.marks[0]), run.simplices, strict=True):
+    scene = rehearse(Solvers, beats=["nelder_mead"]).lesson
+    run = ols_core.nelder_mead(DATA.fit.problem, start=scene.start, tolerance=1e-5 * DATA.y.std())
+    for outline, simplex in zip(drawn_lines(scene.triangle.outlines), run.simplices, strict=True):
         assert_allclose(np.sort(on_map(scene.bowl, outline[:3]), axis=0), np.sort(simplex, axis=0))
 
 
-def test_the_zoom_parts_exactly_the_roads_that_it_names():
-    scene, recording = after(Solvers, "zoom_in")
+def test_the_zoom_separates_exactly_the_solvers_that_it_names():
+    recording = rehearse(Solvers, beats=["zoom_in"])
+    scene = recording.lesson
     dots = np.vstack([drawn_dots(mark) for mark in scene.zoom.dots])
     gaps = np.linalg.norm(dots - dots[0], axis=1)
     assert gaps[:3].max() < 0.01
     assert gaps[3:].min() > 15
-    assert_allclose(scene.bowl.window().size * 1e5, scene.zoom.whole.size, rtol=1e-6)
+    assert_allclose(scene.bowl.window().size * 1e5, scene.zoom.whole_map.size, rtol=1e-6)
     assert captions(recording)[-1] == "Magnified ×100,000, gradient descent and Nelder–Mead miss the bottom."
 
 
@@ -81,15 +82,16 @@ def test_the_zoom_readout_passes_between_the_powers_of_ten():
 
 
 def test_the_zoom_stays_on_the_rows_when_x_is_far_from_zero():
-    scene, _ = after(Solvers, "zoom_in", Dataset(1e15 + np.round(DATA.x[:, 0] * 0.9), DATA.y))
+    scene = rehearse(Solvers, Dataset(1e15 + np.round(DATA.x[:, 0] * 0.9), DATA.y), beats=["zoom_in"]).lesson
     window = scene.plot.window()
     assert 1e15 - 1 < window.x_low < window.x_high < 1e15 + 10
     assert window.y_low < DATA.y.mean() < window.y_high
 
 
 def test_the_digits_on_screen_are_measured_on_this_run():
-    scene, recording = after(Solvers, "scorecard", settings={"learning_rate": 0.03, "steps": 300})
-    descent = ols_core.gradient_descent(DATA.fit.problem, rate=0.03, start=scene.first, steps=300)
+    recording = rehearse(Solvers, settings={"learning_rate": 0.03, "steps": 300}, beats=["scorecard"])
+    scene = recording.lesson
+    descent = ols_core.gradient_descent(DATA.fit.problem, rate=0.03, start=scene.start, steps=300)
     digits = round(ols_core.correct_digits(descent.coefficients[1], BEST[1]))
     assert {str(digits), f"{300 * 4 * DESIGN.size:,}"} <= set(texts(recording))
     assert f"and the searches {digits} and" in captions(recording)[0]
@@ -104,7 +106,7 @@ def test_the_digits_on_screen_are_measured_on_this_run():
         ({"tolerance": 1e6}, "stalls"),
     ],
 )
-def test_a_road_that_does_not_arrive_says_so(settings, words):
+def test_a_solver_that_does_not_arrive_says_so(settings, words):
     recording = rehearse(Solvers, settings=settings)
     assert any(words in caption for caption in captions(recording))
     assert "Not every road has arrived." in captions(recording)
@@ -113,7 +115,7 @@ def test_a_road_that_does_not_arrive_says_so(settings, words):
 
 def test_several_predictors_end_on_the_digits_of_the_whole_model():
     x = np.column_stack([DATA.x, np.random.default_rng(0).normal(DATA.x, 0.1)])
-    _, recording = after(Solvers, "scorecard", Dataset(x, DATA.y))
+    recording = rehearse(Solvers, Dataset(x, DATA.y), beats=["scorecard"])
     assert f"{1000 * 4 * DATA.n * 3:,}" in texts(recording)
     assert "all 2 predictors" in captions(recording)[-1]
 

@@ -17,7 +17,10 @@ from olsanim.stage.readouts import Readout
 
 @dataclass(frozen=True, eq=False)
 class CoefficientSpace:
-    """`problem` is that of the predictors after `rescaling`, and `plane` is the part of it to draw."""
+    """A table's loss over coefficients that can be drawn.
+
+    `problem` is that of the predictors after `rescaling`, and `plane` is the part of it to draw.
+    """
 
     data: Dataset
     rescaling: Rescaling
@@ -45,34 +48,42 @@ class CoefficientSpace:
         if self.rescaling.changes_nothing:
             return math(f"{line} thin data(x)")
         x = tint("data", rescaled_name(self.data, self.rescaling, 15))
-        return f"{math(line)} × {f'({x})' if self.rescaling.scale[0] == 1 else x}"
+        if self.rescaling.scale[0] == 1:
+            return f"{math(line)} × ({x})"
+        return f"{math(line)} × {x}"
 
     def readouts(self, point: Callable[[], Floats]) -> list[Readout]:
         """Live numbers for a point of the plane."""
-        across, up = ("flattest", "steepest") if self.plane.is_slice else ("intercept", "slope")
+        names = ("flattest", "steepest") if self.plane.is_slice else ("intercept", "slope")
         sizes = np.abs([point(), self.plane.bowl.optimum]).max(axis=0)
         return [
-            Readout(across, lambda: point()[0], "fit", sizes[0]),
-            Readout(up, lambda: point()[1], "fit", sizes[1]),
+            Readout(names[0], lambda: point()[0], "fit", sizes[0]),
+            Readout(names[1], lambda: point()[1], "fit", sizes[1]),
         ]
 
     @property
     def note(self) -> str:
-        """The small print that owns up to the rescaling and the slice."""
+        """The footnote about the rescaling and the slice. It is empty if there is neither."""
+        coefficients = len(self.problem.optimum)
+        if self.plane.is_slice and self.rescaling.changes_nothing:
+            return f"A plane through {coefficients} coefficients."
         if self.plane.is_slice:
-            rescaled = "" if self.rescaling.changes_nothing else ", with the predictors rescaled"
-            return f"A plane through {len(self.problem.optimum)} coefficients{rescaled}."
+            return f"A plane through {coefficients} coefficients, with the predictors rescaled."
         if self.rescaling.changes_nothing:
             return ""
-        name = rescaled_name(self.data, self.rescaling, 15)
-        return f"To fit the picture, the coefficients are those of {name}."
+        return f"The coefficients are those of {rescaled_name(self.data, self.rescaling, 15)}."
 
 
 def rescaled_name(data: Dataset, rescaling: Rescaling, digits: int = 4) -> str:
     """The first predictor after a rescaling, such as (speed − 10) / 5."""
-    name, shift, scale = short_name(data.x_names[0], 20), rescaling.shift[0], rescaling.scale[0]
-    name = f"{name} in days" if data.x_is_date[0] else name
-    shifted = f"{name} {signed(-shift, digits)}" if shift else name
+    name = short_name(data.x_names[0], 20)
+    if data.x_is_date[0]:
+        name = f"{name} in days"
+    shift = rescaling.shift[0]
+    scale = rescaling.scale[0]
+    if shift:
+        name = f"{name} {signed(-shift, digits)}"
     if scale == 1:
-        return shifted
-    return f"{f'({shifted})' if shift else shifted} / {number(scale, min(digits, 4))}"
+        return name
+    divisor = number(scale, min(digits, 4))
+    return f"({name}) / {divisor}" if shift else f"{name} / {divisor}"

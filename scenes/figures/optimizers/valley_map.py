@@ -5,7 +5,6 @@ from numpy.typing import ArrayLike
 
 from ols_core import Run
 from ols_core.arrays import Floats, Indices
-from ols_core.lessons import solvers as roads
 from ols_core.lessons.optimizers import Race
 from ols_core.optimizers import BatchRun, MomentumRun, batch_bowl
 from ols_core.problem import Problem
@@ -44,7 +43,7 @@ class ValleyMap(BowlView):
     def __init__(self, parent: Group, box: Box, space: CoefficientSpace, rim: float) -> None:
         self._plane, self.levelled = space.plane, Signal(0.0)
         flat = space.plane.bowl
-        self._turn = Derived(lambda: roads.levelling(flat, self.levelled()))
+        self._turn = Derived(lambda: flat.aligning_rotation(self.levelled()))
 
         def turned() -> Problem:
             return Problem(flat.factor @ self._turn().T, (1 - self.levelled()) * flat.optimum, flat.minimum)

@@ -1,0 +1,68 @@
+"""Nelder–Mead's triangle on the map of the bowl."""
+
+import math
+
+import numpy as np
+
+from ols_core import SimplexRun
+from ols_core.arrays import Floats
+from ols_core.lessons.solvers import align_vertices
+from ols_core.simplex import SimplexMove, simplex_move
+from olsanim.stage.kit import FRONT, Colour, Derived, Gap, Mark, Radius, Signal, TextSize, Width
+from olsanim.stage.panels.bowl import BowlView
+from olsanim.stage.panels.progress import so_far
+
+_MOST_OUTLINES = 60
+
+
+class SimplexTriangle:
+    """The triangle at `step` of a run, over the `outlines` that it has left behind."""
+
+    def __init__(self, bowl: BowlView, run: SimplexRun, colour: Colour) -> None:
+        self._bowl = bowl
+        self._simplices = run.simplices
+        self.step = Signal(0.0)
+        triangles = align_vertices(run.simplices)
+        self.vertices = Derived(lambda: so_far(triangles, self.step())[-1])
+
+        def on_map() -> Floats:
+            return bowl.on_floor(self.vertices())
+
+        def left_behind() -> Floats:
+            return _closed(bowl.on_floor(triangles[: min(int(self.step()) + 1, _MOST_OUTLINES)]))
+
+        self.outlines = bowl.path(left_behind, colour, width=Width.HAIRLINE, opacity=0.55)
+        self.marks = [
+            self.outlines,
+            bowl.area(on_map, colour, opacity=0.4, z=FRONT),
+            bowl.path(lambda: _closed(on_map()), colour, width=Width.MEDIUM, z=FRONT),
+            bowl.dots(on_map, colour, radius=Radius.SMALL, z=FRONT),
+        ]
+
+    def step_under_way(self) -> int:
+        """The number of the step that is being taken, or has just been."""
+        return math.ceil(self.step())
+
+    def move(self, step: int) -> SimplexMove | None:
+        """The kind of a step, counting from 1, if the run has that step."""
+        if not 0 < step < len(self._simplices):
+            return None
+        return simplex_move(self._simplices[step - 1], self._simplices[step])
+
+    def reflection_guide(self) -> list[Mark]:
+        """The vertex that this step moves, and its line through the midpoint of the other two."""
+        bowl = self._bowl
+        last = len(self._simplices) - 1
+        best_to_worst = Derived(lambda: bowl.on_floor(self._simplices[min(int(self.step()), last)]))
+        worst = Derived(lambda: best_to_worst()[-1])
+        midpoint = Derived(lambda: best_to_worst()[:-1].mean(axis=0))
+        return [
+            bowl.segments(worst, lambda: 3 * midpoint() - 2 * worst(), "ink", dash="dashed"),
+            bowl.dots(worst, "residual", radius=Radius.HUGE, ring=True, z=FRONT + 1),
+            bowl.dots(midpoint, "ink", radius=Radius.SMALL, z=FRONT + 1),
+            bowl.label("worst", worst, "residual", away_from=midpoint, gap=Gap.WIDE, size=TextSize.LABEL),
+        ]
+
+
+def _closed(polygons: Floats) -> Floats:
+    return np.concatenate([polygons, polygons[..., :1, :]], axis=-2)
