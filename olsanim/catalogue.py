@@ -9,7 +9,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from olsanim.errors import UserError
+from olsanim.errors import UserError, lesson_mistakes
 from olsanim.wording import suggestion
 
 if TYPE_CHECKING:
@@ -69,5 +69,6 @@ def _run_file(path: Path) -> ModuleType:
     # As under `manim render`, a lesson can import the modules beside it.
     if (folder := str(path.resolve().parent)) not in sys.path:
         sys.path.append(folder)
-    spec.loader.exec_module(module)
+    with lesson_mistakes():
+        spec.loader.exec_module(module)
     return module

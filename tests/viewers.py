@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import wave
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -34,6 +35,43 @@ def video_frames(path, pixel_format="rgb24", *, rate=15):
 def seconds_long(path):
     with av.open(path) as container:
         return container.duration / av.time_base
+
+
+def write_tone(path, pitch=440, seconds=0.2, rate=22_050):
+    times = np.arange(round(seconds * rate)) / rate
+    with wave.open(str(path), "wb") as sound:
+        sound.setparams((1, 2, rate, 0, "NONE", ""))
+        sound.writeframes((12_000 * np.sin(2 * np.pi * pitch * times)).astype("<i2").tobytes())
+    return path
+
+
+def sound_track(path):
+    """The first channel, at 48 kHz, from the film's time zero."""
+    with av.open(path) as container:
+        frames = list(container.decode(audio=0))
+    assert frames[0].time == pytest.approx(0, abs=0.002)
+    return np.hstack([frame.to_ndarray()[0] for frame in frames])
+
+
+def tones(path):
+    """The start, end and pitch of each stretch of sound."""
+    track = sound_track(path)
+    loud = np.flatnonzero(abs(track) > 0.1)
+    found = []
+    for run in np.split(loud, np.flatnonzero(np.diff(loud) > 1000) + 1) if len(loud) else ():
+        part = track[run[0] : run[-1]]
+        pitch = abs(np.fft.rfft(part, 48_000 * 4)).argmax() / 4
+        found.append((run[0] / 48_000, run[-1] / 48_000, round(pitch, -1)))
+    return found
+
+
+def under_manim(lesson, folder, **settings):
+    """What `manim render` does once it has read its flags, without starting a process."""
+    from manim import tempconfig
+
+    folders = dict.fromkeys(("media_dir", "video_dir", "images_dir"), str(folder))
+    with tempconfig({"quality": "low_quality", "progress_bar": "none", **folders, **settings}):
+        lesson().render()
 
 
 def loop_frames(path):

@@ -37,21 +37,21 @@ def build(course: Path, output: Path | None, jobs: int | None, scheduler: str | 
       settings = { steps = 200 }
     """
     from olsanim.course.builder import build_course
+    from olsanim.course.config import read_course
     from olsanim.course.executors import open_executor
-    from olsanim.course.syllabus import read_syllabus
 
-    syllabus = read_syllabus(course)
-    syllabus = replace(syllabus, output=output or syllabus.output)
+    config = read_course(course)
+    config = replace(config, output=output or config.output)
     tally: Counter[str] = Counter()
     with open_executor(scheduler, jobs) as (executor, at_once):
-        for outcome in build_course(syllabus, executor, at_once, force=force):
+        for outcome in build_course(config, executor, at_once, force=force):
             tally[outcome.status] += 1
             line = (
-                f"[{tally.total()}/{len(syllabus.entries)}] {outcome.name}: {outcome.status}. {outcome.cause}"
+                f"[{tally.total()}/{len(config.entries)}] {outcome.name}: {outcome.status}. {outcome.cause}"
             )
             click.echo(line.rstrip(), err=True)
     click.echo(", ".join(f"{count} {status}" for status, count in sorted(tally.items())) + ".", err=True)
     if tally["failed"] < tally.total():
-        click.echo(syllabus.page)
+        click.echo(config.page)
     if tally["failed"]:
         raise SystemExit(1)

@@ -10,6 +10,7 @@ import click
 
 from olsanim.cli.data_options import data_options, load_dataset
 from olsanim.options import Option, Progress, declared_options
+from olsanim.output.files import require_not_an_input
 from olsanim.rendering.options import Options
 from olsanim.rendering.request import Request
 from olsanim.rendering.sizes import format_bytes
@@ -80,7 +81,7 @@ def render(lesson: str, table: "Table", output: str | None, **options: Any) -> N
     \b
       .mp4 .webm .mov  a film, 1080p60 by default, with NAME.vtt and NAME.json
       .gif .webp       a loop of the short cut, 800 px by default, stepping down to fit 10 MB
-      .pptx .html      slides that stop after each beat
+      .pptx .html      slides that stop after each beat; .pptx is 720p30 by default
       .pdf             one vector page a beat
       .png .svg        the last frame
 
@@ -89,7 +90,7 @@ def render(lesson: str, table: "Table", output: str | None, **options: Any) -> N
       olsanim render gd cars.csv -x speed -y dist -o cars.mp4
       olsanim render gd --set steps=200 --theme light -o gd.gif
     """
-    _fulfil(Request.for_render(lesson, output, Options(**options)), table)
+    _run(Request.for_render(lesson, output, Options(**options)), table)
 
 
 @click.command(short_help="Put the last frame of every beat on one page.")
@@ -103,13 +104,14 @@ def sheet(lesson: str, table: "Table", output: str | None, **options: Any) -> No
     Example:
       olsanim sheet gd cars.csv -x speed -y dist -o sheet.png
     """
-    _fulfil(Request.for_sheet(lesson, output, Options(**options)), table)
+    _run(Request.for_sheet(lesson, output, Options(**options)), table)
 
 
-def _fulfil(request: Request, table: "Table") -> None:
+def _run(request: Request, table: "Table") -> None:
+    require_not_an_input(request.path, [table.source])
     data = load_dataset(table)
     with _progress_bar() as progress:
-        rendered = replace(request, options=replace(request.options, progress=progress)).fulfil(data)
+        rendered = replace(request, options=replace(request.options, progress=progress)).run(data)
     if rendered.note:
         click.echo(rendered.note, err=True)
     click.echo(f"Wrote {rendered.path} ({format_bytes(rendered.path.stat().st_size)}).", err=True)

@@ -5,9 +5,9 @@ from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from dataclasses import dataclass
 from typing import Literal
 
+from olsanim.course.config import CourseConfig, Entry
 from olsanim.course.job import Job, run
 from olsanim.course.site import Site
-from olsanim.course.syllabus import Entry, Syllabus
 from olsanim.errors import UserError
 
 Pending = dict[Future[dict[str, bytes]], tuple[Entry, str]]
@@ -21,27 +21,27 @@ class Outcome:
 
 
 def build_course(
-    syllabus: Syllabus, executor: Executor, at_once: int, *, force: bool = False
+    config: CourseConfig, executor: Executor, at_once: int, *, force: bool = False
 ) -> Iterator[Outcome]:
     """Yield each entry's outcome as it is known, then write the page of those that did not fail."""
-    site = Site(syllabus)
+    site = Site(config)
     failed = set()
-    for outcome in _outcomes(syllabus, site, executor, at_once, force):
+    for outcome in _outcomes(config, site, executor, at_once, force):
         if outcome.status == "failed":
             failed.add(outcome.name)
         yield outcome
-    if ready := [entry for entry in syllabus.entries if entry.name not in failed]:
+    if ready := [entry for entry in config.entries if entry.name not in failed]:
         site.write_page(ready)
 
 
 def _outcomes(
-    syllabus: Syllabus, site: Site, executor: Executor, at_once: int, force: bool
+    config: CourseConfig, site: Site, executor: Executor, at_once: int, force: bool
 ) -> Iterator[Outcome]:
     # Only `at_once` jobs are held at a time, so a thousand entries take no more memory than ten.
     pending: Pending = {}
-    for entry in syllabus.entries:
+    for entry in config.entries:
         try:
-            job = Job.pack(entry, syllabus.folder)
+            job = Job.pack(entry, config.folder)
         except UserError as error:
             yield Outcome(entry.name, "failed", str(error))
             continue

@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 import msgspec
 
 from olsanim.catalogue import SCENES, is_lesson_file
-from olsanim.course.syllabus import Entry
+from olsanim.course.config import Entry
 from olsanim.data import BUILTIN
 from olsanim.errors import UserError
 from olsanim.options import declared_options

@@ -5,13 +5,13 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from olsanim.course.syllabus import Entry
+from olsanim.course.config import Entry
 from olsanim.data import Dataset, Table
 from olsanim.errors import UserError
-from olsanim.rendering.delivery import deliver
 from olsanim.rendering.formats import render_format
+from olsanim.rendering.job import RenderJob
 from olsanim.rendering.options import Options
-from olsanim.rendering.production import Production
+from olsanim.rendering.writing import write_output
 
 
 def render_entry(entry: Entry, folder: Path) -> None:
@@ -21,13 +21,13 @@ def render_entry(entry: Entry, folder: Path) -> None:
     if entry.table.source is None and entry.table != Table():
         raise UserError("`x`, `y` and the reading keys need `data`: name a file or a built-in table.")
     data = Dataset.load(entry.table) if entry.table.source else None
-    production = Production(entry.lesson, data, options)
+    job = RenderJob(entry.lesson, data, options)
     for path, kind in formats.items():
         # The subtitles and chapters on the page are the MP4's, which comes first.
-        deliver(production, path, kind if path == paths[0] else replace(kind, has_sidecars=False))
+        write_output(job, path, kind if path == paths[0] else replace(kind, has_sidecars=False))
     poster = folder / entry.poster
-    production.options = replace(options, quality="m", max_size=None)
-    deliver(production, poster, render_format(poster, options))
+    job.options = replace(options, quality="m", max_size=None)
+    write_output(job, poster, render_format(poster, options))
 
 
 if __name__ == "__main__":

@@ -7,7 +7,6 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont
 
 from olsanim.errors import UserError
-from olsanim.output.files import atomic
 from olsanim.output.pixels import to_image
 from olsanim.output.stills import Still
 
@@ -33,5 +32,4 @@ def write_contact_sheet(path: Path, stills: Sequence[Still], width: int, height:
         left, top = gap + number % columns * across, gap + number // columns * down
         pen.text((left, top), f"{still.name}   {still.time:.1f} s", INK, font)
         page.paste(to_image(still.pixels(width, height)), (left, top + label))
-    with atomic(path) as draft:
-        page.save(draft, "PNG", compress_level=3)
+    page.save(path, "PNG", compress_level=3)

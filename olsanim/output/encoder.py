@@ -15,6 +15,8 @@ from av.video.frame import PictureType
 # Whole frames' worth of pixels that may wait: enough to ride out a slow stretch, whatever the film's length.
 BACKLOG = 5
 LEAST_SHARE = 0.1
+# Puts the index at the front, so that a film can play while it is still arriving.
+FAST_START = {"movflags": "+faststart"}
 
 # A frame, or a function that makes one on the encoder's thread, in its turn.
 Picture = av.VideoFrame | Callable[[], av.VideoFrame]

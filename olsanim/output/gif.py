@@ -48,12 +48,11 @@ def open_gif(
 ) -> Iterator[FrameSink]:
     with TemporaryFile(dir=path.parent) as file:
         spool = Spool(file)
-        sink = LoopSink(frame_rate, spool.add)
+        sink = LoopSink(spool.add)
         yield sink
-        sink.finish()
         palette = _choose_palette(spool, width, height, transparent)
         indices = np.zeros((height, width), np.uint8)
-        with open_encoder(path, GIF, (width, height), sink.rate) as encoder:
+        with open_encoder(path, GIF, (width, height), frame_rate) as encoder:
             for change in spool:
                 left, top, right, bottom = change.patch
                 patch = palette.index(_colours(change.pixels, transparent))

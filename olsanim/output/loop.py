@@ -1,19 +1,14 @@
-"""What GIF and WebP share: a rate that browsers keep, and a hold before the loop starts again."""
+"""What GIF and WebP share: only the frames that differ, and a hold before the loop starts again."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from math import ceil
 
 from olsanim.output.sink import Patch, Pixels
+from olsanim.output.sound import Sound
 
 # GIF counts in hundredths of a second, and browsers slow down a delay of one hundredth.
-BROWSER_RATES = (10, 20, 25, 50)
+FASTEST_RATE = 50
 HOLD_SECONDS = 2
-
-
-def browser_rate(frame_rate: float) -> int:
-    """The fastest safe rate that needs no frames invented."""
-    return max((rate for rate in BROWSER_RATES if rate <= frame_rate), default=BROWSER_RATES[0])
 
 
 @dataclass(frozen=True)
@@ -26,42 +21,23 @@ class Change:
 
 
 class LoopSink:
-    """Retimes frames to a browser's rate, and passes on only those that differ from the one before."""
+    """Passes on the part of each frame that differs from the one before."""
 
-    def __init__(self, frame_rate: float, keep: Callable[[Change], None]) -> None:
-        self.rate = browser_rate(frame_rate)
+    def __init__(self, keep: Callable[[Change], None]) -> None:
         self.frames = 0
-        self._ratio = self.rate / frame_rate
         self._keep = keep
-        self._received = 0
-        self._latest: Pixels | None = None
-        self._unsent: list[Patch] = []
 
     def write(self, pixels: Pixels, changed: Sequence[Patch]) -> None:
-        if self._latest is None:
-            self._latest = pixels.copy()
-            self._unsent = [(0, 0, pixels.shape[1], pixels.shape[0])]
-        for left, top, right, bottom in changed:
-            self._latest[top:bottom, left:right] = pixels[top:bottom, left:right]
-        self._unsent += changed
-        self._received += 1
-        due = ceil(self._received * self._ratio - 1e-9)
-        if due > self.frames:
-            self._send()
-            self.frames = due
+        if self.frames == 0:
+            changed = [(0, 0, pixels.shape[1], pixels.shape[0])]
+        if changed:
+            lefts, tops, rights, bottoms = zip(*changed, strict=True)
+            left, top, right, bottom = patch = min(lefts), min(tops), max(rights), max(bottoms)
+            self._keep(Change(self.frames, patch, pixels[top:bottom, left:right]))
+        self.frames += 1
 
     def cut(self) -> None:
         """A loop is never cut into clips."""
 
-    def finish(self) -> None:
-        """Pass on the last picture, which retiming may have stepped over."""
-        if self._unsent:
-            self._send()
-            self.frames += 1
-
-    def _send(self) -> None:
-        if self._latest is not None and self._unsent:
-            lefts, tops, rights, bottoms = zip(*self._unsent, strict=True)
-            left, top, right, bottom = patch = min(lefts), min(tops), max(rights), max(bottoms)
-            self._keep(Change(self.frames, patch, self._latest[top:bottom, left:right]))
-            self._unsent = []
+    def set_soundtrack(self, sounds: Sequence[Sound]) -> None:
+        """A loop has no room for sound."""

@@ -3,7 +3,7 @@
 import base64
 from pathlib import Path
 
-from olsanim.output.files import data_address, write_text
+from olsanim.output.files import data_address
 from olsanim.output.manifest import Manifest
 from olsanim.output.sidecars import subtitles
 from olsanim.output.templating import fill
@@ -17,4 +17,4 @@ def write_player(path: Path, film: Path, manifest: Manifest) -> None:
         film=base64.b64encode(film.read_bytes()).decode(),
         subtitles=data_address("text/vtt", subtitles(manifest.cues).encode()),
     )
-    write_text(path, page)
+    path.write_text(page, encoding="utf-8", newline="\n")

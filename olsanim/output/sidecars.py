@@ -7,7 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from olsanim.errors import UserError
-from olsanim.output.files import write_text
+from olsanim.output.files import Drafts
 from olsanim.output.manifest import Cue, Manifest
 
 # How each of our own files begins. Anything else under its name is the user's, such as a table.
@@ -27,11 +27,11 @@ def require_room_for_sidecars(film: Path) -> None:
             )
 
 
-def write_sidecars(film: Path, manifest: Manifest) -> None:
+def write_sidecars(drafts: Drafts, film: Path, manifest: Manifest) -> None:
     require_room_for_sidecars(film)
     described = json.dumps({"generator": "olsanim", **asdict(manifest)}, indent=2, ensure_ascii=False)
-    write_text(film.with_suffix(".vtt"), subtitles(manifest.cues))
-    write_text(film.with_suffix(".json"), described + "\n")
+    drafts.write_text(film.with_suffix(".vtt"), subtitles(manifest.cues))
+    drafts.write_text(film.with_suffix(".json"), described + "\n")
 
 
 def subtitles(cues: Iterable[Cue]) -> str:

@@ -6,6 +6,8 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from olsanim.output.sound import Sound
+
 # Height × width × 4, as Cairo stores it: blue, green, red and alpha, premultiplied.
 Pixels = NDArray[np.uint8]
 # Left, top, right and bottom in whole pixels; right and bottom are exclusive.
@@ -21,3 +23,6 @@ class FrameSink(Protocol):
 
     def cut(self) -> None:
         """The next frame opens a beat, so a clip must be able to start on it."""
+
+    def set_soundtrack(self, sounds: Sequence[Sound]) -> None:
+        """Take the film's sounds, after its last frame. A silent film does not call this."""

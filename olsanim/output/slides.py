@@ -9,8 +9,7 @@ from pptx.oxml import parse_xml
 from pptx.slide import Slide
 from pptx.util import Emu, Inches
 
-from olsanim.output.files import atomic
-from olsanim.output.film import cut_clip
+from olsanim.output.clips import cut_clips
 from olsanim.output.manifest import Beat, Manifest
 from olsanim.output.stills import Still, write_png
 from olsanim.output.templating import fill
@@ -26,17 +25,16 @@ def write_slides(path: Path, film: Path, manifest: Manifest, stills: Sequence[St
     deck.slide_width, deck.slide_height = size
     deck.core_properties.title = manifest.title[:255]
     deck.core_properties.comments = deck.core_properties.last_modified_by = ""
-    with TemporaryDirectory(prefix="olsanim-") as folder:
+    with TemporaryDirectory(dir=path.parent) as folder:
+        cut_clips(film, {Path(folder, f"{n}.mp4"): (b.start, b.end) for n, b in enumerate(manifest.beats, 1)})
         for number, (beat, still) in enumerate(zip(manifest.beats, stills, strict=True), 1):
             clip, poster = Path(folder, f"{number}.mp4"), Path(folder, f"{number}.png")
-            cut_clip(film, clip, beat.start, beat.end)
             write_png(poster, still.pixels(manifest.width, manifest.height))
             slide = deck.slides.add_slide(deck.slide_layouts[TITLE_ONLY])
             _add_title(slide, f"{manifest.title}: {beat.name.replace('_', ' ')}", size)
             _add_clip(slide, beat, clip, poster, size)
             slide.notes_slide.notes_text_frame.text = beat.caption
-    with atomic(path) as draft:
-        deck.save(str(draft))
+    deck.save(str(path))
 
 
 def _add_title(slide: Slide, text: str, size: tuple[Emu, Emu]) -> None:

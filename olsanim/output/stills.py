@@ -1,12 +1,12 @@
 """Single frames: PNG from pixels, and SVG and PDF from the same drawing code on Cairo's vector surfaces."""
 
+import io
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Protocol
 
 import cairo
 
-from olsanim.output.files import atomic
 from olsanim.output.pixels import to_image
 from olsanim.output.sink import Pixels
 
@@ -33,20 +33,25 @@ class Still(Protocol):
 
 def write_png(path: Path, pixels: Pixels) -> None:
     image = to_image(pixels)
-    with atomic(path) as draft:
-        (image.convert("RGB") if pixels[..., 3].min() == 255 else image).save(draft, "PNG")
+    (image.convert("RGB") if pixels[..., 3].min() == 255 else image).save(path, "PNG")
+
+
+# Cairo ignores a failed write, or crashes on it, so it draws into memory.
 
 
 def write_svg(path: Path, still: Still) -> None:
-    with atomic(path) as draft, draft.open("wb") as file, cairo.SVGSurface(file, *still.size) as surface:
+    drawing = io.BytesIO()
+    with cairo.SVGSurface(drawing, *still.size) as surface:
         surface.set_document_unit(cairo.SVGUnit.PX)
         still.paint(cairo.Context(surface))
+    path.write_bytes(drawing.getvalue())
 
 
 def write_pdf(path: Path, stills: Sequence[Still], title: str) -> None:
     """One page a still, with a bookmark that names it."""
     width, height = (side * POINTS_PER_UNIT for side in stills[0].size)
-    with atomic(path) as draft, draft.open("wb") as file, cairo.PDFSurface(file, width, height) as surface:
+    document = io.BytesIO()
+    with cairo.PDFSurface(document, width, height) as surface:
         surface.set_metadata(cairo.PDFMetadata.TITLE, title)
         for page, still in enumerate(stills, 1):
             context = cairo.Context(surface)
@@ -56,3 +61,4 @@ def write_pdf(path: Path, stills: Sequence[Still], title: str) -> None:
                 cairo.PDF_OUTLINE_ROOT, still.name, f"page={page}", cairo.PDFOutlineFlags.OPEN
             )
             surface.show_page()
+    path.write_bytes(document.getvalue())

@@ -9,19 +9,22 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import av
 import numpy as np
 from av.video.frame import PictureType
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
-from olsanim.output.encoder import Codec, Encoder, Picture, open_encoder
+from olsanim.errors import UserError
+from olsanim.output.clips import WHOLE, remux
+from olsanim.output.encoder import FAST_START, Codec, Encoder, Picture, open_encoder
 from olsanim.output.pixels import to_rgba
 from olsanim.output.sink import FrameSink, Patch, Pixels
+from olsanim.output.sound import Sound, mix
 from olsanim.output.yuv import YuvPicture
 
 BT709 = {"colorspace": "bt709", "color_primaries": "bt709", "color_trc": "bt709", "color_range": "tv"}
-FAST_START = {"movflags": "+faststart"}
 
 LONGEST_FRAME_SECONDS = 0.5
 # H.264 is decoded two frames ahead, and MP4 measures a film by when its frames are decoded. With this many
@@ -42,7 +45,7 @@ VP9 = Codec(
         "g": "600",
     },
 )
-QUICKTIME_ANIMATION = Codec("qtrle", "argb", {"g": "600"}, FAST_START)
+PRORES_4444 = Codec("prores_aw", "yuva444p10le", {**BT709, "profile": "4", "vendor": "apl0"}, FAST_START)
 
 
 def _h264(short_side: int, frame_rate: float) -> Codec:
@@ -75,7 +78,6 @@ class AlphaPicture:
             )
 
     def update(self, pixels: Pixels, changed: Sequence[Patch]) -> None:
-        pixels = pixels[: self._rgba.shape[0], : self._rgba.shape[1]]
         for left, top, right, bottom in changed:
             self._rgba[top:bottom, left:right] = to_rgba(pixels[top:bottom, left:right])
 
@@ -90,31 +92,35 @@ class VideoSink:
         self._encoder = encoder
         self._picture = picture
         self._stride = stride
-        self._received = 0
+        self.frames = 0
+        self.sounds: Sequence[Sound] = ()
         self._held = 0
         self._opens_beat = True
 
     def write(self, pixels: Pixels, changed: Sequence[Patch]) -> None:
-        if self._received == 0:
+        if self.frames == 0:
             changed = [(0, 0, pixels.shape[1], pixels.shape[0])]
         if changed or self._opens_beat or self._stride == 1:
             self._end_hold()
             kind = PictureType.I if self._opens_beat else PictureType.NONE
             self._picture.update(pixels, changed)
-            self._put(self._received, kind)
+            self._put(self.frames, kind)
         else:
             self._held += 1
-        self._received += 1
+        self.frames += 1
         self._opens_beat = False
 
     def cut(self) -> None:
         self._opens_beat = True
 
+    def set_soundtrack(self, sounds: Sequence[Sound]) -> None:
+        self.sounds = sounds
+
     def finish(self) -> None:
         self._end_hold()
 
     def _end_hold(self) -> None:
-        hold = range(self._received - self._held, self._received)
+        hold = range(self.frames - self._held, self.frames)
         self._held = 0
         kept = sorted({*hold[:EDGE_FRAMES], *hold[EDGE_FRAMES - 1 :: self._stride], *hold[-EDGE_FRAMES:]})
         # A B-frame is coarse, which shows if it stays on screen.
@@ -131,15 +137,20 @@ class VideoSink:
 def open_video(
     path: Path, *, width: int, height: int, frame_rate: float, transparent: bool
 ) -> Iterator[FrameSink]:
-    # 4:2:0 needs even sizes, so an odd one loses its last row or column.
-    width, height = width // 2 * 2, height // 2 * 2
-    if path.suffix.lower() == ".webm":
+    suffix = path.suffix.lower()
+    if suffix == ".webm":
         codec = replace(VP9, pixel_format="yuva420p") if transparent else VP9
     else:
-        codec = QUICKTIME_ANIMATION if transparent else _h264(min(width, height), frame_rate)
+        codec = PRORES_4444 if transparent else _h264(min(width, height), frame_rate)
+    if width % 2 or height % 2:
+        raise UserError(f"A video's sides must be even, and the resolution is {width},{height}. Change -r.")
     picture = AlphaPicture(width, height, codec.pixel_format) if transparent else YuvPicture(width, height)
-    stride = 1 if path.suffix.lower() == ".mov" else max(1, int(frame_rate * LONGEST_FRAME_SECONDS))
+    stride = 1 if suffix == ".mov" else max(1, int(frame_rate * LONGEST_FRAME_SECONDS))
     with open_encoder(path, codec, (width, height), frame_rate) as encoder:
         sink = VideoSink(encoder, picture, stride)
         yield sink
         sink.finish()
+    if sink.sounds:
+        with TemporaryDirectory(dir=path.parent) as scratch:
+            silent = path.replace(Path(scratch, path.name))
+            remux(silent, path, WHOLE, mix(sink.sounds, sink.frames / frame_rate))

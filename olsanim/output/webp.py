@@ -8,7 +8,7 @@ import av
 import numpy as np
 
 from olsanim.output.encoder import Codec, open_encoder
-from olsanim.output.loop import HOLD_SECONDS, Change, LoopSink, browser_rate
+from olsanim.output.loop import HOLD_SECONDS, Change, LoopSink
 from olsanim.output.pixels import to_rgba
 from olsanim.output.sink import FrameSink
 
@@ -20,7 +20,7 @@ def open_webp(
     path: Path, *, width: int, height: int, frame_rate: float, transparent: bool
 ) -> Iterator[FrameSink]:
     picture = np.zeros((height, width, 4), np.uint8)
-    with open_encoder(path, WEBP, (width, height), browser_rate(frame_rate)) as encoder:
+    with open_encoder(path, WEBP, (width, height), frame_rate) as encoder:
 
         def show(index: int) -> None:
             encoder.put(av.VideoFrame.from_numpy_buffer(picture.copy(), "bgra"), index)
@@ -31,7 +31,6 @@ def open_webp(
             picture[top:bottom, left:right] = plain
             show(change.index)
 
-        sink = LoopSink(frame_rate, keep)
+        sink = LoopSink(keep)
         yield sink
-        sink.finish()
-        show(sink.frames + HOLD_SECONDS * sink.rate)
+        show(sink.frames + round(HOLD_SECONDS * frame_rate))

@@ -29,7 +29,7 @@ def render(
     Each option of `olsanim render` is a keyword of the same name, except that --beat is `beats`, and --set is
     `settings`, a mapping. `theme` may also be a Theme.
     """
-    return Request.for_render(lesson, output, Options(**options)).fulfil(data)
+    return Request.for_render(lesson, output, Options(**options)).run(data)
 
 
 def sheet(
@@ -39,4 +39,4 @@ def sheet(
     **options: Any,
 ) -> Rendered:
     """Put the last frame of every beat on one PNG, or with `every`, a frame every so many seconds."""
-    return Request.for_sheet(lesson, output, Options(**options)).fulfil(data)
+    return Request.for_sheet(lesson, output, Options(**options)).run(data)

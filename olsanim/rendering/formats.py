@@ -1,17 +1,31 @@
 """The formats, by suffix, and which options each can honour."""
 
 from dataclasses import dataclass
+from enum import Enum, auto
 from pathlib import Path
 
 from olsanim.errors import UserError
 from olsanim.rendering.options import Options
-from olsanim.rendering.sizes import GITHUB_LIMIT, LOOP, STILL, TILE, VIDEO, Ladder
+from olsanim.rendering.sizes import GITHUB_LIMIT, LOOP, SLIDES, STILL, TILE, VIDEO, QualityPresets
+
+
+class Medium(Enum):
+    """What is made from a recording. Several suffixes may share one."""
+
+    VIDEO = auto()
+    LOOP = auto()
+    PNG = auto()
+    SVG = auto()
+    PDF = auto()
+    SLIDES = auto()
+    PLAYER = auto()
+    CONTACT_SHEET = auto()
 
 
 @dataclass(frozen=True)
 class Format:
-    export: str  # the function in `exports` that writes it
-    ladder: Ladder
+    medium: Medium
+    presets: QualityPresets
     has_alpha: bool = True
     has_sidecars: bool = False
     is_one_frame: bool = False
@@ -20,18 +34,18 @@ class Format:
 
 
 FORMATS = {
-    ".mp4": Format("video", VIDEO, has_sidecars=True, has_alpha=False),
-    ".webm": Format("video", VIDEO, has_sidecars=True),
-    ".mov": Format("video", VIDEO, has_sidecars=True),
-    ".gif": Format("loop", LOOP, has_sidecars=True, default_limit=GITHUB_LIMIT),
-    ".webp": Format("loop", LOOP, has_sidecars=True, default_limit=GITHUB_LIMIT),
-    ".png": Format("png", STILL, is_one_frame=True),
-    ".svg": Format("svg", STILL, is_one_frame=True, is_vector=True),
-    ".pdf": Format("pdf", STILL, is_vector=True),
-    ".pptx": Format("pptx", VIDEO, has_alpha=False),
-    ".html": Format("html", VIDEO, has_alpha=False),
+    ".mp4": Format(Medium.VIDEO, VIDEO, has_sidecars=True, has_alpha=False),
+    ".webm": Format(Medium.VIDEO, VIDEO, has_sidecars=True),
+    ".mov": Format(Medium.VIDEO, VIDEO, has_sidecars=True),
+    ".gif": Format(Medium.LOOP, LOOP, has_sidecars=True, default_limit=GITHUB_LIMIT),
+    ".webp": Format(Medium.LOOP, LOOP, has_sidecars=True, default_limit=GITHUB_LIMIT),
+    ".png": Format(Medium.PNG, STILL, is_one_frame=True),
+    ".svg": Format(Medium.SVG, STILL, is_one_frame=True, is_vector=True),
+    ".pdf": Format(Medium.PDF, STILL, is_vector=True),
+    ".pptx": Format(Medium.SLIDES, SLIDES, has_alpha=False),
+    ".html": Format(Medium.PLAYER, VIDEO, has_alpha=False),
 }
-SHEET = Format("contact_sheet", TILE, has_alpha=False)
+SHEET = Format(Medium.CONTACT_SHEET, TILE, has_alpha=False)
 
 
 def render_format(path: Path, options: Options) -> Format:

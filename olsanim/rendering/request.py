@@ -47,11 +47,11 @@ class Request:
         path = _path(output, lesson, "-sheet.png")
         return cls(lesson, path, sheet_format(path, options), options)
 
-    def fulfil(self, data: Dataset | str | os.PathLike[str] | None) -> Rendered:
-        from olsanim.rendering.delivery import deliver
-        from olsanim.rendering.production import Production
+    def run(self, data: Dataset | str | os.PathLike[str] | None) -> Rendered:
+        from olsanim.rendering.job import RenderJob
+        from olsanim.rendering.writing import write_output
 
-        return deliver(Production(self.lesson, data, self.options), self.path, self.kind)
+        return write_output(RenderJob(self.lesson, data, self.options), self.path, self.kind)
 
 
 def _path(output: str | Path | None, lesson: str | os.PathLike[str] | type[Lesson], ending: str) -> Path:

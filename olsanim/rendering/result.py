@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from html import escape
-from pathlib import Path
+from pathlib import Path, PurePath
 from urllib.parse import quote
 
 from olsanim.output.files import data_address
@@ -11,6 +11,14 @@ from olsanim.output.manifest import Manifest
 
 VIDEOS = {".mp4": "video/mp4", ".webm": "video/webm", ".mov": "video/quicktime"}
 IMAGES = {".gif": "image/gif", ".webp": "image/webp", ".png": "image/png", ".svg": "image/svg+xml"}
+
+
+def address_of(path: PurePath) -> str:
+    """A path as a URL. One with a Windows drive or share has no form but file:."""
+    if path.drive and path.is_absolute():
+        slashes = "" if path.drive.startswith("\\") else "///"
+        return f"file:{slashes}{quote(path.as_posix(), safe='/:')}"
+    return quote(path.as_posix())
 
 
 @dataclass(frozen=True)
@@ -21,6 +29,7 @@ class Rendered:
     manifest: Manifest = field(repr=False)
     alt: str = field(repr=False)
     note: str = ""
+    is_transparent: bool = field(default=False, repr=False)
 
     def __fspath__(self) -> str:
         return str(self.path)
@@ -28,9 +37,9 @@ class Rendered:
     @property
     def embed(self) -> str:
         """One line of Markdown or HTML that puts the file in a page."""
-        address = quote(self.path.as_posix())
-        if self._suffix in VIDEOS:
-            track = quote(self.path.with_suffix(".vtt").as_posix())
+        address = address_of(self.path)
+        if self._plays_in_a_browser:
+            track = address_of(self.path.with_suffix(".vtt"))
             return self._video(address, f'<track kind="captions" src="{track}" srclang="en" label="English">')
         if self._suffix == ".html":
             return self._frame(f'src="{address}"')
@@ -39,7 +48,7 @@ class Rendered:
 
     def _repr_html_(self) -> str:
         """The file goes into the notebook itself, which therefore plays wherever it is sent."""
-        if self._suffix in VIDEOS:
+        if self._plays_in_a_browser:
             shown = self._video(self._inline(VIDEOS[self._suffix]))
         elif self._suffix in IMAGES:
             source = self._inline(IMAGES[self._suffix])
@@ -47,12 +56,17 @@ class Rendered:
         elif self._suffix == ".html":
             shown = self._frame(f'srcdoc="{escape(self.path.read_text(encoding="utf-8"))}"')
         else:
-            shown = f'<a href="{quote(self.path.as_posix())}">{escape(self.path.name)}</a>'
+            shown = f'<a href="{address_of(self.path)}">{escape(self.path.name)}</a>'
         return shown + (f"<p>{escape(self.note)}</p>" if self.note else "")
 
     @property
     def _suffix(self) -> str:
         return self.path.suffix.lower()
+
+    @property
+    def _plays_in_a_browser(self) -> bool:
+        # A transparent MOV is ProRes, which is for video editors.
+        return self._suffix in VIDEOS and not (self._suffix == ".mov" and self.is_transparent)
 
     def _inline(self, media_type: str) -> str:
         return data_address(media_type, self.path.read_bytes())

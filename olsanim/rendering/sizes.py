@@ -1,7 +1,7 @@
 """Frame sizes for each quality and aspect, and file sizes in bytes."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from olsanim.errors import UserError
 
@@ -18,49 +18,52 @@ class FrameSize:
 
 
 @dataclass(frozen=True)
-class Ladder:
+class QualityPresets:
     """Pixels along one side and frames a second, best first: a size limit is met by stepping down."""
 
-    rungs: tuple[tuple[int, int], ...]
+    steps: tuple[tuple[int, int], ...]
     qualities: dict[str, tuple[int, int]]
     default: str
     measures_long_side: bool
 
     @property
     def is_timed(self) -> bool:
-        return len({rate for _, rate in self.rungs}) > 1
+        return len({rate for _, rate in self.steps}) > 1
 
     def sizes(self, quality: str | None, aspect: str) -> list[FrameSize]:
         shape = ASPECTS[aspect]
         measured = max(shape) if self.measures_long_side else min(shape)
         across, down = (side / measured for side in shape)
-        first = self.rungs.index(self.qualities[quality or self.default])
+        first = self.steps.index(self.qualities[quality or self.default])
         return [
-            FrameSize(_even(side * across), _even(side * down), rate) for side, rate in self.rungs[first:]
+            FrameSize(_even(side * across), _even(side * down), rate) for side, rate in self.steps[first:]
         ]
 
 
-VIDEO = Ladder(
-    rungs=((2160, 60), (1080, 60), (1080, 30), (720, 30), (480, 30), (480, 15)),
-    qualities={"l": (480, 15), "m": (720, 30), "h": (1080, 60), "k": (2160, 60)},
+# 4K has 30 frames a second, because 60 needs H.264 level 5.2, and Windows' own decoder stops at 5.1.
+VIDEO = QualityPresets(
+    steps=((2160, 30), (1080, 60), (1080, 30), (720, 30), (480, 30), (480, 15)),
+    qualities={"l": (480, 15), "m": (720, 30), "h": (1080, 60), "k": (2160, 30)},
     default="h",
     measures_long_side=False,
 )
-LOOP = Ladder(
-    rungs=((1920, 25), (1280, 25), (1024, 20), (800, 20), (720, 20), (640, 20), (720, 10), (640, 10)),
+# PowerPoint is reported to stop playing near the thirtieth 1080p clip of a deck.
+SLIDES = replace(VIDEO, default="m")
+LOOP = QualityPresets(
+    steps=((1920, 25), (1280, 25), (1024, 20), (800, 20), (720, 20), (640, 20), (720, 10), (640, 10)),
     qualities={"l": (640, 10), "m": (800, 20), "h": (1280, 25), "k": (1920, 25)},
     default="m",
     measures_long_side=True,
 )
 # For a still, the rate only sets how finely a moment can be chosen.
-STILL = Ladder(
-    rungs=((2160, 30), (1080, 30), (720, 30), (480, 30)),
+STILL = QualityPresets(
+    steps=((2160, 30), (1080, 30), (720, 30), (480, 30)),
     qualities={"l": (480, 30), "m": (720, 30), "h": (1080, 30), "k": (2160, 30)},
     default="h",
     measures_long_side=False,
 )
-TILE = Ladder(
-    rungs=((3840, 30), (1920, 30), (960, 30), (640, 30)),
+TILE = QualityPresets(
+    steps=((3840, 30), (1920, 30), (960, 30), (640, 30)),
     qualities={"l": (640, 30), "m": (960, 30), "h": (1920, 30), "k": (3840, 30)},
     default="m",
     measures_long_side=True,

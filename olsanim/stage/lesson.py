@@ -3,25 +3,28 @@
 import inspect
 import math
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 from functools import cached_property
 from typing import Any, ClassVar
 
-from manim import Scene, Wait
+from manim import Scene, Wait, config
 
 from olsanim.data import Dataset
-from olsanim.errors import UserError
 from olsanim.options import Progress
 from olsanim.output.manifest import Manifest
 from olsanim.output.summary import fit_json
 from olsanim.stage import timing
 from olsanim.stage.beats import SHORT_CUT, Beat, Replacements, chosen_beats, original_beats
 from olsanim.stage.dissolve import frame_over
-from olsanim.stage.engine.files import play_into_files, progress_bar, settings_from_flags
+from olsanim.stage.engine.files import exiting_on_mistakes, play_into_files, progress_bar
+from olsanim.stage.engine.mobjects import drawn_in_ink
 from olsanim.stage.engine.renderer import Renderer
+from olsanim.stage.engine.settings import on_manims_background, settings_from_flags
 from olsanim.stage.layout import Layout
 from olsanim.stage.margins import Margins
 from olsanim.stage.marks import Group, Mark, hide, show
 from olsanim.stage.markup import plain, short_name
+from olsanim.stage.overrides import formula_is_pinned, own_data
 from olsanim.stage.readouts import Readout
 from olsanim.stage.recorder import FrameRecorder, RenderSettings
 from olsanim.stage.script import Script
@@ -30,6 +33,7 @@ from olsanim.stage.shapes import Layer
 from olsanim.stage.signals import Journal, Live, Tween
 from olsanim.stage.theme import DARK, Theme, load_theme
 from olsanim.stage.timing import Duration
+from olsanim.stage.typeset import typeset
 
 ROWS_DRAWN = 1000
 _CLOSING_HOLD = 0.6
@@ -60,15 +64,19 @@ class Lesson(Scene):
         self._asked_data = data
         self._asked_settings = settings or {}
         self._under_manim = render_settings is None
-        asked = (render_settings or settings_from_flags()).with_defaults(self._own_option)
+        with exiting_on_mistakes() if self._under_manim else nullcontext():
+            self._set_the_stage(render_settings or settings_from_flags())
+
+    def _set_the_stage(self, given: RenderSettings) -> None:
+        asked = given.with_defaults(self._own_option)
         self.render_settings = asked
-        self.theme = load_theme(asked.theme)
+        self.theme = load_theme(given.theme or on_manims_background(load_theme(asked.theme)))
         self.script = Script(self.script_name)
         self.layout = Layout.of(asked.width, asked.height)
         self._root = Group(self.theme, self.script).shown()
         self.stage = Group(self._root).shown()
         self.margins = Margins(self._root, self.layout, captions=asked.captions is not False).shown()
-        background = self.theme.rgba("background", 0.0 if asked.transparent else 1.0)
+        background = self.theme.rgba("background", config.background_opacity)
         self.recorder = FrameRecorder(asked, self.layout.frame, background)
         self.replacements = Replacements(type(self), self._play_unseen)
         self.on_progress: Progress = lambda *_: None
@@ -109,27 +117,32 @@ class Lesson(Scene):
         return declared(cls)
 
     def manifest(self) -> Manifest:
-        return self.recorder.manifest(plain(self.display_title()), self.summary(), fit_json(self.data))
+        title = plain(self.display_title()) or type(self).__name__
+        return self.recorder.manifest(title, self.summary(), fit_json(self.data))
 
     # Playing the beats
 
     def render(self, preview: bool = False) -> bool:
-        if not self._under_manim:
-            self._prepare()
-            return super().render()
-        try:
-            self._prepare()
-            with progress_bar() as self.on_progress:
-                play_into_files(self, self.renderer, self.manifest, preview)
-        except UserError as error:
-            raise SystemExit(f"Error: {error}") from None
+        with drawn_in_ink(self.theme):
+            if not self._under_manim:
+                self._prepare()
+                return super().render()
+            with exiting_on_mistakes():
+                self._prepare()
+                with progress_bar() as self.on_progress:
+                    play_into_files(self, self.renderer, self.manifest, preview)
         return False
 
     def _prepare(self) -> None:
         vars(self).update(resolve(self.settings(), self._asked_settings))
         self._chosen = chosen_beats(type(self), self.render_settings, is_loop=self.render_settings.is_loop)
-        self.data = self._asked_data or getattr(self, "data", None) or Dataset.builtin(self.default_data)
+        self.data = (
+            self._asked_data or own_data(self, self.recorder.inputs) or Dataset.builtin(self.default_data)
+        )
         self.data.require_teachable()
+        # A name that no font can draw is refused now, rather than minutes into the film.
+        for name in (self.x_name, self.y_name):
+            typeset(name, self.theme.font)
         self.script.shared.update(x=self.x_name, y=self.y_name)
         self.margins.title.become(self.display_title()).finish()
         self.margins.formula.become(self.formula).finish()
@@ -311,7 +324,8 @@ class Lesson(Scene):
 
     def show_formula(self, formula: Live[str]) -> None:
         """Transform the formula under the title."""
-        self.meanwhile(self.margins.formula.morph(formula), run_time=Duration.SHORT)
+        if not formula_is_pinned(type(self), self._beat):
+            self.meanwhile(self.margins.formula.morph(formula), run_time=Duration.SHORT)
 
     def readouts(self, *readouts: Readout) -> None:
         """Replace the live numbers. Four fit in any frame."""

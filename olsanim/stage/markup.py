@@ -5,6 +5,7 @@ add markup, with Unicode noncharacters that no real text holds.
 """
 
 import re
+import unicodedata
 from typing import get_args
 
 from olsanim.stage.theme import Role
@@ -15,6 +16,9 @@ _TOKEN = re.compile(f"({_MATH}[^{_END_MATH}]*{_END_MATH}|{_TINT}\\w+{_TINTED}|{_
 _RAISED = str.maketrans("0123456789-−+⊤Tk", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺ᵀᵀᵏ")
 _LOWERED = str.maketrans("0123456789ijk", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖ")
 _ACCENTS = {"hat": "\u0302", "macron": "\u0304", "tilde": "\u0303"}
+# Text between these takes its own direction, and has no effect on the order of what surrounds it.
+_ISOLATE, _END_ISOLATE = "\u2068\u2069"
+_JOINERS = "\u200c\u200d"  # they choose letters' forms in Persian and in Indian scripts
 
 
 def math(source: str) -> str:
@@ -32,12 +36,36 @@ def tint(role: Role, words: str) -> str:
 def quote(words: str) -> str:
     """Text as a Typst string: the way to put a column name or a formatted number inside `math`."""
     escaped = (
-        _TOKEN.sub(lambda token: plain(token[0]), words)
+        _keeping_order(_TOKEN.sub(lambda token: plain(token[0]), words))
         .replace("\\", "\\\\")
         .replace('"', '\\"')
         .replace("\n", "\\n")
     )
     return f'"{escaped}"'
+
+
+def _keeping_order(words: str) -> str:
+    """Isolate right-to-left words, which would otherwise reverse the numbers and signs next to them."""
+    if words.isascii():
+        return words
+    if _ISOLATE in words:
+        # A name may have been cut short, or parted between two captions.
+        return words + _END_ISOLATE * (words.count(_ISOLATE) - words.count(_END_ISOLATE))
+    kinds = "".join(map(_direction, words))
+    for run in reversed(list(re.finditer("R([R.]*R)?", kinds))):
+        start, end = run.span()
+        words = words[:start] + _ISOLATE + words[start:end] + _END_ISOLATE + words[end:]
+    return words
+
+
+def _direction(letter: str) -> str:
+    """R for right-to-left, L for what ends a run of that, and a dot for what may be inside one."""
+    kind = unicodedata.bidirectional(letter)
+    if kind in ("R", "AL"):
+        return "R"
+    if kind == "NSM" and unicodedata.name(letter, "").startswith(("HEBREW", "ARABIC")):
+        return "R"
+    return "L" if kind in ("L", "EN", "B") or unicodedata.category(letter) == "Sm" else "."
 
 
 def as_math(markup: str) -> str:
@@ -55,10 +83,12 @@ def as_math(markup: str) -> str:
 
 def short_name(name: str, limit: int = 24) -> str:
     """A user's name for something, on one line and short enough for a caption. One letter is a symbol."""
-    name = " ".join("".join(letter if letter.isprintable() else " " for letter in name).split())
+    letters = (letter if letter.isprintable() or letter in _JOINERS else " " for letter in name)
+    name = " ".join("".join(letters).split())
     if re.fullmatch("[A-Za-z]", name):
         return math(name)
-    return name if len(name) <= limit else name[: limit - 1].rstrip() + "…"
+    name = name if len(name) <= limit else name[: limit - 1].rstrip() + "…"
+    return f"{_ISOLATE}{name}{_END_ISOLATE}" if "R" in map(_direction, name) else name
 
 
 def raised(text: str) -> str:

@@ -1,8 +1,8 @@
-"""The recorder takes a lesson's frames as they are played, and keeps its stills, beats and captions."""
+"""Takes a lesson's frames as they are played, and keeps its stills, beats, captions and sounds."""
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 import cairo
 import numpy as np
@@ -10,7 +10,9 @@ import numpy as np
 from olsanim.options import Presentation
 from olsanim.output.manifest import Beat, Cue, Manifest
 from olsanim.output.sink import FrameSink, Pixels
+from olsanim.output.sound import Sound
 from olsanim.stage.canvas import Canvas, paint_frame
+from olsanim.stage.edit import Edit
 from olsanim.stage.geometry import Box
 from olsanim.stage.shapes import Context, Layer, TextShape, clip_to, image_surface
 from olsanim.stage.theme import RGBA
@@ -25,6 +27,14 @@ class RenderSettings(Presentation):
     frame_rate: float = 60
     transparent: bool = False
     is_loop: bool = False
+
+
+@runtime_checkable
+class Lettered(Protocol):
+    """A shape with words in it that were not typeset by us."""
+
+    def placed_words(self) -> list[tuple[float, float, str]]:
+        """The top, the left and the text of each."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,13 +73,20 @@ class Still:
 
     def screen_text(self) -> tuple[str, ...]:
         """Every text that can be read, from top to bottom."""
-        texts = sorted((text for _, text in self.texts()), key=lambda text: (round(text.y), text.x))
-        return tuple(text.typeset.text for text in texts)
+        placed = [(text.y, text.x, text.typeset.text) for _, text in self.texts()]
+        for layer in self.layers:
+            if layer.shapes and isinstance(layer.shapes[0], Lettered):
+                placed += layer.shapes[0].placed_words()
+        return tuple(words for _, _, words in sorted(placed, key=lambda one: (round(one[0]), one[1])))
 
 
 @dataclass(eq=False)
 class FrameRecorder:
-    """Frames go to `sink`. Without one nothing is painted, and only the stills' frames are visited."""
+    """Frames go to `sink`. Without one nothing is painted, and only the stills' frames are visited.
+
+    `sounds` and `subcaptions` are placed by the lesson's clock, and `edit` moves them to the film's.
+    `inputs` are the files that the lesson itself has read.
+    """
 
     settings: RenderSettings
     frame: Box
@@ -80,6 +97,10 @@ class FrameRecorder:
     moving_frames: int = 0
     stills: list[Still] = field(default_factory=list)
     moments: list[Still] = field(default_factory=list)
+    sounds: list[Sound] = field(default_factory=list)
+    subcaptions: list[Cue] = field(default_factory=list)
+    edit: Edit = field(default_factory=Edit)
+    inputs: list[str] = field(default_factory=list)
     _beats: list[Beat] = field(default_factory=list)
     _cues: list[Cue] = field(default_factory=list)
     _beat: str = "lesson"
@@ -138,12 +159,21 @@ class FrameRecorder:
         self._beat_title = title or name.replace("_", " ").capitalize()
 
     def end_beat(self, layers: Sequence[Layer]) -> None:
-        still = self.still(layers)
-        self.stills.append(still)
-        if self._beats:
+        """Keep the beat's last frame, unless all of the beat was skipped."""
+        if self._beats and self._beats[-1].name == self._beat:
+            still = self.still(layers)
+            self.stills.append(still)
             beat = self._beats[-1]
             caption = beat.caption or self._caption
             self._beats[-1] = replace(beat, caption=caption, screen_text=still.screen_text())
+
+    def finish(self) -> None:
+        sounds = [piece for sound in self.sounds for piece in self.edit.sound(sound)]
+        if sounds and self.sink is not None:
+            self.sink.set_soundtrack(sounds)
+
+    def filmed_subcaptions(self) -> list[Cue]:
+        return [piece for cue in self.subcaptions for piece in self.edit.cue(cue)]
 
     def say(self, caption: str) -> None:
         self._caption = caption
@@ -152,6 +182,7 @@ class FrameRecorder:
         return Still(self._beat, self.time, (self.frame.width, self.frame.height), self.background, layers)
 
     def manifest(self, title: str, summary: str, fit: dict[str, Any]) -> Manifest:
+        subcaptions = self.filmed_subcaptions()
         return Manifest(
             title=title,
             summary=summary,
@@ -160,7 +191,12 @@ class FrameRecorder:
             frame_rate=self.settings.frame_rate,
             frames=self.frames,
             moving_frames=self.moving_frames,
-            beats=tuple(self._beats),
-            cues=tuple(self._cues),
+            beats=tuple(_with_subcaptions(beat, subcaptions) for beat in self._beats),
+            cues=tuple(sorted([*self._cues, *subcaptions], key=lambda cue: cue.start)),
             fit=fit,
         )
+
+
+def _with_subcaptions(beat: Beat, subcaptions: Sequence[Cue]) -> Beat:
+    during = [cue.text for cue in subcaptions if beat.start <= (cue.start + cue.end) / 2 < beat.end]
+    return replace(beat, caption=" ".join([beat.caption, *during]).strip())

@@ -7,7 +7,7 @@ from olsanim.data import Dataset
 from olsanim.options import Progress
 from olsanim.output.manifest import Manifest
 from olsanim.output.sink import FrameSink
-from olsanim.stage.engine.renderer import configured
+from olsanim.stage.engine.settings import configured
 from olsanim.stage.lesson import Lesson
 from olsanim.stage.recorder import RenderSettings, Still
 
@@ -41,4 +41,8 @@ def record(
         scene.recorder.sink, scene.recorder.every = sink, every
         scene.on_progress = progress or scene.on_progress
         scene.render()
-    return Recording(scene.manifest(), scene.recorder.stills, scene.recorder.moments, scene)
+        if sink is not None:
+            scene.renderer.require_frames()
+        # A lesson that plays nothing has no beats, but it has a picture.
+        stills = scene.recorder.stills or [scene.recorder.still(scene.renderer.snapshot())]
+    return Recording(scene.manifest(), stills, scene.recorder.moments, scene)

@@ -1,10 +1,11 @@
 """Colours by meaning, and the font. One colour has one meaning in every lesson."""
 
+import math
 import re
 from dataclasses import dataclass, fields, replace
 from functools import cache
 from pathlib import Path
-from typing import Any, Final, Literal, NamedTuple, cast, get_args
+from typing import Any, Final, Literal, NamedTuple, get_args
 
 import msgspec
 
@@ -94,6 +95,10 @@ class Theme:
             value = getattr(self, field.name)
             if field.name in get_args(Role) and not re.fullmatch("#[0-9a-fA-F]{6}", str(value)):
                 raise UserError(f'The theme colour {field.name} is {value!r}. Write it as "#rrggbb".')
+        if not isinstance(self.font, str):
+            raise UserError(f"The theme's font is {self.font!r}. Write the name of a family, in quotes.")
+        if not isinstance(self.text_scale, int | float) or not 0 < self.text_scale < math.inf:
+            raise UserError(f"The theme's text_scale is {self.text_scale!r}. Give a number above 0.")
 
     def rgb(self, colour: Colour) -> RGB:
         if isinstance(colour, Mix):
@@ -146,15 +151,15 @@ def load_theme(source: Theme | str | Path) -> Theme:
     if str(source) in THEMES:
         return THEMES[str(source)]
     try:
-        changes = msgspec.toml.decode(Path(source).read_text(encoding="utf-8-sig"), type=dict[str, str])
+        changes = msgspec.toml.decode(Path(source).read_text(encoding="utf-8-sig"), type=dict[str, Any])
     except OSError as error:
         raise UserError(f"There is no theme {str(source)!r}. Use dark, light or a TOML file.") from error
     except (msgspec.MsgspecError, UnicodeError) as error:
         raise UserError(f"{source} is not a theme file: {error}.") from error
     base = changes.pop("base", "dark")
-    if base not in THEMES:
+    if not isinstance(base, str) or base not in THEMES:
         raise UserError(f"The base of {source} is {base!r}. Use dark or light.")
     keys = [*get_args(Role), "font"]
     for key in changes.keys() - keys:
         raise UserError(f"{source} has the unknown key {key!r}. The keys are base, {', '.join(keys)}.")
-    return replace(THEMES[base], **cast(dict[str, Any], changes))
+    return replace(THEMES[base], **changes)

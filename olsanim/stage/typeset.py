@@ -1,5 +1,6 @@
 """Markup to glyph outlines, through Typst. Everything is typeset once, at one size, and kept."""
 
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
@@ -26,6 +27,9 @@ _PREAMBLE = "".join(
     if role not in ("floor", "grid")  # Typst's own functions of those names stay usable
 )
 _FIGURES = frozenset("0123456789.,−×%°⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+# Typst would take an emoji from a colour font, whose pictures have no outline.
+_OUTLINE_EMOJI = ("Noto Emoji", "Segoe UI Symbol", "Symbola", "DejaVu Sans")
+_IN_NO_FONT = "\U0010fffd"
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,13 +82,67 @@ def typeset(markup: str, font: str, wrap: float | None = None, align: str = "cen
     """Set one line, or lines broken at the width `wrap`."""
     if len(markup) > 1 and wrap is None and _FIGURES.issuperset(markup):
         return _join([typeset(figure, font) for figure in markup])
+    rules = {letter: _font_rule(letter, font) for letter in markup if _needs_checking(letter)}
+    if missing := next((letter for letter, rule in rules.items() if rule is None), None):
+        raise UserError(
+            f"No installed font can draw {missing!r}, in {plain(markup)!r}. "
+            f"Install the font {_font_for(missing)}, or use a name without it."
+        )
+    return _compile(markup, font, wrap, align, "".join(filter(None, rules.values())))
+
+
+def _needs_checking(letter: str) -> bool:
+    """Whether it is a letter, figure or sign that a font might lack."""
+    return not letter.isascii() and unicodedata.category(letter)[0] in "LNPS"
+
+
+@cache
+def _font_rule(letter: str, font: str) -> str | None:
+    """The Typst rule, usually none, under which a letter has an outline. None for a box or a gap."""
+    families = ", ".join(map(quote, _OUTLINE_EMOJI))
+    for rule in ("", f'#show "\\u{{{ord(letter):x}}}": set text(font: ({families}))\n'):
+        drawn = _compile(letter, font, None, "center", rule)
+        if drawn.glyphs and _commands(drawn) != _missing_letter(font):
+            return rule
+    return None
+
+
+@cache
+def _missing_letter(font: str) -> list[str]:
+    return _commands(_compile(_IN_NO_FONT, font, None, "center", ""))
+
+
+def _commands(text: Typeset) -> list[str]:
+    return [str(glyph.outline.path) for glyph in text.glyphs]
+
+
+def _font_for(letter: str) -> str:
+    """The free Noto family that has a letter. Unicode's name for it begins with its script."""
+    script = unicodedata.name(letter, "").partition(" ")[0]
+    if script in (
+        "CJK",
+        "HIRAGANA",
+        "KATAKANA",
+        "HANGUL",
+        "BOPOMOFO",
+        "IDEOGRAPHIC",
+        "FULLWIDTH",
+        "HALFWIDTH",
+    ):
+        return "Noto Serif CJK"
+    if unicodedata.category(letter)[0] in "SP":
+        return "Noto Emoji (the one without colour) or Noto Sans Symbols"
+    return f"Noto Sans {script.title()}"
+
+
+def _compile(markup: str, font: str, wrap: float | None, align: str, rules: str) -> Typeset:
     page_width = "auto" if wrap is None else f"{wrap}pt"
     source = (
         f"#set page(width: {page_width}, height: auto, margin: 0pt, fill: none)\n"
         f'#set text(font: {quote(font)}, size: {EM}pt, weight: "semibold", number-width: "tabular", '
         "top-edge: 0.78em, bottom-edge: -0.22em, overhang: false)\n"
         '#show math.equation: set text(weight: "bold")\n'
-        f"#set par(leading: 0.2em)\n#set align({align})\n{_PREAMBLE}{to_typst(markup)}"
+        f"#set par(leading: 0.2em)\n#set align({align})\n{_PREAMBLE}{rules}{to_typst(markup)}"
     )
     try:
         page = _compiler(font).compile(input=source.encode(), format="svg")

@@ -115,7 +115,7 @@ def test_termination_leaves_the_earlier_film(tmp_path, program):
     (tmp_path / "a.mp4").write_text("earlier")
     command = [sys.executable, "-m", *program, "-o", tmp_path / "a.mp4"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        while process.poll() is None and not any(path.stat().st_size for path in tmp_path.glob(".*")):
+        while process.poll() is None and not any(path.stat().st_size for path in tmp_path.glob(".*/new/a.mp4")):
             time.sleep(0.05)
         process.send_signal(signal.SIGTERM)
         assert "Traceback" not in process.communicate()[1]

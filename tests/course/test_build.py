@@ -6,8 +6,8 @@ from click.testing import CliRunner
 from viewers import HOSTILE_X, HOSTILE_Y, TINY, chromium, video_frames, wait_for
 
 from olsanim.cli import olsanim
+from olsanim.course.config import read_course
 from olsanim.course.job import Job
-from olsanim.course.syllabus import read_syllabus
 from olsanim.errors import UserError
 
 HEAD = f"""
@@ -98,7 +98,7 @@ def test_the_fingerprint_follows_the_data_the_lesson_and_the_settings(tmp_path):
     course = write_course(tmp_path, HEAD + ADA)
 
     def fingerprint():
-        return Job.pack(read_syllabus(course).entries[0], course.parent).fingerprint()
+        return Job.pack(read_course(course).entries[0], course.parent).fingerprint()
 
     seen = [fingerprint(), fingerprint()]
     for path, addition in [("../ada.csv", "5,5"), ("tiny.py", "#"), ("course.toml", "settings.distance = 1")]:
@@ -125,7 +125,7 @@ def test_a_dask_cluster_builds_the_same_film(built, tmp_path):
 
 def test_a_job_needs_no_shared_disk(tmp_path):
     course = write_course(tmp_path, HEAD + ADA)
-    job = Job.pack(read_syllabus(course).entries[0], course.parent)
+    job = Job.pack(read_course(course).entries[0], course.parent)
     assert job.files[job.entry.table.source] == (tmp_path / "ada.csv").read_bytes()
     assert job.files[job.entry.lesson] == TINY.read_bytes()
     assert ".." not in job.entry.table.source
@@ -155,4 +155,4 @@ def test_someone_elses_page_is_not_overwritten(tmp_path):
 )
 def test_a_wrong_course_file_is_refused_with_its_cause(tmp_path, text, message):
     with pytest.raises(UserError, match=message):
-        read_syllabus(write_course(tmp_path, text))
+        read_course(write_course(tmp_path, text))

@@ -1,4 +1,3 @@
-import wave
 from itertools import pairwise
 
 import av
@@ -12,13 +11,14 @@ from PIL import Image
 from viewers import loop_frames, seconds_long, video_frames
 
 from olsanim.errors import UserError
-from olsanim.output.film import OPENERS, add_audio, cut_clip, open_film
+from olsanim.output.clips import cut_clips
+from olsanim.output.film import open_film
 from olsanim.output.yuv import YuvPicture
 
 PAPER, INK = (16, 20, 28), (255, 194, 71)
 
 
-def film(path, *, rate=20, size=(400, 120), transparent=False, then=lambda: None):
+def film(path, *, rate=20, size=(400, 120), transparent=False):
     """For a second a disc moves, and for a second it rests. Returns the frames as RGB."""
     width, height = size
     pixels = np.zeros((height, width, 4), np.uint8)
@@ -36,7 +36,6 @@ def film(path, *, rate=20, size=(400, 120), transparent=False, then=lambda: None
                 sink.cut()
             sink.write(pixels, [(0, 28, 380, 92)] if index < rate else [])
             drawn.append(pixels[..., 2::-1].astype(int))
-        then()
     return np.array(drawn)
 
 
@@ -46,7 +45,7 @@ def psnr(shown, drawn):
 
 def test_an_mp4_plays_everywhere(tmp_path):
     path = tmp_path / "a.mp4"
-    film(path, rate=60, size=(401, 121))
+    film(path, rate=60, size=(400, 120))
     with av.open(path) as container:
         stream = container.streams.video[0]
         codec = stream.codec_context
@@ -103,7 +102,8 @@ def test_any_mix_of_motions_and_holds_keeps_its_time_whole_and_in_clips(tmp_path
                     greys.append(pixels[0, 0, 0])
             ends.append(len(greys))
     for start, end in [(0, ends[-1]), *pairwise(ends)]:
-        cut_clip(path, clip := path.with_stem("clip"), start / 30, end / 30)
+        clip = path.with_stem("clip")
+        cut_clips(path, {clip: (start / 30, end / 30)})
         assert video_frames(clip, rate=30)[:, 9, 9, 1] == pytest.approx(greys[start:end], abs=15)
         assert seconds_long(clip) == pytest.approx((end - start) / 30, abs=0.002)
 
@@ -151,13 +151,13 @@ def test_a_gif_of_many_colours_keeps_its_flat_ones_and_shows_no_bands(tmp_path):
     assert error.max() <= 5
 
 
-@pytest.mark.parametrize(("rate", "delay"), [(60, 20), (30, 40), (15, 100), (5, 200)])
+@pytest.mark.parametrize("rate", [5, 15, 30, 50])
 @pytest.mark.parametrize("suffix", [".gif", ".webp"])
-def test_a_loop_keeps_its_speed_at_a_rate_that_browsers_honour(tmp_path, suffix, rate, delay):
+def test_a_loop_keeps_its_rate_with_delays_that_browsers_honour(tmp_path, suffix, rate):
     drawn = film(path := tmp_path / f"a{suffix}", rate=rate)
     pictures, durations = loop_frames(path)
-    assert min(durations) == delay
-    assert sum(durations[: len(pictures) // 2]) == delay * (len(pictures) // 2)
+    assert min(durations) >= 20
+    assert np.cumsum(durations[: rate - 1]) == pytest.approx(np.arange(1, rate) * 1000 / rate, abs=5)
     assert 4000 <= sum(durations) <= (4100 if suffix == ".gif" else 5000)
     assert psnr(pictures[-1][..., :3] + 0.01, drawn[-1]) > 33
 
@@ -176,43 +176,14 @@ def test_transparency_keeps_colours_undimmed_and_leaves_no_trail(tmp_path, suffi
     assert last[60, 340] == pytest.approx((*INK, 255 if suffix == ".gif" else 204), abs=5)
 
 
-@pytest.mark.parametrize("suffix", OPENERS)
-def test_an_interrupted_film_leaves_the_earlier_one(tmp_path, suffix):
-    def interrupt():
-        raise KeyboardInterrupt
-
-    (path := tmp_path / f"a{suffix}").write_text("earlier")
-    with pytest.raises(KeyboardInterrupt):
-        film(path, then=interrupt)
-    assert [file.read_text() for file in tmp_path.iterdir()] == ["earlier"]
-
-
-def test_an_unwritable_place_is_the_users_to_mend(tmp_path):
-    (tmp_path / "file").touch()
-    (tmp_path / "folder.mp4").mkdir()
-    with pytest.raises(UserError, match="Cannot write"):
-        film(tmp_path / "file" / "a.mp4")
-    with pytest.raises(UserError, match="is a folder"):
-        film(tmp_path / "folder.mp4")
+def test_an_odd_size_is_refused_rather_than_cropped(tmp_path):
+    with pytest.raises(UserError, match="401,120"):
+        film(tmp_path / "a.mp4", size=(401, 120))
 
 
 @pytest.mark.parametrize("suffix", [".mp4", ".webm", ".mov"])
 def test_a_clip_is_exactly_the_frames_of_its_beat(tmp_path, suffix):
     film(path := tmp_path / f"a{suffix}", rate=60)
-    cut_clip(path, clip := tmp_path / f"clip{suffix}", 0.5, 1.2)
+    clip = tmp_path / f"clip{suffix}"
+    cut_clips(path, {clip: (0.5, 1.2)})
     assert np.array_equal(video_frames(clip, rate=60), video_frames(path, rate=60)[30:72])
-
-
-@pytest.mark.parametrize("suffix", [".mp4", ".webm"])
-def test_sound_joins_the_unchanged_pictures(tmp_path, suffix):
-    film(path := tmp_path / f"a{suffix}")
-    silent = video_frames(path, rate=20)
-    with wave.open(str(tmp_path / "a.wav"), "wb") as sound:
-        sound.setparams((1, 2, 8000, 0, "NONE", ""))
-        sound.writeframes((9000 * np.sin(np.arange(8000) / 3)).astype("<i2").tobytes())
-    add_audio(path, tmp_path / "a.wav")
-    assert np.array_equal(video_frames(path, rate=20), silent)
-    with av.open(path) as container:
-        heard = np.hstack([frame.to_ndarray() for frame in container.decode(audio=0)])
-    assert heard.shape[1] == pytest.approx(48_000, rel=0.05)
-    assert heard.std() > 0.1

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from olsanim.errors import UserError
+from olsanim.output.files import whole_or_nothing
 from olsanim.output.manifest import Beat, Cue, Manifest
 from olsanim.output.sidecars import subtitles, write_sidecars
 
@@ -14,9 +15,12 @@ MANIFEST = Manifest("T", "S", 2, 2, 10, 20, 5, (Beat("one", 0, 2, "β"),), (Cue(
 
 def test_the_files_beside_a_film_describe_it_and_can_be_written_again(tmp_path):
     for _ in range(2):
-        write_sidecars(tmp_path / "v1.2.mp4", MANIFEST)
+        with whole_or_nothing() as drafts:
+            write_sidecars(drafts, tmp_path / "v1.2.mp4", MANIFEST)
     described = json.loads((tmp_path / "v1.2.json").read_bytes())
-    assert described["beats"] == [{"name": "one", "start": 0, "end": 2, "caption": "β"}]
+    assert described["beats"] == [
+        {"name": "one", "start": 0, "end": 2, "caption": "β", "title": "", "screen_text": []}
+    ]
     assert described["fit"] == {"n": 3}
     assert (tmp_path / "v1.2.vtt").read_text("utf-8").endswith("\n\n00:00:00.000 --> 00:00:02.000\nβ\n")
 
@@ -24,8 +28,8 @@ def test_the_files_beside_a_film_describe_it_and_can_be_written_again(tmp_path):
 @pytest.mark.parametrize("name", ["cars.json", "cars.vtt"])
 def test_a_users_own_file_is_never_overwritten(tmp_path, name):
     (tmp_path / name).write_text("mine")
-    with pytest.raises(UserError, match=name):
-        write_sidecars(tmp_path / "cars.mp4", MANIFEST)
+    with pytest.raises(UserError, match=name), whole_or_nothing() as drafts:
+        write_sidecars(drafts, tmp_path / "cars.mp4", MANIFEST)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["mine"]
 
 

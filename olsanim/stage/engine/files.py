@@ -1,37 +1,41 @@
-"""Under `manim render`, Manim's flags choose the render settings, and its plan names the files that we write."""
+"""Under `manim render`, Manim's plan names the files that we write."""
 
 import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from datetime import timedelta
+from fractions import Fraction
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from manim import Scene, config
+import av
+import srt
+from manim import Scene, config, logger
 from manim.scene.scene_file_writer import SceneFileWriter
 from manim.utils.file_ops import open_media_file
 from tqdm import tqdm
 
-from olsanim.errors import UserError
+from olsanim.errors import UserError, lesson_mistakes
 from olsanim.options import Progress
-from olsanim.output.files import write_text
-from olsanim.output.film import add_audio, cut_clip, open_film
-from olsanim.output.manifest import Manifest
+from olsanim.output.clips import cut_clips
+from olsanim.output.files import Drafts, require_not_an_input, whole_or_nothing
+from olsanim.output.film import open_film
+from olsanim.output.manifest import Cue, Manifest
 from olsanim.output.sidecars import require_room_for_sidecars, write_sidecars
 from olsanim.output.sink import Patch, Pixels
+from olsanim.output.sound import Sound
 from olsanim.output.stills import write_png
 from olsanim.stage.engine.renderer import Renderer
-from olsanim.stage.recorder import RenderSettings
 
 
-def settings_from_flags() -> RenderSettings:
-    return RenderSettings(
-        width=config.pixel_width,
-        height=config.pixel_height,
-        frame_rate=config.frame_rate,
-        transparent=config.transparent,
-        is_loop=config.format == "gif",
-    )
+@contextmanager
+def exiting_on_mistakes() -> Iterator[None]:
+    """Manim would show a mistake as pages of traceback."""
+    try:
+        with lesson_mistakes():
+            yield
+    except UserError as error:
+        raise SystemExit(f"Error: {error}") from None
 
 
 @contextmanager
@@ -51,14 +55,22 @@ class _Pictures:
     """A sink that writes each frame as a numbered PNG."""
 
     path_of: Callable[[int], Path]
+    drafts: Drafts
     written: int = 0
 
     def write(self, pixels: Pixels, changed: Sequence[Patch]) -> None:
-        write_png(self.path_of(self.written), pixels)
+        write_png(self.drafts.of(self.path_of(self.written)), pixels)
         self.written += 1
 
     def cut(self) -> None:
         pass
+
+    def set_soundtrack(self, sounds: Sequence[Sound]) -> None:
+        pass
+
+
+class _NothingPlayed(Exception):
+    """The film is abandoned, with its draft, for a picture."""
 
 
 def play_into_files(
@@ -69,63 +81,112 @@ def play_into_files(
     # Manim would open the film before it is finished.
     later = replace(asked, open_after_render=False, show_in_file_browser=False)
     scene.session_spec = replace(scene.session_spec, presentation=later)
-    with _planned_files(renderer, manifest):
-        Scene.render(scene)
-    if (preview := preview or asked.open_after_render) or asked.show_in_file_browser:
-        open_media_file(
-            renderer.file_writer, preview=preview, show_in_file_browser=asked.show_in_file_browser
-        )
-
-
-@contextmanager
-def _planned_files(renderer: Renderer, manifest: Callable[[], Manifest]) -> Iterator[None]:
     writer: SceneFileWriter = renderer.file_writer
-    output, path, recorder = writer.output_spec, writer.output_plan.primary_artifact, renderer.recorder
-    settings = recorder.settings
+    path = writer.output_plan.primary_artifact
     if path is None:
-        yield
+        Scene.render(scene)
         return
-    if output.is_gif and output.save_sections:
-        raise UserError("A GIF cannot be cut into sections. Use `olsanim render --beat NAME` for one beat.")
-    if output.is_video:
-        require_room_for_sidecars(path)
+    require_not_an_input(path, renderer.recorder.inputs)
+    if writer.output_spec.is_video:
+        try:
+            _write_film(scene, renderer, path, manifest)
+        except _NothingPlayed:
+            path = _fall_back_on_a_still(renderer)
+    elif writer.output_spec.is_image_sequence:
+        with whole_or_nothing() as drafts:
+            renderer.recorder.sink = _Pictures(writer.output_plan.image_frame_path, drafts)
+            Scene.render(scene)
+    else:
+        Scene.render(scene)
+        _write_last_frame(renderer, path)
+    writer.print_file_ready_message(path)
+    if (preview := preview or asked.open_after_render) or asked.show_in_file_browser:
+        open_media_file(writer, preview=preview, show_in_file_browser=asked.show_in_file_browser)
+
+
+def _write_film(scene: Scene, renderer: Renderer, path: Path, manifest: Callable[[], Manifest]) -> None:
+    writer: SceneFileWriter = renderer.file_writer
+    recorder = renderer.recorder
+    settings = recorder.settings
+    if writer.output_spec.is_gif and writer.output_spec.save_sections:
+        raise UserError("A GIF cannot have --save_sections. Use `olsanim render --beat NAME` for one beat.")
+    require_room_for_sidecars(path)
+    with whole_or_nothing() as drafts:
+        film = drafts.of(path)
         with open_film(
-            path,
+            film,
             width=settings.width,
             height=settings.height,
             frame_rate=settings.frame_rate,
             transparent=settings.transparent,
         ) as recorder.sink:
-            yield
-            if not recorder.frames:
-                raise UserError(f"No animation was filmed: the lesson has {renderer.num_plays}. Check -n.")
-        _finish_film(renderer, path, manifest())
-    elif output.is_image_sequence:
-        recorder.sink = _Pictures(writer.output_plan.image_frame_path)
-        yield
-    else:
-        yield
-        write_png(path, recorder.still(renderer.snapshot()).pixels(settings.width, settings.height))
-    writer.print_file_ready_message(path)
+            _play_film(scene, renderer)
+        write_sidecars(drafts, path, manifest())
+        if index := writer.output_plan.section_index:
+            drafts.write_text(index, json.dumps(_write_sections(renderer, film, drafts), indent=4))
+        if (subcaptions := recorder.filmed_subcaptions()) and writer.output_plan.subcaption_file:
+            drafts.write_text(writer.output_plan.subcaption_file, _as_srt(subcaptions))
 
 
-def _finish_film(renderer: Renderer, film: Path, manifest: Manifest) -> None:
+def _play_film(scene: Scene, renderer: Renderer) -> None:
+    try:
+        Scene.render(scene)
+    except RuntimeError as error:
+        # Manim's own refusal of a film that was asked for by name, when nothing plays.
+        if renderer.num_plays or "no play calls" not in str(error):
+            raise
+    if not renderer.num_plays and renderer.file_writer.output_spec.fallback_to_still:
+        raise _NothingPlayed
+    renderer.require_frames()
+
+
+def _fall_back_on_a_still(renderer: Renderer) -> Path:
+    """As in Manim, a scene that plays nothing is saved as a picture, unless a film was asked for by name."""
     writer: SceneFileWriter = renderer.file_writer
-    write_sidecars(film, manifest)
-    if index := writer.output_plan.section_index:
-        ends = [start for _, start in renderer.section_starts[1:]] + [renderer.recorder.time]
-        described = []
-        for (section, start), end in zip(renderer.section_starts, ends, strict=True):
-            cut_clip(film, writer.sections_output_dir / str(section.video), start, end)
-            # Manim works out a WebM's length as if its frames were all equally long.
-            described.append(
-                section.get_dict(writer.sections_output_dir) | {"duration": f"{end - start:.6f}"}
-            )
-        write_text(index, json.dumps(described, indent=4))
-    if writer.includes_sound:
-        with TemporaryDirectory() as folder:
-            sound = Path(folder, "sound.wav")
-            writer.audio_segment.export(sound, format="wav").close()
-            add_audio(film, sound)
-    if writer.subcaptions:
-        writer.write_subcaption_file()
+    logger.warning("The lesson plays nothing, so it is saved as a PNG.")
+    _write_last_frame(renderer, writer.image_file_path)
+    return writer.image_file_path
+
+
+def _write_last_frame(renderer: Renderer, path: Path) -> None:
+    recorder = renderer.recorder
+    pixels = recorder.still(renderer.snapshot()).pixels(recorder.settings.width, recorder.settings.height)
+    with whole_or_nothing() as drafts:
+        write_png(drafts.of(path), pixels)
+
+
+def _write_sections(renderer: Renderer, film: Path, drafts: Drafts) -> list[dict[str, object]]:
+    """Cut a clip for each section, and describe them as Manim does."""
+    folder = renderer.file_writer.sections_output_dir
+    sections, starts = zip(*renderer.section_starts, strict=True)
+    spans = zip(starts, [*starts[1:], renderer.recorder.time], strict=True)
+    clips = {drafts.of(folder / section.video): span for section, span in zip(sections, spans, strict=True)}
+    cut_clips(film, clips)
+    return [
+        {"name": section.name, "type": section.type_, "video": section.video, **_probe(clip, end - start)}
+        for section, (clip, (start, end)) in zip(sections, clips.items(), strict=True)
+    ]
+
+
+def _probe(clip: Path, seconds: float) -> dict[str, object]:
+    """Manim's own probe takes every frame to be equally long, and fails on a WebM whose frames are not."""
+    with av.open(clip) as container:
+        codec = container.streams.video[0].codec_context
+        frames = sum(packet.size > 0 for packet in container.demux(video=0))
+        rate = Fraction(frames / seconds).limit_denominator(1001)
+        return {
+            "width": codec.width,
+            "height": codec.height,
+            "nb_frames": str(frames),
+            "duration": f"{seconds:.6f}",
+            "avg_frame_rate": f"{rate.numerator}/{rate.denominator}",
+            "codec_name": codec.name,
+            "pix_fmt": codec.pix_fmt,
+        }
+
+
+def _as_srt(cues: Sequence[Cue]) -> str:
+    subtitles = (
+        srt.Subtitle(None, timedelta(seconds=cue.start), timedelta(seconds=cue.end), cue.text) for cue in cues
+    )
+    return str(srt.compose(subtitles))

@@ -1,47 +1,22 @@
 """Manim's play loop, sending frames to a recorder in one pass, with no scene hashing and no partial files."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
 import numpy as np
-from manim import Mobject, Scene, tempconfig
+from manim import Camera, Mobject, Scene, Wait, config
 from manim.renderer.cairo_renderer import CairoRenderer
 from manim.scene.section import Section
 
+from olsanim.errors import UserError
+from olsanim.output.manifest import Cue
 from olsanim.output.pixels import to_image
-from olsanim.stage.engine.mobjects import MobjectCamera
+from olsanim.stage.engine.mobjects import MobjectCamera, readable_texts
+from olsanim.stage.engine.sounds import SoundCollector
 from olsanim.stage.marks import Group, Mark
-from olsanim.stage.recorder import FrameRecorder, RenderSettings
+from olsanim.stage.recorder import FrameRecorder
 from olsanim.stage.shapes import Layer
-from olsanim.stage.signals import Signal, invalidate
-
-# The length of the frame's short side in Manim's units.
-_SHORT_SIDE = 8.0
-
-
-@contextmanager
-def configured(asked: RenderSettings) -> Iterator[None]:
-    """Manim's global settings for a render, whatever manim.cfg says, with Manim itself writing nothing."""
-    unit = _SHORT_SIDE / min(asked.width, asked.height)
-    settings = {
-        "pixel_width": asked.width,
-        "pixel_height": asked.height,
-        "frame_width": asked.width * unit,
-        "frame_height": asked.height * unit,
-        "frame_rate": asked.frame_rate,
-        "dry_run": True,
-        "verbosity": "WARNING",
-        "renderer": "cairo",
-        "format": "auto",
-        "preview": False,
-        "show_in_file_browser": False,
-        "log_to_file": False,
-        "from_animation_number": 0,
-        "upto_animation_number": -1,
-    }
-    with tempconfig(settings):
-        yield
+from olsanim.stage.signals import Signal, Tween, invalidate
 
 
 class Renderer(CairoRenderer):
@@ -50,19 +25,29 @@ class Renderer(CairoRenderer):
     camera: MobjectCamera
 
     def __init__(self, stage: Group, recorder: FrameRecorder, on_time: Callable[[float], None]) -> None:
-        super().__init__(camera_class=MobjectCamera)
+        super().__init__(file_writer_class=SoundCollector, camera_class=MobjectCamera)
         self.stage, self.recorder, self.on_time = stage, recorder, on_time
         self.leaving_out = False
         self.section_starts: list[tuple[Section, float]] = []
         self._marks: list[Mark] = []
         self._scene: Scene | None = None
+        self._has_ended_early = False
 
     def init_scene(self, scene: Scene, *args: Any, **kwargs: Any) -> None:
+        if scene.camera_class is not Camera:
+            raise UserError(
+                f"A lesson cannot use Manim's {scene.camera_class.__name__}. Derive it from Lesson alone, "
+                "and move the view with Plot.zoom or View3D.turn."
+            )
         super().init_scene(scene, *args, **kwargs)
+        self.file_writer.recorder = self.recorder
         self._scene = scene
 
     def play(self, scene: Scene, *args: Any, **kwargs: Any) -> None:
+        if self._has_ended_early:
+            return
         self.skip_animations = self.leaving_out
+        self._has_ended_early = 0 <= config.upto_animation_number < self.num_plays
         self.update_skipping_status()
         scene.compile_animation_data(*args, **kwargs)
         scene.begin_animations()
@@ -77,17 +62,24 @@ class Renderer(CairoRenderer):
                 scene.update_to_time(scene.duration * frame / frames)
             self.on_time(self.time)
 
+        every_frame = not frozen and _depends_on_every_frame(scene)
         if self.skip_animations:
-            go_to(frames)
+            for frame in range(1 if every_frame else frames, frames + 1):
+                go_to(frame)
+                if scene.stop_condition and scene.stop_condition():
+                    break
         else:
-            self._film(scene, frames, go_to, frozen)
+            self._film(scene, frames, go_to, every_frame)
+            self.recorder.edit.keep(start, self.time)
         for animation in scene.animations or ():
             animation.finish()
             animation.clean_up_from_scene(scene)
         scene.update_mobjects(0)
         self.num_plays += 1
+        # Manim would drop a sound that is added next. The edit decides how much of it is heard.
+        self.skip_animations = False
 
-    def _film(self, scene: Scene, frames: int, go_to: Callable[[int], None], frozen: bool) -> None:
+    def _film(self, scene: Scene, frames: int, go_to: Callable[[int], None], every_frame: bool) -> None:
         recorder = self.recorder
         recorder.begin_play()
         section = self.file_writer.sections[-1]
@@ -96,12 +88,13 @@ class Renderer(CairoRenderer):
             if recorder.sink:
                 recorder.sink.cut()
         # A mark may read a plain ValueTracker or a mobject, and those do not say when they change.
+        frozen = scene.is_current_animation_frozen_frame()
         mobjects_move = not frozen and bool(scene.moving_mobjects or scene.updaters)
         layers: dict[Hashable, Layer] = {}
         ordinary, seen = None, -1
         for frame in range(1, frames + 1):
             wanted = recorder.wants(recorder.frames)
-            if wanted or frame == frames or scene.stop_condition:
+            if wanted or frame == frames or every_frame:
                 go_to(frame)
             if wanted:
                 if mobjects_move or ordinary is None:
@@ -122,10 +115,17 @@ class Renderer(CairoRenderer):
 
     def _ordinary_layers(self, *, copied: bool) -> dict[str, Layer]:
         assert self._scene is not None
-        parts = self.camera.visible([*self._scene.mobjects, *self._scene.foreground_mobjects])
+        mobjects = [*self._scene.mobjects, *self._scene.foreground_mobjects]
+        parts = self.camera.visible(mobjects)
         parts = [part.copy() for part in parts] if copied else parts
         sides = {"under": [p for p in parts if p.z_index < 0], "over": [p for p in parts if p.z_index >= 0]}
-        return {side: self.camera.layer(group, self.recorder.frame) for side, group in sides.items() if group}
+        texts = readable_texts(mobjects) if copied else []
+        layers = {}
+        for side, group in sides.items():
+            if group:
+                layers[side] = self.camera.layer(group, self.recorder.frame, texts)
+                texts = []
+        return layers
 
     def _layers(self, ordinary: dict[str, Layer]) -> dict[Hashable, Layer]:
         marks = ((mark, mark.layer()) for mark in self._marks)
@@ -145,5 +145,30 @@ class Renderer(CairoRenderer):
         )
         self.camera.set_pixel_array(np.asarray(to_image(pixels)))
 
+    def require_frames(self) -> None:
+        """Refuse a film that would be empty."""
+        if self.recorder.frames:
+            return
+        if self.num_plays:
+            raise UserError(
+                f"None of the lesson's {self.num_plays} animations was filmed. Check -n and skip_animations."
+            )
+        raise UserError("The lesson plays nothing, so it has no film. Add self.wait(), or render a .png.")
+
     def scene_finished(self, scene: Scene) -> None:
         """The files are finished by whoever opened them."""
+        self.recorder.subcaptions += [
+            Cue(subtitle.start.total_seconds(), subtitle.end.total_seconds(), subtitle.content)
+            for subtitle in self.file_writer.subcaptions
+        ]
+        self.recorder.finish()
+
+
+def _depends_on_every_frame(scene: Scene) -> bool:
+    """A tween can jump to its end. An updater, such as that of a TracedPath, must see every frame."""
+    return bool(
+        scene.stop_condition
+        or scene.updaters
+        or any(mobject.updaters for mobject in scene.get_mobject_family_members())
+        or not all(isinstance(animation, Tween | Wait) for animation in scene.animations or ())
+    )

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 from olsanim.catalogue import load_lesson
 from olsanim.data import Dataset, Table
-from olsanim.errors import UserError
+from olsanim.errors import UserError, lesson_mistakes
+from olsanim.options import declared_options
 from olsanim.output.film import open_film
 from olsanim.output.sink import FrameSink
 from olsanim.rendering.options import Options
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from olsanim.stage.recording import Recording
 
 
-class Production:
+class RenderJob:
     def __init__(
         self,
         lesson: "str | os.PathLike[str] | type[Lesson]",
@@ -33,6 +34,10 @@ class Production:
         # Last, because it imports Manim, which a mistake above should not have to wait for.
         self._lesson = lesson if isinstance(lesson, type) else load_lesson(lesson)
         self.options = options
+        named = [
+            getattr(options, name) for name, one in declared_options(Options).items() if one.names_a_file
+        ]
+        self.inputs = [lesson, data, *named]
         self._films: dict[tuple[FrameSize, str], tuple[Path, Recording]] = {}
 
     def record(
@@ -54,15 +59,16 @@ class Production:
             is_loop=is_loop,
             **replace(options, theme=self._theme).presentation(),
         )
-        return record(
-            self._lesson,
-            self._data,
-            options.settings,
-            render_settings=render_settings,
-            sink=sink,
-            progress=options.progress,
-            every=every,
-        )
+        with lesson_mistakes():
+            return record(
+                self._lesson,
+                self._data,
+                options.settings,
+                render_settings=render_settings,
+                sink=sink,
+                progress=options.progress,
+                every=every,
+            )
 
     def film(self, path: Path, size: FrameSize, *, is_loop: bool = False) -> "Recording":
         """Write a film, or copy the same one if it has been kept."""

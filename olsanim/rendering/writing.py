@@ -4,27 +4,29 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from olsanim.errors import UserError
-from olsanim.output.files import atomic
+from olsanim.output.files import require_not_an_input, whole_or_nothing
 from olsanim.output.manifest import Manifest
 from olsanim.output.sidecars import write_sidecars
-from olsanim.rendering import exports
+from olsanim.rendering.exports import EXPORTS
 from olsanim.rendering.formats import Format
-from olsanim.rendering.production import Production
+from olsanim.rendering.job import RenderJob
 from olsanim.rendering.result import Rendered
 from olsanim.rendering.sizes import FrameSize, format_bytes, parse_bytes
 
 
-def deliver(production: Production, path: Path, kind: Format) -> Rendered:
-    options = production.options
+def write_output(job: RenderJob, path: Path, kind: Format) -> Rendered:
+    require_not_an_input(path, job.inputs)
+    options = job.options
     if options.max_size is not None:
         limit: int | None = parse_bytes(options.max_size)
     else:
         limit = None if options.quality else kind.default_limit
-    sizes = kind.ladder.sizes(options.quality, options.aspect)[: 1 if kind.is_vector else None]
+    sizes = kind.presets.sizes(options.quality, options.aspect)[: 1 if kind.is_vector else None]
     size, note = sizes[0], ""
-    with atomic(path) as draft:
+    with whole_or_nothing() as drafts:
+        draft = drafts.of(path)
         while True:
-            recording = getattr(exports, kind.export)(production, draft, size)
+            recording = EXPORTS[kind.medium](job, draft, size)
             weight = draft.stat().st_size
             if limit is None or weight <= limit:
                 break
@@ -39,12 +41,14 @@ def deliver(production: Production, path: Path, kind: Format) -> Rendered:
                 break
             size = _next_size(sizes, size, limit / weight)
             note = f"Stepped down to {size.width} × {size.height}"
-            note += f" at {size.rate} frames/s" if kind.ladder.is_timed else ""
+            note += f" at {size.rate} frames/s" if kind.presets.is_timed else ""
             note += f" to fit {format_bytes(limit)}."
+        require_not_an_input(path, recording.lesson.recorder.inputs)
         if kind.has_sidecars:
-            write_sidecars(path, recording.manifest)
-    production.keep(path, size, recording)
-    return Rendered(path, recording.manifest, _alt_text(production, recording.manifest, kind), note)
+            write_sidecars(drafts, path, recording.manifest)
+    job.keep(path, size, recording)
+    alt = _alt_text(job, recording.manifest, kind)
+    return Rendered(path, recording.manifest, alt, note, is_transparent=options.transparent)
 
 
 def _next_size(sizes: Sequence[FrameSize], tried: FrameSize, share: float) -> FrameSize:
@@ -56,13 +60,13 @@ def _next_size(sizes: Sequence[FrameSize], tried: FrameSize, share: float) -> Fr
     return next(hopeful, sizes[-1])
 
 
-def _alt_text(production: Production, manifest: Manifest, kind: Format) -> str:
+def _alt_text(job: RenderJob, manifest: Manifest, kind: Format) -> str:
     """The lesson's summary, or for a part of it, what that part says."""
-    options = production.options
+    options = job.options
     beats = manifest.beats
-    if kind.is_one_frame:
+    if kind.is_one_frame and beats:
         beats = (
             next((beat for beat in beats if options.at is not None and options.at < beat.end), beats[-1]),
         )
     said = " ".join(beat.caption for beat in beats) if len(beats) == 1 else ""
-    return " ".join(f"{manifest.title}: {said or manifest.summary}".split())
+    return " ".join(": ".join(filter(None, (manifest.title, said or manifest.summary))).split())

@@ -1,0 +1,39 @@
+"""What a subclass's `data` and `formula` do to the lesson that it changes."""
+
+import os
+import sys
+
+from manim import Scene
+
+from olsanim.data import Dataset, Table
+from olsanim.errors import UserError
+
+
+def own_data(lesson: object, inputs: list[str]) -> Dataset | None:
+    """Its `data`: a Dataset, a Table, a file or a built-in table's name. A file joins `inputs`."""
+    data = getattr(lesson, "data", None)
+    if isinstance(data, str | os.PathLike):
+        data = Table(os.fspath(data))
+    if isinstance(data, Table):
+        inputs.append(str(data.source))
+        data = Dataset.load(data)
+        print(data.summary, file=sys.stderr)
+    if data is not None and not isinstance(data, Dataset):
+        raise UserError(
+            f"{type(lesson).__name__}.data is a {type(data).__name__}. Give a file, the name of a built-in "
+            "table, Dataset(x, y) or Dataset.from_frame(frame, x, y)."
+        )
+    return data
+
+
+def formula_is_pinned(lesson: type, beat: str) -> bool:
+    """Whether a subclass gave its own `formula`, which then stays through all that it inherits."""
+
+    def depth(attribute: str) -> int:
+        return next(depth for depth, base in enumerate(lesson.__mro__) if attribute in vars(base))
+
+    if beat:
+        return depth("formula") < depth(beat)
+    # A subclass's `setup` calls the inherited one.
+    inherited = lesson.__mro__[depth("formula") + 1 :]
+    return any("setup" in vars(base) for base in inherited if base is not Scene)
