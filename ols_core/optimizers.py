@@ -4,6 +4,7 @@ Every method starts from `start` (the origin by default). It has converged when 
 `TOLERANCE` times as far from the best ones as they began.
 """
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -83,27 +84,7 @@ def momentum_descent(
     path, loss, outcome = _follow(problem, iterates, start, steps)
     moves = np.diff(path, axis=0, prepend=path[:1])
     carried = momentum * moves[:-1]
-    return MomentumRun(path, loss, outcome, _each_step(path), frozen(carried), frozen(moves[1:] - carried))
-
-
-def pushes_add_up(problem: Problem, run: MomentumRun) -> bool:
-    """Whether the first few pushes all point one way along the valley, and both ways across it.
-
-    >>> valley = Problem(np.diag([10.0, 1.0]), np.zeros(2), 0.0)
-    >>> pushes_add_up(valley, momentum_descent(valley, rate=0.006, momentum=0.8, start=[1, 9]))
-    True
-    """
-    along, across = np.sign(problem.directions[[-1, 0]] @ run.pushed[:4].T)
-    return len(set(along)) == 1 and len(set(across)) > 1
-
-
-def valley_tilt(problem: Problem) -> float:
-    """The angle in degrees from the flattest direction to the nearest coefficient's axis.
-
-    >>> round(valley_tilt(Problem.of([[1, 1], [1, 2], [2, 1]], [1, 3, 2])))
-    45
-    """
-    return float(np.degrees(np.arccos(min(1.0, np.abs(problem.directions[-1]).max()))))
+    return MomentumRun(path, loss, outcome, _step_numbers(path), frozen(carried), frozen(moves[1:] - carried))
 
 
 def minibatch_descent(
@@ -129,18 +110,28 @@ def minibatch_descent(
     array([0. , 0.5, 1. , 1.5])
     """
     _check(rate=rate)
-    columns, targets = np.asarray(design, dtype=float), np.asarray(y, dtype=float)
+    columns = np.asarray(design, dtype=float)
+    targets = np.asarray(y, dtype=float)
     if not decay >= 0:
         raise ValueError(f"the decay must be zero or more, not {decay}")
-    batches = deal(len(targets), size=batch_size, batches=steps + 1, seed=seed)
-    rates = rate / (1 + decay * np.maximum(np.arange(len(batches)) - hold, 0))
+    batches = draw_batches(len(targets), size=batch_size, batches=steps + 1, seed=seed)
+    rates = decayed_rate(np.arange(len(batches)), rate=rate, decay=decay, hold=hold)
 
-    path, loss, outcome = _follow(
-        problem, partial(batch_steps, columns, targets, batches, rates), start, steps
-    )
-    passes = frozen(_each_step(path) * batch_size / len(targets))
+    iterates = partial(batch_steps, columns, targets, batches, rates)
+    path, loss, outcome = _follow(problem, iterates, start, steps)
+    passes = frozen(_step_numbers(path) * batch_size / len(targets))
     taken = len(path) - 1
     return BatchRun(path, loss, outcome, passes, frozen(batches[:taken]), frozen(rates[:taken]))
+
+
+def decayed_rate(step: ArrayLike, *, rate: ArrayLike, decay: ArrayLike, hold: ArrayLike) -> Floats:
+    """η for the first `hold` steps, and η / (1 + decay × k) at k steps after them.
+
+    >>> decayed_rate([0, 1, 2, 4], rate=6.0, decay=1.0, hold=1)
+    array([6. , 6. , 3. , 1.5])
+    """
+    steps_after_hold = np.maximum(np.subtract(step, hold), 0)
+    return np.asarray(np.divide(rate, 1 + np.multiply(decay, steps_after_hold)))
 
 
 def batch_steps(design: Floats, y: Floats, batches: Indices, rates: Floats, beta: Floats) -> Iterator[Floats]:
@@ -151,30 +142,16 @@ def batch_steps(design: Floats, y: Floats, batches: Indices, rates: Floats, beta
         yield beta
 
 
-def deal(rows: int, *, size: int, batches: int, seed: int) -> Indices:
+def draw_batches(rows: int, *, size: int, batches: int, seed: int) -> Indices:
     """Batches of row indices, in which no row comes twice until too few are left for a batch."""
     if not 1 <= size <= rows:
         raise ValueError(f"a batch must have between 1 and {rows} rows, not {size}")
-    rng, per_shuffle = np.random.default_rng(seed), min(rows // size, batches)
+    rng = np.random.default_rng(seed)
+    per_shuffle = min(rows // size, batches)
     shuffles = [
-        rng.choice(rows, per_shuffle * size, replace=False) for _ in range(-(-batches // per_shuffle))
+        rng.choice(rows, per_shuffle * size, replace=False) for _ in range(math.ceil(batches / per_shuffle))
     ]
     return np.concatenate(shuffles).reshape(-1, size)[:batches]
-
-
-def batch_bowl(design: Floats, y: Floats, *, through: Floats, axes: Floats) -> Problem:
-    """A batch's loss at `through` + c @ `axes`, as a bowl over the two numbers c.
-
-    Rows with one x have a valley, with no single minimum. A faint pull towards c = 0 closes it far away.
-
-    >>> tied = batch_bowl(np.ones((2, 2)), np.array([1.0, 3.0]), through=np.zeros(2), axes=np.eye(2))
-    >>> tied.optimum.round(6)
-    array([1., 1.])
-    """
-    columns = design @ axes.T
-    pull = 1e-5 * np.linalg.norm(design) * np.eye(2)
-    weight = np.sqrt((len(y) + 2) / len(y))
-    return Problem.of(weight * np.vstack([columns, pull]), weight * np.append(y - design @ through, [0, 0]))
 
 
 def adam(
@@ -194,7 +171,8 @@ def adam(
 
     def iterates(beta: Floats) -> Iterator[Floats]:
         epsilon = 1e-8 * np.linalg.norm(problem.gradient(beta))
-        mean = square = np.zeros_like(beta)
+        mean = np.zeros_like(beta)
+        square = np.zeros_like(beta)
         for k in count(1):
             gradient = problem.gradient(beta)
             mean = momentum * mean + (1 - momentum) * gradient
@@ -204,7 +182,7 @@ def adam(
             yield beta
 
     path, loss, outcome = _follow(problem, iterates, start, steps)
-    return CostedRun(path, loss, outcome, _each_step(path))
+    return CostedRun(path, loss, outcome, _step_numbers(path))
 
 
 def conjugate_gradients(problem: Problem, *, start: ArrayLike | None = None, steps: int = 1000) -> CostedRun:
@@ -220,16 +198,19 @@ def conjugate_gradients(problem: Problem, *, start: ArrayLike | None = None, ste
     def iterates(beta: Floats) -> Iterator[Floats]:
         gradient = problem.gradient(beta)
         direction = -gradient
-        while (steepness := gradient @ gradient) and direction.any():
+        squared_gradient = gradient @ gradient
+        while squared_gradient and direction.any():
             curvature = 2 * np.sum((problem.factor @ direction) ** 2)
             beta = beta - gradient @ direction / curvature * direction
             gradient = problem.gradient(beta)
-            direction = -gradient + gradient @ gradient / steepness * direction
+            previous_square = squared_gradient
+            squared_gradient = gradient @ gradient
+            direction = -gradient + squared_gradient / previous_square * direction
             yield beta
         yield beta
 
     path, loss, outcome = _follow(problem, iterates, start, steps)
-    done = _each_step(path)
+    done = _step_numbers(path)
     return CostedRun(path, loss, outcome, frozen(done + (done > 0)))
 
 
@@ -254,7 +235,7 @@ def _follow(
     return frozen(np.array(path)), frozen(problem.loss(path)), outcome
 
 
-def _each_step(path: Floats) -> Floats:
+def _step_numbers(path: Floats) -> Floats:
     return frozen(np.arange(len(path), dtype=np.float64))
 
 

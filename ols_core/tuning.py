@@ -7,14 +7,14 @@ import numpy as np
 
 from ols_core.arrays import Floats
 from ols_core.descent import Run
-from ols_core.optimizers import adam, batch_steps, deal
+from ols_core.optimizers import adam, batch_steps, decayed_rate, draw_batches
 from ols_core.problem import Problem
 
 # The finishing line, as a share of the first loss above the least.
 FINISH = 1e-6
 
 
-class Inertia(NamedTuple):
+class MomentumSettings(NamedTuple):
     """Settings for momentum, Nesterov or Adam."""
 
     rate: float
@@ -38,7 +38,7 @@ def best_rate(problem: Problem) -> float:
     return float(2 / (problem.curvatures[0] + problem.curvatures[-1]))
 
 
-def best_momentum(problem: Problem, *, nesterov: bool = False) -> Inertia:
+def best_momentum(problem: Problem, *, nesterov: bool = False) -> MomentumSettings:
     """The settings under which the slowest part of the error shrinks fastest, with κ = λmax / λmin.
 
     Momentum: η = 4 / (√λmax + √λmin)² and μ = ((√κ − 1) / (√κ + 1))².
@@ -50,9 +50,11 @@ def best_momentum(problem: Problem, *, nesterov: bool = False) -> Inertia:
     steep, flat = problem.curvatures[[0, -1]]
     if nesterov:
         root = np.sqrt(3 * problem.condition_number + 1)
-        return Inertia(float(4 / (3 * steep + flat)), float((root - 2) / (root + 2)))
+        return MomentumSettings(float(4 / (3 * steep + flat)), float((root - 2) / (root + 2)))
     root = np.sqrt(problem.condition_number)
-    return Inertia(float(4 / (np.sqrt(steep) + np.sqrt(flat)) ** 2), float(((root - 1) / (root + 1)) ** 2))
+    return MomentumSettings(
+        float(4 / (np.sqrt(steep) + np.sqrt(flat)) ** 2), float(((root - 1) / (root + 1)) ** 2)
+    )
 
 
 def finishing_step(problem: Problem, run: Run) -> int | None:
@@ -71,22 +73,22 @@ def finishing_step(problem: Problem, run: Run) -> int | None:
     return int(stays[0]) + 1 if len(stays) else None
 
 
-def tune_adam(problem: Problem, *, start: Floats, steps: int = 200) -> Inertia:
-    """The best of 21 settings over a run of `steps`. Adam's rate is a length, so it scales with the trip."""
+def tune_adam(problem: Problem, *, start: Floats, steps: int = 200) -> MomentumSettings:
+    """The best of 21 settings over `steps`. Adam's rate is a length, so it scales with the distance to go."""
 
-    def rank(settings: Inertia) -> tuple[float, float]:
+    def rank(settings: MomentumSettings) -> tuple[float, float]:
         run = adam(problem, rate=settings.rate, momentum=settings.momentum, start=start, steps=steps)
         return finishing_step(problem, run) or np.inf, float(_late_excess(problem, run.path))
 
-    trip = float(np.abs(problem.optimum - start).max()) or 1.0
-    return min(
-        (Inertia(trip / 2**k, momentum) for k, momentum in product(range(7), (0.5, 0.7, 0.9))), key=rank
-    )
+    distance = float(np.abs(problem.optimum - start).max()) or 1.0
+    rates = [distance / 2**halvings for halvings in range(7)]
+    candidates = [MomentumSettings(rate, momentum) for rate, momentum in product(rates, (0.5, 0.7, 0.9))]
+    return min(candidates, key=rank)
 
 
-def steady_rate(design: Floats, *, batch_size: int, seed: int = 0) -> float:
+def stable_batch_rate(design: Floats, *, batch_size: int, seed: int = 0) -> float:
     """Three quarters of a rate that is stable on the bowl of every one of a few hundred batches."""
-    batches = design[deal(len(design), size=batch_size, batches=300, seed=seed)]
+    batches = design[draw_batches(len(design), size=batch_size, batches=300, seed=seed)]
     return float(0.75 * batch_size / np.max(np.sum(batches**2, axis=(1, 2))))
 
 
@@ -94,17 +96,18 @@ def tune_minibatch(
     problem: Problem, design: Floats, y: Floats, *, batch_size: int, start: Floats, steps: int, seed: int = 0
 ) -> Schedule:
     """The best of 105 decaying schedules over a run of `steps`. They are run side by side."""
-    safe = steady_rate(design, batch_size=batch_size, seed=seed)
-    firsts = [safe, *np.geomspace(best_rate(problem), safe / 3, 6)]
-    tried = list(product(firsts, 4.0 ** np.arange(1, 6) / steps, (0, steps // 3, steps // 2)))
+    safe = stable_batch_rate(design, batch_size=batch_size, seed=seed)
+    first_rates = [safe, *np.geomspace(best_rate(problem), safe / 3, 6)]
+    tried = list(product(first_rates, 4.0 ** np.arange(1, 6) / steps, (0, steps // 3, steps // 2)))
     rate, decay, hold = np.array(tried).T
-    rates = (rate / (1 + decay * np.maximum(np.arange(steps)[:, None] - hold, 0)))[..., None]
-    batches = deal(len(y), size=batch_size, batches=steps, seed=seed)
+    rates = decayed_rate(np.arange(steps)[:, None], rate=rate, decay=decay, hold=hold)[..., None]
+    batches = draw_batches(len(y), size=batch_size, batches=steps, seed=seed)
     with np.errstate(over="ignore", invalid="ignore"):
         paths = np.array(list(batch_steps(design, y, batches, rates, np.tile(start, (len(rate), 1)))))
         # A schedule that flies off before it recovers is passed over.
-        is_tame = problem.excess(paths).max(axis=0) <= 3 * problem.excess(start)
-        best = np.lexsort([np.nan_to_num(_late_excess(problem, paths), nan=np.inf), ~is_tame])[0]
+        is_stable = problem.excess(paths).max(axis=0) <= 3 * problem.excess(start)
+        late_excess = np.nan_to_num(_late_excess(problem, paths), nan=np.inf)
+    best = np.lexsort([late_excess, ~is_stable])[0]
     return Schedule(float(rate[best]), float(decay[best]), int(hold[best]))
 
 

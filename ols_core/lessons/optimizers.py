@@ -1,28 +1,38 @@
-"""Optimisers on one valley from one start: the runs that show how each works, and a fair race."""
+"""Optimisers on one valley from one start: the runs that show how each works, and a fair comparison."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cached_property
 
 import numpy as np
 
 from ols_core import optimizers, tuning
 from ols_core.arrays import Floats, frozen
-from ols_core.optimizers import BatchRun, CostedRun, MomentumRun
+from ols_core.optimizers import BatchRun, CostedRun, MomentumRun, momentum_descent
 from ols_core.problem import Problem
-from ols_core.tuning import Inertia, Schedule
+from ols_core.tuning import MomentumSettings, Schedule
 
 MOST_PASSES = 2000
 _MOST_BATCHES = 6000
 
 
+class Optimizer(Enum):
+    GRADIENT_DESCENT = auto()
+    MOMENTUM = auto()
+    NESTEROV = auto()
+    MINI_BATCHES = auto()
+    ADAM = auto()
+    CONJUGATE_GRADIENTS = auto()
+
+
 @dataclass(frozen=True, eq=False)
-class Entrant:
-    """A run, its settings if it has any, and the step at which it finished if it did."""
+class TunedRun:
+    """An optimiser's run at its best settings, if it has any. `finish` is None if it never finished."""
 
     run: CostedRun
-    settings: Inertia | Schedule | None
+    settings: MomentumSettings | Schedule | None
     finish: int | None
 
     @property
@@ -40,34 +50,39 @@ class Entrant:
         return float(np.interp(passes, spent, np.arange(len(spent))))
 
 
-def ranking(field: Sequence[Entrant]) -> list[int]:
-    """The entrants' indices: those that finish, by their work, and then the rest."""
-    return sorted(range(len(field)), key=lambda index: (not field[index].finish, field[index].passes))
+def ranking(runs: Mapping[Optimizer, TunedRun]) -> list[Optimizer]:
+    """Those that finish, by their work, and then the rest."""
+    return sorted(runs, key=lambda optimizer: (not runs[optimizer].finish, runs[optimizer].passes))
 
 
 @dataclass(frozen=True, eq=False)
 class NoisyRun:
     """Mini-batches at a fixed rate for `hold` steps, and at a decaying rate for as many more.
 
-    `floor` and `lowered` are the mean loss above the least over the last `averaged` steps of each half.
-    `levels_off` says whether noise is what keeps the first of them up.
+    `fixed_excess` and `decayed_excess` are the mean loss above the least, over the last `averaged` steps of
+    each half. `levels_off` says whether noise is what keeps the first of them up.
     """
 
     run: BatchRun
     hold: int
     averaged: int
-    floor: float
-    lowered: float
+    fixed_excess: float
+    decayed_excess: float
     levels_off: bool
+
+    @property
+    def decay_helps(self) -> bool:
+        """Whether the decay clearly lowers a floor that noise had set."""
+        return self.levels_off and self.decayed_excess < self.fixed_excess / 2
 
 
 @dataclass(frozen=True, eq=False)
-class Race:
-    """`problem` is the bowl of `design` and `y`. Every run starts `excess` above the least loss.
+class OptimizerComparison:
+    """Runs on `problem`, the bowl of `design` and `y`, that all start `excess` above the least loss.
 
     >>> design, y = np.array([[1.0, 0], [1, 1], [1, 2], [1, 4]]), np.array([1.0, 3, 2, 5])
-    >>> race = Race(Problem.of(design, y), design, y, excess=2.0, batch_size=2, seed=0)
-    >>> race.conjugate.finish, race.conjugate.passes
+    >>> comparison = OptimizerComparison(Problem.of(design, y), design, y, excess=2.0, batch_size=2, seed=0)
+    >>> comparison.conjugate_gradients.finish, comparison.conjugate_gradients.passes
     (2, 3.0)
     """
 
@@ -83,76 +98,82 @@ class Race:
         """Far back along the valley and a little up its side, with some error in every other direction."""
         half_axes = self.problem.half_axes
         shares = np.full(len(half_axes), 0.1 / max(len(half_axes) - 2, 1))
-        shares[[0, -1]] = 0.15, 0.85
+        shares[0] = 0.15  # the steepest direction
+        shares[-1] = 0.85  # the flattest
         lengths = np.sqrt(self.excess * shares / shares.sum())
         lengths[-1] *= -1
         return frozen(self.problem.optimum + lengths @ half_axes)
 
-    def _entered(self, run: CostedRun, settings: Inertia | Schedule | None = None) -> Entrant:
-        return Entrant(run, settings, tuning.finishing_step(self.problem, run))
-
-    def rolling(self, settings: Inertia, *, nesterov: bool = False) -> MomentumRun:
+    def momentum_run(self, settings: MomentumSettings, *, nesterov: bool = False) -> MomentumRun:
         rate, momentum = settings
-        return optimizers.momentum_descent(
+        return momentum_descent(
             self.problem, rate=rate, momentum=momentum, nesterov=nesterov, start=self.start, steps=MOST_PASSES
         )
 
-    def gentle(self, momentum: float | None = None) -> Inertia:
+    def stable_settings(self, momentum: float | None = None) -> MomentumSettings:
         """Settings that are stable with and without Nesterov's look ahead, so that the two can be compared.
 
         The default momentum is (1 − √(ηλmin))², the least at which the slowest part no longer creeps.
         """
         rate = 0.6 * self.problem.rate_limit
         critical = (1 - math.sqrt(rate * self.problem.curvatures[-1])) ** 2
-        return Inertia(rate, momentum or min(0.99, max(0.3, round(critical, 2))))
+        return MomentumSettings(rate, momentum or min(0.99, max(0.3, round(critical, 2))))
 
-    @cached_property
-    def plain(self) -> Entrant:
-        settings = Inertia(tuning.best_rate(self.problem), 0.0)
-        return self._entered(self.rolling(settings), settings)
+    def noisy_run(self) -> NoisyRun:
+        """A safe fixed rate, held until the flattest part of the error has had time to go."""
+        rate = tuning.stable_batch_rate(self.design, batch_size=self.batch_size, seed=self.seed)
+        settling_steps = 7 / (rate * self.problem.curvatures[-1])
+        planned_hold = int(np.clip(round(settling_steps, -2), 100, _MOST_BATCHES / 3))
+        run = self._batch_run(Schedule(rate, 30 / planned_hold, planned_hold), 2 * planned_hold)
 
-    def _tuned_momentum(self, *, nesterov: bool) -> Entrant:
-        settings = tuning.best_momentum(self.problem, nesterov=nesterov)
-        return self._entered(self.rolling(settings, nesterov=nesterov), settings)
-
-    @cached_property
-    def adam(self) -> Entrant:
-        rate, momentum = settings = tuning.tune_adam(self.problem, start=self.start)
-        run = optimizers.adam(self.problem, rate=rate, momentum=momentum, start=self.start, steps=MOST_PASSES)
-        return self._entered(run, settings)
-
-    @cached_property
-    def conjugate(self) -> Entrant:
-        return self._entered(
-            optimizers.conjugate_gradients(self.problem, start=self.start, steps=MOST_PASSES - 1)
-        )
-
-    def _batches(self, schedule: Schedule, steps: int) -> BatchRun:
-        return optimizers.minibatch_descent(
-            self.problem, self.design, self.y, rate=schedule.rate, decay=schedule.decay, hold=schedule.hold,
-            batch_size=self.batch_size, start=self.start, steps=steps, seed=self.seed,
-        )  # fmt: skip
-
-    def noisy(self) -> NoisyRun:
-        rate = tuning.steady_rate(self.design, batch_size=self.batch_size, seed=self.seed)
-        hold = int(np.clip(round(7 / (rate * self.problem.curvatures[-1]), -2), 100, _MOST_BATCHES / 3))
-        run = self._batches(Schedule(rate, 30 / hold, hold), 2 * hold)
-        excess, hold = self.problem.excess(run.path), min(hold, run.steps)
-        late = 3 * hold // 4
-        floor, lowered = float(excess[late : hold + 1].mean()), float(excess[late - hold - 1 :].mean())
-        parts = self.problem.directions @ (self.start - self.problem.optimum)
-        shrunk = parts * optimizers.shrink_factors(self.problem, rate=rate) ** late
-        noiseless = float(np.sum(self.problem.curvatures * shrunk**2) / 2)
+        hold = min(planned_hold, run.steps)
+        averaged = hold - 3 * hold // 4
+        excess = self.problem.excess(run.path)
+        fixed_excess = float(excess[hold - averaged : hold + 1].mean())
+        decayed_excess = float(excess[run.steps - averaged :].mean())
+        is_noisy = fixed_excess > 3 * self._excess_without_noise(rate, hold - averaged)
         is_exact = self.problem.minimum <= 1e-12 * self.excess
-        levels_off = floor > 3 * noiseless and not (is_exact or run.converged)
-        return NoisyRun(run, hold, hold - late, floor, lowered, levels_off)
+        levels_off = is_noisy and not is_exact and not run.converged
+        return NoisyRun(run, hold, averaged, fixed_excess, decayed_excess, levels_off)
 
-    def field(self) -> list[Entrant]:
-        """Gradient descent, momentum, Nesterov, mini-batches, Adam and conjugate gradients, each tuned."""
-        momentum, nesterov = (self._tuned_momentum(nesterov=ahead) for ahead in (False, True))
-        others = [self.plain, momentum, nesterov, self.adam, self.conjugate]
-        allowed = max(entrant.passes for entrant in others)
-        steps = int(min(_MOST_BATCHES, allowed * len(self.y) / self.batch_size))
+    @cached_property
+    def gradient_descent(self) -> TunedRun:
+        settings = MomentumSettings(tuning.best_rate(self.problem), 0.0)
+        return self._judged(self.momentum_run(settings), settings)
+
+    @cached_property
+    def adam(self) -> TunedRun:
+        settings = tuning.tune_adam(self.problem, start=self.start)
+        rate, momentum = settings
+        run = optimizers.adam(self.problem, rate=rate, momentum=momentum, start=self.start, steps=MOST_PASSES)
+        return self._judged(run, settings)
+
+    @cached_property
+    def conjugate_gradients(self) -> TunedRun:
+        run = optimizers.conjugate_gradients(self.problem, start=self.start, steps=MOST_PASSES - 1)
+        return self._judged(run, None)
+
+    def all_runs(self) -> dict[Optimizer, TunedRun]:
+        """Every optimiser, tuned. Mini-batches may do as much work as the slowest of the others."""
+        runs = {
+            Optimizer.GRADIENT_DESCENT: self.gradient_descent,
+            Optimizer.MOMENTUM: self._tuned_momentum(nesterov=False),
+            Optimizer.NESTEROV: self._tuned_momentum(nesterov=True),
+            Optimizer.ADAM: self.adam,
+            Optimizer.CONJUGATE_GRADIENTS: self.conjugate_gradients,
+        }
+        runs[Optimizer.MINI_BATCHES] = self._tuned_batches(max(tuned.passes for tuned in runs.values()))
+        return {optimizer: runs[optimizer] for optimizer in Optimizer}
+
+    def _judged(self, run: CostedRun, settings: MomentumSettings | Schedule | None) -> TunedRun:
+        return TunedRun(run, settings, tuning.finishing_step(self.problem, run))
+
+    def _tuned_momentum(self, *, nesterov: bool) -> TunedRun:
+        settings = tuning.best_momentum(self.problem, nesterov=nesterov)
+        return self._judged(self.momentum_run(settings, nesterov=nesterov), settings)
+
+    def _tuned_batches(self, passes: float) -> TunedRun:
+        steps = int(min(_MOST_BATCHES, passes * len(self.y) / self.batch_size))
         schedule = tuning.tune_minibatch(
             self.problem,
             self.design,
@@ -162,4 +183,59 @@ class Race:
             steps=steps,
             seed=self.seed,
         )
-        return [*others[:3], self._entered(self._batches(schedule, steps), schedule), *others[3:]]
+        return self._judged(self._batch_run(schedule, steps), schedule)
+
+    def _batch_run(self, schedule: Schedule, steps: int) -> BatchRun:
+        return optimizers.minibatch_descent(
+            self.problem,
+            self.design,
+            self.y,
+            rate=schedule.rate,
+            decay=schedule.decay,
+            hold=schedule.hold,
+            batch_size=self.batch_size,
+            start=self.start,
+            steps=steps,
+            seed=self.seed,
+        )
+
+    def _excess_without_noise(self, rate: float, steps: int) -> float:
+        """The loss above the least that gradient descent on all the rows has left after so many steps."""
+        parts = self.problem.directions @ (self.start - self.problem.optimum)
+        shrunk = parts * optimizers.shrink_factors(self.problem, rate=rate) ** steps
+        return float(np.sum(self.problem.curvatures * shrunk**2) / 2)
+
+
+def pushes_add_up(problem: Problem, run: MomentumRun) -> bool:
+    """Whether the first few pushes all point one way along the valley, and both ways across it.
+
+    >>> valley = Problem(np.diag([10.0, 1.0]), np.zeros(2), 0.0)
+    >>> pushes_add_up(valley, momentum_descent(valley, rate=0.006, momentum=0.8, start=[1, 9]))
+    True
+    """
+    along, across = np.sign(problem.directions[[-1, 0]] @ run.pushed[:4].T)
+    return len(set(along)) == 1 and len(set(across)) > 1
+
+
+def valley_tilt(problem: Problem) -> float:
+    """The angle in degrees from the flattest direction to the nearest coefficient's axis.
+
+    >>> round(valley_tilt(Problem.of([[1, 1], [1, 2], [2, 1]], [1, 3, 2])))
+    45
+    """
+    return float(np.degrees(np.arccos(min(1.0, np.abs(problem.directions[-1]).max()))))
+
+
+def batch_bowl(design: Floats, y: Floats, *, through: Floats, axes: Floats) -> Problem:
+    """A batch's loss at `through` + c @ `axes`, as a bowl over the two numbers c.
+
+    Rows with one x have a valley, with no single minimum. A faint pull towards c = 0 closes it far away.
+
+    >>> tied = batch_bowl(np.ones((2, 2)), np.array([1.0, 3.0]), through=np.zeros(2), axes=np.eye(2))
+    >>> tied.optimum.round(6)
+    array([1., 1.])
+    """
+    columns = design @ axes.T
+    pull = 1e-5 * np.linalg.norm(design) * np.eye(2)
+    weight = np.sqrt((len(y) + 2) / len(y))
+    return Problem.of(weight * np.vstack([columns, pull]), weight * np.append(y - design @ through, [0, 0]))

@@ -1,0 +1,43 @@
+"""Conjugate gradients on the map: a search along a line, and the right angle that follows it."""
+
+import numpy as np
+from olsanim.scenes.figures.optimizers.valley_map import ValleyMap
+from olsanim.scenes.figures.optimizers.walk import Walk
+
+from ols_core import Run
+from ols_core.arrays import Floats
+from olsanim.stage.kit import Mark, Overlay, Role, Signal, Width
+from olsanim.stage.panels.progress import so_far
+
+
+class ConjugateWalk(Walk):
+    """A walk with a bold line, since it has so few steps."""
+
+    def __init__(self, view: ValleyMap, run: Run, colour: Role) -> None:
+        self.run = run
+        self.clock = Signal(0.0)
+        super().__init__(view, run, self.clock, colour)
+        bold_line = view.path(lambda: view.place(so_far(run.path, self.clock())), colour, width=Width.THICK)
+        self.marks.append(bold_line)
+
+    def line_search(self) -> list[Mark]:
+        """The line of the first step, and the walker's contour, which shrinks until they just touch."""
+        view = self._view
+        start, end = self.run.path[:2]
+        line = start + np.array([[-6], [7]]) * (end - start)
+
+        def contour() -> Floats:
+            walker = view.coordinates(self.run.at(min(self.clock(), 1.0)))
+            (ring,) = view.problem().contours(view.problem().excess(walker), 241)
+            return view.clipped(ring)
+
+        return [
+            view.path(lambda: view.clipped(view.coordinates(line)), "ink", width=Width.THIN, dash="dashed"),
+            view.path(contour, "residual"),
+        ]
+
+    def right_angle(self) -> Mark:
+        """The angle between the first two steps, as it now is on the screen."""
+        view = self._view
+        start, corner, end = view.to_screen(view.place(self.run.path[:3]))
+        return Overlay(view, view.box()).shown().right_angle(corner, start, end, size=32)
