@@ -9,7 +9,7 @@ from scipy.special import ndtri
 from ols_core.arrays import Floats, Indices, Mask, frozen
 from ols_core.fitting import Fit
 from ols_core.residuals import chance_residuals, standardised
-from ols_core.sampling import bell
+from ols_core.sampling import normal_kernel
 
 Tails = Literal["skewed", "heavy"]
 
@@ -93,5 +93,5 @@ def ideal_qq(tails: Tails, amount: float, *, rows: int = 41) -> Floats:
 def ideal_density(tails: Tails, amount: float) -> Floats:
     """That noise's values against their density, (points, 2), as a share of its peak."""
     z, values = ideal_qq(tails, amount, rows=301).T
-    density = bell(z) / np.gradient(values, z)
+    density = normal_kernel(z) / np.gradient(values, z)
     return np.column_stack([values, density / density.max()])

@@ -4,20 +4,31 @@ from typing import Annotated
 
 import numpy as np
 from msgspec import Meta
+from olsanim.scenes.figures.gauss_markov.assumptions import Assumptions
+from olsanim.scenes.figures.gauss_markov.bands import Bands
 from olsanim.scenes.figures.gauss_markov.redraws import RedrawPlot
-from olsanim.scenes.figures.gauss_markov.slopes import Cloud, SlopePlot
-from olsanim.scenes.figures.gauss_markov.weights import Products, WeightArrows, Weights
+from olsanim.scenes.figures.gauss_markov.slopes import SlopeDistribution, SlopePlot
+from olsanim.scenes.figures.gauss_markov.weights import ProductsFigure, WeightArrows, WeightsPlot
 
 from ols_core import sampling
-from ols_core.arrays import Floats
-from ols_core.sampling import Experiment, Rivalry, line_weights
+from ols_core.lessons.gauss_markov import (
+    EstimatorComparison,
+    error_saved,
+    judge_misses,
+    slope_sd,
+    with_faint_slope,
+)
+from ols_core.sampling import Simulation, line_weights
 from olsanim.stage.kit import (
     Derived,
+    Duration,
     Lesson,
     Readout,
     Seed,
     Signal,
     Text,
+    TextSize,
+    Tween,
     beat,
     draw,
     fade,
@@ -27,19 +38,14 @@ from olsanim.stage.kit import (
     percent,
     show,
     tint,
-)  # fmt: skip
+)
+
+Correlation = Annotated[float, Meta(ge=-0.95, le=0.95)]
 
 MOST_ROWS = 300
-FAINT = 1.2  # a true slope of this many standard errors is one that ridge can profit from
-SWAP = 1.3  # seconds in which both panels change together
-RIVAL, TRUTH = tint("rival", "rival"), tint("optimum", "truth")
-ASSUMPTIONS = [
-    f"The {TRUTH} is linear in {math('β')}",
-    f"The {math('data(x)')} values are fixed, not all equal",
-    f"The noise {math('residual(ε)')} averages 0 at every {math('x')}",
-    f"Its size {math('σ')} is equal for all rows",
-    "It is uncorrelated between rows",
-]
+TRUTH = tint("optimum", "truth")
+SIGMA = math("σ")
+D = math("column(d)")
 
 
 class GaussMarkov(Lesson):
@@ -52,302 +58,447 @@ class GaussMarkov(Lesson):
     draws: Annotated[int, Meta(ge=20, le=500), "how many tables to simulate"] = 200
     level: Annotated[float, Meta(ge=0.5, le=0.999), "the confidence level of the intervals and bands"] = 0.95
     fan: Annotated[float, Meta(ge=2, le=100), "how many times the unequal noise grows across x"] = 12.0
-    correlation: Annotated[float, Meta(ge=-0.95, le=0.95), "of the correlated noise, between neighbours"] = (
-        0.8
-    )
+    correlation: Annotated[Correlation, "of the correlated noise, between neighbours"] = 0.8
     seed: Annotated[Seed, "for the noise"] = 0
 
     def setup(self) -> None:
-        whole = self.data.first_predictor()
-        self.rows = rows = whole.sample(MOST_ROWS)
-        self.x, self.sigma = rows.x[:, 0], sampling.noise_level(whole.fit)
-        self.truth, self.fanning, self.echo = Signal(whole.fit.coefficients), Signal(1.0), Signal(0.0)
-        self.experiment = Derived(lambda: self.simulate(self.truth(), self.fanning(), self.echo()))
-        self.plain, self.ours = self.experiment(), line_weights(self.x)
-        self.error = float(self.plain.spread(self.ours)[1])
-
         self.left, self.right = self.layout.body.split(0.5, 0.5)
-        self.plot = RedrawPlot(self.stage, self.layout.body, rows, self.experiment).shown()
-        self.slopes = SlopePlot(self.stage, self.right, self.experiment, self.level)
-        self.line = self.plot.estimate(self.ours, "fit")
-        self.spread = Readout("least squares spread", self.slopes.ours.spread, "fit", self.error)
-        self.misses = Readout("misses", lambda: str(self.slopes.miss_count), "residual", "100")
-        sampled = f"A sample of {rows.n} of {whole.n:,} rows. " if rows.n < whole.n else ""
-        self.used = sampled + ("" if whole is self.data else "First predictor only. ")
+        self.set_up_simulations()
+        self.set_up_least_squares()
+        self.set_up_end_point_rival()
+        self.set_up_weighted_fit()
+        self.set_up_ridge()
+        has_wide_panels = self.layout.is_wide or self.layout.is_tall
+        size = TextSize.BODY if has_wide_panels else TextSize.LABEL
+        self.assumption_list = Assumptions.listed(self.stage, self.right, size=size)
+        self.standing_note(self.rows_used_note(self.rows.n), self.first_predictor_note())
 
-    def simulate(self, truth: Floats, fan: float = 1.0, echo: float = 0.0) -> Experiment:
-        sd = sampling.fanned(self.x, sigma=self.sigma, ratio=fan)
-        return Experiment.of(self.x, truth=truth, sd=sd, correlation=echo, draws=self.draws, seed=self.seed)
+    def set_up_simulations(self) -> None:
+        table = self.data.first_predictor()
+        self.rows = table.sample(MOST_ROWS)
+        self.x = self.rows.x[:, 0]
+        self.sigma = sampling.noise_level(table.fit)
+        self.truth = Signal(table.fit.coefficients)
+        self.noise_growth = Signal(1.0)
+        self.noise_correlation = Signal(0.0)
+        self.simulation = Derived(lambda: self.simulate(self.noise_growth(), self.noise_correlation()))
+        self.ideal = self.simulate()
+        self.unequal = self.simulate(growth=self.fan)
 
-    def against(self, name: str, cloud: Cloud) -> None:
-        self.readouts(self.spread, Readout(f"{name} spread", cloud.spread, "rival", self.error))
+    def simulate(self, growth: float = 1.0, correlation: float = 0.0) -> Simulation:
+        sd = sampling.heteroscedastic_sd(self.x, sigma=self.sigma, ratio=growth)
+        return Simulation.of(
+            self.x, truth=self.truth(), sd=sd, correlation=correlation, draws=self.draws, seed=self.seed
+        )
+
+    def set_up_least_squares(self) -> None:
+        self.our_weights = line_weights(self.x)
+        self.standard_error = slope_sd(self.ideal, self.our_weights)
+        self.plot = RedrawPlot(self.stage, self.layout.body, self.rows, self.simulation).shown()
+        self.slopes = SlopePlot(self.stage, self.right, self.simulation, self.level)
+        self.ours = self.slopes.least_squares
+        self.our_line = self.plot.estimate(self.our_weights, "fit")
+        self.our_past_lines = self.plot.past_lines(self.our_weights, "fit", self.ours.count)
+        self.our_spread_arrow = self.ours.spread_arrow()
+        self.interval_bands = Bands(self.plot, self.level)
+        self.spread_readout = Readout("least squares spread", self.ours.sd, "fit", self.standard_error)
+        self.misses_readout = Readout("misses", lambda: str(self.slopes.miss_count()), "residual", "100")
+
+    def set_up_end_point_rival(self) -> None:
+        weights = sampling.end_point_weights(self.x)
+        self.comparison = EstimatorComparison.of(self.x, weights)
+        self.distance = Signal(self.comparison.distance)
+        # Where joining the end points is least squares, the proof needs some other rival.
+        self.proof_distance = self.comparison.distance or 1.0
+        self.theirs = SlopeDistribution(
+            self.slopes, "rival", lambda: self.comparison.weights(self.distance()), arranged_for=self.ideal
+        )
+        self.their_line = self.plot.estimate(weights, "rival")
+        self.end_points = self.plot.rows_used(weights, "rival")
+        self.their_past_lines = self.plot.past_lines(weights, "rival", self.theirs.count)
+        self.their_spread_arrow = self.theirs.spread_arrow()
+        self.arrows = WeightArrows(self.stage, self.left, self.distance, farthest=self.proof_distance)
+
+    def set_up_weighted_fit(self) -> None:
+        weights = line_weights(self.x, sd=self.unequal.sd)
+        self.weighted = SlopeDistribution(self.slopes, "weighted fit", weights, arranged_for=self.unequal)
+        self.weighted_line = self.plot.estimate(weights, "rival")
+        self.saved_by_weighting = error_saved(self.unequal, weights)
+
+    def set_up_ridge(self) -> None:
+        self.penalty = Signal(0.0)
+        self.ridge_weights = Derived(lambda: line_weights(self.x, penalty=self.penalty()))
+        self.ridge_line = self.plot.estimate(self.ridge_weights, "rival")
+
+    def compare_spreads(self, label: str, rival: SlopeDistribution) -> None:
+        self.readouts(self.spread_readout, Readout(label, rival.sd, "rival", self.standard_error))
 
     @beat
     def assumptions(self) -> None:
         """The table's fit is declared true, and noise is simulated round it under five assumptions."""
-        plot, fitted = self.plot, self.plot.line(self.truth)
+        plot = self.plot
+        fitted = plot.line(self.truth)
         self.say("Could another recipe beat least squares?")
-        self.note(self.used)
-        self.play(draw(plot.points).during(0, 0.6), draw(fitted).during(0.5, 1), run_time=2.4)
+        self.play(draw(plot.points).during(0, 0.6), draw(fitted).during(0.5, 1), run_time=Duration.LONG)
 
         self.say(f"To find out, call this line the {TRUTH}, and simulate noise under five assumptions.")
-        self.note(
-            f"{self.used}Simulated, with noise of standard deviation {math('σ')} = {number(self.sigma)}."
-        )
-        self.meanwhile(plot.box.to(self.left), run_time=0.7)
-        self.wait(0.5)
-        boxes = self.right.trim(top=40, bottom=70).rows(*[1] * 5, gap=0)
-        self.terms = [
-            Text(
-                self.stage, f"{index}.  {words}", box, anchor=(0, 0.5), size=min(44, max(28, box.width / 18))
-            )
-            for index, (words, box) in enumerate(zip(ASSUMPTIONS, boxes, strict=True), start=1)
-        ]
-        shown = [
-            [hide(fitted), show(plot.truth, plot.truth_name)],
-            [draw(plot.rug)],
-            [draw(plot.noise), plot.table.to(1.0)],
-            [show(plot.tube, plot.tube_name), plot.table.to(2.0)],
-            [plot.table.to(3.0)],
-        ]
-        for term, tweens in zip(self.terms, shown, strict=True):
-            self.play(show(term).during(0, 0.25), *tweens, run_time=1.8)
+        self.note(f"Simulated, with noise of standard deviation {SIGMA} = {number(self.sigma)}.")
+        self.play(plot.box.to(self.left), run_time=Duration.SHORT)
+        listed = self.assumption_list
+        self.assume(listed.linear, hide(fitted), show(plot.truth, plot.truth_name))
+        self.assume(listed.fixed_x, draw(plot.rug))
+        self.assume(listed.zero_mean, draw(plot.errors), plot.redraw())
+        self.assume(listed.equal_variance, show(plot.noise_band, plot.noise_band_name), plot.redraw())
+        self.assume(listed.uncorrelated, plot.redraw())
+
+    def assume(self, assumption: Text, *illustration: Tween) -> None:
+        self.play(show(assumption).during(0, 0.25), *illustration, run_time=Duration.MEDIUM)
 
     @beat
     def redraw(self) -> None:
         """Each redraw of the noise gives another slope. They make a cloud centred on the truth."""
-        plot, slopes, cloud = self.plot, self.slopes, self.slopes.ours
+        plot = self.plot
+        ours = self.ours
+        slope = Derived(lambda: float(self.our_weights[1] @ plot.y()))
+        marker = self.slopes.marker(slope)
         self.say("Redraw the noise and refit. Each table gives another slope.")
-        leaving = hide(self.terms, plot.noise, plot.rug, plot.tube, plot.tube_name, plot.truth_name)
-        slope = Derived(lambda: float((self.ours @ plot.y())[1]))
-        needle = slopes.needle(slope)
-        self.play(
-            leaving.during(0, 0.5), show(slopes, cloud.dots, cloud.name, self.line, needle).during(0.5, 1)
+        leaving = hide(
+            self.assumption_list,
+            plot.errors,
+            plot.rug,
+            plot.noise_band,
+            plot.noise_band_name,
+            plot.truth_name,
         )
-        tables = Readout("slopes so far", lambda: str(int(np.ceil(cloud.count()))), like="200")
-        self.readouts(tables, Readout("slope", slope, "fit", self.error, digits=2))
-        self.fan_of_lines = plot.ghosts(self.ours, "fit", cloud.count).shown()
+        arriving = show(self.slopes, ours.dots, ours.name, self.our_line, marker)
+        self.play(leaving.during(0, 0.5), arriving.during(0.5, 1), run_time=Duration.SHORT)
+        self.readouts(
+            Readout("slopes so far", lambda: str(int(np.ceil(ours.count()))), like="200"),
+            Readout("slope", slope, "fit", self.standard_error, digits=2),
+        )
+        self.our_past_lines.shown()
         for count in (1.0, 2.0, 3.0):
-            self.play(plot.redraw().during(0, 0.55), cloud.count.to(count).during(0.5, 1), run_time=1.0)
+            landing = ours.count.to(count)
+            self.play(plot.redraw().during(0, 0.55), landing.during(0.5, 1), run_time=Duration.SHORT)
+
         self.say(f"They centre on the {TRUTH}: no bias. Their width is the spread.")
-        self.note(
-            f"{self.used}Simulated, with {math('σ')} = {number(self.sigma)}. Spread is standard deviation."
-        )
+        self.note(f"Simulated, with {SIGMA} = {number(self.sigma)}. Spread is standard deviation.")
         self.play(
-            plot.redraw(6), cloud.count.to(float(self.draws)), hide(needle).during(0, 0.1), run_time=2.5
+            plot.redraw(6),
+            ours.count.to(float(self.draws)),
+            hide(marker).during(0, 0.1),
+            run_time=Duration.LONG,
         )
-        self.readouts(self.spread)
-        self.gauges = cloud.spread_arrow()
+        self.readouts(self.spread_readout)
         self.play(
-            draw(*cloud.outline), draw(*self.gauges).during(0.5, 1), fade(0.5, cloud.dots), run_time=1.3
+            draw(*ours.bell),
+            draw(*self.our_spread_arrow).during(0.5, 1),
+            fade(0.5, ours.dots),
+            run_time=Duration.MEDIUM,
         )
 
     @beat
     def rival(self) -> None:
         """The line through the two end points is centred too, but wider."""
-        plot, slopes, ends = self.plot, self.slopes, sampling.end_point_weights(self.x)
-        self.rivalry = rivalry = Rivalry.of(self.x, ends)
-        self.reach, ratio = Signal(rivalry.reach), rivalry.widening(rivalry.reach)
-        self.other = slopes.rival("rival", lambda: rivalry.weights(self.reach()))
-        self.say(f"Here is a {RIVAL} recipe: just join the two end points.")
-        line, rings = plot.estimate(ends, "rival"), plot.ringed(ends, "rival")
-        self.rival_marks = [line, rings, plot.ghosts(ends, "rival", self.other.count).shown()]
-        wide = slopes.look(self.plain, 3.3 * rivalry.widening(max(rivalry.reach, 1))) & slopes.shared.to(1.0)
+        theirs = self.theirs
+        comparison = self.comparison
+        self.say(f"Here is a {tint('rival', 'rival')} recipe: just join the two end points.")
+        self.their_past_lines.shown()
+        widest = comparison.sd_ratio(max(comparison.distance, 1))
         self.play(
-            wide,
-            hide(self.fan_of_lines),
-            show(rings, self.other.dots, self.other.name),
-            draw(line),
-            run_time=1.3,
+            self.slopes.look(self.ideal, 3.3 * widest),
+            self.slopes.two_lanes.to(1.0),
+            hide(self.our_past_lines),
+            show(self.end_points, theirs.dots, theirs.name),
+            draw(self.their_line),
+            run_time=Duration.MEDIUM,
         )
-        self.play(plot.redraw(4), self.other.count.to(float(self.draws)), run_time=2.4)
-        times = number(ratio, 2 if ratio > 1.2 else 3)
-        width = f"with about {times} times the spread" if ratio > 1.01 else "and hardly differs"
-        self.say(f"It is unbiased too, {width}.")
-        self.against("rival", self.other)
-        self.gauges += (arrow := self.other.spread_arrow())
-        self.play(draw(*self.other.outline, *arrow), fade(0.5, self.other.dots), run_time=1.2)
+        self.play(self.plot.redraw(4), theirs.count.to(float(self.draws)), run_time=Duration.LONG)
+
+        ratio = comparison.sd_ratio(comparison.distance)
+        if ratio > 1.01:
+            times = number(ratio, 2 if ratio > 1.2 else 3)
+            self.say(f"It is unbiased too, with about {times} times the spread.")
+        else:
+            self.say("It is unbiased too, and hardly differs.")
+        self.compare_spreads("rival spread", theirs)
+        self.play(
+            draw(*theirs.bell, *self.their_spread_arrow), fade(0.5, theirs.dots), run_time=Duration.SHORT
+        )
 
     @beat
     def proof(self) -> None:
         """A rival's weights are ours plus a perpendicular part, so they are longer."""
-        most, d = self.rivalry.reach or 1.0, math("column(d)")
-        weights = Weights(self.stage, self.layout.body, self.rows, self.rivalry, most)
+        weights = WeightsPlot(
+            self.stage, self.layout.body, self.rows, self.comparison, distance=self.proof_distance
+        )
+        products = ProductsFigure(self.stage, self.right, weights)
+        self.subtract_the_weights(weights)
+        self.add_up_the_products(weights, products)
+        self.turn_weights_into_arrows(weights)
+        self.measure_the_arrows(in_place_of=products)
+
+    def subtract_the_weights(self, weights: WeightsPlot) -> None:
         self.say(f"Why? Both recipes are linear: weighted sums of the {math('y')} values.")
         self.show_formula("slope " + math("= sum fit(w_i) thin data(y_i)"))
         self.readouts()
-        if not self.rivalry.reach:
+        if not self.comparison.distance:
             self.note("Simulated. That rival equals least squares here, so this is another.")
-        leaving = hide(self.plot, self.slopes).during(0, 0.5)
-        self.play(leaving, show(weights).during(0.5, 1), self.reach.to(most), run_time=0.8)
-        self.play(draw(*weights.ours), run_time=1.5)
-        self.play(weights.zoom().during(0, 0.7), draw(*weights.theirs), run_time=1.8)
-        self.say(f"Subtract our weights from the rival’s, to leave {d}.")
-        self.play(weights.subtracted.to(1.0), fade(0.3, weights.ours[:2]), run_time=2.0)
-        self.play(weights.box.to(self.left), run_time=1.2)
+        self.play(
+            hide(self.plot, self.slopes).during(0, 0.5),
+            show(weights).during(0.5, 1),
+            self.distance.to(self.proof_distance),
+            run_time=Duration.SHORT,
+        )
+        self.play(draw(*weights.our_stems, weights.our_name), run_time=Duration.MEDIUM)
+        self.play(
+            weights.zoom().during(0, 0.7),
+            draw(*weights.their_stems, weights.their_name),
+            run_time=Duration.MEDIUM,
+        )
 
-        self.products = products = Products(self.stage, self.right, self.rows, weights)
+        self.say(f"Subtract our weights from the rival’s, to leave {D}.")
+        self.play(weights.subtracted.to(1.0), fade(0.3, weights.our_stems), run_time=Duration.LONG)
+        self.play(weights.box.to(self.left), run_time=Duration.SHORT)
+
+    def add_up_the_products(self, weights: WeightsPlot, products: ProductsFigure) -> None:
         self.say(
-            f"If {math('y')} lies on a line, both recipes find its slope. So {d} × {math('data(y)')} adds up to 0."
+            f"If {math('y')} lies on a line, both recipes find its slope. "
+            f"So {D} × {math('data(y)')} adds up to 0."
         )
         self.show_formula(math("sum column(d_i) thin data(y_i) = 0"))
-        self.play(show(products).during(0, 0.3), draw(*products.line), run_time=1.3)
-        self.play(draw(products.bars), run_time=1.2)
+        self.play(show(products).during(0, 0.3), draw(*products.line), run_time=Duration.MEDIUM)
+        self.play(draw(products.bars), run_time=Duration.SHORT)
         self.play(
             show(products.piles).during(0, 0.1),
             products.piled.to(1.0),
             show(products.totals).during(0.8, 1),
-            run_time=2.2,
+            run_time=Duration.LONG,
         )
-        self.say(f"Our weights lie on a line too, so {d} × {math('fit(w)')} adds up to 0.")
+
+        self.say(f"Our weights lie on a line too, so {D} × {math('fit(w)')} adds up to 0.")
         self.show_formula(math("sum column(d_i) thin fit(w_i) = 0"))
-        self.play(products.is_ours.to(1.0), show(weights.ours), run_time=2.2)
+        self.play(products.is_ours.to(1.0), show(weights.our_stems), run_time=Duration.LONG)
 
-        self.arrows = arrows = WeightArrows(self.stage, self.left, self.reach).shown()
-        moved = Signal(0.0)
-        flying = arrows.gather(weights, moved)
+    def turn_weights_into_arrows(self, weights: WeightsPlot) -> None:
+        arrows = self.arrows.shown()
+        flown = Signal(0.0)
+        stems = arrows.flying_stems(weights, flown)
         self.say("Draw each list as an arrow. That 0 means a right angle.")
-        self.play((hide(weights) & show(flying)).during(0, 0.25), moved.to(1.0).during(0.2, 1), run_time=2.2)
-        self.play(hide(flying), show(arrows.ours, arrows.extra, arrows.extra_name), run_time=0.5)
-        self.play(draw(arrows.theirs, arrows.their_name), run_time=1.0)
-
-        self.say(f"With equal, uncorrelated noise, spread is {math('σ')} times an arrow’s length.")
-        self.show_formula("spread " + math("= sqrt(sum fit(w_i^2) thin σ^2) = σ thin norm(fit(w))"))
-        self.against("rival", self.other)
-        worked = arrows.worked(
-            f"{number(self.sigma)} × {number(self.error / self.sigma)} ≈ {number(self.error)}"
+        taking_off = hide(weights) & show(stems)
+        self.play(taking_off.during(0, 0.25), flown.to(1.0).during(0.2, 1), run_time=Duration.LONG)
+        self.play(
+            hide(stems),
+            show(arrows.ours, arrows.our_name, arrows.difference, arrows.difference_name, arrows.corner),
+            run_time=Duration.BRIEF,
         )
-        self.play(hide(products).during(0, 0.5), show(self.slopes, worked).during(0.5, 1), run_time=1.0)
-        names = arrows.extra_name, arrows.their_name
-        self.play(self.reach.to(0.0), draw(arrows.circle), hide(names).during(0.4, 0.7), run_time=3.4)
-        self.say(f"So any such {d} adds spread. That is the Gauss–Markov theorem.")
-        self.play(self.reach.to(most), show(names).during(0.3, 0.6), run_time=3.0)
+        self.play(draw(arrows.theirs, arrows.their_name), run_time=Duration.SHORT)
 
-    def tally(self, verb: str) -> str:
-        missed, rows = self.slopes.miss_count, self.slopes.rows
-        verdict = "too many" if missed > rows * (1 - self.level) else "too few"
-        verdict = "within chance" if sampling.is_chance(missed, rows, self.level) else verdict
-        return f"{tint('residual', str(missed))} of {rows} {verb}: {verdict}."
+    def measure_the_arrows(self, *, in_place_of: ProductsFigure) -> None:
+        arrows = self.arrows
+        self.say(f"With equal, uncorrelated noise, spread is {SIGMA} times an arrow’s length.")
+        self.show_formula("spread " + math("= sqrt(sum fit(w_i^2) thin σ^2) = σ thin norm(fit(w))"))
+        self.compare_spreads("rival spread", self.theirs)
+        length = self.comparison.length
+        working = arrows.under_our_arrow(
+            f"{number(self.sigma)} × {number(length)} ≈ {number(self.standard_error)}"
+        )
+        self.play(
+            hide(in_place_of).during(0, 0.5),
+            show(self.slopes, working).during(0.5, 1),
+            run_time=Duration.SHORT,
+        )
+        names = [arrows.difference_name, arrows.their_name]
+        self.play(
+            self.distance.to(0.0), draw(arrows.circle), hide(names).during(0.4, 0.7), run_time=Duration.LONGER
+        )
+
+        self.say(f"So any such {D} adds spread. That is the Gauss–Markov theorem.")
+        self.play(self.distance.to(self.proof_distance), show(names).during(0.3, 0.6), run_time=Duration.LONG)
 
     @beat
     def intervals(self) -> None:
         """Confidence intervals are stacked, and their misses counted."""
-        slopes, multiple = self.slopes, number(sampling.t_multiple(len(self.x), self.level))
+        slopes = self.slopes
+        multiple = number(sampling.t_critical(self.rows.n, self.level))
         self.say(f"Each table can estimate the spread, and give a {percent(self.level)} interval.")
         self.show_formula(f"{tint('fit', 'slope')} ± {multiple} × estimated spread")
         self.note("Simulated. The intervals assume Gaussian noise; the theorem does not.")
         self.meanwhile(
-            hide(self.arrows, self.rival_marks).during(0, 0.5), show(self.plot).during(0.5, 1), run_time=1
+            hide(self.arrows, self.their_line, self.end_points, self.their_past_lines).during(0, 0.5),
+            show(self.plot).during(0.5, 1),
+            run_time=Duration.SHORT,
         )
-        self.play(*slopes.stack(self.plain), hide(self.gauges).during(0, 0.4), run_time=SWAP)
-        self.readouts(self.misses)
-        opening = slopes.opened.to(float(slopes.rows)), show(slopes.hits, slopes.misses).during(0, 0.01)
-        self.play(*opening, self.plot.redraw_to_typical(), run_time=3.0)
-        self.say(f"{percent(1 - self.level)} should miss the truth. {self.tally('do')}")
+        self.play(
+            slopes.stack(self.ideal, without=self.theirs),
+            hide(self.our_spread_arrow, self.their_spread_arrow).during(0, 0.4),
+            run_time=Duration.MEDIUM,
+        )
+        self.readouts(self.misses_readout)
+        show(slopes.hits, slopes.misses).finish()
+        self.play(
+            slopes.opened.to(float(slopes.stack_size)), self.plot.redraw_to_typical(), run_time=Duration.LONG
+        )
+        self.count_the_misses()
+
+    def count_the_misses(self) -> None:
+        misses = self.slopes.miss_count()
+        total = self.slopes.stack_size
+        expected = percent(1 - self.level)
+        missed = tint("residual", str(misses))
+        match judge_misses(misses, total, level=self.level):
+            case "within_chance":
+                self.say(f"{expected} should miss the truth. {missed} of {total} do: within chance.")
+            case "too_many":
+                self.say(f"{expected} should miss the truth. {missed} of {total} do: too many.")
+            case "too_few":
+                self.say(f"{expected} should miss the truth. {missed} of {total} do: too few.")
 
     @beat
     def bands(self) -> None:
         """One table's band for the true line, and its wider band for a new point."""
-        plot, opened = self.plot, Signal(0.0)
-        self.say(
-            f"Likewise, {tint('fit', 'one band')} bounds the truth, and {tint('data', 'a wider one')} a new point."
-        )
+        bands = self.interval_bands
+        one_band = tint("fit", "one band")
+        self.say(f"Likewise, {one_band} bounds the truth, and {tint('data', 'a wider one')} a new point.")
         self.show_formula(self.formula)
         self.note(
             f"Simulated. Each band is a {percent(self.level)} interval at each {math('x')}, taken singly."
         )
         self.readouts()
-        widening = plot.box.to(self.layout.body) & plot.make_room_for_bands(self.level)
-        self.play(hide(self.slopes).during(0, 0.3), widening, fade(0.4, self.line), run_time=1.0)
-        self.ribbons = plot.bands(self.level, opened)
-        for index, band in enumerate(self.ribbons):
-            self.play(show(band), opened.to(index + 1.0), run_time=1.4)
+        self.play(
+            hide(self.slopes).during(0, 0.3),
+            self.plot.box.to(self.layout.body),
+            bands.make_room(),
+            fade(0.4, self.our_line),
+            run_time=Duration.SHORT,
+        )
+        for band in (bands.confidence, bands.prediction):
+            self.play(show(band.marks), band.opened.to(1.0), run_time=Duration.MEDIUM)
 
     @beat
     def unequal_noise(self) -> None:
         """With unequal variance, a weighted fit wins."""
-        plot, broken = self.plot, self.simulate(self.truth(), fan=self.fan)
+        plot = self.plot
         self.say(f"Now break an assumption: let the noise grow with {math('x')}.")
         self.show_formula("Assumption 4 broken: unequal noise")
-        self.note(f"{self.used}Simulated.")
-        self.readouts(self.spread)
-        self.meanwhile(
-            hide(*self.ribbons).during(0, 0.3), plot.box.to(self.left).during(0, 0.6), run_time=SWAP
-        )
-        self.play(*self.slopes.unstack(broken), show(self.line), run_time=SWAP)
+        self.note("Simulated.")
+        self.readouts(self.spread_readout)
         self.play(
-            show(plot.tube).during(0, 0.2), self.fanning.to(self.fan), plot.make_room(broken), run_time=2.3
+            hide(self.interval_bands.marks).during(0, 0.3),
+            plot.box.to(self.left).during(0, 0.6),
+            self.slopes.unstack(self.unequal),
+            show(self.our_line),
+            run_time=Duration.MEDIUM,
+        )
+        self.play(
+            show(plot.noise_band).during(0, 0.2),
+            self.noise_growth.to(self.fan),
+            plot.make_room(self.unequal),
+            run_time=Duration.LONG,
         )
 
-        weighted = line_weights(self.x, sd=broken.sd)
-        self.weighted_line, rival = (
-            plot.estimate(weighted, "rival"),
-            self.slopes.rival("weighted fit", weighted),
-        )
-        gain = 1 - rival.spread() / self.slopes.ours.spread()
-        outcome = f"has {percent(gain)} less spread" if gain > 0.01 else "gains little or nothing"
-        self.say(f"A fit that {tint('rival', 'trusts quiet rows more')} {outcome}.")
+        trusts = tint("rival", "trusts quiet rows more")
+        if self.saved_by_weighting > 0.01:
+            self.say(f"A fit that {trusts} has {percent(self.saved_by_weighting)} less spread.")
+        else:
+            self.say(f"A fit that {trusts} gains little or nothing.")
         self.note("Simulated, with known noise sizes. Larger dots are trusted more.")
-        self.against("weighted fit", rival)
-        self.play(rival.arrive(), show(self.weighted_line), plot.trusted.to(1.0), run_time=SWAP)
-        self.play(plot.redraw(2), run_time=2.0)
+        self.compare_spreads("weighted fit spread", self.weighted)
+        self.slopes.rival_sd.set(self.weighted.sd)
+        self.play(
+            self.weighted.arrive(), show(self.weighted_line), plot.weighted.to(1.0), run_time=Duration.MEDIUM
+        )
+        self.play(plot.redraw(2), run_time=Duration.MEDIUM)
 
     @beat
     def correlated_noise(self) -> None:
         """With correlated noise, the intervals break their promise."""
-        plot, slopes, broken = self.plot, self.slopes, self.simulate(self.truth(), echo=self.correlation)
-        change = broken.spread(self.ours)[1] / self.error
-        scatter = "more" if change > 1.05 else "less" if change < 0.95 else "much as before"
-        self.say(f"Or correlate neighbours’ noise. The slopes scatter {scatter}.")
+        plot = self.plot
+        slopes = self.slopes
+        correlated = self.simulate(correlation=self.correlation)
+        change = slope_sd(correlated, self.our_weights) / self.standard_error
+        if change > 1.05:
+            self.say("Or correlate neighbours’ noise. The slopes scatter more.")
+        elif change < 0.95:
+            self.say("Or correlate neighbours’ noise. The slopes scatter less.")
+        else:
+            self.say("Or correlate neighbours’ noise. The slopes scatter much as before.")
         self.show_formula("Assumption 5 broken: correlated noise")
         self.note(f"Simulated, with a correlation of {number(self.correlation)} between neighbours.")
-        mended = self.fanning.to(1.0) & plot.trusted.to(0.0) & plot.make_room(self.plain)
-        self.readouts(self.misses)
-        self.play(*slopes.stack(broken), mended, hide(self.weighted_line, plot.tube), run_time=SWAP)
-        self.play(show(slopes.hits, slopes.misses, plot.runs, plot.noise), run_time=0.5)
-        self.play(self.echo.to(self.correlation), run_time=2.2)
-        self.say(f"The intervals ignore that, and {self.tally('miss')}")
-        self.play(plot.redraw(3), run_time=3.0)
+        self.readouts(self.misses_readout)
+        equal_again = self.noise_growth.to(1.0) & plot.weighted.to(0.0) & plot.make_room(self.ideal)
+        self.play(
+            slopes.stack(correlated, without=self.weighted),
+            equal_again,
+            hide(self.weighted_line, plot.noise_band),
+            run_time=Duration.MEDIUM,
+        )
+        self.play(show(slopes.hits, slopes.misses, plot.neighbours, plot.errors), run_time=Duration.BRIEF)
+        self.play(self.noise_correlation.to(self.correlation), run_time=Duration.LONG)
+        self.count_the_misses_again()
+        self.play(plot.redraw(3), run_time=Duration.LONG)
+
+    def count_the_misses_again(self) -> None:
+        misses = self.slopes.miss_count()
+        total = self.slopes.stack_size
+        missed = tint("residual", str(misses))
+        match judge_misses(misses, total, level=self.level):
+            case "within_chance":
+                self.say(f"The intervals ignore that, and {missed} of {total} miss: within chance.")
+            case "too_many":
+                self.say(f"The intervals ignore that, and {missed} of {total} miss: too many.")
+            case "too_few":
+                self.say(f"The intervals ignore that, and {missed} of {total} miss: too few.")
 
     @beat
     def ridge(self) -> None:
         """Ridge is biased, and can be nearer to a faint truth for it."""
-        plot, slope, penalty = self.plot, FAINT * self.error * self.plot.rising, Signal(0.0)
-        faint = self.simulate(np.array([self.plain.mean.mean() - slope * self.x.mean(), slope]))
-        best = sampling.best_penalty(slope=slope, sigma=self.sigma)
-        shrunk, tuned = (
-            Derived(lambda: line_weights(self.x, penalty=penalty())),
-            line_weights(self.x, penalty=best),
-        )
-        saved = percent(1 - faint.typical_error(tuned)[1] / self.error)
+        plot = self.plot
+        faint = with_faint_slope(self.ideal)
+        _, true_slope = faint.truth
+        best_penalty = sampling.best_penalty(slope=true_slope, sigma=self.sigma)
+        best_weights = line_weights(self.x, penalty=best_penalty)
+        saved = percent(error_saved(faint, best_weights))
+        ridge = SlopeDistribution(self.slopes, "ridge", self.ridge_weights, arranged_for=faint)
+        # Leaving room for the tallest bell to come keeps ours still.
+        self.slopes.rival_sd.set(0.85 * slope_sd(faint, best_weights))
+
         self.say(
             f"Keep all five, but allow bias: on a faint slope, {tint('rival', 'ridge')} errs {saved} less."
         )
         self.show_formula("root-mean-square error " + math('= sqrt("bias"^2 + "spread"^2)'))
-        self.note(f"Simulated, with a true slope of only {number(slope)}, and the best penalty for it.")
-        ridge = self.slopes.rival("ridge", shrunk, narrowest=0.85 * faint.spread(tuned)[1])
-        ours = Readout("least squares error", self.slopes.ours.error, "fit", self.error)
-        self.readouts(ours, Readout("ridge error", ridge.error, "rival", self.error))
-        changed = (
-            self.echo.to(0.0)
-            & self.truth.to(faint.truth)
-            & plot.make_room(faint)
-            & hide(plot.runs, plot.noise)
+        self.note(f"Simulated, with a true slope of only {number(true_slope)}, and the best penalty for it.")
+        self.readouts(
+            Readout("least squares error", self.ours.rms_error, "fit", self.standard_error),
+            Readout("ridge error", ridge.rms_error, "rival", self.standard_error),
         )
-        self.play(changed, *self.slopes.unstack(faint), ridge.arrive().during(0.5, 1), run_time=1.6)
-        self.ridge_line = plot.estimate(shrunk, "rival")
-        self.play(penalty.to(best), show(self.ridge_line, ridge.bias_arrow()).during(0, 0.3), run_time=3.0)
+        self.play(
+            self.noise_correlation.to(0.0),
+            self.truth.to(faint.truth),
+            plot.make_room(faint),
+            hide(plot.neighbours, plot.errors),
+            self.slopes.unstack(faint),
+            ridge.arrive().during(0.5, 1),
+            run_time=Duration.MEDIUM,
+        )
+        self.play(
+            self.penalty.to(best_penalty),
+            show(self.ridge_line, ridge.bias_arrow()).during(0, 0.3),
+            run_time=Duration.LONGER,
+        )
 
     @beat
     def theorem(self) -> None:
         """The answer, beside its five assumptions."""
-        plot = self.plot
         self.say("So if these hold, no linear, unbiased recipe beats least squares.")
         self.show_formula(self.formula)
-        self.note(f"{self.used}Simulated.")
+        self.note("Simulated.")
         self.readouts()
-        restored = self.truth.to(self.plain.truth) & plot.make_room(self.plain)
         self.play(
-            hide(self.slopes, self.ridge_line).during(0, 0.5), restored, show(self.terms).during(0.5, 1)
+            hide(self.slopes, self.ridge_line).during(0, 0.5),
+            self.truth.to(self.ideal.truth),
+            self.plot.make_room(self.ideal),
+            show(self.assumption_list).during(0.5, 1),
+            run_time=Duration.SHORT,
         )
-        self.play(show(self.fan_of_lines).during(0, 0.3), plot.redraw(3), run_time=2.8)
+        self.play(show(self.our_past_lines).during(0, 0.3), self.plot.redraw(3), run_time=Duration.LONG)

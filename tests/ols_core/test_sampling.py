@@ -7,15 +7,15 @@ from scipy.linalg import toeplitz
 from sklearn.linear_model import Ridge
 
 from ols_core import fit, sampling
-from ols_core.sampling import Experiment, Rivalry, end_point_weights, line_weights
+from ols_core.sampling import Simulation, end_point_weights, line_weights
 
 pytestmark = pytest.mark.filterwarnings("error")
 
-FAN = sampling.fanned(X, sigma=2.5, ratio=10)
+FAN = sampling.heteroscedastic_sd(X, sigma=2.5, ratio=10)
 
 
-def experiment(**options):
-    return Experiment.of(X, **{"truth": [7, 2.5], "sd": 2.5, "draws": 4000, **options})
+def simulation(**options):
+    return Simulation.of(X, **{"truth": [7, 2.5], "sd": 2.5, "draws": 4000, **options})
 
 
 @pytest.mark.parametrize("correlation", [0, 0.8, -0.5])
@@ -35,43 +35,36 @@ def test_the_weights_are_the_fits_they_name():
 
 
 def test_the_rival_is_centred_but_three_times_as_wide():
-    plain, ours, rival = experiment(), line_weights(X), end_point_weights(X)
-    assert_allclose(plain.centre(rival), [7, 2.5])
-    assert round(plain.spread(rival)[1] / plain.spread(ours)[1]) == 3
+    plain, ours, rival = simulation(), line_weights(X), end_point_weights(X)
+    assert_allclose(plain.expectation(rival), [7, 2.5])
+    assert round(plain.sampling_sd(rival)[1] / plain.sampling_sd(ours)[1]) == 3
     assert_allclose((rival - ours) @ ours.T, 0, atol=1e-15)
 
 
 @pytest.mark.parametrize("weights", [line_weights(X), end_point_weights(X), line_weights(X, penalty=50)])
-def test_the_cloud_has_the_exact_centre_and_spread(weights):
-    broken = experiment(sd=FAN, correlation=0.7)
+def test_the_estimates_have_the_exact_centre_and_spread(weights):
+    broken = simulation(sd=FAN, correlation=0.7)
     cloud = broken.estimates(weights)
     assert_allclose(cloud, (broken.mean + broken.errors) @ weights.T, atol=1e-12)
-    assert_allclose(cloud.std(axis=0), broken.spread(weights), rtol=0.04)
-    assert np.all(np.abs(cloud.mean(axis=0) - broken.centre(weights)) < 0.06 * broken.spread(weights))
+    assert_allclose(cloud.std(axis=0), broken.sampling_sd(weights), rtol=0.04)
+    assert np.all(
+        np.abs(cloud.mean(axis=0) - broken.expectation(weights)) < 0.06 * broken.sampling_sd(weights)
+    )
 
 
-def test_breaking_the_terms():
-    unequal, plain, ours = experiment(sd=FAN), experiment(), line_weights(X)
-    assert unequal.spread(line_weights(X, sd=FAN))[1] < 0.8 * unequal.spread(ours)[1]
+def test_breaking_the_assumptions():
+    unequal, plain, ours = simulation(sd=FAN), simulation(), line_weights(X)
+    assert unequal.sampling_sd(line_weights(X, sd=FAN))[1] < 0.8 * unequal.sampling_sd(ours)[1]
     assert plain.intervals().missed.sum() == pytest.approx(200, abs=40)
-    assert experiment(correlation=0.8).intervals().missed.sum() > 1200
+    assert simulation(correlation=0.8).intervals().missed.sum() > 1200
     shrunk = line_weights(X, penalty=50)
-    assert plain.centre(shrunk)[1] < 2.4
-    assert plain.spread(shrunk)[1] < plain.spread(ours)[1]
-
-
-@pytest.mark.parametrize("x", [X, 1.7e9 + 60 * X, np.array([-1.0, 0, 1])])
-def test_every_unbiased_rival_is_wider_by_pythagoras(x):
-    rivalry, plain = Rivalry.of(x, end_point_weights(x)), Experiment.of(x, truth=[7, 2.5], sd=2)
-    assert_allclose(rivalry.weights(rivalry.reach)[1], end_point_weights(x)[1], atol=1e-15)
-    assert_allclose(plain.centre(rivalry.weights(0.75))[1], 2.5)
-    assert plain.spread(rivalry.weights(0.75))[1] / plain.spread(line_weights(x))[1] == pytest.approx(1.25)
-    assert rivalry.widening(0.75) == 1.25
+    assert plain.expectation(shrunk)[1] < 2.4
+    assert plain.sampling_sd(shrunk)[1] < plain.sampling_sd(ours)[1]
 
 
 def test_the_best_penalty_has_the_least_error():
-    faint, best = experiment(truth=[7, 0.15]), sampling.best_penalty(slope=0.15, sigma=2.5)
-    errors = [faint.typical_error(line_weights(X, penalty=best * share))[1] for share in (0, 0.9, 1, 1.1)]
+    faint, best = simulation(truth=[7, 0.15]), sampling.best_penalty(slope=0.15, sigma=2.5)
+    errors = [faint.rms_error(line_weights(X, penalty=best * share))[1] for share in (0, 0.9, 1, 1.1)]
     assert np.argmin(errors) == 2
     slopes = faint.estimates(line_weights(X, penalty=best))[:, 1]
     assert np.sqrt(np.mean((slopes - 0.15) ** 2)) == pytest.approx(errors[2], rel=0.04)
@@ -79,13 +72,13 @@ def test_the_best_penalty_has_the_least_error():
 
 @pytest.mark.parametrize(("sd", "too_large"), [(FAN, False), (3 - np.abs(X - 5) / 2, True)])
 def test_unequal_noise_can_bend_the_reported_error_either_way(sd, too_large):
-    unequal = experiment(sd=sd)
+    unequal = simulation(sd=sd)
     reported = np.sqrt(np.mean(unequal.intervals().standard_errors ** 2))
-    assert (reported > unequal.spread(line_weights(X))[1]) == too_large
+    assert (reported > unequal.sampling_sd(line_weights(X))[1]) == too_large
 
 
 def test_intervals_match_statsmodels():
-    few = experiment(draws=10)
+    few = simulation(draws=10)
     found = few.intervals(level=0.5)
     low, high = np.transpose([sm.OLS(y, with_ones(X)).fit().conf_int(0.5)[1] for y in few.mean + few.errors])
     assert_allclose([found.low, found.high], [low, high])
@@ -95,10 +88,10 @@ def test_intervals_match_statsmodels():
 @each_awkward_table
 def test_awkward_tables_keep_the_theorem(x, y):
     fitted = fit(x, y)
-    simulated = Experiment.of(x, truth=fitted.coefficients, sd=sampling.noise_level(fitted), draws=20_000)
+    simulated = Simulation.of(x, truth=fitted.coefficients, sd=sampling.noise_level(fitted), draws=20_000)
     ours, rival = line_weights(x), end_point_weights(x)
-    assert np.all(np.abs(simulated.centre(ours) - simulated.truth) < 1e-9 * simulated.spread(ours))
-    assert np.all(simulated.spread(ours) <= simulated.spread(rival))
+    assert np.all(np.abs(simulated.expectation(ours) - simulated.truth) < 1e-9 * simulated.sampling_sd(ours))
+    assert np.all(simulated.sampling_sd(ours) <= simulated.sampling_sd(rival))
     assert simulated.intervals().missed.sum() == pytest.approx(1000, abs=100)
 
 
@@ -106,6 +99,6 @@ def test_bad_input_is_named():
     with pytest.raises(ValueError, match="two different"):
         line_weights([7, 7, 7])
     with pytest.raises(ValueError, match="correlation"):
-        experiment(correlation=1)
+        simulation(correlation=1)
     with pytest.raises(ValueError, match="three rows"):
-        Experiment.of([1, 2], truth=[0, 1], sd=1).intervals()
+        Simulation.of([1, 2], truth=[0, 1], sd=1).intervals()

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from awkward_tables import X, Y
 from numpy.testing import assert_allclose
-from rehearsal import captions, drawn_dots, drawn_lines, rehearse, watch
+from olsanim.scenes.figures.gauss_markov.weights import ProductsFigure
+from rehearsal import captions, drawn_dots, drawn_lines, rehearse, said, watch
 from scipy import stats
 
 from olsanim.data import Dataset
@@ -11,12 +12,15 @@ from olsanim.errors import UserError
 
 def test_the_line_is_the_refit_of_the_dots_and_lands_in_the_cloud():
     def look(scene):
-        plot, cloud = scene.plot, scene.slopes.ours
-        (left, right), dots = drawn_lines(scene.line)[0], drawn_dots(plot.points)
-        if len(dots) == len(X):
-            assert_allclose(np.polyval(np.polyfit(*dots.T, 1), [left[0], right[0]]), [left[1], right[1]])
+        plot = scene.plot
+        cloud = scene.ours
+        across, down = drawn_lines(scene.our_line)[0].T
+        refit = np.polyfit(*drawn_dots(plot.points).T, 1)
+        if len(drawn_dots(plot.points)) == len(X):
+            assert_allclose(np.polyval(refit, across), down)
         if cloud.count() not in (1, 2, 3) or plot.table() != cloud.count() + 3:
             return None
+        assert len(drawn_dots(plot.points)) == len(X)
         across, _ = scene.slopes.to_screen([np.polyfit(X, plot.y(), 1)[0], 0])
         assert drawn_dots(cloud.dots)[-1, 0] == pytest.approx(across)
         return cloud.count()
@@ -26,16 +30,14 @@ def test_the_line_is_the_refit_of_the_dots_and_lands_in_the_cloud():
 
 def test_the_arrows_make_a_right_angle_and_their_lengths_are_the_spreads():
     def look(scene):
-        if (
-            not (arrows := getattr(scene, "arrows", None))
-            or arrows.theirs.drawn() * arrows.theirs.opacity() < 1
-        ):
+        arrows = scene.arrows
+        if arrows.theirs.drawn() * arrows.theirs.opacity() < 1:
             return None
         origin = arrows.to_screen((0, 0))
-        foot, tip = (mark.shapes()[-1].polygons[0][0] for mark in (arrows.ours[0], arrows.theirs))
+        foot, tip = (mark.shapes()[-1].polygons[0][0] for mark in (arrows.ours, arrows.theirs))
         assert (foot - origin) @ (tip - foot) == pytest.approx(0, abs=1e-6)
         ratio = np.linalg.norm(tip - origin) / np.linalg.norm(foot - origin)
-        assert ratio == pytest.approx(scene.other.spread() / scene.slopes.ours.spread())
+        assert ratio == pytest.approx(scene.theirs.sd() / scene.ours.sd())
         return ratio
 
     ratios = watch("gauss_markov", look, beats=["proof"])
@@ -45,10 +47,11 @@ def test_the_arrows_make_a_right_angle_and_their_lengths_are_the_spreads():
 
 def test_the_products_pile_up_and_down_equally_for_every_line_and_end_as_d_times_w():
     def look(scene):
-        products = getattr(scene, "products", None)
-        if not products or products.piled() < 1 or products.opacity() < 1:
+        (products,) = [child for child in scene.stage.children if isinstance(child, ProductsFigure)]
+        if products.piled() < 1 or products.opacity() < 1:
             return None
-        pieces, zero = np.array(drawn_lines(products.piles))[..., 1], drawn_lines(products.bars)[0][0, 1]
+        pieces = np.array(drawn_lines(products.piles))[..., 1]
+        zero = drawn_lines(products.bars)[0][0, 1]
         assert zero - pieces.min() == pytest.approx(pieces.max() - zero)
         return pieces[:, 0] - pieces[:, 1]
 
@@ -64,44 +67,45 @@ def test_the_bands_are_drawn_for_a_table_with_typical_noise():
 
 
 def test_negative_correlation_is_not_said_to_scatter_the_slopes_more():
-    said = captions(rehearse("gauss_markov", settings={"correlation": -0.8}, beats=["correlated_noise"]))
-    assert said[0].endswith("scatter less.")
+    recording = rehearse("gauss_markov", settings={"correlation": -0.8}, beats=["correlated_noise"])
+    assert captions(recording)[0].endswith("scatter less.")
 
 
 def test_no_single_sigma_is_quoted_once_the_noise_is_unequal():
-    (still,) = rehearse("gauss_markov", beats=["unequal_noise"]).stills
-    assert not any("2.31" in text.typeset.text for _, text in still.texts())
+    equal, unequal = rehearse("gauss_markov", beats=["redraw", "unequal_noise"]).manifest.beats
+    assert "2.31" in " ".join(equal.screen_text)
+    assert "2.31" not in " ".join(unequal.screen_text)
 
 
 @pytest.mark.parametrize(
     ("beat", "level"), [("intervals", 0.95), ("intervals", 0.5), ("correlated_noise", 0.95)]
 )
 def test_the_counted_misses_are_the_drawn_ones_and_the_true_ones(beat, level):
-    scenes, options = [], {"settings": {"level": level, "draws": 60, "seed": 3}, "beats": [beat]}
-    watch("gauss_markov", scenes.append, **options)
-    slopes, experiment = scenes[-1].slopes, scenes[-1].experiment()
-    fits = [stats.linregress(X, y) for y in experiment.mean + experiment.errors]
-    reach = stats.t.ppf((1 + level) / 2, len(X) - 2)
-    missed = sum(abs(fit.slope - np.polyfit(X, Y, 1)[0]) > reach * fit.stderr for fit in fits)
+    recording = rehearse("gauss_markov", settings={"level": level, "draws": 60, "seed": 3}, beats=[beat])
+    slopes = recording.lesson.slopes
+    simulation = recording.lesson.simulation()
+    fits = [stats.linregress(X, y) for y in simulation.mean + simulation.errors]
+    critical = stats.t.ppf((1 + level) / 2, len(X) - 2)
+    missed = sum(abs(fit.slope - np.polyfit(X, Y, 1)[0]) > critical * fit.stderr for fit in fits)
 
     truth = drawn_lines(slopes.truth)[0][0, 0]
     for mark, crossing, total in ((slopes.hits, True, 60 - missed), (slopes.misses, False, missed)):
         assert [line[0, 0] < truth < line[1, 0] for line in drawn_lines(mark)] == [crossing] * total
     verdict = "do: within chance" if beat == "intervals" else "miss: too many"
-    assert captions(rehearse("gauss_markov", **options))[-1].endswith(f" {missed} of 60 {verdict}.")
+    assert captions(recording)[-1].endswith(f" {missed} of 60 {verdict}.")
 
 
 @pytest.mark.parametrize(
-    ("data", "said"),
+    ("data", "phrases"),
     [
         (None, ["about 3 times the spread", "36% less spread", "on a faint slope", "errs 23% less"]),
         (Dataset([-1, 0, 1], [1, 3, 5]), ["hardly differs"]),
         (Dataset([0, 0, 1, 1], [1, 2, 4, 3]), ["1.4 times the spread", "little or nothing"]),
     ],
 )
-def test_captions_follow_the_data(data, said):
-    words = " ".join(captions(rehearse("gauss_markov", data)))
-    assert [part for part in said if part not in words] == []
+def test_captions_follow_the_data(data, phrases):
+    words = said(rehearse("gauss_markov", data))
+    assert [phrase for phrase in phrases if phrase not in words] == []
 
 
 @pytest.mark.parametrize("setting", [{"level": 95}, {"draws": 3}, {"correlation": 1}, {"fan": 0}])

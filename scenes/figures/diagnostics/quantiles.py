@@ -5,7 +5,7 @@ from olsanim.scenes.figures.diagnostics.residual_plots import FindingsPlot
 
 from ols_core import Fit, quantiles
 from ols_core.arrays import Floats
-from ols_core.sampling import bell
+from ols_core.sampling import normal_kernel
 from olsanim.stage.geometry import Box
 from olsanim.stage.marks import LINE, Group, Mark
 from olsanim.stage.panel import Overlay
@@ -60,7 +60,7 @@ class QuantilePlot(Plot):
 
     def _on_bell(self, at: Floats, share: float = 1.0) -> Floats:
         y = self.y_axis
-        return np.column_stack([at, y.low + 0.2 * share * (y.high - y.low) * bell(at)])
+        return np.column_stack([at, y.low + 0.2 * share * (y.high - y.low) * normal_kernel(at)])
 
     def slices(self) -> list[Mark]:
         """The bell, cut into a slice for each point, or for each few of many."""

@@ -1,202 +1,235 @@
-"""The slopes that an estimator finds in many simulated tables: as clouds, and as a stack of intervals."""
+"""The slopes that estimators find in many simulated tables: as distributions, and as a stack of intervals."""
 
 from collections.abc import Callable
 
 import numpy as np
 
 from ols_core.arrays import Floats
-from ols_core.sampling import Experiment, bell, line_weights
-from olsanim.stage.geometry import Box
-from olsanim.stage.marks import DOT, FRONT, LINE, Group, Mark, hide, show
+from ols_core.lessons.gauss_markov import slope_sd
+from ols_core.sampling import Simulation, line_weights, normal_kernel
+from olsanim.stage.kit import (
+    DOT,
+    FRONT,
+    RIGHT,
+    Axis,
+    Box,
+    Derived,
+    Gap,
+    Group,
+    Mark,
+    Plot,
+    Radius,
+    Role,
+    Signal,
+    Switch,
+    TextSize,
+    Tween,
+    Width,
+    hide,
+    lerp,
+    show,
+)
 from olsanim.stage.panel import Points, array
-from olsanim.stage.plot import Plot
-from olsanim.stage.signals import Derived, Live, Signal, Tween, lerp
-from olsanim.stage.theme import Role
-from olsanim.stage.ticks import Axis
 
-MOST_STACKED = 100
-_GOLDEN = 0.6180339887
-_DEVIATIONS = np.linspace(-3.6, 3.6, 73)
-_TOP = 0.9
+_MOST_STACKED = 100
+_STACK_HEIGHT = 0.9
+_SDS_IN_VIEW = 4.0
+_BELL_DEVIATIONS = np.linspace(-3.6, 3.6, 73)
+# Its multiples, less their whole parts, fill 0 to 1 evenly.
+_GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 
 class SlopePlot(Plot):
-    """Each draw is a dot at its slope, scattered upwards to fill the estimator's exact bell.
+    """Estimated slopes round the true one, starting with the distribution of `least_squares`.
 
-    As `shared` goes to 1, least squares makes room for a rival below it. As `stacked` does, its first draws
-    line up one above another, and `opened` of them show their intervals.
+    As `two_lanes` goes to 1, that makes room for a rival below it. As `stacked` does, its first draws line up
+    one above another, and `opened` of them show their intervals.
     """
 
-    def __init__(self, parent: Group, box: Box, experiment: Callable[[], Experiment], level: float) -> None:
-        self.experiment, self._ours = experiment, line_weights(experiment().x)
-        low, high = self._range(experiment(), 4.0)
-        super().__init__(parent, box, Axis("estimated slope", low, high), Axis("", 0, 1, "none"))
-        self.shared, self.stacked, self.opened = Signal(0.0), Signal(0.0), Signal(0.0)
-        self.rows = min(MOST_STACKED, len(experiment().errors))
-        self.level = level
-        self._rival_marks: list[Mark] = []
-        self._heights = _TOP * (np.arange(self.rows) + 0.8) / self.rows
-        self._narrowest = Signal[Callable[[], float]](lambda: self.spread(self._ours))
-        self.found = Derived(lambda: experiment().intervals(level=level))
+    def __init__(self, parent: Group, box: Box, simulation: Callable[[], Simulation], level: float) -> None:
+        self.simulation = simulation
+        self._level = level
+        self._weights = line_weights(simulation().x)
+        across = Axis("estimated slope", *self._range(simulation(), _SDS_IN_VIEW))
+        super().__init__(parent, box, across, Axis("", 0, 1, "none"))
+        self.two_lanes = Signal(0.0)
+        self.stacked = Signal(0.0)
+        self.opened = Signal(0.0)
+        self.rival_sd = Switch(np.inf)
+        self.stack_size = min(_MOST_STACKED, len(simulation().errors))
+        self.stack_heights = _STACK_HEIGHT * (np.arange(self.stack_size) + 0.8) / self.stack_size
+        self._intervals = Derived(lambda: simulation().intervals(level=level))
 
-        top = Derived(lambda: np.array([experiment().truth[1], 0.93]))
+        top = Derived(lambda: np.array([self.true_slope(), 0.93]))
         self.truth = self.segments(
-            lambda: top() * (1, 0), top, "optimum", width=3.5, dash="dashed", z=FRONT
+            lambda: top() * (1, 0), top, "optimum", width=Width.MEDIUM, dash="dashed", z=FRONT
         ).shown()
-        self.label("true slope", top, "optimum", gap=4).shown()
-        self.ours = Cloud(self, "least squares", self._ours, "fit", upper=True)
-        self.hits, self.misses = self._intervals(missed=False), self._intervals(missed=True)
+        self.label("true slope", top, "optimum", gap=Gap.TIGHT).shown()
+        self.least_squares = SlopeDistribution(
+            self, "least squares", self._weights, arranged_for=simulation(), is_rival=False
+        )
+        self.hits = self.path(lambda: self._interval_ends(missed=False), width=Width.HAIRLINE, opacity=0.7)
+        self.misses = self.path(lambda: self._interval_ends(missed=True), "residual", z=DOT + 1)
 
-    def _range(self, experiment: Experiment, spreads: float) -> tuple[float, float]:
-        half = spreads * experiment.spread(self._ours)[1]
-        return experiment.truth[1] - half, experiment.truth[1] + half
+    def true_slope(self) -> float:
+        return float(self.simulation().truth[1])
 
-    def look(self, experiment: Experiment, spreads: float) -> Tween:
-        """Show so many of least squares' standard deviations on each side of an experiment's truth."""
-        return self.zoom(self._range(experiment, spreads))
+    def _range(self, simulation: Simulation, sds: float) -> tuple[float, float]:
+        _, slope = simulation.truth
+        half = sds * slope_sd(simulation, self._weights)
+        return slope - half, slope + half
 
-    def stack(self, experiment: Experiment) -> list[Tween]:
-        """Line least squares' slopes up, with room for an experiment's intervals."""
-        found, truth = experiment.intervals(level=self.level), experiment.truth[1]
-        farthest = np.maximum(found.high - truth, truth - found.low)[: self.rows]
-        room = self.look(experiment, 1.15 * np.quantile(farthest, 0.95) / experiment.spread(self._ours)[1])
-        leaving = hide(self.ours.outline, self.ours.name, self._rival_marks).during(0, 0.4)
-        return [leaving, room, self.stacked.to(1.0), self.shared.to(0.0), show(self.ours.dots)]
+    def look(self, simulation: Simulation, sds: float) -> Tween:
+        """Show so many of least squares' standard deviations on each side of a simulation's truth."""
+        return self.zoom(self._range(simulation, sds))
 
-    def unstack(self, experiment: Experiment) -> list[Tween]:
-        """Return to least squares' cloud."""
-        leaving, arriving = hide(self.hits, self.misses), show(self, self.ours.marks)
-        return [
-            leaving.during(0, 0.2),
-            self.stacked.to(0.0),
-            self.look(experiment, 4.0),
-            arriving.during(0.6, 1),
-        ]
+    def stack(self, simulation: Simulation, *, without: "SlopeDistribution") -> Tween:
+        """Put a rival away, and line least squares' slopes up with room for a simulation's intervals."""
+        intervals = simulation.intervals(level=self._level)
+        _, slope = simulation.truth
+        farthest = np.maximum(intervals.high - slope, slope - intervals.low)[: self.stack_size]
+        half = 1.15 * np.quantile(farthest, 0.95)
+        ours = self.least_squares
+        leaving = hide(ours.bell, ours.name, without.marks).during(0, 0.4)
+        lining_up = self.stacked.to(1.0) & self.two_lanes.to(0.0) & show(ours.dots)
+        return leaving & self.zoom((slope - half, slope + half)) & lining_up
 
-    def spread(self, weights: Points) -> float:
-        return float(self.experiment().spread(array(weights))[1])
+    def unstack(self, simulation: Simulation) -> Tween:
+        """Return to least squares' distribution."""
+        leaving = hide(self.hits, self.misses).during(0, 0.2)
+        arriving = show(self, self.least_squares.marks).during(0.6, 1)
+        return leaving & self.stacked.to(0.0) & self.look(simulation, _SDS_IN_VIEW) & arriving
 
-    def needle(self, slope: Callable[[], float]) -> list[Mark]:
+    def marker(self, slope: Callable[[], float]) -> list[Mark]:
         """Where the table on show has its slope."""
         top = Derived(lambda: np.array([slope(), 0.72]))
-        line = self.segments(lambda: top() * (1, 0), top, "fit", width=4, z=FRONT)
-        side = Derived(lambda: (np.copysign(1, slope() - self.experiment().truth[1]), 0))
-        return [line, self.label("this table", top, "fit", toward=side)]
+        return [
+            self.segments(lambda: top() * (1, 0), top, "fit", width=Width.MEDIUM, z=FRONT),
+            self.label(
+                "this table", top, "fit", toward=lambda: (np.copysign(1, slope() - self.true_slope()), 0)
+            ),
+        ]
 
-    def rival(self, name: str, weights: Points, *, narrowest: float = np.inf) -> "Cloud":
-        """Another estimator's cloud. Leaving room for the `narrowest` bell to come keeps ours still."""
-        cloud = Cloud(self, name, weights, "rival", upper=False)
-        self._narrowest.set(lambda: min(self.ours.spread(), cloud.spread(), narrowest))
-        self._rival_marks = cloud.marks
-        return cloud
+    def bell_height(self, sd: float) -> float:
+        """Both bells have one area, and the narrower fills its lane. `rival_sd` is the narrowest to come."""
+        ours = self.least_squares.sd()
+        narrowest = lerp(ours, min(ours, self.rival_sd()), self.two_lanes())
+        lane = lerp(0.84, 0.42, self.two_lanes())
+        return float(lane * narrowest / sd)
 
-    def peak(self, spread: float) -> float:
-        """The height of a bell. Both have one area, and the narrower fills its lane."""
-        narrowest = lerp(self.ours.spread(), self._narrowest()(), self.shared())
-        return float(lerp(0.84, 0.42, self.shared()) * narrowest / spread)
-
-    def lined_up(self, heights: Floats) -> Floats:
-        """Least squares' dots on their way into the stack."""
-        return np.append(lerp(heights[: self.rows], self._heights, self.stacked()), heights[self.rows :])
-
-    @property
     def miss_count(self) -> int:
         """Of the intervals that are open."""
-        return int(self.found().missed[: round(self.opened())].sum())
+        return int(self._intervals().missed[: round(self.opened())].sum())
 
-    def _intervals(self, *, missed: bool) -> Mark:
-        def lines() -> Floats:
-            found, rows = self.found(), slice(self.rows)
-            ends = np.column_stack([found.low, found.high])[rows]
-            shares = np.clip(self.opened() - np.arange(self.rows), 0, 1)[:, None]
-            middles = ends.mean(axis=1, keepdims=True)
-            across = middles + (ends - middles) * shares
-            points = np.stack(np.broadcast_arrays(across, self._heights[:, None]), axis=-1)
-            return np.asarray(points[(found.missed[rows] == missed) & (shares[:, 0] > 0)])
-
-        if missed:
-            return self.path(lines, "residual", width=4, z=DOT + 1)
-        return self.path(lines, "fit", width=2, opacity=0.55, z=LINE)
+    def _interval_ends(self, *, missed: bool) -> Floats:
+        intervals = self._intervals()
+        ends = np.column_stack([intervals.low, intervals.high])[: self.stack_size]
+        openness = np.clip(self.opened() - np.arange(self.stack_size), 0, 1)
+        middles = ends.mean(axis=1, keepdims=True)
+        slopes = middles + (ends - middles) * openness[:, None]
+        points = np.stack(np.broadcast_arrays(slopes, self.stack_heights[:, None]), axis=-1)
+        is_wanted = intervals.missed[: self.stack_size] == missed
+        return np.asarray(points[is_wanted & (openness > 0)])
 
 
-class Cloud:
-    """One estimator's `dots`, of which `count` have landed, and its `outline`: the bell, centre and name."""
+class SlopeDistribution:
+    """One estimator's sampling distribution: its exact `bell`, and a dot for each of `count` draws.
+
+    The dots are scattered upwards so that they fill the bell evenly in the simulation `arranged_for`.
+    """
 
     def __init__(
-        self, plot: SlopePlot, name: Live[str], weights: Points, colour: Role, *, upper: bool
+        self, plot: SlopePlot, name: str, weights: Points, *, arranged_for: Simulation, is_rival: bool = True
     ) -> None:
+        self._plot = plot
+        self._is_rival = is_rival
         self.count = Signal(0.0)
-        self.spread = Derived(lambda: plot.spread(weights))
-        self.centre = Derived(lambda: float(plot.experiment().centre(array(weights))[1]))
-        self.error = Derived(lambda: float(plot.experiment().typical_error(array(weights))[1]))
-        self.slopes = Derived(lambda: plot.experiment().estimates(array(weights))[:, 1])
-        draws = np.arange(len(self.slopes()))
-        scatter = 0.04 + 0.92 * ((0.5 + np.argsort(np.argsort(self.slopes())) * _GOLDEN) % 1)
+        self.sd = Derived(lambda: slope_sd(plot.simulation(), array(weights)))
+        self.mean = Derived(lambda: float(plot.simulation().expectation(array(weights))[1]))
+        self.rms_error = Derived(lambda: float(plot.simulation().rms_error(array(weights))[1]))
+        self._slopes = Derived(lambda: plot.simulation().estimates(array(weights))[:, 1])
+        ranks = np.argsort(np.argsort(arranged_for.estimates(array(weights))[:, 1]))
+        self._shares_up = 0.04 + 0.92 * ((0.5 + ranks * _GOLDEN_RATIO) % 1)
+        self._draws = np.arange(len(ranks))
 
-        def lane(slopes: Floats, shares: Floats | float) -> Floats:
-            heights = shares * plot.peak(self.spread()) * bell((slopes - self.centre()) / self.spread())
-            return np.asarray(0.02 + 0.46 * upper * plot.shared() + heights)
+        colour: Role = "rival" if is_rival else "fit"
+        curve = Derived(self._curve)
+        self.dots = plot.dots(self._dot_places, colour, radius=self._dot_radii, opacity=0.9)
+        self.name = plot.label(name, self._corner, colour, toward=RIGHT, gap=Gap.TIGHT, size=TextSize.LABEL)
+        self.bell = [
+            plot.area(curve, colour, opacity=0.13),
+            plot.path(curve, colour, width=Width.THIN),
+            plot.segments(lambda: (self.mean(), self._floor()), self._peak, colour),
+        ]
+        self.marks = [self.dots, self.name, *self.bell]
 
-        def spots() -> Floats:
-            landed = np.clip(
-                (self.count() - draws)
-                / (1 + 0.3 * np.maximum(draws - 2, 0) * (1 - (draws + 1) / len(draws))),
-                0,
-                1,
-            )
-            heights = lane(self.slopes(), scatter) + 0.12 * (1 - landed) ** 2
-            return np.column_stack([self.slopes(), plot.lined_up(heights) if upper else heights])
+    def _floor(self) -> float:
+        if self._is_rival:
+            return 0.02
+        return 0.02 + 0.46 * self._plot.two_lanes()
 
-        def radii() -> Floats:
-            size = float(np.clip(plot.frame().width / 11 / len(draws) ** 0.5, 3, 9))
-            full = np.clip(3 * (self.count() - draws), 0, 1) * size
-            return np.asarray(lerp(full, np.minimum(full, 3.2) * (draws < plot.rows), upper * plot.stacked()))
+    def _bell_heights(self, slopes: Floats) -> Floats:
+        """Above the floor of its lane."""
+        return self._plot.bell_height(self.sd()) * normal_kernel((slopes - self.mean()) / self.sd())
 
-        def curve() -> Floats:
-            slopes = self.centre() + self.spread() * _DEVIATIONS
-            return np.column_stack([slopes, lane(slopes, 1.0)])
+    def _curve(self) -> Floats:
+        slopes = self.mean() + self.sd() * _BELL_DEVIATIONS
+        return np.column_stack([slopes, self._floor() + self._bell_heights(slopes)])
 
-        def corner() -> tuple[float, float]:
-            return plot.x_range()[0], lerp(0.86, 0.36 + 0.5 * upper, plot.shared())
+    def _on_bell(self, slope: float) -> Floats:
+        return np.array([slope, self._floor() + self._bell_heights(np.array(slope))])
 
-        shape = Derived(curve)
-        self.dots = plot.dots(spots, colour, radius=radii, opacity=0.9)
-        self.name = plot.label(name, corner, colour, toward=(1, 0), gap=4, size=34)
-        self.outline = [plot.area(shape, colour, opacity=0.13), plot.path(shape, colour, width=2.8)]
-        centres = Derived(lambda: np.full(2, self.centre()))
-        self.outline.append(
-            plot.path(lambda: np.column_stack([centres(), lane(centres(), np.arange(2.0))]), colour, width=3)
-        )
-        self.marks = [self.dots, self.name, *self.outline]
-        self._plot, self._lane = plot, lane
+    def _peak(self) -> Floats:
+        return self._on_bell(self.mean())
+
+    def _corner(self) -> tuple[float, float]:
+        height = lerp(0.86, 0.36, self._plot.two_lanes()) if self._is_rival else 0.86
+        return self._plot.window().x_low, height
+
+    def _dot_places(self) -> Floats:
+        draws = self._draws
+        # The middle draws arrive in a rush, so each of those falls for longer.
+        time_to_fall = 1 + 0.3 * np.maximum(draws - 2, 0) * (1 - (draws + 1) / len(draws))
+        fallen = np.clip((self.count() - draws) / time_to_fall, 0, 1)
+        resting = self._floor() + self._shares_up * self._bell_heights(self._slopes())
+        heights = resting + 0.12 * (1 - fallen) ** 2
+        if not self._is_rival:
+            plot = self._plot
+            heights[: plot.stack_size] = lerp(heights[: plot.stack_size], plot.stack_heights, plot.stacked())
+        return np.column_stack([self._slopes(), heights])
+
+    def _dot_radii(self) -> Floats:
+        plot = self._plot
+        room = plot.frame().width / 11 / np.sqrt(len(self._draws))
+        arrived = np.clip(3 * (self.count() - self._draws), 0, 1)
+        radii = arrived * np.clip(room, Radius.TINY, Radius.MEDIUM)
+        if self._is_rival:
+            return np.asarray(radii)
+        in_the_stack = np.where(self._draws < plot.stack_size, np.minimum(radii, Radius.TINY), 0)
+        return np.asarray(lerp(radii, in_the_stack, plot.stacked()))
 
     def arrive(self) -> Tween:
-        """Appear whole, below least squares' cloud."""
-        self.count.set(float(len(self.slopes())))
-        return self._plot.shared.to(1.0) & show(self.marks)
-
-    def _measure(self, name: str, ends: Callable[[], Floats], named_end: int, side: Points) -> list[Mark]:
-        start, end = Derived(lambda: ends()[0]), Derived(lambda: ends()[1])
-        return [
-            self._plot.arrow(start, end, "ink", width=4, z=FRONT + 1),
-            self._plot.label(name, (start, end)[named_end], toward=side, gap=20, size=34),
-        ]
+        """Appear whole, below least squares."""
+        self.count.set(float(len(self._draws)))
+        return self._plot.two_lanes.to(1.0) & show(self.marks)
 
     def spread_arrow(self) -> list[Mark]:
         """From the centre to the bell, one standard deviation away."""
-
-        def ends() -> Floats:
-            slopes = self.centre() + self.spread() * np.arange(2.0)
-            return np.column_stack([slopes, self._lane(slopes[[1, 1]], 1.0)])
-
-        return self._measure("spread", ends, 1, (1, -0.4))
+        tip = Derived(lambda: self._on_bell(self.mean() + self.sd()))
+        tail = Derived(lambda: np.array([self.mean(), tip()[1]]))
+        return [self._arrow(tail, tip), self._arrow_name("spread", tip, toward=(1, -0.4))]
 
     def bias_arrow(self) -> list[Mark]:
         """From the truth to the centre, at the bell's peak."""
-        slopes = Derived(lambda: np.array([self._plot.experiment().truth[1], self.centre()]))
-        return self._measure(
-            "bias",
-            lambda: np.column_stack([slopes(), self._lane(slopes()[[1, 1]], 1.0)]),
-            0,
-            lambda: (np.sign(slopes()[0]), 0),
-        )
+        true_slope = self._plot.true_slope
+        tail = Derived(lambda: np.array([true_slope(), self._peak()[1]]))
+        return [
+            self._arrow(tail, self._peak),
+            self._arrow_name("bias", tail, toward=lambda: (np.sign(true_slope()), 0)),
+        ]
+
+    def _arrow(self, tail: Points, tip: Points) -> Mark:
+        return self._plot.arrow(tail, tip, "ink", width=Width.MEDIUM, z=FRONT + 1)
+
+    def _arrow_name(self, name: str, at: Points, *, toward: Points) -> Mark:
+        return self._plot.label(name, at, toward=toward, gap=Gap.WIDE, size=TextSize.LABEL)
