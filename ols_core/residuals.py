@@ -4,7 +4,7 @@ The work grows with rows × simulations, so fit a sample of a large table.
 """
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from scipy.special import stdtrit
@@ -12,11 +12,10 @@ from scipy.special import stdtrit
 from ols_core.arrays import Floats, Indices, Mask, frozen
 from ols_core.fitting import Fit
 from ols_core.fitting import fit as least_squares
-from ols_core.sampling import noise
 
 Pattern = Literal["curve", "fan", "runs"]
 
-_MOST_SINGLED_OUT = 5
+_MOST_FLAGGED = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,15 +28,22 @@ class LineUp:
 
 @dataclass(frozen=True, eq=False)
 class Diagnosis:
-    """The `far` rows that set the slope, the `outliers`, and the clearest `pattern` in the other rows."""
+    """What is wrong with a fit: `far` rows that set the slope, `outliers`, and a `pattern` in the others."""
 
     far: Indices
     outliers: Indices
     pattern: Pattern | None
 
     @property
-    def singled_out(self) -> Indices:
+    def flagged(self) -> Indices:
         return np.concatenate([self.far, self.outliers])
+
+
+class NoiseTrend(NamedTuple):
+    """The residuals' mean and standard deviation at some places."""
+
+    mean: Floats
+    sd: Floats
 
 
 def diagnose(fit: Fit, *, level: float = 0.99) -> Diagnosis:
@@ -50,8 +56,9 @@ def diagnose(fit: Fit, *, level: float = 0.99) -> Diagnosis:
     """
     far = _far_rows(fit)
     # A curve and an outlier hide each other, so look first with a model that can bend.
-    bent = least_squares(np.column_stack([fit.design[:, 1:], standardised(across(fit)) ** 2]), fit.y)
-    for model in (bent, fit):
+    squared = standardised(horizontal(fit)) ** 2
+    curved = least_squares(np.column_stack([fit.design[:, 1:], squared]), fit.y)
+    for model in (curved, fit):
         outliers = _outliers(model, far, level)
         aside = np.concatenate([far, outliers])
         found = patterns(_without(fit, aside), level=level)
@@ -74,7 +81,7 @@ def line_up(fit: Fit, *, panels: int = 9, seed: int = 0) -> LineUp:
     if panels < 2:
         raise ValueError(f"a line-up needs at least two panels, not {panels}")
     rng = np.random.default_rng(seed)
-    residuals = chance_residuals(fit, panels, rng)
+    residuals = null_residuals(fit, panels, rng)
     real = int(rng.integers(panels))
     residuals[real] = fit.residuals
     return LineUp(frozen(residuals), real)
@@ -92,8 +99,8 @@ def patterns(fit: Fit, *, level: float = 0.99, draws: int = 1000, seed: int = 0)
     >>> patterns(fit(x, x**2))
     ('curve',)
     """
-    rows = np.vstack([fit.residuals, chance_residuals(fit, draws, np.random.default_rng(seed))])
-    along = standardised(across(fit))
+    rows = np.vstack([fit.residuals, null_residuals(fit, draws, np.random.default_rng(seed))])
+    along = standardised(horizontal(fit))
     strengths: dict[Pattern, Floats] = {
         "curve": np.abs(standardised(rows) @ along**2),
         "fan": np.abs(standardised(np.abs(rows)) @ along),
@@ -102,83 +109,63 @@ def patterns(fit: Fit, *, level: float = 0.99, draws: int = 1000, seed: int = 0)
     if _is_sorted_by_y(fit):
         del strengths["runs"]
     # The margin keeps rounding from counting where the design leaves a strength no freedom.
-    bars = {name: np.quantile(strength[1:], level) + 1e-6 * fit.n for name, strength in strengths.items()}
-    found = [name for name in strengths if strengths[name][0] > bars[name]]
-    clarity = {name: strengths[name][0] / abs(bars[name]) for name in found}
-    if "curve" in found and "runs" in found:
+    margin = 1e-6 * fit.n
+    clarity: dict[Pattern, float] = {}
+    for name, strength in strengths.items():
+        real = strength[0]
+        critical = np.quantile(strength[1:], level) + margin
+        if real > critical:
+            clarity[name] = real / abs(critical)
+    if "curve" in clarity and "runs" in clarity:
         # In a sorted table a missed curve makes runs too, so it is the one to mend first.
         clarity["runs"] = 0
-    return tuple(sorted(found, key=lambda name: -clarity[name]))
-
-
-def outline(fit: Fit, pattern: Pattern, *, without: Indices | None = None) -> Floats:
-    """Lines, (lines, points, 2), that trace a pattern through the residuals, `without` some rows.
-
-    A curve is their best parabola, a fan is ± twice a standard deviation that changes steadily, and runs
-    are the residuals themselves, joined in row order.
-    """
-    rows = np.delete(np.arange(fit.n), [] if without is None else without)
-    along, errors = across(fit)[rows], fit.residuals[rows]
-    if pattern == "runs":
-        return np.column_stack([rows, errors])[None]
-    grid = np.linspace(along.min(), along.max(), 41)
-    if pattern == "curve":
-        heights = least_squares(along, errors, degree=2).predict(grid)[None]
-    else:
-        middle, sd = _fan(along, errors, grid)
-        heights = middle + np.outer([2, -2], sd)
-    return np.stack(np.broadcast_arrays(grid, heights), axis=-1)
-
-
-def share_removed(fit: Fit, coefficients: Floats) -> float:
-    """The share of the squared gaps to the mean that a model removes. For the best model it is R²."""
-    return float(1 - fit.problem.loss(coefficients) / fit.y.var())
+    return tuple(sorted(clarity, key=lambda name: -clarity[name]))
 
 
 def has_trend(fit: Fit) -> bool:
     return bool(fit.r_squared > 1e-12)
 
 
-def across(fit: Fit) -> Floats:
+def horizontal(fit: Fit) -> Floats:
     """What to plot residuals against: the fitted values or, if those are all equal, the first x."""
     return fit.fitted if has_trend(fit) else fit.design[:, 1]
 
 
-def specimen(pattern: Pattern, amount: float, *, rows: int = 70, seed: int = 25) -> Fit:
-    """The fit to a simulated table that is clean at `amount` 0, and plainly has a pattern at 1."""
-    x = np.random.default_rng(seed).uniform(0, 10, rows)
-    errors = noise(rows, draws=1, correlation=0.9 * amount * (pattern == "runs"), seed=seed)[0]
-    if pattern == "curve":
-        errors = (1 - 0.55 * amount) * errors + amount * (x - 5) ** 2 / 7
-    if pattern == "fan":
-        errors = errors * (1 + amount * (x / 5.5 - 0.97))
-    return least_squares(x, 7 + 2.5 * x + errors)
+def noise_trend(along: Floats, residuals: Floats, *, at: Floats) -> NoiseTrend:
+    """The residuals' mean and standard deviation, each fitted as a straight line."""
+    mean = least_squares(along, residuals)
+    size = least_squares(along, np.abs(mean.residuals))
+    # The size of Gaussian noise averages √(2/π) standard deviations.
+    sd = np.sqrt(np.pi / 2) * size.predict(at)
+    return NoiseTrend(mean.predict(at), np.maximum(sd, 0))
 
 
 def _without(fit: Fit, rows: Indices) -> Fit:
-    x, y = np.delete(fit.x, rows, axis=0), np.delete(fit.y, rows)
+    x = np.delete(fit.x, rows, axis=0)
+    y = np.delete(fit.y, rows)
     return least_squares(x, y, degree=fit.degree, intercept=fit.intercept)
 
 
-def _most_singled_out(fit: Fit) -> int:
+def _most_flagged(fit: Fit) -> int:
     """Any more would be no exception, or would leave too few rows to judge them by."""
-    return min(_MOST_SINGLED_OUT, max(1, fit.n // 6), fit.degrees_of_freedom - 3)
+    return min(_MOST_FLAGGED, max(1, fit.n // 6), fit.degrees_of_freedom - 3)
 
 
 def _far_rows(fit: Fit) -> Indices:
     """Rows beyond Tukey's outer fences, if they alone fix the slope or clearly change it by half."""
-    along = standardised(across(fit))
+    along = standardised(horizontal(fit))
     lower, upper = np.quantile(along, [0.25, 0.75])
     is_far = np.abs(along - (lower + upper) / 2) > 3.5 * (upper - lower) + 1e-6
     far = np.flatnonzero(is_far)
-    if not (fit.rss and 0 < len(far) <= _most_singled_out(fit)):
-        return far[:0]
+    none = np.array([], dtype=far.dtype)
+    if not (fit.rss and 0 < len(far) <= _most_flagged(fit)):
+        return none
     if np.sum((along[~is_far] - along[~is_far].mean()) ** 2) < 0.1 * fit.n:
         return far
     slope = least_squares(along, fit.y).coefficients[1]
     rest = least_squares(along[~is_far], fit.y[~is_far])
     is_changed = abs(rest.coefficients[1] - slope) > max(abs(slope) / 2, 3 * rest.standard_errors[1])
-    return far if is_changed else far[:0]
+    return far if is_changed else none
 
 
 def _outliers(fit: Fit, aside: Indices, level: float) -> Indices:
@@ -186,36 +173,35 @@ def _outliers(fit: Fit, aside: Indices, level: float) -> Indices:
 
     Looking on past a row that passes keeps two outliers from hiding each other.
     """
-    dropped, named, rest = aside, len(aside), _without(fit, aside)
-    while rest.rss and len(dropped) < _most_singled_out(fit):
-        freedom = 1 - np.sum(_basis(rest) ** 2, axis=1)
-        worst = np.argmax(rest.residuals**2 / np.maximum(freedom, 1e-9))
-        dropped = np.append(dropped, np.delete(np.arange(fit.n), dropped)[worst])
-        before, rest = rest, _without(fit, dropped)
-        bar = stdtrit(rest.degrees_of_freedom, 1 - (1 - level) / (2 * before.n))
-        if before.rss - rest.rss > (bar * rest.residual_sd) ** 2:
-            named = len(dropped)
-    return dropped[len(aside) : named]
+    dropped = aside
+    up_to_last_outlier = len(aside)
+    rest = _without(fit, aside)
+    while rest.rss and len(dropped) < _most_flagged(fit):
+        leverages = np.sum(_basis(rest) ** 2, axis=1)
+        worst = np.argmax(rest.residuals**2 / np.maximum(1 - leverages, 1e-9))
+        remaining_rows = np.delete(np.arange(fit.n), dropped)
+        dropped = np.append(dropped, remaining_rows[worst])
+        before = rest
+        rest = _without(fit, dropped)
+        critical = stdtrit(rest.degrees_of_freedom, 1 - (1 - level) / (2 * before.n))
+        if before.rss - rest.rss > (critical * rest.residual_sd) ** 2:
+            up_to_last_outlier = len(dropped)
+    return dropped[len(aside) : up_to_last_outlier]
 
 
 def _is_part_of(pattern: Pattern, fit: Fit, aside: Indices) -> Mask:
     """Which rows only carry on a pattern in the others: near a curve or at its tip, or within a fan."""
-    along = standardised(across(fit))
-    others, errors = np.delete(along, aside), np.delete(fit.residuals, aside)
+    along = standardised(horizontal(fit))
+    others_along = np.delete(along, aside)
+    others_residuals = np.delete(fit.residuals, aside)
     if pattern == "fan":
-        middle, sd = _fan(others, errors, along)
-        return np.asarray(np.abs(fit.residuals - middle) < 4 * sd)
-    curve = least_squares(others, errors, degree=2)
-    is_tip = ((along < others.min()) | (along > others.max())) & (curve.coefficients[2] * fit.residuals > 0)
-    return np.asarray(is_tip | (np.abs(fit.residuals - curve.predict(along)) < fit.residual_sd))
-
-
-def _fan(along: Floats, errors: Floats, at: Floats) -> tuple[Floats, Floats]:
-    """The errors' middle and standard deviation, each as a straight line."""
-    middle = least_squares(along, errors)
-    # The size of Gaussian noise averages √(2/π) standard deviations.
-    sd = np.sqrt(np.pi / 2) * least_squares(along, np.abs(middle.residuals)).predict(at)
-    return middle.predict(at), np.maximum(sd, 0)
+        mean, sd = noise_trend(others_along, others_residuals, at=along)
+        return np.asarray(np.abs(fit.residuals - mean) < 4 * sd)
+    curve = least_squares(others_along, others_residuals, degree=2)
+    is_near = np.abs(fit.residuals - curve.predict(along)) < fit.residual_sd
+    is_beyond = (along < others_along.min()) | (along > others_along.max())
+    bends_the_same_way = curve.coefficients[2] * fit.residuals > 0
+    return np.asarray(is_near | (is_beyond & bends_the_same_way))
 
 
 def _is_sorted_by_y(fit: Fit) -> bool:
@@ -224,7 +210,8 @@ def _is_sorted_by_y(fit: Fit) -> bool:
     def is_one_way(steps: Floats) -> bool:
         return bool(np.all(steps >= 0) or np.all(steps <= 0))
 
-    rises, moves = np.diff(fit.y), np.diff(fit.x, axis=0)
+    rises = np.diff(fit.y)
+    moves = np.diff(fit.x, axis=0)
     tied = ~moves.any(axis=1)
     if tied.sum() >= fit.n / 4 and is_one_way(rises[tied]):
         return True
@@ -243,8 +230,8 @@ def standardised(values: Floats) -> Floats:
     return np.asarray(centred / np.where(varies, spread, np.inf))
 
 
-def chance_residuals(fit: Fit, draws: int, rng: np.random.Generator) -> Floats:
-    """(I − H)z for Gaussian z, scaled to the real residuals' length."""
+def null_residuals(fit: Fit, draws: int, rng: np.random.Generator) -> Floats:
+    """Residuals under the null hypothesis: (I − H)z for Gaussian z, scaled to the real residuals' length."""
     if fit.weights is not None:
         raise ValueError("these plots compare residuals of equal variance: pass an unweighted fit")
     if not fit.rss:

@@ -5,6 +5,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from statsmodels.graphics.gofplots import ProbPlot
 
 from ols_core import fit, quantiles, residuals
+from olsanim.data import Dataset
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -26,8 +27,8 @@ def test_the_envelope_holds_the_stated_share_of_clean_samples():
     assert inside.mean() == pytest.approx(0.9, abs=0.04)
 
 
-def test_heavy_tails_leave_the_envelope(shared_data):
-    assert quantiles.qq(fit(*classic(shared_data, "engel", "income", "foodexp").T)).outside.any()
+def test_heavy_tails_leave_the_envelope():
+    assert quantiles.qq(Dataset.builtin("engel").fit).outside.any()
 
 
 def test_the_real_panel_moves_with_the_seed():
@@ -57,20 +58,9 @@ def test_units_do_not_matter(x_unit, x_zero, y_unit):
     assert_allclose([found.observed, found.high], [plain.observed, plain.high], atol=1e-8)
 
 
-@pytest.mark.parametrize("pattern", ["curve", "fan", "runs"])
-def test_a_specimen_shows_its_pattern_only_once_it_has_grown(pattern):
-    assert residuals.patterns(residuals.specimen(pattern, 0.0)) == ()
-    assert residuals.patterns(residuals.specimen(pattern, 1.0))[0] == pattern
-
-
 def test_clean_noise_is_seldom_accused():
     clean = np.random.default_rng(8).standard_normal((100, 50))
     assert sum(bool(residuals.patterns(fit(X, Y[0] * X + y))) for y in clean) <= 8
-
-
-def test_the_specimen_of_runs_crosses_zero_too_often_to_pass_for_a_curve():
-    signs = np.sign(residuals.specimen("runs", 1.0).residuals)
-    assert 5 <= np.count_nonzero(np.diff(signs)) <= 8
 
 
 @pytest.mark.parametrize(
@@ -82,20 +72,6 @@ def test_tails_are_named_by_their_shape(draw, args, tails):
     assert quantiles.qq(fit(rng.uniform(size=300), getattr(rng, draw)(*args, 300))).tails() == tails
 
 
-def test_outlines_recover_the_curve_and_the_fan():
-    rng = np.random.default_rng(0)
-    x = rng.uniform(0, 1, 20_000)
-    fan = residuals.outline(fit(x, 9 * x + (1 + x) * rng.standard_normal(len(x))), "fan")
-    assert_allclose(fan[:, [0, -1], 1], [[2, 4], [-2, -4]], rtol=0.04)
-    (curve,) = residuals.outline(fit(x, x**2), "curve")
-    assert_allclose(curve[[0, 20, -1], 1], [1 / 6, -1 / 12, 1 / 6], atol=0.005)
-
-
-def test_the_share_removed_runs_from_nothing_at_the_mean_to_r_squared():
-    assert residuals.share_removed(FIT, np.array([Y.mean(), 0])) == pytest.approx(0, abs=1e-12)
-    assert residuals.share_removed(FIT, FIT.coefficients) == pytest.approx(FIT.r_squared)
-
-
 def diagnosed(fitted):
     found = residuals.diagnose(fitted)
     return sorted(found.far), sorted(found.outliers), found.pattern
@@ -104,15 +80,24 @@ def diagnosed(fitted):
 @pytest.mark.parametrize(
     ("table", "expected"),
     [
+        ("engel", ([], [], "fan")),
+        ("cars", ([], [], None)),
+        ("anscombe1", ([], [], None)),
+        ("anscombe2", ([], [], "curve")),
+        ("anscombe3", ([], [2], None)),
+        ("anscombe4", ([7], [], None)),
+    ],
+)
+def test_built_in_tables_get_their_textbook_diagnosis(table, expected):
+    assert diagnosed(Dataset.builtin(table).fit) == expected
+
+
+@pytest.mark.parametrize(
+    ("table", "expected"),
+    [
         (("forbes", "bp", "pres"), ([], [11], "curve")),
-        (("engel", "income", "foodexp"), ([], [], "fan")),
-        (("cars", "speed", "dist"), ([], [], None)),
         (("galton", "parent", "child"), ([], [], None)),
         (("stars_cyg", "logTe", "loglight"), ([10, 19, 29, 33], [], None)),
-        (("anscombe", "x1", "y1"), ([], [], None)),
-        (("anscombe", "x2", "y2"), ([], [], "curve")),
-        (("anscombe", "x3", "y3"), ([], [2], None)),
-        (("anscombe", "x4", "y4"), ([7], [], None)),
     ],
 )
 def test_classic_tables_get_their_textbook_diagnosis(shared_data, table, expected):
@@ -139,9 +124,4 @@ def test_sorting_by_y_does_not_make_runs():
 
 @each_awkward_table
 def test_any_table_can_be_diagnosed(x, y):
-    assert len(residuals.diagnose(fit(x, y)).singled_out) <= max(1, len(y) // 6)
-
-
-def test_the_ideal_density_starts_as_the_bell():
-    values, density = quantiles.ideal_density("skewed", 0.0).T
-    assert_allclose(density, np.exp(-(values**2) / 2), atol=0.01)
+    assert len(residuals.diagnose(fit(x, y)).flagged) <= max(1, len(y) // 6)

@@ -1,0 +1,80 @@
+"""What the `diagnostics` lesson draws: examples of patterns and of tails, and lines that trace them."""
+
+import numpy as np
+from scipy.special import ndtri
+
+from ols_core.arrays import Floats, Indices
+from ols_core.fitting import Fit
+from ols_core.fitting import fit as least_squares
+from ols_core.quantiles import Tails, gaussian_quantiles
+from ols_core.residuals import Pattern, horizontal, noise_trend, standardised
+from ols_core.sampling import noise, normal_kernel
+
+
+def share_removed(fit: Fit, coefficients: Floats) -> float:
+    """The share of the squared gaps to the mean that a model removes. For the best model it is R²."""
+    return float(1 - fit.problem.loss(coefficients) / fit.y.var())
+
+
+def example_pattern(pattern: Pattern, amount: float, *, rows: int = 70, seed: int = 25) -> Fit:
+    """The fit to a simulated table that is clean at `amount` 0, and plainly has a pattern at 1."""
+    x = np.random.default_rng(seed).uniform(0, 10, rows)
+    correlation = 0.9 * amount if pattern == "runs" else 0.0
+    (errors,) = noise(rows, draws=1, correlation=correlation, seed=seed)
+    if pattern == "curve":
+        errors = (1 - 0.55 * amount) * errors + amount * (x - 5) ** 2 / 7
+    if pattern == "fan":
+        errors = errors * (1 + amount * (x / 5.5 - 0.97))
+    return least_squares(x, 7 + 2.5 * x + errors)
+
+
+def pattern_outline(fit: Fit, pattern: Pattern, *, without: Indices | None = None) -> Floats:
+    """Lines, (lines, points, 2), that trace a pattern through the residuals, `without` some rows.
+
+    A curve is their best parabola, a fan is ± twice a standard deviation that changes steadily, and runs
+    are the residuals themselves, joined in row order.
+    """
+    rows = np.delete(np.arange(fit.n), [] if without is None else without)
+    residuals = fit.residuals[rows]
+    if pattern == "runs":
+        return np.column_stack([rows, residuals])[None]
+    along = horizontal(fit)[rows]
+    grid = np.linspace(along.min(), along.max(), 41)
+    if pattern == "curve":
+        heights = least_squares(along, residuals, degree=2).predict(grid)[None]
+    else:
+        mean, sd = noise_trend(along, residuals, at=grid)
+        heights = mean + np.outer([2, -2], sd)
+    return np.stack(np.broadcast_arrays(grid, heights), axis=-1)
+
+
+def slice_edges(slices: int) -> Floats:
+    """The cuts that part the standard bell into so many slices of equal area.
+
+    >>> slice_edges(4).round(2)
+    array([-0.67,  0.  ,  0.67])
+    """
+    return np.asarray(ndtri(np.arange(1, slices) / slices))
+
+
+def example_qq(tails: Tails, amount: float, *, rows: int = 41) -> Floats:
+    """The Q-Q points, (rows, 2), of noise that is Gaussian at `amount` 0 and plainly has such tails at 1."""
+    z = gaussian_quantiles(rows)
+    transformed = np.exp(0.8 * z) if tails == "skewed" else z * np.exp(0.3 * z**2)
+    return np.column_stack([z, standardised(z + amount * (transformed - z))])
+
+
+def example_density(tails: Tails, amount: float) -> Floats:
+    """That noise's values against their density, (points, 2), as a share of its peak."""
+    z, values = example_qq(tails, amount, rows=301).T
+    density = normal_kernel(z) / np.gradient(values, z)
+    return np.column_stack([values, density / density.max()])
+
+
+def distinct_responses(fit: Fit) -> int:
+    return len(np.unique(fit.y))
+
+
+def is_discrete(fit: Fit) -> bool:
+    """Whether y takes so few values that the residuals could not be Gaussian."""
+    return distinct_responses(fit) < fit.n / 5
