@@ -14,7 +14,8 @@ from olsanim.scenes.figures.normal_equations.table_sheet import TableSheet, work
 from olsanim.scenes.figures.normal_equations.upright import Upright
 from olsanim.scenes.figures.normal_equations.working import Working
 
-from ols_core.lessons.normal_equations import Balance, Sums, line_through
+from ols_core.lessons.normal_equations import Balance, line_through
+from ols_core.line_sums import LineSums
 from olsanim.errors import UserError
 from olsanim.stage.kit import (
     Derived,
@@ -79,7 +80,7 @@ class NormalEquations(Lesson):
         x, y, (first, second, third) = table.x[:, 0], table.y, sheet.trio
         self.working = Working(self.stage, x - balance.hinge, y)
         self.pairs = [line_through(x[rows], y[rows]) for rows in ([first, second], [first, third])]
-        slope, swing = Sums.of(x, y).slope_through_origin, 0.45 * np.abs(y).max() / np.abs(x).max()
+        slope, swing = LineSums.of(x, y).slope_through_origin, 0.45 * np.abs(y).max() / np.abs(x).max()
         self.pinned = np.array([(0, slope - swing), (0, slope + swing), (0, slope)])
         self.free = np.array(
             [unhinged(balance.moved(0.6, -0.4)), lerp(self.pinned[2], table.fit.coefficients, 0.9)]

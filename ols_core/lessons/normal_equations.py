@@ -123,65 +123,6 @@ def left_to_settle(time: float) -> float:
     return float(np.exp(-damping * phase) * (np.cos(phase) + damping * np.sin(phase)))
 
 
-@dataclass(frozen=True, eq=False)
-class Sums:
-    """XᵀX and Xᵀy for X = [1, x], and the textbook's 2 × 2 inverse.
-
-    >>> sums = Sums.of(np.array([0.0, 1.0, 2.0]), np.array([1.0, 3.0, 2.0]))
-    >>> sums.totals.tolist(), sums.determinant, sums.solution
-    ([[3.0, 3.0, 6.0], [3.0, 5.0, 7.0]], 6.0, array([1.5, 0.5]))
-    """
-
-    running: Floats  # Xᵀ[X, y] of none of the rows, then of ever more, and last of them all
-
-    @classmethod
-    def of(cls, x: Floats, y: Floats) -> "Sums":
-        table = np.column_stack([np.ones(len(x)), x, y])
-        parts = [part[:, :2].T @ part for part in np.array_split(table, min(len(x), 60))]
-        running, lengths = np.cumsum([np.zeros((2, 3)), *parts], axis=0), np.linalg.norm(table, axis=0)
-        # A sum that is nothing but rounding, such as Σx of centred data, is zero.
-        running[np.abs(running) < 1e-14 * np.outer(lengths[:2], lengths)] = 0
-        return cls(frozen(running))
-
-    @property
-    def totals(self) -> Floats:
-        return self.part_way(1)
-
-    def part_way(self, share: float) -> Floats:
-        """The sums over about this share of the rows."""
-        return np.asarray(self.running[round(share * (len(self.running) - 1))])
-
-    @property
-    def determinant(self) -> float:
-        (a, b), (c, d) = self.totals[:, :2]
-        return float(a * d - b * c)
-
-    @property
-    def digits_cancelled(self) -> int:
-        """How many leading digits of its two products the determinant loses."""
-        return int(np.ceil(np.log10(np.diag(self.totals).prod() / self.determinant)))
-
-    @property
-    def are_short_and_whole(self) -> bool:
-        """Whether XᵀX and its determinant can be written out with no rounding."""
-        gram = self.totals[:, :2]
-        return bool((gram == gram.round()).all() and np.diag(gram).prod() < 1e9)
-
-    @property
-    def slope_through_origin(self) -> float:
-        """Σxy / Σx²: the best slope without the column of ones."""
-        return float(self.totals[1, 2] / self.totals[1, 1])
-
-    @property
-    def adjugate(self) -> Floats:
-        (a, b), (c, d) = self.totals[:, :2]
-        return np.array([[d, -b], [-c, a]])
-
-    @property
-    def solution(self) -> Floats:
-        return np.asarray(self.adjugate @ self.totals[:, 2] / self.determinant)
-
-
 def line_through(x: Floats, y: Floats) -> Floats:
     """The intercept and slope of the line through two points.
 

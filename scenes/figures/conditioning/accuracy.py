@@ -1,119 +1,186 @@
 """What rounding does: to a cosine's digits, to three solvers' digits, and to two solvers' lines."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
 from ols_core.arrays import Floats
-from ols_core.lessons.conditioning import Trial, digits_left
+from ols_core.lessons.conditioning import (
+    DECIMALS,
+    SolvedLine,
+    SolverDigits,
+    SolverTrial,
+    StoredCosine,
+    digits_left,
+)
 from olsanim.data import Dataset
-from olsanim.stage.geometry import Box, clip_line
-from olsanim.stage.marks import DOT, TEXT, Group, Mark
-from olsanim.stage.markup import math, tint
+from olsanim.stage.geometry import clip_line
+from olsanim.stage.kit import (
+    DOT,
+    Axis,
+    Box,
+    Derived,
+    Gap,
+    Group,
+    Mark,
+    Plot,
+    Radius,
+    Role,
+    Signal,
+    TextSize,
+    Width,
+    count,
+    math,
+    tint,
+)
+from olsanim.stage.marks import TEXT
 from olsanim.stage.panels.data import DataPlot, x_axis, y_axis
-from olsanim.stage.plot import Plot
 from olsanim.stage.shapes import Fills, Shape
-from olsanim.stage.signals import Derived, Signal
 from olsanim.stage.text import words
-from olsanim.stage.theme import Role
-from olsanim.stage.ticks import Axis
-from olsanim.wording import counted
-
-NAMES = "normal equations", "QR", "SVD"
-COLOURS: tuple[Role, ...] = "rival", "fit", "ink"
-DECIMALS = 16
-_NAME_ROOM = 170.0
 
 
-def cosine_strip(parent: Group, box: Box, angle: Callable[[], float]) -> Mark:
+class SolverStyle(NamedTuple):
+    """How a solver is named and coloured."""
+
+    name: str
+    colour: Role
+
+    @property
+    def tinted(self) -> str:
+        return tint(self.colour, self.name)
+
+
+NORMAL_EQUATIONS = SolverStyle("normal equations", "rival")
+QR = SolverStyle("QR", "fit")
+
+
+class CosineStrip(Mark):
     """An angle's cosine, a decimal to a cell. Those after the leading nines are lit."""
-    pitch = box.width / (DECIMALS + 1.5)
-    size, middle = min(1.1 * pitch, 0.4 * box.height), box.centre[1] + 24
-    top, bottom = middle - 0.62 * size, middle + 0.62 * size
-    xs = box.left + pitch * (np.arange(DECIMALS) + 2)
-    cell = np.array([(-1, top), (1, top), (1, bottom), (-1, bottom)]) * (pitch / 2 - 2, 1)
-    cells = cell + np.outer(xs, (1, 0))[:, None]
 
-    def build(mark: Mark) -> list[Shape]:
-        theme, (whole, decimals) = mark.theme, f"{np.cos(angle()):.{DECIMALS}f}".split(".")
-        useful = len(decimals.lstrip("9")) if whole == "0" else 0
-        is_lit, left = (
-            np.arange(DECIMALS) >= DECIMALS - useful,
-            f"{counted(useful, 'digit')} left for the angle",
-        )
+    def __init__(self, parent: Group, box: Box, angle: Callable[[], float]) -> None:
+        super().__init__(parent, lambda _: self._build(StoredCosine.of(angle())), z=TEXT)
+        self._box = box
+
+    def _build(self, cosine: StoredCosine) -> list[Shape]:
+        box = self._box
+        theme = self.theme
+        pitch = box.width / (DECIMALS + 1.5)
+        size = min(1.1 * pitch, 0.4 * box.height)  # of figures that fill their cells
+        unscaled_size = size / theme.text_scale
+        middle = box.centre[1] + theme.scaled(TextSize.BODY) / 2
+        xs = box.left + pitch * (np.arange(DECIMALS) + 2)
+        half_cell = np.array([pitch / 2 - 2, 0.62 * size])
+        cell = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * half_cell
+        cells = np.array([cell + np.array([x, middle]) for x in xs])
+        is_lit = np.arange(DECIMALS) >= DECIMALS - cosine.informative
+
         shapes: list[Shape] = [Fills(cells, theme.rgba("floor"))]
-        shapes += [Fills(cells[is_lit], theme.rgba("column", 0.26))] if useful else []
-        for figure, x, lit in zip(decimals, xs.tolist(), is_lit, strict=True):
-            shapes.append(words(figure, theme, (x, middle), size=size, colour="ink" if lit else "muted"))
+        if cosine.informative:
+            shapes.append(Fills(cells[is_lit], theme.rgba("column", 0.26)))
+        for figure, x, lit in zip(cosine.decimals, xs.tolist(), is_lit, strict=True):
+            shapes.append(
+                words(figure, theme, (x, middle), size=unscaled_size, colour="ink" if lit else "muted")
+            )
+        shapes.append(words(f"{cosine.whole}.", theme, (box.left + 0.7 * pitch, middle), size=unscaled_size))
+
+        above = middle - 0.62 * size - Gap.NORMAL
+        remaining = f"{count(cosine.informative, 'digit')} left for the angle"
         return [
             *shapes,
-            words(f"{whole}.", theme, (box.left + 0.7 * pitch, middle), size=size),
-            words(math("cos θ"), theme, (box.left, top - 10), anchor=(0, 1), size=44, colour="column"),
-            words(left, theme, (box.right, top - 10), anchor=(1, 1), size=44, colour="ink"),
+            words(
+                math("cos θ"), theme, (box.left, above), anchor=(0, 1), size=TextSize.BODY, colour="column"
+            ),
+            words(remaining, theme, (box.right, above), anchor=(1, 1), size=TextSize.BODY, colour="ink"),
         ]
 
-    return Mark(parent, build, z=TEXT)
+
+class DigitSeries(NamedTuple):
+    """Measurements, of which the share `plotted` is shown, with their dashed rule of thumb."""
+
+    plotted: Signal[float]
+    rule: Mark
+    name: Mark
 
 
 class DigitChart(Plot):
-    """Measured digits against the condition number. `digits` has a column for each solver.
+    """Each solver's correct digits against the condition number."""
 
-    `reached` has the share of the dots shown, and `rules` the dashed rule of thumb with its name: first for
-    the normal equations, and then for QR and the SVD together.
-    """
-
-    def __init__(self, parent: Group, box: Box, conditions: Floats, digits: Floats) -> None:
+    def __init__(self, parent: Group, box: Box, conditions: Floats, digits: SolverDigits) -> None:
         across = Axis(f"condition number {math('κ')} of {math('X')}", 0.8, 2 * conditions[-1], "log")
         super().__init__(parent, box, across, Axis("correct digits in the coefficients", -0.7, 17, "whole"))
-        self.reached = Signal(0.0), Signal(0.0)
-        self.curves = [self._dots(np.column_stack([conditions, each]), k) for k, each in enumerate(digits.T)]
-        factorised = f"{tint('fit', 'QR (dots)')} and SVD (rings)"
-        self.rules = (
-            self._rule(2, tint("rival", NAMES[0]), (1e5, 5.3), (-1, 1)),
-            self._rule(1, factorised, (1e5, 13.3), (1, -1)),
+        self._conditions = conditions
+        self.normal_equations = DigitSeries(
+            plotted=Signal(0.0),
+            rule=self._rule(NORMAL_EQUATIONS.colour, power=2),
+            name=self.label(NORMAL_EQUATIONS.tinted, (1e5, 5.3), toward=(-1, 1), size=TextSize.BODY),
         )
+        names = f"{tint(QR.colour, 'QR (dots)')} and SVD (rings)"
+        self.factorisations = DigitSeries(
+            plotted=Signal(0.0),
+            rule=self._rule(QR.colour, power=1),
+            name=self.label(names, (1e5, 13.3), toward=(1, -1), size=TextSize.BODY),
+        )
+        self.measurements = [
+            self._dots(digits.normal_equations, self.normal_equations, NORMAL_EQUATIONS.colour),
+            self._dots(digits.qr, self.factorisations, QR.colour),
+            self._dots(digits.svd, self.factorisations, "ink", ring=True),
+        ]
 
-    def _dots(self, points: Floats, solver: int) -> Mark:
-        reached, is_ring = self.reached[min(solver, 1)], NAMES[solver] == "SVD"
+    def _dots(self, digits: Floats, series: DigitSeries, colour: Role, *, ring: bool = False) -> Mark:
+        points = np.column_stack([self._conditions, digits])
+        radius = Radius.LARGE if ring else Radius.MEDIUM
         return self.dots(
-            lambda: points[: round(reached() * len(points))], COLOURS[solver],
-            radius=12 if is_ring else 7.5, ring=is_ring,
-        ).shown()  # fmt: skip
+            lambda: points[: round(series.plotted() * len(points))], colour, radius=radius, ring=ring
+        ).shown()
 
-    def _rule(self, power: int, name: str, at: tuple[float, float], side: tuple[int, int]) -> list[Mark]:
-        ends = np.array([1, 10 ** (16 / power)])
+    def _rule(self, colour: Role, *, power: int) -> Mark:
+        ends = np.array([1, 10 ** (DECIMALS / power)])
         line = np.column_stack([ends, digits_left(ends, power=power)])
-        rule = self.path(line, COLOURS[2 - power], width=3, dash="dashed")
-        return [rule, self.label(name, at, toward=side, size=40)]
+        return self.path(line, colour, width=Width.THIN, dash="dashed")
 
 
 class SolvedPlot(DataPlot):
     """The rows, where they were before any shift, with the two lines of a trial and their names."""
 
-    def __init__(self, parent: Group, box: Box, rows: Dataset, trial: Callable[[], Trial]) -> None:
-        self._trial, self._ends = trial, np.array([rows.x.min(), rows.x.max()])
-        beyond = self._ends[1] + np.ptp(self._ends) * _NAME_ROOM / (box.width - _NAME_ROOM - 90)
-        x, y = x_axis(rows, beyond, pad=0.04), y_axis(rows, *rows.fit.predict(self._ends), pad=0.3)
+    def __init__(self, parent: Group, box: Box, rows: Dataset, trial: Callable[[], SolverTrial]) -> None:
+        self._ends = np.array([rows.x.min(), rows.x.max()])
+        name_room = words("equations", parent.theme, (0, 0), size=TextSize.LABEL).box.width + Gap.WIDE
+        tick_room = 3 * parent.theme.scaled(TextSize.SMALL)
+        past_the_names = rows.x.max() + np.ptp(self._ends) * name_room / (box.width - name_room - tick_room)
+        x = x_axis(rows, past_the_names, pad=0.04)
+        y = y_axis(rows, *rows.fit.predict(self._ends), pad=0.3)
         super().__init__(parent, box, rows, rows.fit.coefficients, x=x, y=y)
-        self.lines, self.names = zip(self._line(0, 11), self._line(1, 4), strict=True)
 
-    def _line(self, solver: int, width: float) -> tuple[Mark, Mark]:
-        """A line, and at the right end of what is seen of it a name, on the side away from the other line."""
+        def normal_is_below() -> bool:
+            gap = trial().qr.heights()[-1] - trial().normal_equations.heights()[-1]
+            return bool(gap > 0.02 * self.window().size[1])
 
-        def in_view() -> Floats:
-            left, right = np.column_stack([self._ends, self._trial().heights()[solver]])
-            window = self.window()
-            pieces = clip_line(left + np.outer((-0.03, 1.03), right - left), window.low, window.high)
-            return pieces[0] if pieces else np.empty((0, 2))
+        by_inverse = Derived(lambda: self._in_view(trial().normal_equations))
+        by_qr = Derived(lambda: self._in_view(trial().qr))
+        # The first line is broad enough to show round the second when they agree.
+        self.normal_line = self.path(
+            by_inverse, NORMAL_EQUATIONS.colour, width=Width.HEAVY + Width.MEDIUM, z=DOT + 1
+        )
+        self.qr_line = self.path(by_qr, QR.colour, width=Width.MEDIUM, z=DOT + 2)
+        self.names = [
+            self._name(NORMAL_EQUATIONS, by_inverse, is_above=lambda: not normal_is_below()),
+            self._name(QR, by_qr, is_above=normal_is_below),
+        ]
 
-        def side() -> tuple[float, float]:
-            normal, by_qr = self._trial().heights()[:, 1]
-            is_above = (normal < by_qr - 0.02 * self.window().size[1]) == bool(solver)
-            return 1.0, -0.8 if is_above else 0.8
+    def _in_view(self, line: SolvedLine) -> Floats:
+        left, right = np.column_stack([self._ends, line.heights()])
+        extended = left + np.outer((-0.03, 1.03), right - left)
+        window = self.window()
+        pieces = clip_line(extended, window.low, window.high)
+        return pieces[0] if pieces else np.empty((0, 2))
 
-        seen, colour, name = Derived(in_view), COLOURS[solver], NAMES[solver].replace(" ", "\n")
-        label = self.label(
-            lambda: name if len(seen()) else "", lambda: seen()[-1] if len(seen()) else (0, 0),
-            colour, toward=side, gap=12, size=36,
-        )  # fmt: skip
-        return self.path(seen, colour, width=width, z=DOT + 1 + solver), label
+    def _name(self, solver: SolverStyle, line: Callable[[], Floats], *, is_above: Callable[[], bool]) -> Mark:
+        """A name at the right end of what is seen of a line."""
+        return self.label(
+            lambda: solver.name.replace(" ", "\n") if len(line()) else "",
+            lambda: line()[-1] if len(line()) else (0, 0),
+            solver.colour,
+            toward=lambda: (1.0, -0.8 if is_above() else 0.8),
+            size=TextSize.LABEL,
+        )

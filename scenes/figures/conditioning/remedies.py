@@ -1,59 +1,72 @@
-"""A card of three causes of ill conditioning, each with a sketch and its cure."""
+"""Three causes of ill conditioning, each on a card with a sketch and its cure."""
+
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
-from ols_core.formulas import unit_vectors
-from olsanim.stage.geometry import Box
-from olsanim.stage.marks import GROUND, Group, Mark
-from olsanim.stage.markup import math
-from olsanim.stage.panel import Board
-from olsanim.stage.text import Text
+from ols_core.formulas import unit_circle
+from olsanim.stage.kit import GROUND, Board, Box, Gap, Group, Mark, Text, TextSize, Width, math
 
 
-def _swing(board: Board) -> list[Mark]:
-    circle, valley = unit_vectors(np.linspace(0, 2 * np.pi, 65)), np.array([[1, 1], [-1, 1]])
-    long, short = (0.5 + circle * (reach, 0.05) @ valley for reach in (0.45, 0.13))
-    return [board.path(long, "muted", width=3, dash="dotted"), board.path(short, "fit", width=5)]
-
-
-def _digits(board: Board) -> list[Mark]:
+def _sketch_orbits(board: Board) -> list[Mark]:
+    onto_the_diagonal = np.array([[1, 1], [-1, 1]])
+    long, short = (0.5 + unit_circle(65) * (reach, 0.05) @ onto_the_diagonal for reach in (0.45, 0.13))
     return [
-        board.path([(0.05, 0.05), (0.05, 0.95), (0.97, 0.95)], "muted", width=2),
-        board.segments((0.05, 0.1), (0.9, 0.95), "rival", width=5, dash="dashed"),
-        board.segments((0.05, 0.1), (0.9, 0.525), "fit", width=5),
+        board.path(long, "muted", width=Width.THIN, dash="dotted"),
+        board.path(short, "fit", width=Width.THICK),
     ]
 
 
-def _right_angle(board: Board) -> list[Mark]:
-    corner, tips = (0.1, 0.9), np.array([(0.95, 0.9), (0.1, 0.05)])
+def _sketch_digits(board: Board) -> list[Mark]:
     return [
-        board.arrow(corner, (0.94, 0.77), "muted", width=3),
-        board.arrow(corner, tips, "column", width=6),
-        board.right_angle(corner, tips[0], tips[1], size=36),
+        board.path([(0.05, 0.05), (0.05, 0.95), (0.97, 0.95)], "muted", width=Width.THIN),
+        board.segments((0.05, 0.1), (0.9, 0.95), "rival", width=Width.THICK, dash="dashed"),
+        board.segments((0.05, 0.1), (0.9, 0.525), "fit", width=Width.THICK),
     ]
 
 
-_CARDS = (
-    (
-        _swing,
+def _sketch_right_angle(board: Board) -> list[Mark]:
+    corner = (0.1, 0.9)
+    ones = (0.95, 0.9)
+    centred = (0.1, 0.05)
+    return [
+        board.arrow(corner, (0.94, 0.77), "muted", width=Width.THIN),
+        board.arrow(corner, [ones, centred], "column"),
+        board.right_angle(corner, ones, centred, size=Gap.WIDER),
+    ]
+
+
+class Remedy(NamedTuple):
+    """What one card says and shows."""
+
+    cause: str
+    cure: str
+    sketch: Callable[[Board], list[Mark]]
+
+
+REMEDIES = (
+    Remedy(
         "The columns really are alike",
         "Get more data, add a penalty, or drop the valley’s direction (PCA)",
+        _sketch_orbits,
     ),
-    (_digits, f"Forming {math('X^⊤ X')} squares {math('κ')}", "Solve by QR or the SVD"),
-    (_right_angle, f"{math('x')} lies far from zero", f"Centre {math('x')}"),
+    Remedy(f"Forming {math('X^⊤ X')} squares {math('κ')}", "Solve by QR or the SVD", _sketch_digits),
+    Remedy(f"{math('x')} lies far from zero", f"Centre {math('x')}", _sketch_right_angle),
 )
 
 
-def remedies(parent: Group, box: Box) -> list[tuple[Board, list[Mark]]]:
-    """Each card, and the marks of its sketch, which are yet to be drawn."""
-    cards = []
-    for row, (sketch, cause, cure) in zip(box.rows(1, 1, 1), _CARDS, strict=True):
-        card, side = Board(parent, row), min(row.height - 36, 0.26 * row.width)
-        card.area([(0, 0), (1, 0), (1, 1), (0, 1)], "floor", opacity=1, z=GROUND).shown()
-        left, top = row.left + 36, row.centre[1] - side / 2
-        square = Box(left, top, left + side, top + side)
-        above, below = square._replace(left=square.right + 48, right=row.right - 24).rows(0.42, 0.58, gap=6)
-        Text(card, cause, above, anchor=(0, 1), size=44, colour="muted").shown()
-        Text(card, cure, below, anchor=(0, 0), size=50).shown()
-        cards.append((card, sketch(Board(card, square).shown())))
-    return cards
+class RemedyCard(Board):
+    """A cause over its cure, beside the marks of a `sketch` that are yet to be drawn."""
+
+    def __init__(self, parent: Group, box: Box, remedy: Remedy) -> None:
+        super().__init__(parent, box)
+        self.area([(0, 0), (1, 0), (1, 1), (0, 1)], "floor", opacity=1, z=GROUND).shown()
+        side = min(box.height - Gap.WIDER, 0.26 * box.width)
+        square = Box(0, 0, side, side).moved(box.left + Gap.WIDER, box.centre[1] - side / 2)
+        self.sketch = remedy.sketch(Board(self, square).shown())
+
+        beside = square._replace(left=square.right + Gap.WIDER, right=box.right - Gap.WIDE)
+        above, below = beside.rows(0.42, 0.58, gap=Gap.TIGHT)
+        Text(self, remedy.cause, above, anchor=(0, 1), size=TextSize.BODY, colour="muted").shown()
+        Text(self, remedy.cure, below, anchor=(0, 0), size=TextSize.LARGE).shown()

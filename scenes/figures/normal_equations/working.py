@@ -20,7 +20,7 @@ from olsanim.scenes.figures.normal_equations.table_sheet import (
 )
 
 from ols_core.arrays import Floats
-from ols_core.lessons.normal_equations import Sums
+from ols_core.line_sums import LineSums
 from olsanim.stage.geometry import Box
 from olsanim.stage.marks import Group, Mark
 from olsanim.stage.markup import math, tint
@@ -38,7 +38,7 @@ class Working(ListedSheet):
 
     def __init__(self, stage: Group, x: Floats, y: Floats) -> None:
         super().__init__(stage, x, y)
-        self.sums = Sums.of(x, y)
+        self.sums = LineSums.of(x, y)
         # The determinant is a difference, so the sums show the digits that it cancels as well.
         self._digits = 5 + self.sums.digits_cancelled
 
@@ -161,7 +161,9 @@ class Working(ListedSheet):
         scale = Matrix([[Cell("1")], [replace(determinant)]], fraction=True)
         inverse = Matrix([[d, b_negated], [c_negated, a]], "gram")
         a2, d2, b2 = (f"({text})" if "−" in (text := read(cell.text)) else text for cell in (a, d, b))
-        comes_to = "=" if self.sums.are_short_and_whole else "≈"
+        gram = self.sums.gram
+        is_exact = (gram == gram.round()).all() and np.diag(gram).prod() < 1e9
+        comes_to = "=" if is_exact else "≈"
         products = Cell(f"{a2} × {d2} − {b2}²", "column")
         aside: list[Line] = [[SPACE], [Cell("determinant:"), products, symbol(comes_to), determinant]]
         answers = [[Cell(text, "optimum")] for text in self.coefficients(self.sums.solution)]

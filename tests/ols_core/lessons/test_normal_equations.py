@@ -3,7 +3,7 @@ import pytest
 from awkward_tables import AWKWARD, X, Y, with_ones
 
 import ols_core
-from ols_core.lessons.normal_equations import Balance, Sums, left_to_settle, round_origin, telling_trio
+from ols_core.lessons.normal_equations import Balance, left_to_settle, round_origin, telling_trio
 
 each_shift = pytest.mark.parametrize("shift", [0, 1990, -4.5, -10])
 
@@ -44,14 +44,6 @@ def test_the_rod_starts_still_overshoots_and_comes_to_rest():
     assert left[1] == pytest.approx(1, abs=2e-4)
     assert left.min() < -0.3
     assert left[-1] == pytest.approx(0, abs=1e-12)
-
-
-def test_the_sums_and_the_inverse_by_hand():
-    sums, design = Sums.of(X, Y), with_ones(X)
-    assert sums.totals == pytest.approx(design.T @ np.column_stack([design, Y]))
-    assert sums.part_way(0.2)[1, 2] == pytest.approx(X[:10] @ Y[:10])
-    assert sums.solution == pytest.approx([7.241723, 2.444142])
-    assert sums.slope_through_origin == pytest.approx(ols_core.fit(X, Y, intercept=False).coefficients[0])
 
 
 @pytest.mark.parametrize("name", [name for name, (_, y) in AWKWARD.items() if np.ptp(y)])
