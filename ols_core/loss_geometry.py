@@ -7,7 +7,6 @@ from numpy.typing import ArrayLike
 
 from ols_core.arrays import Floats, frozen
 from ols_core.descent import Run, gradient_descent
-from ols_core.formulas import unit_vectors
 from ols_core.problem import Problem
 
 
@@ -68,28 +67,6 @@ def start_point(problem: Problem, excess: float, *, along: float = 0.5) -> Float
     return np.asarray(problem.optimum + flat + steep)
 
 
-def scatter(problem: Problem, excess: float, count: int) -> Floats:
-    """Points spread evenly, on a sunflower spiral, inside a level ellipse of a two-coefficient bowl."""
-    index = np.arange(count) + 0.5
-    angle = index * np.pi * (3 - np.sqrt(5))
-    disc = np.sqrt(index / count)[:, None] * unit_vectors(angle)
-    return np.asarray(problem.optimum + np.sqrt(excess) * disc @ problem.half_axes)
-
-
-def across(problem: Problem, beta: ArrayLike) -> Floats:
-    """How far coefficients lie from the valley's floor, along the steepest direction."""
-    return np.asarray((np.asarray(beta) - problem.optimum) @ problem.directions[0])
-
-
-def cross_section(problem: Problem, offsets: ArrayLike) -> Floats:
-    """Points (offset, rise in loss) of the parabola that a cut along the steepest direction leaves.
-
-    >>> cross_section(Problem(np.diag([3.0, 1.0]), np.zeros(2), 5.0), 2.0)
-    array([ 2., 36.])
-    """
-    return np.stack([offsets, problem.curvatures[0] / 2 * np.square(offsets)], axis=-1)
-
-
 def distance_left(problem: Problem, path: Floats) -> Floats:
     """Each iterate's distance from the optimum, as a share of the first's."""
     distances = np.linalg.norm(path - problem.optimum, axis=1)
@@ -112,9 +89,3 @@ def descend_until_close(
     close = np.flatnonzero(distance_left(centred, run.path) <= left)
     end = close[0] + 1 if len(close) else None
     return Run(frozen(run.path[:end] + problem.optimum), run.loss[:end], "converged" if end else run.outcome)
-
-
-def first_step_within(problem: Problem, run: Run, excess: float) -> int:
-    """The first step that brings the loss within `excess` of the least, or else the last step."""
-    found = np.flatnonzero(problem.excess(run.path[1:]) <= excess)
-    return int(found[0]) + 1 if len(found) else run.steps

@@ -1,341 +1,634 @@
-"""Gradient descent on the loss surface. Render it with `manim render scenes/gd.py`."""
+"""Gradient descent on the loss surface. Render it with `manim render scenes/gd.py`.
 
+Its words are in scripts/en/gd.toml, and its figures in figures/gd.
+"""
+
+from functools import partial
 from typing import Annotated
 
 import numpy as np
-from olsanim.scenes.figures.gd.downhill import CrossSection, GradientArrow, RescaledRuler
-from olsanim.scenes.figures.gd.terrain import Terrain
+from olsanim.scenes.figures.gd.bowl import RescalableBowl
+from olsanim.scenes.figures.gd.coefficients import CoefficientMarks, axis_names, x_value
+from olsanim.scenes.figures.gd.gradient import Component, GradientArrow
+from olsanim.scenes.figures.gd.learning_rates import CrossSection, RateComparison
+from olsanim.scenes.figures.gd.map_tour import MapTour
+from olsanim.scenes.figures.gd.rows import largest_residual, rows_plot
+from olsanim.scenes.figures.gd.update_rule import update_rule
 
-import ols_core
-from ols_core import loss_geometry
 from ols_core.arrays import Floats
+from ols_core.lessons import gd
+from ols_core.lessons.gd import Descent, RateTrials
+from ols_core.loss_geometry import LossSlice
+from ols_core.rescaling import Rescaling
 from olsanim.errors import UserError
 from olsanim.stage.equation import equation
 from olsanim.stage.kit import (
-    RIGHT,
+    Colour,
     Count,
     Derived,
+    Duration,
     Lesson,
     Mark,
     Positive,
+    Radius,
     Readout,
-    Role,
     Signal,
     Switch,
+    Text,
+    TextSize,
+    Tween,
     beat,
-    count,
     draw,
     fade,
     hide,
-    math,
+    in_turn,
+    lerp,
     number,
-    percent,
     show,
-    tint,
-)  # fmt: skip
-from olsanim.stage.panels.coefficients import CoefficientSpace
-from olsanim.stage.panels.data import DataPlot, y_axis
+)
+from olsanim.stage.numerals import told_apart
 from olsanim.stage.panels.progress import LossPlot, run_to, so_far
+from olsanim.stage.panels.recap import Recap
 
-LOSS = math('residual(L) = "mean"(residual(e)^2), quad residual(e) = data(y) - fit(hat(y))')
-GRADIENT = math('∇residual(L) = -2 thin ("mean"(residual(e)), thick "mean"(data(x) thin residual(e)))')
-UPDATE = math("fit(β) ← fit(β) - η thin ∇residual(L)(fit(β))")
-ETA = math("η")
-RATES = {0.05: 20, 0.9: 20, 1.05: 9}  # shares of the stable limit, and how many steps to take at each
-DECENT = 0.05  # a fit looks right once its excess loss is this share of the variance of y
+STEPS_TO_WATCH = 4
+GUESSES = ((0.4, 0.0), (0.25, 0.2), (0.45, -0.2))  # as shares of the map, from the start
+DIMMED = 0.25
+TERMS = ("loss", "gradient", "learning_rate", "converge", "diverge", "scaling")
 
 
 class GradientDescent(Lesson):
     """Walk downhill on the loss surface, one step at a time."""
 
-    title = "Gradient descent"
-    formula = math("fit(hat(y)) = fit(β_0) + fit(β_1) thin data(x)")
+    script_name = "gd"
+    default_data = "cars"
     order = 4
 
-    learning_rate: Annotated[Positive | None, "on the surface as drawn; by default 0.9 of the limit"] = None
+    learning_rate: Annotated[Positive | None, "on the surface as drawn; by default a sixth of the limit"] = (
+        None
+    )
     start: Annotated[tuple[float, ...] | None, "the first intercept and slopes, in the table's units"] = None
     steps: Annotated[Count | None, "by default, until 0.1% of the way is left, and 20,000 at most"] = None
 
     def setup(self) -> None:
-        self.space = space = CoefficientSpace.of(self.data)
-        self.problem, self.variance = space.problem, float(self.data.y.var())
+        traits = {
+            self.default_data: self._asked_data is None,
+            "several": len(self.data.x_names) > 1,
+            "date": self.data.x_is_date[0],
+        }
+        self.script.variants = [trait for trait, holds in traits.items() if holds]
+        self.compute_runs()
+        self.make_signals()
+        self.make_figures()
+        self.make_readouts()
+
+    def compute_runs(self) -> None:
+        """Unless they are called the table's, coefficients are those of the predictors after `rescaling`."""
+        self.rescaling = Rescaling.drawable(self.data.x)
+        self.standard = Rescaling.standard(self.rescaling.apply(self.data.x))
+        self.problem = self.rescaling.problem(self.data.x, self.data.y)
+        self.variance = float(self.data.y.var())
+        self.has_line = len(self.data.x_names) == 1
+        self.is_narrow = gd.elongation(self.problem) > gd.NARROW
         self.first = self.starting_point()
-        self.rate = self.learning_rate or 0.9 * self.problem.rate_limit
-        self.run = self.descend(self.rate, self.steps)
-        self.trials = [self.descend(share * self.problem.rate_limit, steps) for share, steps in RATES.items()]
-        self.narrow = self.problem.condition_number > 9
-        self.model = "model" if space.plane.is_slice else "line"
 
-        main, self.side = self.layout.body.split(0.65, 0.35)
-        self.rim = float(self.problem.excess(self.first)) / 0.9
-        self.bowl = bowl = Terrain(self.stage, main, space, self.rim)
-        self.beta: Switch[Floats] = Switch(self.first)
-        self.point = Derived(lambda: bowl.place(self.beta()))
-        self.step, self.eta, self.raised, self.colour = (
-            Signal(0.0),
-            Signal(0.0),
-            Signal(0.0),
-            Signal[Role]("fit"),
-        )
-        self.marker = bowl.marker(self.point, self.colour, raised=self.raised)
-        rows, box, y = self.drawn, self.layout.body, y_axis(self.drawn, pad=0.2)
-        self.plot = DataPlot(
-            self.stage, box, rows, self.beta, rescaling=space.rescaling, colour=self.colour, y=y
-        )
-        self.plot.make_room_for(self.run.path[: 1 if self.run.diverged else 2])
-        name = f"{self.x_name}, standardised"
-        self.ruler = RescaledRuler(self.plot, name, self.beta, lambda: space.rescaling, bowl.change)
-
-        self.landed: Switch[Floats] = Switch(self.beta)  # the numbers of a run change only at whole steps
-        self.numbers = space.readouts(lambda: bowl.place(self.landed()))
-        self.loss = Readout("loss", lambda: self.problem.loss(self.landed()), "residual", like=self.rim / 10)
-        self.rate_readout = Readout(f"learning rate {ETA}", lambda: number(self.eta()), like="0.00000")
-        self.counter = Readout("step", lambda: f"{int(self.step()):,}", like=f"{self.run.steps:,}")
-        self.show_formula(space.model)
+        rate = self.learning_rate or gd.small_rate(self.problem)
+        if rate > 1e12 * self.problem.rate_limit:
+            limit = number(self.problem.rate_limit)
+            raise UserError(f"That learning_rate is too large to draw. The steps diverge above {limit}.")
+        self.walk = Descent.of(self.problem, self.first, rate, self.steps)
+        self.stable_walk = self.walk
+        if not self.walk.is_stable:
+            self.stable_walk = Descent.of(self.problem, self.first, gd.small_rate(self.problem))
+        self.trials = RateTrials.of(self.problem, self.first)
 
     def starting_point(self) -> Floats:
         if self.start is None:
-            return loss_geometry.start_point(self.problem, 2 * self.variance, along=0.6)
+            return gd.default_start(self.problem, 2 * self.variance)
         if len(self.start) != len(self.problem.optimum):
             raise UserError(
                 f"start needs {len(self.problem.optimum)} numbers: the intercept, then each slope."
             )
-        first, plane = self.space.rescaling.from_original(self.start), self.space.plane
+        first = self.rescaling.from_original(self.start)
+        plane = LossSlice.of(self.problem)
         if not 1e-9 < plane.bowl.excess(plane.project(first)) / self.variance < 1e12:
             raise UserError("start is at the answer already, or too far from it to draw. Choose another.")
         return first
 
-    def descend(self, rate: float, steps: int | None) -> ols_core.Run:
-        if steps is None:
-            return loss_geometry.descend_until_close(self.problem, rate=rate, start=self.first)
-        return ols_core.gradient_descent(self.problem, rate=rate, start=self.first, steps=steps, tolerance=0)
+    def make_signals(self) -> None:
+        self.beta: Switch[Floats] = Switch(self.first)
+        # The numbers of a run change only at whole steps, while its line and its point glide.
+        self.landed: Switch[Floats] = Switch(self.beta)
+        self.step = Signal(0.0)
+        self.rate = Signal(self.walk.rate)
+        self.raised = Signal(0.0)
+        self.colour = Signal[Colour]("fit")
+        self.origin = Signal(0.0)
+        self.run_across = Signal(float(self.rescaling.scale[0]))
 
-    def walk_along(self, path: Floats, step: float = 0.0) -> None:
+    def make_figures(self) -> None:
+        body = self.layout.body
+        self.main, self.side = body.split(0.56, 0.44)
+        lines = np.array([self.first, self.problem.optimum])
+        self.plot = rows_plot(self.stage, body, self.drawn, self.beta, self.rescaling, lines)
+        self.best_line = self.plot.best(self.problem.optimum)
+        self.coefficient_marks = CoefficientMarks(self.plot, self.beta, self.origin, self.run_across)
+
+        names = partial(axis_names, self.script, self.data, self.rescaling)
+        self.bowl = RescalableBowl(
+            self.stage, self.main, self.problem, start=self.first, standard=self.standard, names=names
+        )
+        self.point = Derived(lambda: self.bowl.place(self.beta()))
+        self.marker = self.bowl.marker(self.point, self.colour, raised=self.raised)
+        self.guides = self.bowl.guides(self.point)
+        self.gradient = GradientArrow(self.bowl, self.point(), self.walk.rate)
+        self.minimum_name = self.bowl.name(
+            self.script.text("labels.minimum"), self.problem.optimum, "optimum", away_from=self.first
+        )
+        self.tour = MapTour(self.bowl, self.plot, self.beta)
+        self.valley_names = self.bowl.valley_names()
+        self.walk_in_bowl = self.bowl.route(self.walk.path, self.step, lifted=True)
+        self.walk_on_map = self.bowl.route(self.stable_walk.path, self.step)
+        self.map_box, section_box = body.split(0.42, 0.58)
+        self.section = CrossSection(self.stage, section_box, self.trials.too_large)
+        self.comparison = RateComparison(self.stage, body, self.trials)
+
+    def make_readouts(self) -> None:
+        text = self.script.text
+        sizes = np.abs([self.point(), self.bowl.problem().optimum]).max(axis=0)
+        first_name, second_name = self.bowl.axis_names()
+        self.coefficient_readouts = [
+            Readout(first_name, lambda: self.point()[0], "fit", sizes[0]),
+            Readout(second_name, lambda: self.point()[1], "fit", sizes[1]),
+        ]
+        typical_loss = max(self.problem.minimum, float(self.problem.loss(self.first)) / 100)
+        self.loss = Readout(
+            text("labels.loss"), lambda: self.problem.loss(self.landed()), "residual", typical_loss
+        )
+        self.counter = Readout(text("labels.step"), lambda: f"{int(self.step()):,}", like="00,000")
+        self.rate_readout = Readout(text("labels.learning_rate"), lambda: number(self.rate()), like="0.00000")
+
+    def follow(self, path: Floats, step: float = 0.0) -> None:
         """From now on the line and its point follow a path, as far as the step counter."""
         self.step.set(step)
         self.beta.set(lambda: so_far(path, self.step())[-1])
         self.landed.set(lambda: path[min(int(self.step()), len(path) - 1)])
 
+    def move_freely_to(self, beta: Floats) -> Tween:
+        self.landed.set(self.beta)
+        return self.beta.to(beta)
+
+    def step_by_step(self, first: int, last: int) -> Tween:
+        """Take the steps after `first` one at a time, with a rest after each."""
+        return in_turn(*(self.step.to(float(step)).during(0, 0.75) for step in range(first + 1, last + 1)))
+
+    @beat
+    def opening(self) -> None:
+        """The table, and the question that the lesson answers."""
+        self.open_on_title()
+        self.tell("table", rows=self.data.n, predictors=len(self.data.x_names))
+        self.play(show(self.plot).during(0, 0.2), draw(self.plot.points))
+
+        self.ask("question")
+        guesses = (self.bowl.near_the_start(*move) for move in GUESSES)
+        self.play(draw(self.plot.model), run_time=Duration.SHORT)
+        self.play(in_turn(*map(self.beta.to, guesses)))
+
+        self.tell("plan")
+        self.play(self.beta.to(self.first), run_time=Duration.LONG)
+
     @beat
     def line_and_point(self) -> None:
         """A line on one side is a point on the other."""
-        bowl, plot, plane, point = self.bowl, self.plot.shown(), self.space.plane, tint("fit", "point")
-        self.say(f"Which {self.model} fits best, and can we find it by feel?")
-        self.play(draw(plot.points), run_time=1.6)
-        self.play(draw(plot.model), run_time=1.2)
-        if plane.is_slice:
-            self.say(f"Each choice of coefficients is one {point}. Move it, and the predictions move.")
+        self.show_formula(self.script.text("formulas.line"))
+        if self.has_line:
+            self.choose_two_coefficients()
         else:
-            self.say(f"A line is an intercept and a slope, so it is also a {point} on a map.")
-        self.note(self.space.note)
-        self.readouts(*self.numbers)
-        self.guides = [bowl.guides(self.point), *self.ruler.intercept]
-        arriving = show(bowl, self.marker, self.guides).during(0.7, 1)
-        self.play(plot.box.to(self.side).during(0, 0.7), arriving, run_time=1.6)
-        across, up = np.diag(np.copysign(bowl.whole().size * (0.3, 0.25), plane.bowl.optimum - self.point()))
-        for move in (across, across + up, 0 * up):
-            self.play(self.beta.to(self.first + move @ plane.axes), run_time=1.2)
+            self.choose_a_plane()
+
+        self.tell("point")
+        self.readouts(*self.coefficient_readouts)
+        self.play(self.plot.box.to(self.side), hide(self.coefficient_marks.rise), run_time=Duration.MEDIUM)
+        self.play(
+            show(self.bowl).during(0, 0.4),
+            show(self.marker).during(0.5, 0.8),
+            draw(self.guides).during(0.5, 1),
+        )
+
+        self.tell("sideways")
+        self.play(self.tour.sideways)
+        self.tell("upwards")
+        self.play(self.tour.upwards)
+
+    def choose_two_coefficients(self) -> None:
+        marks = self.coefficient_marks
+        shift = float(self.rescaling.shift[0])
+        scale = float(self.rescaling.scale[0])
+        self.tell("two_coefficients", zero=x_value(self.data, 0))
+        self.play(draw(*marks.height))
+        if shift != 0:
+            self.tell("shift", value=x_value(self.data, shift))
+            self.show_formula("")
+            self.play(self.origin.to(shift))
+        if scale != 1:
+            self.tell("scale", amount=scale)
+            self.show_formula("")
+            self.play(draw(marks.rise))
+
+    def choose_a_plane(self) -> None:
+        coefficients = len(self.problem.optimum)
+        self.tell("many_coefficients", coefficients=coefficients)
+        self.play(in_turn(self.beta.to(self.bowl.near_the_start(0.3, 0)), self.beta.to(self.first)))
+        if self.rescaling.changes_nothing:
+            self.standing_note(self.script.text("notes.slice", coefficients=coefficients))
+        else:
+            self.tell("rescaled")
+            self.standing_note(self.script.text("notes.rescaled_slice", coefficients=coefficients))
 
     @beat
     def loss_surface(self) -> None:
-        """Trial points rise to their loss until the bowl appears."""
-        bowl, plane, loss = self.bowl, self.space.plane, tint("residual", "loss")
-        self.say(f"Raise each {self.model}’s point to its {loss}: the mean of its squared residuals.")
-        self.show_formula(LOSS)
-        self.readouts(*self.numbers, self.loss)
-        self.play(bowl.from_the_side(), hide(self.guides), draw(self.plot.residuals), run_time=1.6)
-        self.play(self.raised.to(1.0), run_time=1.0)
-        trials, tried = loss_geometry.scatter(plane.bowl, self.rim, 260), list[Mark]()
-        for trial in trials[[110, 14]]:
-            tried += bowl.stems(self.point())
-            self.play(show(tried).during(0, 0.1), self.beta.to(plane.lift(trial)), run_time=1.25)
+        """Each point is lifted to its loss, until the bowl appears."""
+        bowl = self.bowl
+        plot = self.plot
+        self.tell("residual")
+        self.readouts()
+        leaving = hide(bowl, self.guides, self.tour.ghosts, self.coefficient_marks.height).during(0, 0.4)
+        enlarging = plot.box.to(self.layout.body) & self.beta.to(self.first)
+        self.play(leaving, enlarging.during(0.3, 1), run_time=Duration.MEDIUM)
+        one_residual = largest_residual(plot, self.beta, self.script.text("labels.residual"))
+        self.play(draw(*one_residual))
 
-        self.say(
-            f"Together they make a bowl. Its {tint('optimum', 'lowest point')} is the best {self.model}."
-        )
-        wave, delays = Signal(0.0), np.linspace(0, 1.5, len(trials))
+        self.tell("loss")
+        self.show_formula(self.script.text("formulas.loss"))
+        self.play(draw(plot.residuals), hide(one_residual).during(0, 0.3), run_time=Duration.LONG)
+        self.readouts(self.loss)
+
+        self.tell("compare")
+        near_the_best = lerp(self.first, self.problem.optimum, 0.7)
+        self.play(self.beta.to(near_the_best))
+
+        self.tell("lift")
+        self.play(plot.box.to(self.side).during(0, 0.6), show(bowl).during(0.6, 1), run_time=Duration.MEDIUM)
+        self.play(bowl.from_the_side(), run_time=Duration.MEDIUM)
+        self.play(self.raised.to(1.0), run_time=Duration.SHORT)
+        points = gd.scatter(bowl.problem(), bowl.rim(), 260)
+        tried: list[Mark] = []
+        for next_beta in (bowl.plane.lift(points[110]), self.first):
+            tried += bowl.stems(self.point())
+            self.play(show(tried).during(0, 0.1), self.beta.to(next_beta), run_time=Duration.MEDIUM)
+
+        self.tell("every_point")
+        self.readouts()
+        wave = Signal(0.0)
+        delays = np.linspace(0, 1.5, len(points))
         cloud = bowl.dots(
-            lambda: bowl.on_surface(trials, np.clip(wave() - delays, 0, 1)), "surface", radius=3.8
+            lambda: bowl.on_surface(points, np.clip(wave() - delays, 0, 1)), "surface", radius=Radius.TINY
         )
-        self.play(show(cloud).during(0, 0.15), wave.to(2.5).steadily(), run_time=1.7)
-        self.play(draw(bowl.surface), show(bowl.contours), hide(cloud, tried).during(0.5, 1), run_time=1.5)
-        self.play(show(bowl.optimum), self.beta.to(self.first), run_time=0.9)
+        self.play(hide(plot).during(0, 0.4), bowl.box.to(self.layout.body), run_time=Duration.MEDIUM)
+        self.play(show(cloud).during(0, 0.15), wave.to(2.5).steadily(), run_time=Duration.LONGER)
+        self.play(
+            draw(bowl.surface), show(bowl.contours), hide(cloud, tried).during(0.5, 1), run_time=Duration.LONG
+        )
+        self.conclude("minimum", show(bowl.optimum, self.minimum_name).during(0.3, 0.6))
 
     @beat
     def one_step(self) -> None:
-        """From above, the gradient is flipped and scaled into one step."""
-        bowl, (before, after) = self.bowl, self.run.loss[:2]
-        self.gradient = gradient = GradientArrow(bowl, self.point(), self.rate)
-        self.say(f"The {tint('residual', 'gradient')} points uphill, at a right angle to the contour.")
-        self.play(hide(bowl.surface), run_time=0.4)
-        zoom = bowl.look_at(lambda: bowl.one_scale(gradient.window)).during(0.4, 1)
-        self.play(bowl.from_above().during(0, 0.6), zoom, run_time=2.0)
-        self.note(f"The arrow for {math('∇L')} is not drawn at its full length.")
-        self.play(show(gradient.contour), run_time=0.4)
-        self.play(draw(gradient.arrow), show(gradient.corner, gradient.name).during(0.6, 1), run_time=1.3)
-        if not self.space.plane.is_slice:
-            self.say("Its parts say how fast the loss changes as the line lifts, and as it tilts.")
-            self.show_formula(GRADIENT)
-            for leg, name, nudge in zip(gradient.legs, gradient.leg_names, gradient.nudges, strict=True):
-                self.play(draw(leg), show(name), self.beta.to(self.first + nudge), run_time=1.5)
-                self.play(self.beta.to(self.first), run_time=1.0)
+        """The gradient is built from its partial derivatives, reversed, and scaled into one step."""
+        bowl = self.bowl
+        gradient = self.gradient
+        self.tell("contours")
+        self.show_formula("")
+        self.play(bowl.to_map().during(0, 0.7), draw(gradient.contour).during(0.65, 1))
 
-        self.say(f"Flip it, and scale it by the learning rate {ETA} = {number(self.rate)}.")
-        self.show_formula(UPDATE)
-        self.note(self.space.note)
-        leaving = hide(gradient.name, gradient.corner, gradient.legs, gradient.leg_names)
-        self.play(gradient.flip(), leaving.during(0, 0.4), run_time=1.4)
-        self.play(gradient.scale(), show(gradient.move), run_time=1.4)
-        if self.rate > self.problem.rate_limit / 2:
-            change = "but the loss falls" if after < before else "and the loss goes"
-            self.say(f"The step jumps the valley floor, {change} from {number(before)} to {number(after)}.")
-        else:
-            self.say(f"The step takes the loss from {number(before)} to {number(after)}.")
-        self.floor = bowl.valley_floor(gradient.window)
-        self.beta.set(lambda: self.run.at(self.step()))
-        self.play(show(self.floor), run_time=0.6)
-        self.play(self.step.to(1.0), run_time=2.6)
+        self.ask("question")
+        self.play(bowl.look_at(lambda: bowl.one_scale(gradient.window)), run_time=Duration.LONGER)
+
+        self.tell("sideways", rate=gradient.sideways.value)
+        self.readouts(*self.coefficient_readouts, self.loss)
+        self.play(self.probe(gradient.sideways))
+        self.tell("upwards", rate=gradient.upwards.value)
+        self.play(self.probe(gradient.upwards))
+        self.tell("gradient")
+        self.readouts()
+        self.note(self.script.text("notes.arrow"))
+        self.play(draw(gradient.arrow), show(gradient.name).during(0.7, 1))
+        self.conclude(
+            "uphill", hide(gradient.derivatives).during(0, 0.3), draw(gradient.corner).during(0.4, 0.8)
+        )
+
+        self.tell("reverse")
+        self.play(hide(gradient.corner).during(0, 0.2), gradient.reverse())
+        self.tell("learning_rate", rate=self.walk.rate)
+        self.play(gradient.scale().during(0.1, 0.8), show(gradient.step_name).during(0.8, 1))
+        self.state_the_rule()
+        self.take_the_first_step()
+
+    def probe(self, component: Component) -> Tween:
+        """The point goes a little way along one axis and back, and then that derivative is drawn."""
+        nudged = self.first + component.nudge @ self.bowl.plane.axes
+        return in_turn(self.beta.to(nudged), self.beta.to(self.first), component.appear())
+
+    def state_the_rule(self) -> None:
+        names = self.bowl.axis_names() if self.has_line else ()
+        rule = update_rule(self.stage, self.layout.body, self.gradient, self.walk.rate, names).shown()
+        self.tell("rule")
+        self.note()
+        self.play(fade(DIMMED, self.bowl), run_time=Duration.BRIEF)
+        self.play(rule.assemble(), hide(self.bowl).during(0.7, 1))
+        if rule.examples:
+            self.tell("worked")
+            self.play(in_turn(*map(show, rule.examples)), run_time=Duration.LONGER)
+            self.wait(Duration.LONGER)
+        self.finish_reading()
+        self.show_formula(self.script.text("formulas.update"))
+        self.play(hide(rule), run_time=Duration.BRIEF)
+
+    def take_the_first_step(self) -> None:
+        self.tell("take_the_step")
+        self.readouts(*self.coefficient_readouts, self.loss)
+        making_room = show(self.bowl) & self.bowl.box.to(self.main)
+        self.play(making_room.during(0, 0.7), show(self.plot).during(0.7, 1), run_time=Duration.MEDIUM)
+        self.wait(Duration.SHORT)
+        self.play(self.beta.to(self.walk.path[1]))
+        before, after = told_apart(*self.walk.run.loss[:2])
+        has_fallen = before != after and self.walk.run.loss[1] < self.walk.run.loss[0]
+        self.conclude("loss_fell" if has_fallen else "loss_did_not_fall", before=before, after=after)
 
     @beat
     def descent(self) -> None:
-        """The real iterates on the turning bowl, with the line and the loss in step."""
-        bowl, run, gradient, share = self.bowl, self.run, self.gradient, self.rate / self.problem.rate_limit
-        self.pause_at = loss_geometry.first_step_within(self.problem, run, DECENT * self.variance)
-        if share >= 1:
-            self.pause_at = min(run.steps, 12)
-            self.say("Step after step overshoots, and at this rate the bouncing never dies down.")
-        elif share <= 0.6:
-            self.say("The steps run down the wall, and shorten as the ground levels out.")
-        elif self.narrow:
-            self.say("The steps bounce from wall to wall, and then creep towards the bottom.")
+        """The real iterates walk down the bowl, which has the whole frame."""
+        bowl = self.bowl
+        walk = self.walk
+        self.tell("into_the_bowl")
+        self.follow(walk.path, 1.0)
+        self.readouts(self.counter, self.loss)
+        self.play(hide(self.plot, self.gradient.marks), run_time=Duration.BRIEF)
+        self.play(bowl.box.to(self.layout.body), bowl.look_at(bowl.whole), run_time=Duration.MEDIUM)
+        self.play(bowl.go_inside(), show(self.walk_in_bowl).during(0.5, 1), run_time=Duration.LONGER)
+
+        watched = min(STEPS_TO_WATCH, walk.steps)
+        self.tell("repeat")
+        self.play(self.step_by_step(1, watched))
+        if walk.steps > watched:
+            self.tell("overshoots" if walk.overshoots else "steps_shrink")
+            further = min(3 * STEPS_TO_WATCH, walk.steps)
+            self.play(self.step_by_step(watched, further))
+            if walk.is_stable and walk.steps > further:
+                self.tell("fast_forward")
+                self.play(run_to(self.step, walk.steps), run_time=Duration.LONGEST + Duration.LONGER)
+        self.say_how_the_walk_ended()
+
+    def say_how_the_walk_ended(self) -> None:
+        walk = self.walk
+        if not walk.is_stable:
+            self.conclude("unstable")
+        elif walk.converged_at is None:
+            loss, least = told_apart(walk.run.loss[-1], self.problem.minimum)
+            self.conclude("not_converged", steps=walk.steps, loss=loss, least=least)
         else:
-            self.say("Step after step overshoots, but each lands lower than the last.")
-        self.readouts(self.counter, *self.numbers, self.loss)
-        self.walk_along(run.path, 1.0)
-        data_box, loss_box = self.side.columns(1, 1) if self.layout.is_tall else self.side.rows(0.6, 0.4)
-        self.losses = LossPlot(
-            self.stage, loss_box, self.pause_at, run.loss[: self.pause_at + 1], self.problem.minimum
-        )
-        self.walk, self.climb = (bowl.route(run.path, self.step, lifted=lifted) for lifted in (False, True))
-        goal = bowl.name("best", self.problem.optimum, "optimum")
-        self.play(
-            hide(gradient.contour, gradient.arrow, gradient.move, self.floor), show(self.walk), run_time=0.3
-        )
-        self.play(bowl.look_at(bowl.whole), self.plot.box.to(data_box), run_time=0.7)
-        self.play(bowl.turn(44, 38), show(bowl.surface, self.climb).during(0.2, 0.8), run_time=1.2)
-        arriving = show(goal, self.losses, self.losses.curve(run, self.step)).during(0, 0.08)
-        turning = self.flourish(bowl.turn(18, 32))
-        self.play(run_to(self.step, self.pause_at), arriving, turning, run_time=6.2)
+            if self.steps is None:
+                self.note(self.script.text("notes.converged"))
+            self.conclude("converged", self.bowl.pulse(self.problem.optimum), steps=walk.converged_at)
 
     @beat
     def stall(self) -> None:
-        """The line looks decent while its coefficients are still far off."""
-        bowl, run, best = self.bowl, self.run, self.problem.optimum
-        here, left = run.path[self.pause_at], loss_geometry.distance_left(self.problem, run.path)
-        excess, after = float(self.problem.excess(here)), f"After {count(self.pause_at, 'step')}"
-        if excess > DECENT * self.variance:
-            loss, least = number(run.loss[self.pause_at]), number(self.problem.minimum)
-            self.say(f"{after} the loss is {loss}, and the least possible is {least}.")
-        elif self.space.plane.is_slice:
-            self.say(
-                f"{after} the fit looks decent, with {percent(left[self.pause_at])} of the way still to go."
-            )
+        """The line looks good while its coefficients are still far off, since the valley's floor is flat."""
+        bowl = self.bowl
+        walk = self.stable_walk
+        good_at = walk.first_step_within(gd.LOOKS_GOOD * self.variance)
+        pause = good_at or walk.steps
+        if walk is self.walk:
+            self.tell("replay")
         else:
-            worst = int(np.argmax(np.abs(here - best)))
-            found, wanted = tint("fit", number(here[worst])), tint("optimum", number(best[worst]))
-            name = ("intercept", "slope")[worst]
-            self.say(f"{after} the line looks decent. Its {name} is {found}; the best is {wanted}.")
-        self.readouts(self.counter, *self.numbers)
-        self.play(hide(self.losses).during(0, 0.4), self.plot.box.to(self.side).during(0.3, 1), run_time=1.3)
-        self.play(draw(self.plot.best(best)), run_time=1.6)
+            self.tell("smaller_rate", rate=walk.rate)
+        self.note()
+        data_box, loss_box = self.side.split(0.6, 0.4) if self.layout.is_tall else self.side.rows(0.6, 0.4)
+        losses = LossPlot(self.stage, loss_box, pause, walk.run.loss[: pause + 1], self.problem.minimum)
+        show(losses.curve(walk.run, self.step)).finish()
+        trail = bowl.route(walk.path, self.step, lifted=True)
+        self.plot.box.set(data_box)
+        self.play(hide(self.walk_in_bowl, self.marker), bowl.box.to(self.main), run_time=Duration.SHORT)
+        self.follow(walk.path)
+        self.play(show(self.marker, trail, self.plot, losses), run_time=Duration.SHORT)
+        self.play(run_to(self.step, pause), run_time=Duration.LONGEST)
 
-        times = number(np.sqrt(self.problem.condition_number), 2)
-        shape = f"a valley, {times} times as long as wide" if self.narrow else "fairly round"
-        self.say(f"With both axes at one scale, the bowl is {shape}.")
-        flat = hide(bowl.surface, self.climb).during(0.1, 0.4)
-        self.play(bowl.from_above().during(0, 0.6), flat, bowl.map_of().during(0.5, 1), run_time=2.9)
-        if self.pause_at < run.steps and not run.diverged:
-            reason, share = "Its floor is nearly flat: it" if self.narrow else "It", percent(1 - left[-1], 3)
-            self.say(f"{reason} takes {count(run.steps, 'step')} to get {share} of the way.")
-            self.play(bowl.map_of(*(trial.path for trial in self.trials)), run_time=1.0)
-            self.play(run_to(self.step, run.steps), run_time=3.0)
+        if good_at:
+            self.conclude("looks_good", steps=pause)
+            self.play(
+                hide(losses).during(0, 0.4),
+                self.plot.box.to(self.side).during(0.3, 1),
+                run_time=Duration.SHORT,
+            )
+            self.compare_with_the_best(walk.path[pause])
+        else:
+            loss, least = told_apart(walk.run.loss[pause], self.problem.minimum)
+            self.conclude("looks_poor", steps=pause, loss=loss, least=least)
+
+        self.readouts(self.counter)
+        self.play(hide(self.plot, losses), run_time=Duration.BRIEF)
+        swap = hide(trail).during(0.1, 0.4) & show(self.walk_on_map).during(0.5, 0.8)
+        self.play(bowl.to_map(), bowl.box.to(self.layout.body), swap, run_time=Duration.LONG)
+        self.play(bowl.map_of(), run_time=Duration.MEDIUM)
+        if self.is_narrow:
+            outline = bowl.trace_contour(self.first) & show(self.valley_names).during(0.6, 0.8)
+            self.conclude("valley", outline, times=number(gd.elongation(self.problem), 2))
+        else:
+            self.conclude("round")
+        if pause < walk.steps:
+            self.tell("crawl" if self.is_narrow else "finish")
+            self.play(
+                hide(self.valley_names),
+                bowl.map_of(walk.path, self.problem.optimum),
+                run_time=Duration.MEDIUM,
+            )
+            self.play(run_to(self.step, walk.steps))
+
+    def compare_with_the_best(self, beta: Floats) -> None:
+        """The slopes are the table's own, whatever the map's axes are."""
+        found = number(self.rescaling.to_original(beta)[1])
+        best = number(self.data.fit.coefficients[1])
+        self.play(draw(self.best_line), run_time=Duration.MEDIUM)
+        if found != best:
+            self.conclude("still_off", self.bowl.pulse(self.problem.optimum), found=found, best=best)
 
     @beat
     def three_rates(self) -> None:
-        """A cut across the valley shows the stable limit. Three fractions of it crawl, zigzag and blow up."""
-        limit, rate, downhill = self.problem.rate_limit, self.eta, -self.problem.gradient(self.first)
-        self.section = CrossSection(self.stage, self.side, self.problem, self.trials[-1])
-        question = "Why not take longer steps?" if self.rate < limit else "How long can a step be?"
-        self.say(f"{question} At {ETA} = {number(limit)}, a step just hops from wall to wall.")
-        rate.set(min(self.rate, limit))
-        self.readouts(self.rate_readout)
-        room = self.bowl.map_of(*(trial.path for trial in self.trials)) & self.beta.to(self.first)
+        """Across the valley, a small rate crawls, a larger one zigzags, and too large a rate diverges."""
+        bowl = self.bowl
+        trials = self.trials
+        start = trials.small.path[0]
+        self.ask("question_when_large" if self.walk.overshoots else "question")
+        self.readouts()
         self.play(
-            hide(self.walk, self.plot).during(0, 0.4), room, show(self.section).during(0.5, 1), run_time=1.0
+            hide(self.walk_on_map, self.minimum_name, self.valley_names),
+            self.move_freely_to(start),
+            run_time=Duration.MEDIUM,
         )
-        self.trial = [*self.section.trial(self.first, self.beta), self.bowl.line_along(self.first, 0)]
-        self.play(
-            show(self.trial).during(0, 0.3),
-            self.beta.to(lambda: self.first + rate() * downhill),
-            run_time=1.5,
-        )
-        self.play(rate.to(limit), run_time=1.6)
-        self.say(f"The steep walls set that limit{', so the flat floor is slow going' * self.narrow}.")
-        self.show_formula(f"{math('η < 2')} / curvature = 2 / {number(self.problem.curvatures[0])}")
-        self.play(show(self.section.curvature), run_time=1.0)
-        self.trails, self.shares, self.hops = list[Mark](), list[Mark](), self.trial[3:]
-        self.try_rate(0, "column", "it crawls")
-        self.try_rate(1, "fit", "it zigzags")
-        self.try_rate(2, "rival", "it blows up")
+        self.play(bowl.map_of(trials.too_large.path, trials.large.path), run_time=Duration.LONG)
 
-    def try_rate(self, index: int, colour: Role, outcome: str) -> None:
-        run, share, step = self.trials[index], list(RATES)[index], Signal(0.0)
-        self.say(f"At {percent(share, 3)} of the limit, {tint(colour, outcome)}.")
-        self.readouts(self.rate_readout, self.counter)
-        self.meanwhile(hide(self.hops, self.section.curvature), fade(0.35, self.trails))
-        self.hops, trail = self.section.hops(run, step, colour), self.bowl.route(run.path, step, colour)
-        name = self.bowl.name_end(percent(share, 3), run.coefficients, colour, (-1, 1) if index else RIGHT)
-        self.eta.set(share * self.problem.rate_limit)
+        self.tell("cut")
+        cut = bowl.line_across(start)
+        self.play(draw(cut), run_time=Duration.MEDIUM)
+        self.play(bowl.box.to(self.map_box), run_time=Duration.MEDIUM)
+        self.play(
+            show(self.section).during(0, 0.3),
+            draw(self.section.curve),
+            show(self.section.start).during(0.8, 1),
+        )
+
+        self.tell("small", rate=trials.small.rate)
+        hops = self.try_rate(trials.small, "fit", [])
+        self.play(run_to(self.step, trials.small.steps))
+
+        self.tell("large", rate=trials.large.rate)
+        hops = self.try_rate(trials.large, "rival", hops)
+        self.play(self.step_by_step(0, 3))
+        self.conclude("large_result", run_to(self.step, trials.large.steps))
+
+        self.tell("limit", rate=trials.limit.rate)
+        hops = self.try_rate(trials.limit, "ink", hops)
+        self.play(self.step_by_step(0, 1), run_time=Duration.LONGER)
+        self.tell("curvature")
+        self.show_formula(self.script.text("formulas.limit", curvature=self.problem.curvatures[0]))
+        self.play(self.step_by_step(1, trials.limit.steps))
+
+        self.tell("too_large", rate=trials.too_large.rate)
+        hops = self.try_rate(trials.too_large, "residual", hops)
+        self.play(self.step_by_step(0, 1), run_time=Duration.LONG)
+        self.tell("feedback")
+        self.play(self.step_by_step(1, trials.too_large.steps))
+        self.conclude("diverges")
+
+        self.readouts()
+        self.play(hide(bowl, cut, self.section, hops), run_time=Duration.BRIEF)
+        self.play(show(self.comparison).during(0, 0.15), self.comparison.trace(), run_time=Duration.LONGER)
+        self.conclude("faster" if self.comparison.larger_is_faster else "compare")
+
+    def try_rate(self, trial: Descent, colour: Colour, earlier: list[Mark]) -> list[Mark]:
+        """Clear the earlier trial away, and stand ready for this one. Returns its marks."""
+        self.play(hide(earlier, self.marker), run_time=Duration.BRIEF)
+        self.rate.set(trial.rate)
         self.colour.set(colour)
-        self.walk_along(run.path)
-        advance = [run_to(counter, run.steps) for counter in (step, self.step)]
-        self.play(show(self.hops, trail).during(0, 0.05), *advance, show(name).during(0.85, 1), run_time=2.6)
-        self.trails += trail
-        self.shares.append(name)
+        self.follow(trial.path)
+        self.readouts(self.rate_readout, self.counter)
+        marks = [
+            *self.section.hops(trial, self.step, colour),
+            *self.bowl.route(trial.path, self.step, colour),
+        ]
+        self.play(show(marks, self.marker), run_time=Duration.BRIEF)
+        return marks
 
     @beat
     def rescale(self) -> None:
         """Centring and scaling make the valley round."""
-        bowl, columns, shape = self.bowl, self.x_name, "With one predictor, the bowl is then round"
-        if self.space.plane.is_slice:
-            columns, shape = "each predictor", "Only correlation can then keep the bowl narrow"
-        self.say(f"So centre and scale {columns}. {shape}.")
-        self.show_formula(math('data(x) ← (data(x) - "mean") slash "standard deviation"'))
-        self.readouts(*self.numbers, self.loss)
+        bowl = self.bowl
+        marks = self.coefficient_marks
+        self.tell("trapped" if self.is_narrow else "shape")
+        self.show_formula("")
+        self.play(hide(self.comparison), run_time=Duration.BRIEF)
         self.colour.set("fit")
-        self.landed.set(self.beta)
-        swap = hide(self.trails, self.shares, self.section).during(0, 0.4), show(self.plot).during(0.5, 1)
-        self.play(*swap, show(self.ruler.intercept), bowl.map_of(), self.beta.to(self.first), run_time=1.0)
-        self.note(f"The map now shows the coefficients of {columns}, standardised.")
-        self.play(bowl.centred.to(1.0), *self.ruler.swap(), run_time=1.6)
-        self.play(bowl.scaled.to(1.0), run_time=1.4)
+        (self.move_freely_to(self.first) & bowl.box.to(self.main) & self.plot.box.to(self.side)).finish()
+        (hide(self.plot.residuals, self.best_line) & show(self.minimum_name) & bowl.map_of()).finish()
+        self.play(show(bowl, self.plot), run_time=Duration.SHORT)
+        self.play(bowl.trace_contour(self.first))
 
-        problem, start = bowl.slice().problem, bowl.standard.from_original(self.first)
-        self.eta.set(problem.rate_limit / 2)
-        run = loss_geometry.descend_until_close(problem, rate=self.eta(), start=start)
-        if run.steps == 1:
-            self.say(
-                f"Downhill now points straight at the best. With {ETA} = {number(self.eta())}, one step lands there."
-            )
+        self.tell("cause")
+        self.play(draw(*marks.height, marks.rise) if self.has_line else bowl.trace_contour(self.first))
+        self.tell("centre")
+        self.play(bowl.centred.to(1.0), self.origin.to(float(self.data.x[:, 0].mean())))
+        self.tell("scale")
+        self.show_formula(self.script.text("formulas.standardise"))
+        self.note(self.script.text("notes.deviation"))
+        self.play(bowl.scaled.to(1.0), self.run_across.to(float(self.data.x[:, 0].std())))
+        self.descend_the_standardised_bowl()
+
+    def descend_the_standardised_bowl(self) -> None:
+        bowl = self.bowl
+        problem = self.standard.reshape(self.problem)
+        rate = gd.rounded(problem.rate_limit / 2, 3)
+        walk = Descent.of(problem, self.standard.from_original(self.first), rate)
+        path = self.standard.to_original(walk.path)
+        times = number(gd.elongation(problem))
+        if times == "1":
+            self.conclude("round", bowl.trace_contour(self.first))
         else:
-            verdict = "gets 99.9% of the way in" if run.converged else "is still not there after"
-            self.say(f"At half of the new limit, gradient descent {verdict} {count(run.steps, 'step')}.")
-        self.show_formula(UPDATE)
+            self.conclude("correlated", bowl.trace_contour(self.first), times=times)
+
+        self.tell("straight" if walk.steps == 1 else "run_again", rate=rate)
+        self.rate.set(rate)
+        self.follow(path)
         self.readouts(self.rate_readout, self.counter, self.loss)
-        self.walk_along(path := bowl.standard.to_original(run.path))
-        self.play(draw(bowl.arrow(*bowl.on_floor(bowl.place(path[:2])))), run_time=1.4)
-        self.play(
-            show(bowl.route(path, self.step)).during(0, 0.05), run_to(self.step, run.steps), run_time=2.4
+        self.show_formula(self.script.text("formulas.update"))
+        self.note()
+        first_step = bowl.arrow(*bowl.on_floor(bowl.place(path[:2])))
+        marks = self.coefficient_marks
+        self.play(draw(first_step), hide(marks.height, marks.rise), run_time=Duration.MEDIUM)
+        self.play(show(bowl.route(path, self.step)).during(0, 0.05), run_to(self.step, walk.steps))
+
+        before = self.stable_walk.converged_at
+        if walk.converged_at is None:
+            self.conclude("not_converged", steps=walk.steps)
+        elif before and before > walk.steps:
+            self.conclude("faster", bowl.pulse(self.problem.optimum), steps=walk.steps, before=before)
+        else:
+            self.conclude("converged", bowl.pulse(self.problem.optimum), steps=walk.steps)
+
+    @beat
+    def recap(self) -> None:
+        """The update rule, the terms, and the answer in the table's own units."""
+        text = self.script.text
+        definitions = {term: text(f"definitions.{term}") for term in TERMS}
+        recap = Recap(self.stage, self.main, text("formulas.update"), definitions).shown()
+        self.tell("loss")
+        self.readouts()
+        self.show_formula("")
+        self.play(hide(self.bowl), self.move_freely_to(self.problem.optimum), run_time=Duration.SHORT)
+        self.play(recap.define("loss"), draw(self.plot.residuals))
+        self.tell("step")
+        self.play(show(recap.formula).during(0, 0.3), recap.define("gradient", "learning_rate"))
+        self.tell("rate")
+        self.play(recap.define("converge", "diverge"))
+        self.tell("scaling" if self.is_narrow else "scaling_when_round")
+        self.play(recap.define("scaling"))
+
+        self.finish_reading()
+        self.show_the_answer()
+
+    def show_the_answer(self) -> None:
+        intercept, slope = self.data.fit.coefficients[:2]
+        heading = self.side.top_strip(2.3 * self.theme.scaled(TextSize.BODY))
+        answer = Text(
+            self.stage, equation(self.data, self.data.fit.coefficients, 3), heading, colour="optimum"
         )
-        answer = tint("optimum", equation(self.data, self.data.fit.coefficients, 3))
-        self.say(f"In the table’s units, {answer} fits best.")
+        self.play(
+            self.plot.box.to(self.side._replace(top=heading.bottom)),
+            hide(self.plot.residuals),
+            run_time=Duration.SHORT,
+        )
+        best = self.plot.prediction(self.problem.optimum, "optimum") if self.has_line else self.best_line
+        self.play(show(answer), draw(best), hide(self.plot.model).during(0.9, 1), run_time=Duration.MEDIUM)
+        self.conclude("meaning", slope=slope)
+        at_zero = CoefficientMarks(self.plot, self.beta, lambda: 0.0, self.run_across, "optimum")
+        self.conclude("answer", draw(*at_zero.height), intercept=intercept, slope=slope)
+
+    def short_cut(self) -> None:
+        """The point walks down the bowl while its line settles on the rows."""
+        bowl = self.bowl
+        walk = Descent.of(self.problem, self.first, self.stable_walk.rate)
+        main, side = self.layout.body.split(0.64, 0.36)
+        self.raised.set(1.0)
+        self.follow(walk.path)
+        (bowl.box.to(main) & self.plot.box.to(side) & bowl.go_inside()).finish()
+        trail = bowl.route(walk.path, self.step, lifted=True)
+        show(bowl, self.marker, trail, self.plot.with_model()).finish()
+
+        self.tell("bowl")
+        self.readouts(self.counter, self.loss)
+        self.play(show(bowl.optimum, self.minimum_name).during(0.5, 0.8))
+        self.tell("step")
+        self.show_formula(self.script.text("formulas.update"))
+        self.play(self.step_by_step(0, min(STEPS_TO_WATCH + 1, walk.steps)))
+        self.tell("repeat")
+        self.play(run_to(self.step, walk.steps), run_time=Duration.LONGEST)
+        if walk.converged_at is None:
+            self.play(self.move_freely_to(self.problem.optimum), run_time=Duration.SHORT)
+        self.conclude("answer", equation=equation(self.data, self.data.fit.coefficients, 3))

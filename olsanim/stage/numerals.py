@@ -18,6 +18,14 @@ def number(value: float, digits: int = 3) -> str:
     return _trim(fixed(value, _decimals(rounded, digits)))
 
 
+def told_apart(first: float, second: float) -> tuple[str, str]:
+    """Two numbers, with up to six figures if it takes that many to show that they differ."""
+    for digits in range(3, 7):
+        if number(first, digits) != number(second, digits):
+            return number(first, digits), number(second, digits)
+    return number(first), number(second)
+
+
 def steady(value: float, like: float, digits: int = 3) -> str:
     """With the decimals that suit a number the size of `like`, so that changing digits stay in place."""
     if not math.isfinite(value):

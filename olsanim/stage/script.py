@@ -41,7 +41,8 @@ def entries_of(document: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
 class Script:
     """The words that all lessons share, and those of the lesson `name`, if it has a script.
 
-    Any sentence can use the symbols of the section [notation], and the values in `shared`.
+    Any sentence can use the symbols of the section [notation], and the values in `shared`. For each
+    of the `variants` that describe the table, such as "several", the key KEY_several takes the place of KEY.
     """
 
     def __init__(self, name: str = "") -> None:
@@ -49,12 +50,14 @@ class Script:
         if name:
             self.entries.update(built_in(name))
         self.shared: dict[str, object] = {}
+        self.variants: Sequence[str] = ()
 
     def __contains__(self, key: str) -> bool:
         return key in self.entries
 
     def text(self, key: str, /, **values: object) -> str:
         """A sentence as markup. Where it has plural forms, the first whole number given picks one."""
+        key = next((varied for variant in self.variants if (varied := f"{key}_{variant}") in self), key)
         if key not in self.entries:
             raise UserError(f"The script has no key {key!r}.{suggestion(key, self.entries)}")
         entry = self.entries[key]

@@ -4,6 +4,7 @@ from awkward_tables import X, Y, each_change_of_units, with_ones
 
 import ols_core
 from ols_core import loss_geometry
+from ols_core.lessons.gd import scatter
 from ols_core.rescaling import DRAWABLE, Rescaling
 
 SEVERAL = np.random.default_rng(1).normal([60, 20, 900], [9, 3, 50], (50, 3))
@@ -36,7 +37,7 @@ def test_reshaping_a_bowl_equals_refitting_the_rows():
 def test_the_plane_has_the_loss_of_the_whole_problem():
     problem = Rescaling.drawable(SEVERAL).problem(SEVERAL, Y)
     plane = loss_geometry.LossSlice.of(problem)
-    points = loss_geometry.scatter(plane.bowl, 9.0, 40)
+    points = scatter(plane.bowl, 9.0, 40)
     assert plane.bowl.excess(points).max() < 9.0
     np.testing.assert_allclose(problem.loss(plane.lift(points)), plane.bowl.loss(points))
 

@@ -89,10 +89,14 @@ class BowlView(View3D):
 
     def height(self, share: ArrayLike) -> Floats:
         """The height of the surface where the loss is `share` of the way from the least to the rim."""
+        return np.asarray(self.rim_height() * (self.hover() + (1 - self.hover()) * np.asarray(share)))
+
+    def rim_height(self) -> float:
+        """As tall as fills the box when seen from the side, in a world where the floor is 2 deep."""
         aspect = self._aspect()
-        # As tall as fills the box when seen from the side.
-        tallest = max(1.5, 2.36 * (0.91 * aspect + 0.41) / aspect - 0.76 * (0.41 * aspect + 0.91))
-        return np.asarray(self.relief() * tallest * (self.hover() + (1 - self.hover()) * np.asarray(share)))
+        return self.relief() * max(
+            1.5, 2.36 * (0.91 * aspect + 0.41) / aspect - 0.76 * (0.41 * aspect + 0.91)
+        )
 
     def on_floor(self, points: ArrayLike) -> Floats:
         return self.on_surface(points, 0.0)
@@ -127,6 +131,7 @@ class BowlView(View3D):
         return [shape.ink for shape in shapes if isinstance(shape, TextShape)]
 
     def _aspect(self) -> float:
+        """How many times as wide as deep the floor is drawn."""
         inner = self.inner_box()
         return inner.width / inner.height
 
@@ -285,9 +290,12 @@ class BowlView(View3D):
         def foot() -> Floats:
             return self.on_floor(array(point))
 
+        def over_the_floor() -> float:
+            return opacity() * self.ground.opacity()
+
         return (
-            self.segments(foot, top, colour, width=Width.THIN, dash="dotted", opacity=opacity),
-            self.dots(foot, colour, radius=Radius.SMALL, opacity=lambda: 0.7 * opacity()),
+            self.segments(foot, top, colour, width=Width.THIN, dash="dotted", opacity=over_the_floor),
+            self.dots(foot, colour, radius=Radius.SMALL, opacity=lambda: 0.7 * over_the_floor()),
             self.dots(top, colour, radius=Radius.LARGE, glow=True, opacity=opacity, z=FRONT + 2),
         )
 

@@ -1,0 +1,95 @@
+"""A lesson's key formula in the middle of the frame, built term by term from the things on screen."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from ols_core.arrays import Floats
+from olsanim.stage.geometry import Box
+from olsanim.stage.marks import Group, show
+from olsanim.stage.signals import Tween, in_turn
+from olsanim.stage.text import Text
+from olsanim.stage.theme import Colour, TextSize
+
+_CENTRED = (0.5, 0.5)
+_OPERATOR_SHARE = 0.3  # of the width of a term's column
+_WIDEST_COLUMN = 3.6  # in units of the formula's text size
+
+
+@dataclass(frozen=True)
+class Term:
+    """A symbol with its name. It flies in from `source`, a point of the screen. An operator has neither."""
+
+    symbol: str
+    name: str = ""
+    colour: Colour = "ink"
+    source: Callable[[], Floats] | None = None
+
+
+@dataclass(frozen=True)
+class Example:
+    """The formula with numbers in it: one cell under each term."""
+
+    heading: str
+    cells: Sequence[str]
+
+
+class KeyFormula(Group):
+    """Play `assemble()`, and then show each of `examples`."""
+
+    def __init__(
+        self, parent: Group, box: Box, terms: Sequence[Term], examples: Sequence[Example] = ()
+    ) -> None:
+        super().__init__(parent)
+        self._terms = terms
+        size = self.theme.scaled(TextSize.DISPLAY)
+        self._shares = [1.0 if term.name else _OPERATOR_SHARE for term in terms]
+        heights = [1.3, 1.1, *(len(examples) * [0.6, 0.9])]
+        spare_width = max(0.0, box.width - _WIDEST_COLUMN * size * sum(self._shares)) / 2
+        spare_height = max(0.0, box.height - size * sum(heights)) / 2
+        sheet = box.trim(spare_width, spare_height, spare_width, spare_height)
+        symbols, names, *lower_rows = sheet.rows(*heights, gap=0)
+
+        self._arrivals = [
+            self._arrival(term, slot, name_box)
+            for term, slot, name_box in zip(terms, self._cells(symbols), self._cells(names), strict=True)
+        ]
+        self.examples = [
+            self._example(example, heading, row)
+            for example, heading, row in zip(examples, lower_rows[::2], lower_rows[1::2], strict=True)
+        ]
+
+    def assemble(self) -> Tween:
+        """The terms arrive from left to right, each operator with the term after it."""
+        steps: list[Tween] = []
+        step = Tween([])
+        for term, arrival in zip(self._terms, self._arrivals, strict=True):
+            step &= arrival
+            if term.name:
+                steps.append(step)
+                step = Tween([])
+        return in_turn(*steps)
+
+    def _cells(self, row: Box) -> list[Box]:
+        return row.columns(*self._shares, gap=4)
+
+    def _arrival(self, term: Term, slot: Box, name_box: Box) -> Tween:
+        name = Text(self, term.name, name_box, anchor=(0.5, 0), size=TextSize.LABEL, colour=term.colour)
+        source = term.source
+        if source is None:
+            symbol = Text(self, term.symbol, slot, size=TextSize.DISPLAY, colour=term.colour)
+            return show(symbol, name).during(0.6, 1)
+
+        def over_the_source() -> Box:
+            across, down = source() - slot.centre
+            return slot.moved(across, down)
+
+        symbol = Text(self, term.symbol, over_the_source, size=TextSize.BODY, colour=term.colour)
+        flight = symbol.move_to(slot, anchor=_CENTRED, size=TextSize.DISPLAY)
+        return show(symbol).during(0, 0.25) & flight.during(0, 0.85) & show(name).during(0.8, 1)
+
+    def _example(self, example: Example, heading: Box, row: Box) -> Group:
+        group = Group(self)
+        Text(group, example.heading, heading, anchor=(0.5, 1), size=TextSize.LABEL, colour="muted").shown()
+        for term, cell, box in zip(self._terms, example.cells, self._cells(row), strict=True):
+            Text(group, cell, box, size=TextSize.LARGE, colour=term.colour).shown()
+        return group

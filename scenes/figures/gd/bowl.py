@@ -1,0 +1,232 @@
+"""The lesson's loss surface. The camera can go inside it, and it changes shape as x is standardised."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from ols_core import Problem
+from ols_core.arrays import Floats
+from ols_core.formulas import rotation, unit_vectors
+from ols_core.loss_geometry import LossSlice
+from ols_core.rescaling import Rescaling
+from olsanim.stage.geometry import unit
+from olsanim.stage.kit import (
+    FRONT,
+    SURFACE,
+    UP,
+    Box,
+    Colour,
+    Derived,
+    Gap,
+    Group,
+    Mark,
+    Radius,
+    Signal,
+    TextSize,
+    Tween,
+    Width,
+    Window,
+    draw,
+    hide,
+    lerp,
+    show,
+)
+from olsanim.stage.panels.bowl import BowlView
+from olsanim.stage.panels.paraboloid import Paraboloid
+from olsanim.stage.panels.progress import so_far
+
+_HIGHEST_HOVER = 0.4  # past this the bowl would be a saucer, so the loss axis is broken instead
+_INSIDE_ELEVATION = 50.0
+# How much of the way up to the near rim the bowl's depth may reach on screen, leaving its bottom in view.
+_INSIDE_DEPTH = 0.86
+_ROUNDEST = 1.45  # the least ratio of the bowl's width to its height on screen
+_MERIDIANS = 12
+
+
+class RescalableBowl(BowlView):
+    """Its methods take whole coefficients of `problem`, whatever `centred` and `scaled` have done since.
+
+    `standard` is the rescaling that those two apply, and `names` names the axes for their values.
+    """
+
+    map_reach = 1.45
+    walk_width = Width.MEDIUM + 1
+
+    def __init__(
+        self,
+        parent: Group,
+        box: Box,
+        problem: Problem,
+        *,
+        start: Floats,
+        standard: Rescaling,
+        names: Callable[[float, float], tuple[str, str]],
+    ) -> None:
+        self.centred = Signal(0.0)
+        self.scaled = Signal(0.0)
+        self.change = Derived(lambda: standard.partly(self.centred(), self.scaled()))
+        self.plane = LossSlice.of(problem)
+        self.slice = Derived(lambda: LossSlice.of(self.change().reshape(problem), like=self.plane))
+        self._start = start
+        self._inside = Signal(0.0)
+        self.axis_names = Derived(lambda: names(self.centred(), self.scaled()))
+        rim = float(problem.excess(start)) / 0.88
+        live_names = (lambda: self.axis_names()[0], lambda: self.axis_names()[1])
+        super().__init__(parent, box, lambda: self.slice().bowl, rim, live_names)
+        self.hover.set(min(self.true_hover(), _HIGHEST_HOVER))
+        self._floor_marks = [self.ground, self.axes, self.contours]
+        self._meridians = self.path(
+            self._meridian_points, "surface", width=Width.HAIRLINE, opacity=0.28, z=SURFACE + 1
+        )
+
+    def place(self, beta: Floats) -> Floats:
+        """Coefficients as points of the floor."""
+        return self.slice().project(self.change().from_original(beta))
+
+    def near_the_start(self, across: float, up: float) -> Floats:
+        """The start, moved by these shares of the map's width and height towards the minimum."""
+        towards = np.copysign(self.whole().size, self.plane.bowl.optimum - self.plane.project(self._start))
+        return np.asarray(self._start + (towards * (across, up)) @ self.plane.axes)
+
+    def route(
+        self, path: Floats, step: Callable[[], float], colour: Colour = "fit", *, lifted: bool = False
+    ) -> Sequence[Mark]:
+        return self.trail(lambda: self.place(so_far(path, step())), colour, lifted=lifted)
+
+    def name(self, markup: str, beta: Floats, colour: Colour, away_from: Floats) -> Mark:
+        """A label beside a point of the surface, on the side where a path from `away_from` does not come."""
+
+        def side() -> Floats:
+            here, there = self.to_screen(self.on_surface(self.place(np.array([beta, away_from]))))
+            return np.asarray(unit(here - there) * (1, 0) + 0.35 * np.array(UP))
+
+        def point() -> Floats:
+            return self.on_surface(self.place(beta))
+
+        return self.label(markup, point, colour, toward=side, gap=Gap.WIDE, size=TextSize.LABEL)
+
+    def line_across(self, beta: Floats) -> Mark:
+        """A dashed line through a point, in the steepest direction."""
+
+        def ends() -> Floats:
+            here = self.place(beta)
+            reach = self.window().size.sum() + np.linalg.norm(here - self.window().low)
+            return self.clipped(here + np.outer((-reach, reach), self.problem().directions[0]))
+
+        return self.path(ends, "ink", width=Width.THIN, dash="dashed", opacity=0.8)
+
+    def valley_names(self) -> list[Mark]:
+        """The floor and one wall of the valley, named on the half that the walk does not use."""
+        bowl = self.plane.bowl
+        steep, flat = math.sqrt(self.rim()) * bowl.half_axes
+        flat = flat if flat @ (self.plane.project(self._start) - bowl.optimum) < 0 else -flat
+        names = {
+            "labels.flat_floor": bowl.optimum + 0.7 * flat,
+            "labels.steep_wall": bowl.optimum + 0.2 * flat - steep,
+        }
+        return [
+            self.label(self.script.text(key), self.on_floor(point), toward=(0, 0), size=TextSize.LABEL)
+            for key, point in names.items()
+        ]
+
+    def pulse(self, beta: Floats) -> Tween:
+        """Rings spread from a point of the surface, to draw the eye."""
+        time = Signal(0.0)
+        ring = self.dots(
+            lambda: self.on_surface(self.place(beta)),
+            "optimum",
+            radius=lambda: Radius.MEDIUM + 3 * Radius.HUGE * (time() % 1),
+            opacity=lambda: math.sin(math.pi * (time() % 1)),
+            ring=True,
+            z=FRONT,
+        )
+        ring.shown()
+        return time.to(3.0).steadily()
+
+    def trace_contour(self, beta: Floats) -> Tween:
+        """The contour through a point is drawn boldly on the map, and then fades."""
+        ring = self.problem().contours(self.problem().excess(self.place(beta)), 361)[0]
+        contour = self.path(lambda: self.clipped(ring), "surface", width=Width.THICK)
+        return draw(contour).during(0, 0.6) & hide(contour).during(0.9, 1)
+
+    # The views
+
+    def to_map(self) -> Tween:
+        """Rise until the bowl is a contour map."""
+        marks = hide(self.surface, self._meridians).during(0.2, 0.6) & show(self._floor_marks).during(0.55, 1)
+        camera = self.from_above() & self._inside.to(0.0) & self.reframe(self._outline)
+        return marks & camera.during(0, 0.9)
+
+    def map_of(self, *points: Floats) -> Tween:
+        """Zoom, with both axes at one scale, to these coefficients; or else to the whole bowl."""
+        if not points:
+            return self.look_at(lambda: self.one_scale(self.whole()))
+        seen = Window.around(self.place(np.vstack(points)), pad=0.14)
+        return self.look_at(lambda: self.one_scale(seen))
+
+    def go_inside(self) -> Tween:
+        """Leave the floor behind, and look down into the bowl with the start on its far wall."""
+        marks = hide(self._floor_marks).during(0.1, 0.45) & show(self.surface).during(0.1, 0.45)
+        camera = self.turn(self.inside_azimuth, _INSIDE_ELEVATION) & self._inside.to(1.0)
+        return marks & camera & self.reframe(self._bowl_alone) & show(self._meridians).during(0.6, 1)
+
+    @cached_property
+    def inside_azimuth(self) -> float:
+        """The direction from which the whole walk runs down the screen, and the rim lies nearly level."""
+        bowl = self.plane.bowl
+        start = (self.plane.project(self._start) - bowl.optimum) @ np.linalg.inv(bowl.half_axes)
+        # A run first drops to the valley's floor, which leaves only the second of these coordinates.
+        landmarks = unit(np.array([start, start * (0, 1)]))
+
+        def merit(azimuth: float) -> float:
+            seen = self._seen_from(azimuth)
+            farness = -(landmarks @ seen.turn)[:, 1].max()
+            return float(min(farness, 0.45) - abs(seen.lean) / seen.width - abs(azimuth - 30) / 2000)
+
+        return max(map(float, range(-150, 210, 5)), key=merit)
+
+    def _seen_from(self, azimuth: float) -> Paraboloid:
+        """The rim on a square floor, seen from straight above after a turn."""
+        bowl = self.plane.bowl
+        half_axes = bowl.half_axes / np.linalg.norm(bowl.half_axes, axis=0)
+        return Paraboloid.seen(np.zeros(2), half_axes @ rotation(math.radians(azimuth)).T * (1, -1), 1.0)
+
+    @cached_property
+    def _inside_height(self) -> float:
+        depth = 0.91 * self._seen_from(self.inside_azimuth).depth  # the rim fills 91% of the floor
+        return _INSIDE_DEPTH * depth * math.tan(math.radians(_INSIDE_ELEVATION)) / (1 - self.hover())
+
+    def _aspect(self) -> float:
+        return float(lerp(super()._aspect(), 1.0, self._inside()))
+
+    def rim_height(self) -> float:
+        inside = self._inside()
+        return (
+            float(lerp(super().rim_height(), self._inside_height, inside)) if inside else super().rim_height()
+        )
+
+    def inner_box(self) -> Box:
+        """Inside the bowl there are no axes to leave room for."""
+        return Box(*lerp(np.array(super().inner_box()), self.box().inset(Gap.WIDE), self._inside()).tolist())
+
+    def _flatten(self) -> Floats:
+        """Inside, the picture is stretched upwards to fill its box. The axes have no common scale to lose."""
+        if not (inside := self._inside()):
+            return super()._flatten()
+        seen = self._seen_from(self.inside_azimuth)
+        natural_aspect = 2 * seen.width / (2.15 * seen.depth * math.sin(math.radians(_INSIDE_ELEVATION)))
+        box = self.box()
+        stretch = max(1.0, natural_aspect / max(box.width / box.height, _ROUNDEST))
+        return np.asarray(super()._flatten() * (1, lerp(1.0, stretch, inside)))
+
+    def _bowl_alone(self) -> Floats:
+        rings = self.problem().contours(self.rim() * np.linspace(0, 1, 6), 49)
+        return self.to_world(self.on_surface(rings))
+
+    def _meridian_points(self) -> Floats:
+        problem = self.problem()
+        spokes = unit_vectors(np.arange(_MERIDIANS) * math.tau / _MERIDIANS) @ problem.half_axes
+        radii = math.sqrt(self.rim()) * np.linspace(1 / 7, 1, 25)
+        return self.on_surface(problem.optimum + radii[None, :, None] * spokes[:, None, :])

@@ -1,0 +1,104 @@
+"""What the learning rate does: the steps on a cut across the valley, and the loss that they reach."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ols_core.arrays import Floats
+from ols_core.lessons.gd import Descent, RateTrials, across, cross_section
+from olsanim.stage.kit import (
+    DOWN,
+    FRONT,
+    RIGHT,
+    Axis,
+    Box,
+    Colour,
+    Gap,
+    Group,
+    Mark,
+    Plot,
+    Radius,
+    Signal,
+    TextSize,
+    Tween,
+    Width,
+    draw,
+    in_turn,
+    show,
+)
+from olsanim.stage.panels.progress import so_far
+
+
+class CrossSection(Plot):
+    """The bowl cut along its steepest direction, where every step is a hop on one parabola."""
+
+    def __init__(self, parent: Group, box: Box, widest: Descent) -> None:
+        self._problem = widest.problem
+        reach = 1.08 * float(np.abs(across(self._problem, widest.path)).max())
+        curve = cross_section(self._problem, np.linspace(-reach, reach, 121))
+        top = curve[0, 1]
+        x = Axis(parent.script.text("labels.across_the_valley"), -reach, reach)
+        y = Axis(parent.script.text("labels.loss_above_floor"), -0.04 * top, top)
+        super().__init__(parent, box, x, y)
+        self.area(curve, "deep", opacity=0.5).shown()
+        self.curve = self.path(curve, "surface", width=Width.MEDIUM)
+
+        start = self.on_curve(widest.path[0])
+        self.start = [
+            self.line((start[1], 0), "muted", width=Width.THIN, dash="dashed"),
+            self.dots(start, "ink"),
+            self.label(self.script.text("labels.start"), (np.sign(start[0]) * reach, start[1]), toward=DOWN),
+        ]
+
+    def on_curve(self, path: Floats) -> Floats:
+        return cross_section(self._problem, across(self._problem, path))
+
+    def hops(self, descent: Descent, step: Signal[float], colour: Colour) -> list[Mark]:
+        landings = self.on_curve(descent.path)
+        return [
+            self.path(lambda: so_far(landings, step()), colour, width=Width.THIN, z=FRONT),
+            self.dots(lambda: landings[: int(step()) + 1], colour, z=FRONT),
+            self.dots(lambda: so_far(landings, step())[-1], colour, radius=Radius.LARGE, glow=True, z=FRONT),
+        ]
+
+
+class _Curve(NamedTuple):
+    line: Mark
+    label: Mark
+
+
+class RateComparison(Plot):
+    """The loss at each step, for a rate that is small, one that is large and one that is too large."""
+
+    def __init__(self, parent: Group, box: Box, trials: RateTrials) -> None:
+        text = parent.script.text
+        small = trials.longer(trials.small)
+        large = trials.longer(trials.large)
+        least = small.problem.minimum
+        # Heights are measured from zero unless that would squash the curves into a strip.
+        excess = float(trials.too_large.run.loss.max()) - least
+        lowest = 0.0 if least < excess else least - 0.1 * excess
+        x = Axis(text("labels.step"), 0, max(small.steps, large.steps), "whole")
+        y = Axis(text("labels.loss"), lowest, least + min(excess, 1.5 * (small.run.loss[0] - least)))
+        super().__init__(parent, box, x, y)
+        self.line((least, 0), "optimum", width=Width.THIN, dash="dotted").shown()
+        self.label(text("labels.minimum"), (0, least), "optimum", toward=(1, 1), gap=Gap.TIGHT).shown()
+
+        self.larger_is_faster = bool(large.run.loss[-1] < small.run.loss[-1])
+        escape = int(np.argmax(trials.too_large.run.loss >= y.high))
+        self._curves = [
+            self._curve(small, "labels.stable_rate", "fit", small.steps // 2),
+            self._curve(large, "labels.stable_rate", "rival", large.steps // 4),
+            self._curve(trials.too_large, "labels.unstable_rate", "residual", max(escape - 1, 1)),
+        ]
+
+    def _curve(self, descent: Descent, key: str, colour: Colour, named_at: int) -> _Curve:
+        points = np.column_stack([np.arange(descent.steps + 1), descent.run.loss])
+        name = self.script.text(key, rate=descent.rate)
+        side = (1, -1) if descent.is_stable else RIGHT
+        gap = Gap.TIGHT if descent.is_stable else Gap.WIDER
+        label = self.label(name, points[named_at], colour, toward=side, gap=gap, size=TextSize.BODY)
+        return _Curve(self.path(so_far(points, descent.steps), colour, width=Width.THICK), label)
+
+    def trace(self) -> Tween:
+        return in_turn(*(draw(curve.line) & show(curve.label).during(0.7, 1) for curve in self._curves))

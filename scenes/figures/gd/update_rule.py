@@ -1,0 +1,35 @@
+"""The update rule in the middle of the frame, with the numbers of the first step."""
+
+from collections.abc import Sequence
+
+from olsanim.scenes.figures.gd.gradient import GradientArrow
+
+from ols_core.lessons.gd import figures_that_check
+from olsanim.stage.kit import Box, Group, number
+from olsanim.stage.panels.key_formula import Example, KeyFormula, Term
+
+
+def update_rule(
+    parent: Group, box: Box, gradient: GradientArrow, rate: float, names: Sequence[str]
+) -> KeyFormula:
+    """`names` are those of the coefficients to work through."""
+    text = parent.script.text
+    terms = [
+        Term(text("rule.new"), text("rule.new_name"), "fit", lambda: gradient.on_screen(gradient.next)),
+        Term("="),
+        Term(text("rule.old"), text("rule.old_name"), "fit", lambda: gradient.on_screen(gradient.here)),
+        Term("−"),
+        Term(text("rule.rate"), text("rule.rate_name")),
+        Term("×"),
+        Term(text("rule.gradient"), text("rule.gradient_name"), "residual", gradient.name_on_screen),
+    ]
+    derivatives = (gradient.sideways.value, gradient.upwards.value)
+    examples = []
+    for name, old, new, derivative in zip(names, gradient.here, gradient.next, derivatives, strict=False):
+        if figures := figures_that_check(old, rate, derivative):
+            factor = number(derivative, figures)
+            if derivative < 0:
+                factor = f"({factor})"
+            cells = [number(new, figures), "=", number(old, figures), "−", number(rate, figures), "×", factor]
+            examples.append(Example(name, cells))
+    return KeyFormula(parent, box, terms, examples if len(examples) == len(names) else ())
