@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from ols_core._numerics.inputs import as_degree
 from ols_core.arrays import Floats, Indices, frozen
 from ols_core.penalised import Centred, ridge
-from ols_core.sampling import noise, one_predictor
+from ols_core.sampling import one_predictor
 
 # Past this condition number of the basis, fewer than half of the digits of a fit are sure.
 _WORST_CONDITION = 1e8
@@ -33,8 +33,9 @@ class Polynomial:
 
     @classmethod
     def of(cls, x: ArrayLike, y: ArrayLike, *, degree: int) -> "Polynomial":
-        degree, along = as_degree(degree), one_predictor(x)
-        span = float(along.min()), float(along.max())
+        degree = as_degree(degree)
+        along = one_predictor(x)
+        span = (float(along.min()), float(along.max()))
         return cls(degree, span, Centred.of(_basis(x, span, degree), y, standardise=False))
 
     def curve(self, at: ArrayLike, *, penalty: ArrayLike = 0.0) -> Floats:
@@ -52,9 +53,9 @@ class Polynomial:
 
     def power_coefficients(self) -> Floats:
         """The unpenalised fit's coefficients for the columns that `powers` gives."""
-        shapes = self.shape_coefficients()
-        constant = self.curve(self.span[1])[0] - shapes.sum()
-        coefficients = leg2poly(np.append(constant, shapes))
+        legendre = self.legendre_coefficients()
+        constant = self.curve(self.span[1])[0] - legendre.sum()
+        coefficients = leg2poly(np.append(constant, legendre))
         return np.pad(coefficients, (0, self.degree + 1 - len(coefficients)))
 
     def power_loss(self, coefficients: Floats) -> float:
@@ -69,7 +70,7 @@ class Polynomial:
         """The columns 1, u, u², …, where u is x rescaled so that the data runs from −1 to 1."""
         return np.vander(_rescaled(at, self.span), self.degree + 1, increasing=True)
 
-    def shape_coefficients(self, *, penalty: ArrayLike = 0.0) -> Floats:
+    def legendre_coefficients(self, *, penalty: ArrayLike = 0.0) -> Floats:
         """β₁ … of the Legendre polynomials, which are what the penalty charges for."""
         return np.asarray(ridge(self.data, penalty=penalty) / np.arange(1, self.degree + 1) ** 2)
 
@@ -84,10 +85,10 @@ class Polynomial:
 
 @dataclass(frozen=True, eq=False)
 class Split:
-    """The rows to fit, and the rows held back to test the fit."""
+    """The rows to fit, and the rows held out to test the fit."""
 
     train: Indices
-    held: Indices
+    held_out: Indices
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,65 +97,36 @@ class ErrorCurves:
 
     fits: tuple[Polynomial, ...]
     training: Floats
-    held: Floats
-    rows_held: int
-
-    def between(self, degree: float, at: ArrayLike) -> Floats:
-        """At 2.5, the best cubic whose last coefficient is held at half its value: no fit of any degree."""
-        lower = self.fits[int(degree)].curve(at)
-        share = degree % 1
-        return lower + share * (self.fits[int(degree) + 1].curve(at) - lower) if share else lower
+    held_out: Floats
+    rows_held_out: int
 
     @property
-    def near_least(self) -> float:
-        """One standard error above the least held-back error.
+    def one_standard_error_limit(self) -> float:
+        """One standard error above the least held-out error.
 
-        The very least is often a fluke of a wild fit. A mean of m squared Gaussian errors varies by √(2/m).
+        The very least is often luck. A mean of m squared Gaussian errors varies by √(2/m).
         """
-        return float(self.held.min() * (1 + np.sqrt(2 / self.rows_held)) + 1e-20 * self.training[0])
+        rounding = 1e-20 * self.training[0]
+        return float(self.held_out.min() * (1 + np.sqrt(2 / self.rows_held_out)) + rounding)
 
     @property
     def best_degree(self) -> int:
-        """The lowest degree whose held-back error is near the least."""
-        return int(np.argmax(self.held <= self.near_least))
+        """The lowest degree whose held-out error is within one standard error of the least."""
+        return int(np.argmax(self.held_out <= self.one_standard_error_limit))
 
 
-@dataclass(frozen=True, eq=False)
-class Simulation:
-    """Tables, (draws, n), made by adding noise of size `sigma` to a declared truth at the same x."""
-
-    x: Floats
-    truth: Polynomial
-    sigma: float
-    tables: Floats
-
-    @classmethod
-    def of(cls, x: ArrayLike, truth: Polynomial, *, sigma: float, draws: int, seed: int = 0) -> "Simulation":
-        along = one_predictor(x)
-        tables = truth.curve(along) + sigma * noise(len(along), draws=draws, seed=seed)
-        return cls(frozen(along), truth, sigma, frozen(tables))
-
-    def refits(self, at: ArrayLike, *, degree: int) -> Floats:
-        """Each table's fit, (draws, len(at))."""
-        return np.array([Polynomial.of(self.x, y, degree=degree).curve(at) for y in self.tables])
-
-    def average(self, degree: int) -> Polynomial:
-        """The mean of endless refits. Fitting is linear in y, so it is the fit to the truth itself."""
-        return Polynomial.of(self.x, self.truth.curve(self.x), degree=degree)
-
-
-def split(x: ArrayLike, *, held_share: float = 0.3, seed: int = 0) -> Split:
-    """Hold back random rows, but never the two ends, so that the test involves no extrapolation.
+def split(x: ArrayLike, *, held_out_share: float = 0.3, seed: int = 0) -> Split:
+    """Hold out random rows, but never the two ends, so that the test involves no extrapolation.
 
     >>> split([5, 1, 3])
-    Split(train=array([0, 1]), held=array([2]))
+    Split(train=array([0, 1]), held_out=array([2]))
     """
     order = np.argsort(np.ravel(x), kind="stable")
-    if len(order) < 3 or not 0 < held_share < 1:
-        raise ValueError("holding rows back needs at least three of them, and a share between 0 and 1")
-    count = max(1, round(held_share * len(order)))
-    held = np.sort(np.random.default_rng(seed).permutation(order[1:-1])[:count])
-    return Split(frozen(np.delete(np.arange(len(order)), held)), frozen(held))
+    if len(order) < 3 or not 0 < held_out_share < 1:
+        raise ValueError("holding rows out needs at least three of them, and a share between 0 and 1")
+    count = max(1, round(held_out_share * len(order)))
+    held_out = np.sort(np.random.default_rng(seed).permutation(order[1:-1])[:count])
+    return Split(frozen(np.delete(np.arange(len(order)), held_out)), frozen(held_out))
 
 
 def error_curves(x: ArrayLike, y: ArrayLike, rows: Split, *, max_degree: int = 15) -> ErrorCurves:
@@ -165,7 +137,8 @@ def error_curves(x: ArrayLike, y: ArrayLike, rows: Split, *, max_degree: int = 1
     >>> len(curves.fits) - 1, curves.best_degree
     (6, 2)
     """
-    along, heights = np.ravel(x), np.asarray(y)
+    along = np.ravel(x)
+    heights = np.asarray(y)
     fits = [Polynomial.of(along[rows.train], heights[rows.train], degree=0)]
     for degree in range(1, max_degree + 1):
         candidate = Polynomial.of(along[rows.train], heights[rows.train], degree=degree)
@@ -174,13 +147,8 @@ def error_curves(x: ArrayLike, y: ArrayLike, rows: Split, *, max_degree: int = 1
             break
         fits.append(candidate)
     training = np.array([each.training_error() for each in fits])
-    held = np.array([each.error_on(along[rows.held], heights[rows.held]) for each in fits])
-    return ErrorCurves(tuple(fits), frozen(training), frozen(held), len(rows.held))
-
-
-def shapes(degree: int, *, points: int = 81) -> Floats:
-    """Legendre's polynomials from the first up, from −1 to 1: (degree, points)."""
-    return np.asarray(legvander(np.linspace(-1, 1, points), degree).T[1:])
+    held_out = np.array([each.error_on(along[rows.held_out], heights[rows.held_out]) for each in fits])
+    return ErrorCurves(tuple(fits), frozen(training), frozen(held_out), len(rows.held_out))
 
 
 def _rescaled(x: ArrayLike, span: tuple[float, float]) -> Floats:

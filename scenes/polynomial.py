@@ -1,18 +1,21 @@
 """Polynomial fits and overfitting. Render it with `manim render scenes/polynomial.py`."""
 
-from typing import Annotated
+from collections.abc import Callable
+from typing import Annotated, SupportsFloat
 
 import numpy as np
 from msgspec import Meta
-from olsanim.scenes.figures.polynomial.bundles import Bundle
-from olsanim.scenes.figures.polynomial.curves import CurvePlot, LossCurves
-from olsanim.scenes.figures.polynomial.ingredients import Columns, ShapeBars
+from olsanim.scenes.figures.polynomial.basis_plots import DesignColumn, DesignMatrix, LegendreBars
+from olsanim.scenes.figures.polynomial.curve_plot import CurvePlot
+from olsanim.scenes.figures.polynomial.loss_plot import LossByDegree
+from olsanim.scenes.figures.polynomial.simulated_fits import SimulatedFits
 
-from ols_core import polynomials
+from ols_core.lessons.polynomial import DegreeComparison, compare_degrees
 from olsanim.data import Dataset
 from olsanim.stage.kit import (
-    Derived,
+    Duration,
     Lesson,
+    Mark,
     Readout,
     Seed,
     Signal,
@@ -27,11 +30,15 @@ from olsanim.stage.kit import (
     span,
     steady,
     tint,
-)  # fmt: skip
+)
 
 MOST_ROWS = 1000
-DRAWS = 24
-HELD, TRAINING = tint("rival", "held-back"), tint("residual", "training loss")
+SIMULATED_TABLES = 24
+HELD_OUT = tint("rival", "held-back")
+TRAINING_LOSS = tint("residual", "training loss")
+PENALTY = tint("column", "penalty")
+X = math("x")
+U = math("column(u)")
 LINE = "fit(hat(y)) = fit(β_0) + fit(β_1) thin column(u)"
 SQUARE = "fit(β_2) thin column(u^2)"
 
@@ -48,245 +55,308 @@ class PolynomialFit(Lesson):
     seed: Annotated[Seed, "chooses the held-back rows and the simulated noise"] = 6
 
     def setup(self) -> None:
-        self.is_simulated = not self.take_rows(self.data.first_predictor().sample(MOST_ROWS))
-        if self.is_simulated:
-            self.take_rows(Dataset.builtin(self.default_data))
-
+        self.rows, self.comparison = self.fit_every_degree()
+        self.curves = self.comparison.curves
+        self.highest_degree = self.comparison.highest_degree
         self.degree = Signal(1.0)
         self.main, self.side = self.layout.body.split(0.56, 0.44)
-        # Between two degrees there is no fit, so the curve fades there.
         self.plot = CurvePlot(
-            self.stage,
-            self.layout.body,
-            self.rows,
-            self.split,
-            lambda: 1 - 0.5 * np.sin(np.pi * self.degree()) ** 2,
+            self.stage, self.layout.body, self.rows, self.comparison.split, self.curve_opacity
         ).shown()
-        self.like = float(self.curves.training[1:].max()) or self.variance
-        self.whole = Derived(lambda: round(self.degree()))
-        self.counter = Readout("degree", lambda: str(self.whole()), "column")
-        self.training = Readout(
-            "training loss", lambda: self.curves.training[self.whole()], "residual", self.like
+        self.make_parabola_figures()
+        self.loss_plot = LossByDegree(self.stage, self.side, self.comparison, self.degree)
+        self.make_simulated_fits()
+        self.make_readouts()
+
+    def fit_every_degree(self) -> tuple[Dataset, DegreeComparison]:
+        """To the user's rows or, if they cannot fix a curve, to the lesson's own. The footnote says which."""
+        rows = self.data.first_predictor().sample(MOST_ROWS)
+        comparison = compare_degrees(rows.x[:, 0], rows.y, max_degree=self.max_degree, seed=self.seed)
+        if comparison is not None:
+            self.standing_note(self.first_predictor_note(), self.rows_used_note(rows.n))
+            return rows, comparison
+        self.standing_note(f"Simulated: too few distinct {X}.")
+        rows = Dataset.builtin(PolynomialFit.default_data)
+        comparison = compare_degrees(rows.x[:, 0], rows.y, max_degree=self.max_degree, seed=self.seed)
+        assert comparison is not None
+        return rows, comparison
+
+    def make_parabola_figures(self) -> None:
+        """`beta` scales the columns 1, u and u². It starts as the best line."""
+        line = self.curves.fits[1]
+        self.parabola = self.curves.fits[2]
+        self.powers = self.parabola.powers(self.plot.everywhere)
+        self.beta = Signal(np.append(line.power_coefficients(), 0))
+        self.matrix = DesignMatrix(
+            self.stage, self.side, self.parabola, self.comparison.training_x, self.beta
+        )
+        self.end_labels = self.plot.end_labels()
+        without_square = self.parabola.power_coefficients() * (1, 1, 0)
+        self.square_term = self.plot.added_term(math(f"+ {SQUARE}"), self.powers @ without_square)
+
+    def make_simulated_fits(self) -> None:
+        """Of a degree that is too low, if there is one, of the best degree, and of the highest."""
+        best = self.curves.best_degree
+        too_low = 1 if best > 1 else 0
+        degrees = sorted({too_low, best, self.highest_degree})
+        simulation = self.comparison.simulation(draws=SIMULATED_TABLES, seed=self.seed)
+        self.refits = SimulatedFits(self.stage, self.layout.body, self.plot, simulation, degrees)
+
+    def make_readouts(self) -> None:
+        self.typical_loss = float(self.curves.training[1:].max()) or self.comparison.variance
+        self.degree_readout = Readout("degree", lambda: str(self.nearest_degree()), "column")
+        self.training_readout = self.training_loss_readout(
+            lambda: self.curves.training[self.nearest_degree()]
         )
 
-    def take_rows(self, rows: Dataset) -> bool:
-        """Fit every degree to these rows, and say whether they can bear a curve."""
-        self.rows, self.x, self.variance = rows, rows.x[:, 0], float(rows.y.var())
-        if len(np.unique(self.x)) < 3:
-            return False
-        self.split = polynomials.split(self.x, seed=self.seed)
-        self.curves = polynomials.error_curves(self.x, rows.y, self.split, max_degree=self.max_degree)
-        self.top = len(self.curves.fits) - 1
-        return self.top >= 2
+    def training_loss_readout(self, loss: Callable[[], SupportsFloat]) -> Readout:
+        return Readout("training loss", loss, "residual", self.typical_loss)
 
-    def own_up(self, words: str) -> None:
-        """The footnote, with whatever was done to the table."""
-        if self.is_simulated:
-            self.note(f"Simulated: too few distinct {math('x')}. {words}")
-            return
-        alone = " First predictor only." if len(self.data.x_names) > 1 else ""
-        self.note(words + alone + (f" A sample of {MOST_ROWS:,} rows." if self.data.n > MOST_ROWS else ""))
+    def held_out_loss_readout(self, loss: Callable[[], SupportsFloat]) -> Readout:
+        return Readout("held-back loss", loss, "rival", self.typical_loss)
 
-    def step_to(self, degree: int) -> Tween:
-        way = 1 if degree >= self.degree() else -1
-        return self.degree.through(*map(float, range(self.whole() + way, degree + way, way) or [degree]))
+    def loss_text(self, loss: SupportsFloat) -> str:
+        return steady(float(loss), self.typical_loss)
 
-    def is_well_below(self, loss: float, other: float, share: float) -> bool:
-        return loss < share * other - 1e-9 * self.variance
+    def nearest_degree(self) -> int:
+        return round(self.degree())
+
+    def curve_opacity(self) -> float:
+        """Between two degrees there is no fit, so the curve fades there."""
+        return float(1 - 0.5 * np.sin(np.pi * self.degree()) ** 2)
+
+    def step_to_degree(self, target: int) -> Tween:
+        """It pauses at each degree on the way."""
+        current = self.nearest_degree()
+        steps = max(1, abs(target - current))
+        return self.degree.through(*np.linspace(current, target, steps + 1)[1:].tolist())
 
     @beat
     def add_a_column(self) -> None:
-        """A squared column bends the line. The fit only scales columns and adds them, so it is still linear."""
-        plot, (line, parabola), train = self.plot, self.curves.fits[1:3], self.split.train
-        powers, best = parabola.powers(plot.everywhere), parabola.power_coefficients()
-        beta = Signal(np.append(line.power_coefficients(), 0))
-        plot.heights.set(lambda: powers @ beta())
-        aside = count(len(self.split.held), "row")
-        self.say(
-            f"Can least squares fit a curve? First {tint('rival', 'hold back')} {aside}, for a test later."
-        )
-        self.own_up("")
-        self.play(draw(plot.points, plot.unmarked), run_time=1.8)
-        self.play(hide(plot.unmarked), show(plot.held), run_time=1.0)
-        self.play(plot.lifted.to(1.0).during(0.3, 1), run_time=1.8)
-        helps = self.is_well_below(self.curves.training[2], self.curves.training[1], 0.75)
-        self.say(f"Fit a line to the rest. Its {TRAINING} is the average squared miss.")
-        self.readouts(Readout("training loss", lambda: parabola.power_loss(beta()), "residual", self.like))
-        self.play(draw(plot.curve).during(0, 0.6), draw(plot.gaps).during(0.5, 1), run_time=2.2)
+        """A squared column bends the line. The fit only scales and adds columns, so it is still linear."""
+        self.plot.heights.set(lambda: self.powers @ self.beta())
+        self.hold_out_rows_and_fit_a_line()
+        self.show_the_columns()
+        self.add_up_the_columns()
 
-        columns = Columns(self.stage, self.side, parabola, self.x[train], beta)
+    def hold_out_rows_and_fit_a_line(self) -> None:
+        plot = self.plot
+        rows = count(len(self.comparison.split.held_out), "row")
         self.say(
-            f"Rescale {math('x')} to {math('column(u)')}. The line uses two columns of numbers, and each is a shape."
+            f"Can least squares fit a curve? First {tint('rival', 'hold back')} {rows}, for a test later."
         )
+        self.play(draw(plot.training_dots, plot.held_out_dots), run_time=Duration.MEDIUM)
+        self.play(hide(plot.held_out_dots), show(plot.held_out_rings), run_time=Duration.SHORT)
+        self.play(plot.lifted.to(1.0).during(0.3, 1), run_time=Duration.MEDIUM)
+
+        self.say(f"Fit a line to the rest. Its {TRAINING_LOSS} is the average squared miss.")
+        self.readouts(self.training_loss_readout(lambda: self.parabola.power_loss(self.beta())))
+        self.play(
+            draw(plot.curve).during(0, 0.6),
+            draw(plot.training_residuals).during(0.5, 1),
+            run_time=Duration.LONG,
+        )
+
+    def show_the_columns(self) -> None:
+        matrix = self.matrix
+        self.say(f"Rescale {X} to {U}. The line uses two columns of numbers, and each is a shape.")
         self.show_formula(math(LINE))
-        self.own_up(f"A few rows of {math('X')}, with {math('u')} running from −1 to 1.")
-        ends = plot.name_ends()
-        self.play(plot.box.to(self.main), show(ends), run_time=1.2)
-        self.play(show(columns, *columns.numbers[:2]), run_time=0.6)
-        for index in (0, 1):
-            self.play(
-                show(columns.graphs[index]).during(0, 0.2), columns.plotted[index].to(1.0), run_time=1.3
-            )
-        self.say(f"Square {math('column(u)')} for a third column: a shape that bends.")
-        self.show_formula(math(f"{LINE} + {SQUARE}"))
-        self.play(columns.width.to(3.0), show(columns.numbers[2]).during(0.5, 1), run_time=1.2)
-        self.play(show(columns.graphs[2]).during(0, 0.2), columns.plotted[2].to(1.0), run_time=1.6)
+        self.note(f"A few rows of {math('X')}, with {math('u')} running from −1 to 1.")
+        self.play(self.plot.box.to(self.main), show(self.end_labels), run_time=Duration.SHORT)
+        self.play(show(matrix, matrix.ones.entries, matrix.linear.entries), run_time=Duration.BRIEF)
+        self.graph(matrix.ones)
+        self.graph(matrix.linear)
 
+        self.say(f"Square {U} for a third column: a shape that bends.")
+        self.show_formula(math(f"{LINE} + {SQUARE}"))
+        self.play(
+            matrix.enclosed.to(3.0), show(matrix.square.entries).during(0.5, 1), run_time=Duration.SHORT
+        )
+        self.graph(matrix.square)
+
+    def graph(self, column: DesignColumn) -> None:
+        self.play(show(column.graph).during(0, 0.2), column.plotted.to(1.0), run_time=Duration.MEDIUM)
+
+    def add_up_the_columns(self) -> None:
+        best = self.parabola.power_coefficients()
+        constant_only = best * (1, 0, 0)
+        linear_term = self.plot.added_term(math("+ fit(β_1) thin u"), self.powers @ constant_only)
         self.say(
             f"The fit only scales each shape and adds them up. So it is still linear in {math('fit(β)')}."
         )
-        self.play(show(*columns.coefficients), hide(plot.gaps), beta.to(best * (1, 0, 0)), run_time=1.8)
-        self.wait(0.6)
-        tilt = plot.added_to(powers @ beta(), math("+ fit(β_1) thin u"))
-        self.play(show(tilt).during(0, 0.2), beta.to(best * (1, 1, 0)), run_time=2.0)
-        self.wait(0.4)
-        bend = plot.added_to(powers @ beta(), math(f"+ {SQUARE}"))
-        self.play(hide(tilt), run_time=0.5)
-        self.play(show(bend).during(0, 0.2), beta.to(best), run_time=2.2)
-        before, after = (steady(loss, self.like) for loss in self.curves.training[1:3])
-        self.say(
-            f"The new column cuts the loss from {before} to {after}."
-            if helps
-            else "Here the new column adds little."
+        self.play(
+            show(self.matrix.coefficients),
+            hide(self.plot.training_residuals),
+            self.beta.to(constant_only),
+            run_time=Duration.MEDIUM,
         )
-        self.leaving = hide(columns, bend, ends)
+        self.wait(Duration.BRIEF)
+        self.play(show(linear_term).during(0, 0.2), self.beta.to(best * (1, 1, 0)), run_time=Duration.MEDIUM)
+        self.wait(Duration.BRIEF)
+        self.play(hide(linear_term), run_time=Duration.BRIEF)
+        self.play(show(self.square_term).during(0, 0.2), self.beta.to(best), run_time=Duration.LONG)
+
+        if self.comparison.square_helps:
+            before = self.loss_text(self.curves.training[1])
+            after = self.loss_text(self.curves.training[2])
+            self.say(f"The new column cuts the loss from {before} to {after}.")
+        else:
+            self.say("Here the new column adds little.")
 
     @beat
     def raise_the_degree(self) -> None:
         """Each further column lowers the training loss, or leaves it."""
-        curves, plot = self.curves, self.plot
+        plot = self.plot
+        training = self.loss_plot.training
         self.degree.set(2.0)
-        plot.heights.set(lambda: curves.between(self.degree(), plot.everywhere))
-        self.say(f"Add higher powers. The {TRAINING} never rises, since a new column can be left unused.")
-        self.own_up(f"The degree is the highest power of {math('u')}, the rescaled {math('x')}.")
+        plot.heights.set(lambda: self.comparison.curve_between(self.degree(), plot.everywhere))
+        self.say(
+            f"Add higher powers. The {TRAINING_LOSS} never rises, since a new column can be left unused."
+        )
+        self.note(f"The degree is the highest power of {math('u')}, the rescaled {X}.")
         self.show_formula(math(f"{LINE} + {SQUARE} + fit(β_3) thin column(u^3) + …"))
-        self.readouts(self.counter, self.training)
-        self.by_degree, reached = LossCurves(self.stage, self.side, curves, self.variance), Signal(2.0)
-        *marks, name = self.by_degree.curve(self.whole, lambda: max(reached(), self.degree()), held=False)
+        self.readouts(self.degree_readout, self.training_readout)
         self.play(
-            self.leaving.during(0, 0.5), show(self.by_degree, marks, plot.gaps).during(0.5, 1), run_time=1.2
+            hide(self.matrix, self.square_term, self.end_labels).during(0, 0.5),
+            show(self.loss_plot, training.line, training.marker, plot.training_residuals).during(0.5, 1),
+            run_time=Duration.SHORT,
         )
+        steps = max(1, self.highest_degree - 2)
         self.play(
-            self.step_to(self.top),
-            show(name).during(0.9, 1),
-            run_time=max(1.0, min(6.5, 0.7 * (self.top - 2))),
+            self.step_to_degree(self.highest_degree),
+            show(training.name).during(0.9, 1),
+            run_time=min(steps * Duration.SHORT, Duration.LONGEST),
         )
-        reached.set(self.top)
+        self.loss_plot.reached.set(self.highest_degree)
 
     @beat
     def held_back(self) -> None:
         """Rows that the fit never saw choose the degree."""
-        curves, best, plot, losses = self.curves, self.curves.best_degree, self.plot, self.by_degree
-        self.say(f"Now bring in the {HELD} rows, which no fit has seen.")
-        self.own_up("")
-        held = Readout("held-back loss", lambda: curves.held[self.whole()], "rival", self.like)
-        self.readouts(self.counter, self.training, held)
-        self.play(hide(plot.gaps).during(0, 0.3), plot.lifted.to(0.0), run_time=1.6)
-        curve, *cursor = losses.curve(self.whole, self.top, held=True)
-        self.play(draw(plot.held_gaps), run_time=1.2)
-        if (
-            self.is_well_below(curves.held[best], curves.held[-1], 0.8)
-            and curves.held[-1] > curves.near_least
-        ):
-            self.say(f"Degree {self.top} has learnt the noise, and misses the new rows: it overfits.")
-        else:
-            self.say(f"On these rows, degree {self.top} hardly overfits.")
-        self.play(draw(curve), show(cursor).during(0.8, 1), run_time=2.4)
+        plot = self.plot
+        held_out = self.loss_plot.held_out
+        self.say(f"Now bring in the {HELD_OUT} rows, which no fit has seen.")
+        self.note()
+        held_out_readout = self.held_out_loss_readout(lambda: self.curves.held_out[self.nearest_degree()])
+        self.readouts(self.degree_readout, self.training_readout, held_out_readout)
+        self.play(hide(plot.training_residuals).during(0, 0.3), plot.lifted.to(0.0), run_time=Duration.MEDIUM)
+        self.play(draw(plot.held_out_residuals), run_time=Duration.SHORT)
 
-        self.say(
-            f"Degrees in the {tint('rival', 'band')} predict about equally well. Take the simplest: degree {best}."
+        if self.comparison.overfits:
+            self.say(
+                f"Degree {self.highest_degree} has learnt the noise, and misses the new rows: it overfits."
+            )
+        else:
+            self.say(f"On these rows, degree {self.highest_degree} hardly overfits.")
+        self.play(
+            draw(held_out.line), show(held_out.marker, held_out.name).during(0.8, 1), run_time=Duration.LONG
         )
-        self.own_up("The band reaches one standard error above the lowest held-back loss.")
-        self.play(show(losses.band(curves.held.min(), curves.near_least)), run_time=0.7)
-        self.play(self.step_to(best), run_time=max(0.6, min(3.0, 0.3 * (self.top - best))))
-        self.play(draw(*losses.pointer(best, f"degree {best}")), run_time=0.6)
-        self.wait(1.0)
+
+        best = self.curves.best_degree
+        band = tint("rival", "band")
+        steps = max(1, self.highest_degree - best)
+        self.say(f"Degrees in the {band} predict about equally well. Take the simplest: degree {best}.")
+        self.note("Band: the lowest held-back loss, plus one standard error.")
+        self.play(show(self.loss_plot.standard_error_band()), run_time=Duration.BRIEF)
+        self.play(self.step_to_degree(best), run_time=min(steps * Duration.BRIEF, Duration.LONGER))
+        self.play(draw(*self.loss_plot.pointer(best)), run_time=Duration.BRIEF)
+        self.wait(Duration.SHORT)
 
     @beat
     def resample(self) -> None:
         """Refits to fresh noise: low degrees have bias, and high ones spread, above all outside the data."""
-        best, x, tables = self.curves.best_degree, self.x[self.split.train], Signal(0.0)
-        sigma = max(np.sqrt(self.curves.held[best]), 0.05 * np.sqrt(self.variance))
-        simulation = polynomials.Simulation.of(
-            x, self.curves.fits[best], sigma=sigma, draws=DRAWS, seed=self.seed
-        )
-        degrees = sorted({min(1, max(0, best - 1)), best, self.top})
-        self.bundles = bundles = [
-            Bundle(self.stage, box, self.plot, simulation, degree, tables)
-            for degree, box in zip(degrees, self.layout.body.split(*[1] * len(degrees)), strict=True)
-        ]
-        stiff, wild, name = bundles[0], bundles[-1], bundles[degrees.index(best)].name_truth()
+        plots = self.refits.of_degree
+        truth_label = plots[self.curves.best_degree].truth_label()
         self.say(f"Call that fit {tint('optimum', 'the truth')}. Add fresh noise, refit, and repeat.")
-        self.own_up(f"{DRAWS} simulated tables, with the same {math('x')} values.")
+        self.note(f"{SIMULATED_TABLES} simulated tables, with the same {X} values.")
         self.readouts()
         self.play(
-            hide(self.plot, self.by_degree).during(0, 0.5), show(bundles, name).during(0.5, 1), run_time=1.0
+            hide(self.plot, self.loss_plot).during(0, 0.5),
+            show(self.refits, truth_label).during(0.5, 1),
+            run_time=Duration.SHORT,
         )
-        self.play(tables.to(4.0).steadily(), run_time=3.0)
-        self.play(tables.to(float(DRAWS)).steadily(), run_time=2.6)
-        bias, averages = stiff.bias(), [bundle.average() for bundle in bundles]
-        if stiff.degree < best:
-            self.say(
-                f"Degree {stiff.degree} misses the same way each time. That is {tint('residual', 'bias')}."
-            )
-            self.play(draw(*bias, averages.pop(0)), run_time=1.6)
+        self.play(self.refits.tables.to(4.0).steadily(), run_time=Duration.LONG)
+        self.play(self.refits.tables.to(float(SIMULATED_TABLES)).steadily(), run_time=Duration.LONG)
 
-        probe = Signal(float(np.quantile(x, 0.8, method="nearest")))
-        self.say(f"Degree {self.top} is right on average, but its fits vary more. That is spread.")
-        self.own_up("Simulated. Thick line: the average fit. Bar: ± 2 spreads, or standard deviations.")
-        self.play(draw(*averages), hide(name), run_time=1.8)
-        self.play(draw(*(mark for bundle in bundles for mark in bundle.gauge(probe))), run_time=1.4)
-        outside = span(x, 0.1)[1]
+        lowest = min(plots)
+        bias = plots[lowest].bias()
+        undrawn_averages = {degree: plot.average_fit() for degree, plot in plots.items()}
+        if lowest < self.curves.best_degree:
+            self.say(f"Degree {lowest} misses the same way each time. That is {tint('residual', 'bias')}.")
+            self.play(draw(*bias, undrawn_averages.pop(lowest)), run_time=Duration.MEDIUM)
+
+        self.say(f"Degree {self.highest_degree} is right on average, but its fits vary more. That is spread.")
+        self.note("Simulated. Thick line: average fit. Bar: ± 2 spreads (SDs).")
+        self.play(draw(*undrawn_averages.values()), hide(truth_label), run_time=Duration.MEDIUM)
+        self.measure_the_spread(clearing=bias)
+
+    def measure_the_spread(self, clearing: list[Mark]) -> None:
+        """First among the rows, and then just outside them."""
+        plots = self.refits.of_degree
+        x = self.comparison.training_x
+        bar_x = Signal(float(np.quantile(x, 0.8, method="nearest")))
+        self.play(*(draw(*plot.spread_bar(bar_x)) for plot in plots.values()), run_time=Duration.MEDIUM)
+
+        _, outside = span(x, 0.1)
+        spread = plots[self.highest_degree].spread_text(outside)
         self.say(
-            f"Move the bar just outside the data, and degree {self.top}’s spread is {wild.spread(outside)}."
+            f"Move the bar just outside the data, and degree {self.highest_degree}’s spread is {spread}."
         )
         self.play(
-            *(show(bundle.data_range()) & bundle.step_back() for bundle in bundles), hide(bias), run_time=1.6
+            *(show(plot.data_range()) & plot.zoom_out() for plot in plots.values()),
+            hide(clearing),
+            run_time=Duration.MEDIUM,
         )
-        self.play(probe.to(outside), run_time=2.8)
-        self.wait(1.0)
+        self.play(bar_x.to(outside), run_time=Duration.LONG)
+        self.wait(Duration.SHORT)
 
     @beat
     def penalty(self) -> None:
         """The highest degree is kept, and tamed by a ridge penalty that is hardest on the wiggles."""
-        fit, held = self.curves.fits[-1], (self.x[self.split.held], self.rows.y[self.split.held])
-        sweep, best_degree = len(self.split.train) * np.logspace(-10, -1.5, 171), self.curves.best_degree
-        losses, penalty = fit.error_on(*held, penalty=sweep), Signal(0.0)
-        self.degree.set(float(self.top))
+        comparison = self.comparison
+        fit = comparison.highest_fit
+        penalty = Signal(0.0)
+        bars = LegendreBars(self.stage, self.side, fit, penalty, comparison.penalties)
+        self.degree.set(float(fit.degree))
         self.plot.heights.set(lambda: fit.curve(self.plot.everywhere, penalty=penalty()))
-        bars = ShapeBars(self.stage, self.side, fit, penalty, sweep)
-        self.say(f"Can degree {self.top} be tamed? It is a sum of ever wigglier {tint('column', 'shapes')}.")
-        self.own_up("These shapes, Legendre’s, give the same fit as powers.")
-        self.readouts(
-            Readout(
-                "training loss", lambda: float(fit.training_error(penalty=penalty())), "residual", self.like
-            ),
-            Readout(
-                "held-back loss", lambda: float(fit.error_on(*held, penalty=penalty())), "rival", self.like
-            ),
-        )
-        self.show_formula(
-            math("fit(hat(y)) =") + f" sum of {tint('fit', 'amount')} × {tint('column', 'shape')}"
-        )
-        self.play(hide(self.bundles).during(0, 0.5), show(self.plot, bars).during(0.5, 1), run_time=1.0)
-        self.play(draw(*bars.shapes), show(bars.bars).during(0.6, 1), run_time=2.4)
 
         self.say(
-            f"Turn up a {tint('column', 'penalty')} on the wiggly shapes, and the fit leans on the smooth ones."
+            f"Can degree {fit.degree} be tamed? It is a sum of ever wigglier {tint('column', 'shapes')}."
         )
-        self.show_formula(f"minimise  {TRAINING} + {tint('column', 'penalty for wiggles')}")
-        self.own_up("A ridge penalty that is heavier for wigglier shapes.")
-        penalty.set(float(sweep[0]))
-        self.play(penalty.to(float(sweep[-1]), geometric), run_time=5.5)
+        self.note("These shapes, Legendre’s, give the same fit as powers.")
+        self.readouts(
+            self.training_loss_readout(lambda: fit.training_error(penalty=penalty())),
+            self.held_out_loss_readout(lambda: comparison.penalised_error(penalty())),
+        )
+        self.show_formula(
+            f"{math('fit(hat(y)) =')} sum of {tint('fit', 'amount')} × {tint('column', 'shape')}"
+        )
+        self.play(
+            hide(self.refits).during(0, 0.5), show(self.plot, bars).during(0.5, 1), run_time=Duration.SHORT
+        )
+        self.play(draw(*bars.shapes), show(bars.bars).during(0.6, 1), run_time=Duration.LONG)
 
-        if self.is_well_below(losses.min(), self.curves.held[-1], 0.95):
-            tamed, simple = (
-                steady(loss, self.like) for loss in (losses.min(), self.curves.held[best_degree])
-            )
-            self.say(f"The best penalty cuts the {HELD} loss to {tamed}. Degree {best_degree} had {simple}.")
-            self.own_up("Tuned on the held-back rows, so their loss is optimistic.")
-        else:
-            self.say(f"Here there is little to tame: even the best penalty barely helps the {HELD} loss.")
-        self.play(penalty.to(float(sweep[losses.argmin()]), geometric), run_time=2.5)
+        self.say(f"Turn up a {PENALTY} on the wiggly shapes, and the fit leans on the smooth ones.")
+        self.show_formula(f"minimise  {TRAINING_LOSS} + {tint('column', 'penalty for wiggles')}")
+        self.note("A ridge penalty that is heavier for wigglier shapes.")
+        penalty.set(float(comparison.penalties.min()))
+        self.play(penalty.to(float(comparison.penalties.max()), geometric), run_time=Duration.LONGEST)
+
+        self.say_what_the_best_penalty_does()
+        self.play(penalty.to(comparison.best_penalty, geometric), run_time=Duration.LONG)
+
         self.say("So least squares can fit curves. Judge them on rows they have not seen.")
-        self.play(hide(bars).during(0, 0.4), self.plot.box.to(self.layout.body).during(0.2, 1), run_time=2.0)
+        self.play(
+            hide(bars).during(0, 0.4),
+            self.plot.box.to(self.layout.body).during(0.2, 1),
+            run_time=Duration.MEDIUM,
+        )
+
+    def say_what_the_best_penalty_does(self) -> None:
+        if not self.comparison.penalty_helps:
+            self.say(f"Here there is little to tame: even the best penalty barely helps the {HELD_OUT} loss.")
+            return
+        best = self.curves.best_degree
+        penalised = self.loss_text(self.comparison.penalised_error(self.comparison.best_penalty))
+        simple = self.loss_text(self.curves.held_out[best])
+        self.say(f"The best penalty cuts the {HELD_OUT} loss to {penalised}. Degree {best} had {simple}.")
+        self.note("Tuned on the held-back rows, so their loss is optimistic.")

@@ -39,38 +39,26 @@ def test_the_penalty_is_ridge_on_the_legendre_columns_over_their_squared_degree(
     assert_allclose(curves[1], reference.predict(legendre(GRID, 9)[:, 1:] / np.arange(1, 10) ** 2))
 
 
-@pytest.mark.parametrize("degree", [0, 5])
-def test_resampled_curves_scatter_as_refits_do(degree):
-    truth = Polynomial.of(X, CURVED, degree=2)
-    simulation = polynomials.Simulation.of(X, truth, sigma=2, draws=3)
-    average = simulation.average(degree)
-    weights = legendre(GRID, degree) @ np.linalg.pinv(legendre(X, degree))
-    assert_allclose(simulation.refits(GRID, degree=degree), simulation.tables @ weights.T)
-    assert_allclose(average.curve(GRID), weights @ truth.curve(X))
-    assert_allclose(average.spread(GRID, sigma=2), 2 * np.linalg.norm(weights, axis=1))
-    assert np.std(simulation.tables - truth.curve(X)) == pytest.approx(2, rel=0.15)
-
-
 def test_both_sets_of_coefficients_rebuild_the_fit():
     found = Polynomial.of(X, CURVED, degree=4)
     assert_allclose(found.powers(GRID) @ found.power_coefficients(), found.curve(GRID))
     other = np.array([3.0, 2, 1, 0, 0])
     assert found.power_loss(other) == pytest.approx(np.mean((CURVED - found.powers(X) @ other) ** 2))
-    assert_allclose(found.shape_coefficients(), Legendre.fit(X, CURVED, 4).coef[1:])
+    assert_allclose(found.legendre_coefficients(), Legendre.fit(X, CURVED, 4).coef[1:])
 
 
 def test_the_split_is_a_seeded_partition_that_keeps_the_ends():
     rows = polynomials.split(X, seed=4)
-    assert_array_equal(np.sort([*rows.train, *rows.held]), np.arange(50))
-    assert len(rows.held) == 15
+    assert_array_equal(np.sort([*rows.train, *rows.held_out]), np.arange(50))
+    assert len(rows.held_out) == 15
     assert np.ptp(X[rows.train]) == np.ptp(X)
-    assert_array_equal(rows.held, polynomials.split(X, seed=4).held)
+    assert_array_equal(rows.held_out, polynomials.split(X, seed=4).held_out)
 
 
-def test_held_back_error_falls_and_then_rises():
+def test_held_out_error_falls_and_then_rises():
     curves = polynomials.error_curves(X, CURVED, polynomials.split(X))
     assert 2 <= curves.best_degree < 15
-    assert curves.held[1] > curves.held[curves.best_degree] < curves.held[15]
+    assert curves.held_out[1] > curves.held_out[curves.best_degree] < curves.held_out[15]
 
 
 @each_awkward_table
@@ -79,11 +67,11 @@ def test_training_error_never_rises(x, y):
     curves = polynomials.error_curves(x, y, rows)
     assert 1 < len(curves.fits) <= len(set(x[rows.train]))
     assert np.all(np.diff(curves.training) <= 1e-12 * curves.training[0])
-    assert np.isfinite(curves.held).all()
+    assert np.isfinite(curves.held_out).all()
 
 
 @each_change_of_units
 def test_units_do_not_matter(x_unit, x_zero, y_unit):
     rows = polynomials.split(X)
     found = polynomials.error_curves(x_unit * X + x_zero, y_unit * CURVED, rows)
-    assert_allclose(found.held, y_unit**2 * polynomials.error_curves(X, CURVED, rows).held, rtol=1e-6)
+    assert_allclose(found.held_out, y_unit**2 * polynomials.error_curves(X, CURVED, rows).held_out, rtol=1e-6)
