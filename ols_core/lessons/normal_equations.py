@@ -1,23 +1,34 @@
-"""The normal equations of a straight line: as a balance of springs, and as sums worked by hand."""
+"""The normal equations of a straight line as a balance of springs, and the lines and rows that show it."""
 
 from dataclasses import dataclass, replace
+from enum import IntEnum
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ols_core.arrays import Floats, frozen
 from ols_core.fitting import Fit
+from ols_core.formulas import unit_circle
+from ols_core.line_sums import LineSums
 from ols_core.rescaling import Rescaling
 
 
+class Load(IntEnum):
+    """The entries of Xᵀe: Σeᵢ and Σxᵢeᵢ. Each normal equation says that one of them is zero."""
+
+    FORCE = 0
+    TORQUE = 1
+
+
 @dataclass(frozen=True, eq=False)
-class Balance:
+class SpringModel:
     """A line held by springs, with x measured from `hinge`. A line is (height at the hinge, slope).
 
     >>> from ols_core import fit
-    >>> balance = Balance.of(fit([0, 1, 2], [1, 3, 2]))
-    >>> balance.pull([0, 0]).round(9)  # Σy and Σxy
+    >>> model = SpringModel.of(fit([0, 1, 2], [1, 3, 2]))
+    >>> model.loads([0, 0]).round(9)  # Σy and Σxy
     array([6., 7.])
     """
 
@@ -30,21 +41,39 @@ class Balance:
     minimum: float
 
     @classmethod
-    def of(cls, fit: Fit) -> "Balance":
+    def of(cls, fit: Fit) -> "SpringModel":
         x = fit.x[:, 0]
         hinge = round_origin(x)
-        optimum = frozen(np.array([fit.predict([hinge])[0], fit.coefficients[1]]))
-        mean = float(np.mean(x - hinge))
-        return cls(fit.n, hinge, mean, float(x.std()), float(fit.y.std()), optimum, fit.rss / fit.n)
+        (height,) = fit.predict([hinge])
+        _, slope = fit.coefficients
+        return cls(
+            n=fit.n,
+            hinge=hinge,
+            mean=float(np.mean(x - hinge)),
+            spread=float(x.std()),
+            y_spread=float(fit.y.std()),
+            optimum=frozen(np.array([height, slope])),
+            minimum=fit.rss / fit.n,
+        )
 
     @property
     def rescaling(self) -> Rescaling:
         """From the table's x to x measured from the hinge."""
         return Rescaling(np.array([self.hinge]), np.ones(1))
 
-    def squeezed(self, share: float) -> "Balance":
+    @property
+    def slope(self) -> float:
+        """Of the best line."""
+        return float(self.optimum[1])
+
+    def squeezed(self, share: float) -> "SpringModel":
         """With each x at this share of its distance from the mean, and its residual unchanged."""
         return replace(self, spread=share * self.spread)
+
+    def squeeze_rows(self, x: Floats, y: Floats, share: float) -> Floats:
+        """Where rows lie once `squeezed`. Each slides along the best line, and so keeps its residual."""
+        shift = (share - 1) * (x - self.hinge - self.mean)
+        return np.column_stack([x + shift, y + shift * self.slope])
 
     @property
     def determinant(self) -> float:
@@ -65,31 +94,33 @@ class Balance:
         height, slope = self._errors(line)
         return self.minimum + height**2 + (self.spread * slope) ** 2
 
-    def pull(self, line: ArrayLike) -> Floats:
-        """Xᵀe: the force Σeᵢ and the torque Σxᵢeᵢ. The gradient of the loss is −2/n times this."""
+    def loads(self, line: ArrayLike) -> Floats:
+        """Xᵀe: the force and the torque. The gradient of the loss is −2/n times this."""
         height, slope = self._errors(line)
         return np.multiply(-self.n, [height, self.mean * height + self.spread**2 * slope])
 
-    def residual_arrow(self, line: ArrayLike) -> Floats:
+    def residual_vector(self, line: ArrayLike) -> Floats:
         """e/√n in three perpendicular directions: along 1, along centred x, and along the best residuals."""
         height, slope = self._errors(line)
         return np.array([-height, -self.spread * slope, np.sqrt(self.minimum)])
 
     @property
-    def column_arrows(self) -> Floats:
+    def column_vectors(self) -> Floats:
         """1/√n and x/√n in the same directions."""
         return np.array([[1, 0, 0], [self.mean, self.spread, 0]])
 
-    def without(self, part: int, steeper: ArrayLike) -> Floats:
-        """The lines with no force (part 0) or no torque (part 1) that are so much `steeper` than the best."""
-        arm = self.mean + part * self.spread**2 / self.mean
-        return np.asarray(self.optimum + np.multiply.outer(steeper, (-arm, 1)))
+    def lines_without(self, load: Load, steeper: ArrayLike) -> Floats:
+        """The lines with no force, or with no torque, that are so much `steeper` than the best."""
+        # Such lines all cross the best one at this x.
+        crossing = self.mean if load is Load.FORCE else self.mean + self.spread**2 / self.mean
+        return np.asarray(self.optimum + np.multiply.outer(steeper, (-crossing, 1)))
 
     def contours(self, excess: ArrayLike, *, reach: float) -> Floats:
         """Closed level curves, cut off at `reach` from the best slope, so that a valley has them too."""
-        radius, angle = np.sqrt(excess)[:, None], np.linspace(0, 2 * np.pi, 97)
-        steeper = radius / np.maximum(self.spread, radius / reach) * np.sin(angle)
-        height = np.sqrt(np.maximum(radius**2 - (self.spread * steeper) ** 2, 0)) * np.sign(np.cos(angle))
+        radius = np.sqrt(excess)[:, None]
+        cosines, sines = unit_circle(97).T
+        steeper = radius / np.maximum(self.spread, radius / reach) * sines
+        height = np.sqrt(np.maximum(radius**2 - (self.spread * steeper) ** 2, 0)) * np.sign(cosines)
         return np.asarray(self.optimum + np.stack([height - self.mean * steeper, steeper], axis=-1))
 
 
@@ -101,7 +132,8 @@ def round_origin(x: Floats) -> float:
     >>> round_origin(np.array([0.0, 1.0, 2.0])), round_origin(np.array([1990.0, 2000.0, 2010.0]))
     (0.0, 1990.0)
     """
-    mean, spread = float(x.mean()), float(x.std())
+    mean = float(x.mean())
+    spread = float(x.std())
     if 0.7 * spread <= abs(mean) <= 2 * spread:
         return 0.0
     place = int(np.floor(np.log10(spread)))
@@ -110,17 +142,34 @@ def round_origin(x: Floats) -> float:
     return next((origin for origin in origins if mean - origin <= 2 * spread), origins[-1])
 
 
-def left_to_settle(time: float) -> float:
+def far_start(x: Floats) -> float:
+    """The least x, rounded, if x is too far from zero for its digits to be listed; or else zero.
+
+    >>> far_start(np.array([1990.0, 2010.0])), far_start(np.array([1_000_003.0, 1_000_043.0]))
+    (0.0, 1000000.0)
+    """
+    if abs(x.mean()) <= 1000 * x.std():
+        return 0.0
+    return float(np.round(x.min(), -int(np.floor(np.log10(x.std())))))
+
+
+def damped_displacement(time: float) -> float:
     """The share of its displacement that a released rod has left: a damped swing, at rest by time 1.
 
     With equal masses at the rows, every mode of the rod has the same frequency, so one number serves.
 
-    >>> left_to_settle(0), round(left_to_settle(1), 9)
+    >>> damped_displacement(0), round(damped_displacement(1), 9)
     (1.0, 0.0)
     """
     damping = 0.25
     phase = time * (4.5 * np.pi + np.arctan(damping))
     return float(np.exp(-damping * phase) * (np.cos(phase) + damping * np.sin(phase)))
+
+
+def without_rounding_error(line: Floats, model: SpringModel) -> Floats:
+    """An intercept and a slope, with zero in place of either if it is too small to move the line."""
+    effects = np.abs(line) * (1, model.spread)
+    return np.where(effects > 1e-7 * model.y_spread, line, 0.0)
 
 
 def line_through(x: Floats, y: Floats) -> Floats:
@@ -133,19 +182,59 @@ def line_through(x: Floats, y: Floats) -> Floats:
     return np.array([y[0] - slope * x[0], slope])
 
 
-def telling_trio(x: Floats, y: Floats, given: list[int]) -> tuple[int, int, int]:
-    """Three rows, well apart and far from one line: at least two of `given`, and at most one other.
+class ExampleRows(NamedTuple):
+    """Three rows. The `anchor` differs in x from both the others, and `middle` lies between the two."""
 
-    The first differs in x from both the others, and the last lies between the first two.
+    anchor: int
+    far: int
+    middle: int
 
-    >>> telling_trio(np.array([0.0, 1.0, 3.0, 4.0]), np.array([0.0, 1.0, 9.0, 4.0]), [0, 1, 3])
-    (0, 3, 2)
+
+def three_example_rows(x: Floats, y: Floats, given: list[int]) -> ExampleRows:
+    """Rows that are well apart and far from one line: at least two of `given`, and at most one other.
+
+    >>> three_example_rows(np.array([0.0, 1.0, 3.0, 4.0]), np.array([0.0, 1.0, 9.0, 4.0]), [0, 1, 3])
+    ExampleRows(anchor=0, far=3, middle=2)
     """
     others = {*np.linspace(0, len(x) - 1, 200).astype(int).tolist(), int(x.argmin()), int(x.argmax())}
     trios = np.array([(*pair, row) for pair in combinations(given, 2) for row in sorted(others - {*pair})])
     trios = np.take_along_axis(trios, np.argsort(x[trios], axis=1), axis=1)
-    gaps, rises = np.diff(x[trios]) / np.ptp(x), np.diff(y[trios]) / np.ptp(y)
-    area = np.abs(gaps[:, 0] * rises[:, 1] - gaps[:, 1] * rises[:, 0])
-    best = int(np.argmax((np.minimum(area, 0.2) + 1e-6) * gaps.sum(axis=1) * (gaps.min(axis=1) + 0.02)))
+    left_gap, right_gap = np.diff(x[trios]).T / np.ptp(x)
+    left_rise, right_rise = np.diff(y[trios]).T / np.ptp(y)
+    bend = np.minimum(np.abs(left_gap * right_rise - right_gap * left_rise), 0.2) + 1e-6
+    separation = (left_gap + right_gap) * (np.minimum(left_gap, right_gap) + 0.02)
+    best = int(np.argmax(bend * separation))
     left, middle, right = trios[best].tolist()
-    return (left, right, middle) if gaps[best, 0] >= gaps[best, 1] else (right, left, middle)
+    if left_gap[best] >= right_gap[best]:
+        return ExampleRows(left, right, middle)
+    return ExampleRows(right, left, middle)
+
+
+class ExampleLines(NamedTuple):
+    """The lines that are tried before the best one is found, as (intercept, slope) for the table's own x."""
+
+    too_flat: Floats  # this and the next two pass through the origin
+    too_steep: Floats
+    best_through_origin: Floats
+    freed: Floats
+    nearly_best: Floats
+    through_far_row: Floats  # this and the next pass through the anchor row too
+    through_middle_row: Floats
+
+    @classmethod
+    def of(cls, fit: Fit, model: SpringModel, rows: ExampleRows) -> "ExampleLines":
+        x = fit.x[:, 0]
+        y = fit.y
+        through_origin = np.array([0, LineSums.of(x, y).slope_through_origin])
+        steeper = np.array([0, 0.45 * np.abs(y).max() / np.abs(x).max()])
+        with_far = [rows.anchor, rows.far]
+        with_middle = [rows.anchor, rows.middle]
+        return cls(
+            too_flat=through_origin - steeper,
+            too_steep=through_origin + steeper,
+            best_through_origin=through_origin,
+            freed=model.rescaling.to_original(model.moved(0.6, -0.4)),
+            nearly_best=through_origin + 0.9 * (fit.coefficients - through_origin),
+            through_far_row=line_through(x[with_far], y[with_far]),
+            through_middle_row=line_through(x[with_middle], y[with_middle]),
+        )

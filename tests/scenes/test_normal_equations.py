@@ -27,22 +27,25 @@ def test_the_matrices_hold_the_table_s_own_numbers():
     "x", [X, X + 1990, 1.7e9 + 60 * X, 1e-12 * X], ids=["plain", "years", "clock", "tiny"]
 )
 def test_the_hand_made_line_is_the_library_s(x):
-    line, library = watch(
-        LESSON, lambda scene: (scene.line(), scene.balance.optimum), Dataset(x, Y), beats=["check"]
-    )[-1]
-    assert line == pytest.approx(library)
+    scene = rehearse(LESSON, Dataset(x, Y), beats=["check"]).lesson
+    assert scene.line() == pytest.approx(scene.model.optimum)
 
 
 def test_the_rows_add_up_as_shown():
     shown = texts(rehearse(LESSON, beats=["three_rows"]), "three_rows")
-    assert {"31.20", "9.507", "−2.62", "3.557"} <= set(shown)
-    assert round(-2.62 + 3.557 * 9.507, 2) == 31.20
+    intercept, slope = (float(text.replace("−", "-")) for text in shown[shown.index("X") + 1 :][:2])
+    assert {"31.20", "9.507"} <= set(shown)
+    assert f"{intercept + slope * 9.507:.2f}" == "31.20"
 
 
 def test_the_arrow_of_residuals_makes_its_true_angles_with_the_columns():
     def look(scene):
-        e, columns, tip = Y - scene.line()[0] - scene.line()[1] * X, np.array([X**0, X]), scene.view.tip()
-        cosines = unit(scene.view.columns) @ unit(tip)
+        e, columns, tip = (
+            Y - scene.line()[0] - scene.line()[1] * X,
+            np.array([X**0, X]),
+            scene.residual_vector.tip(),
+        )
+        cosines = unit(scene.residual_vector.columns) @ unit(tip)
         assert cosines == pytest.approx(unit(columns) @ unit(e), abs=1e-9)
         return cosines
 
@@ -75,29 +78,27 @@ def test_the_drawn_springs_add_up_to_the_force_and_the_torque():
         plot = scene.plot
         if not (plot.springs.alpha() and plot.coiled()):
             return None
-        springs, (across, up) = (
-            np.array(drawn_lines(plot.springs)),
-            np.diff(plot.to_screen([(0, 0), (1, 1)]).T)[:, 0],
-        )
+        springs = np.array(drawn_lines(plot.springs))
+        across, up = plot.to_screen((1, 1)) - plot.to_screen((0, 0))
         stretch = (springs[:, 0, 1] - springs[:, -1, 1]) / up
-        arm = (springs[:, 0, 0] - plot.to_screen((scene.balance.hinge, 0))[0]) / across
-        assert plot.pull() == pytest.approx([stretch.sum(), arm @ stretch], abs=1e-6)
-        return plot.pull()
+        arm = (springs[:, 0, 0] - plot.to_screen((scene.model.hinge, 0))[0]) / across
+        assert plot.loads() == pytest.approx([stretch.sum(), arm @ stretch], abs=1e-6)
+        return plot.loads()
 
-    pulls = np.array(watch(LESSON, look, Dataset(X + 100, Y)))
-    assert (pulls.min(axis=0) < -1).all()
-    assert (pulls.max(axis=0) > 1).all()
-    assert pulls[-1] == pytest.approx(0, abs=1e-6)
+    loads = np.array(watch(LESSON, look, Dataset(X + 100, Y)))
+    assert (loads.min(axis=0) < -1).all()
+    assert (loads.max(axis=0) > 1).all()
+    assert loads[-1] == pytest.approx(0, abs=1e-6)
 
 
 def test_the_two_lines_cross_at_the_answer_and_end_as_one():
     def look(scene):
-        if not (hasattr(scene, "map") and hasattr(scene, "board")):
+        if not all(track.ends()[-1] == -2 for track in scene.map.tracks.values()):
             return None
         answer = scene.map.to_screen(scene.data.fit.coefficients)
         angles = []
-        for marks in scene.map.zeros:
-            start, end = drawn_lines(marks[0])[0] - answer
+        for track in scene.map.tracks.values():
+            start, end = drawn_lines(track.path)[0] - answer
             assert start[0] * end[1] == pytest.approx(start[1] * end[0])
             angles.append(np.arctan(end[1] / end[0]))
         return abs(angles[0] - angles[1])
@@ -126,7 +127,7 @@ def test_a_shift_is_announced_and_kept_until_the_answer_is_turned_back():
 
 
 def test_the_ones_improve_on_the_pinned_line():
-    line = watch(LESSON, lambda scene: scene.line(), beats=["design_matrix"])[-1]
+    line = rehearse(LESSON, beats=["design_matrix"]).lesson.line()
     assert np.mean((Y - line[0] - line[1] * X) ** 2) < np.mean((Y - X * (X @ Y) / (X @ X)) ** 2)
 
 
@@ -134,7 +135,7 @@ def test_the_loss_holds_still_round_a_ring():
     def look(scene):
         return scene.line()[1], np.mean((Y - scene.line()[0] - scene.line()[1] * X) ** 2)
 
-    slopes, losses = np.array(watch(LESSON, look, beats=["crossing"])[18:43]).T
+    slopes, losses = np.array(watch(LESSON, look, beats=["crossing"])[16:40]).T
     assert np.ptp(slopes) > 2
     assert losses == pytest.approx(losses[0])
 
