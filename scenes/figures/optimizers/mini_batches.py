@@ -85,7 +85,7 @@ class BatchWalk(Walk):
     def batch_contours(self, comparison: OptimizerComparison) -> list[Mark]:
         """The bowl of each slow step's batch in turn, as the contour through the iterate and two inside."""
         view = self._view
-        axes = view.plane.axes
+        axes = view.loss_slice.axes
 
         def contours(rows: Indices, iterate: Floats) -> Floats:
             bowl = batch_bowl(comparison.design[rows], comparison.y[rows], through=iterate, axes=axes)

@@ -22,10 +22,10 @@ class ValleyMap(BowlView):
     """
 
     def __init__(self, parent: Group, box: Box, space: CoefficientSpace, rim: float) -> None:
-        self.plane = space.plane
+        self.loss_slice = space.plane
         self.levelled = Signal(0.0)
         self._coefficient_names = space.axis_names
-        self._rotation = Derived(lambda: self.plane.bowl.aligning_rotation(self.levelled()))
+        self._rotation = Derived(lambda: self.loss_slice.bowl.aligning_rotation(self.levelled()))
         axis_names = (partial(self._axis_name, 0), partial(self._axis_name, 1))
         super().__init__(parent, box, self._rotated_bowl, rim, axis_names)
         self.contours.shown()
@@ -35,7 +35,7 @@ class ValleyMap(BowlView):
         )
 
     def _rotated_bowl(self) -> Problem:
-        bowl = self.plane.bowl
+        bowl = self.loss_slice.bowl
         return replace(bowl.in_coordinates(self._rotation()), optimum=(1 - self.levelled()) * bowl.optimum)
 
     def _axis_name(self, axis: int) -> str:
@@ -57,7 +57,7 @@ class ValleyMap(BowlView):
 
     def coordinates(self, coefficients: Points) -> Floats:
         """Where coefficients lie on the map, as it is turned now."""
-        error = self.plane.project(array(coefficients) - self.plane.problem.optimum)
+        error = self.loss_slice.project(array(coefficients) - self.loss_slice.problem.optimum)
         return np.asarray(self.problem().optimum + error @ self._rotation().T)
 
     def place(self, coefficients: Points) -> Floats:
@@ -66,15 +66,15 @@ class ValleyMap(BowlView):
 
     def along_and_across(self, changes: Floats) -> Floats:
         """The parts of changes to the coefficients that lie along the valley and across it."""
-        return np.asarray(self.plane.project(changes) @ self.plane.bowl.aligning_rotation().T)
+        return np.asarray(self.loss_slice.project(changes) @ self.loss_slice.bowl.aligning_rotation().T)
 
     def error_parts(self, coefficients: Floats) -> Floats:
         """Where coefficients lie on the levelled map."""
-        return self.along_and_across(coefficients - self.plane.problem.optimum)
+        return self.along_and_across(coefficients - self.loss_slice.problem.optimum)
 
     def _half_lengths(self) -> Floats:
         """Of the contour one unit of loss above the least, along the valley and across it."""
-        return np.asarray(np.linalg.norm(self.plane.bowl.half_axes[::-1], axis=1))
+        return np.asarray(np.linalg.norm(self.loss_slice.bowl.half_axes[::-1], axis=1))
 
     # Windows
 
@@ -104,7 +104,7 @@ class ValleyMap(BowlView):
 
     def circular_window(self, start: Floats) -> Window:
         """Of the levelled map, in which the contours are circles and the one through a start just fits."""
-        radius = 1.08 * self.plane.bowl.excess(self.plane.project(start)) ** 0.5
+        radius = 1.08 * self.loss_slice.bowl.excess(self.loss_slice.project(start)) ** 0.5
         along, across = radius * self._half_lengths()
         width = along * max(self._aspect(), 1)
         height = across * max(1 / self._aspect(), 1)
@@ -113,8 +113,8 @@ class ValleyMap(BowlView):
     # Marks
 
     def principal_axes(self) -> Mark:
-        ends = self.plane.bowl.half_axes[:, None] * np.array([[-4], [4]]) * self.rim() ** 0.5
-        lines = self.plane.lift(self.plane.bowl.optimum + ends)
+        ends = self.loss_slice.bowl.half_axes[:, None] * np.array([[-4], [4]]) * self.rim() ** 0.5
+        lines = self.loss_slice.lift(self.loss_slice.bowl.optimum + ends)
         return self.path(lambda: self.place(lines), "muted", width=Width.HAIRLINE, dash="dashed")
 
 

@@ -84,7 +84,7 @@ class DeepZoom:
     def _clearest_point(self) -> Floats:
         """The point of the best line, well among the rows, where it and the others are best told apart."""
         x = self._plot.rows.x
-        xs = np.linspace(*np.quantile([x.min(), x.max()], [0.25, 0.75]), 9)
+        xs = x.min() + np.ptp(x) * np.linspace(0.25, 0.75, 9)
         lines = np.array([self._optimum, *(self._answers[solver] for solver in self.separated)])
         heights = self._plot.predict(lines, xs[:, None])
         narrowest_gaps = np.diff(np.sort(heights, axis=0), axis=0).min(axis=0, initial=np.inf)
