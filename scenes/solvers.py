@@ -144,8 +144,7 @@ class Solvers(Lesson):
         self.triangle = SimplexTriangle(bowl, self.results.simplex, "rival")
 
     def note_the_model(self) -> None:
-        self.standing_note(self.first_predictor_note())
-        self.note(self.space.note)
+        self.note(self.first_predictor_note(), self.space.note)
 
     def begin_solver(self, solver: Solver, clearing: Tween) -> None:
         """Name the next solver, while the last one's marks are cleared."""
@@ -445,7 +444,7 @@ class Solvers(Lesson):
         )
 
         self.say_the_cost()
-        self.note("When columns nearly agree, the normal equations fail before QR does.")
+        self.note(self.first_predictor_note(), "If columns nearly agree, normal equations fail before QR.")
         self.play(show(card.work.marks).during(0, 0.2), card.work.grown.to(1.0), run_time=Duration.LONG)
 
         if len(self.data.x_names) > 1:
@@ -474,8 +473,7 @@ class Solvers(Lesson):
         results = compare_solvers(rows.fit, steps=self.steps, tolerance=self.tolerance)
         card = Scorecard(self.scorecards, self.layout.body, results)
         self.say(f"These are the scores with all {len(rows.x_names)} predictors.")
-        self.standing_note()
-        self.note("Digits of the first slope, in the table’s own units.", self.rows_used_note(rows.n))
+        self.note("Digits of the first slope, in the table’s units.", self.rows_used_note(rows.n))
         self.play(
             hide(in_place_of).during(0, 0.2),
             show(card, card.accuracy.marks, card.work.marks).during(0.2, 0.4),

@@ -118,6 +118,7 @@ def test_several_predictors_end_on_the_digits_of_the_whole_model():
     recording = rehearse(Solvers, Dataset(x, DATA.y), beats=["scorecard"])
     assert f"{1000 * 4 * DATA.n * 3:,}" in texts(recording)
     assert "all 2 predictors" in captions(recording)[-1]
+    assert not any(text.startswith("Only") for text in texts(recording))
 
 
 def test_an_answer_at_the_origin_can_be_drawn():

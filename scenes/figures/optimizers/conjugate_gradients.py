@@ -40,4 +40,4 @@ class ConjugateWalk(Walk):
         """The angle between the first two steps, as it now is on the screen."""
         view = self._view
         start, corner, end = view.to_screen(view.place(self.run.path[:3]))
-        return Overlay(view, view.box()).shown().right_angle(corner, start, end, size=32)
+        return Overlay(view, view.box()).shown().right_angle(corner, start, end)

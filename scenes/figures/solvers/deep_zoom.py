@@ -158,8 +158,8 @@ class DeepZoom:
         """A solver's name, on the side of its line that faces away from the best line."""
         style = STYLES[solver]
         answer = self._answers[solver]
-        x, best_height = self._focus
-        height = self._plot.predict(answer, np.array([[x]])).item()
+        x = (self._close_plot.x_low + self._close_plot.x_high) / 2
+        height, best_height = self._plot.predict([answer, self._optimum], np.array([[x]])).ravel()
         down = 1.0 if height < best_height else -1.0
         _, slope = answer
         return self._plot.label(style.name, (x, height), style.colour, toward=(down * np.sign(slope), down))
