@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
-from olsanim.scenes.figures.svd import factors
-from olsanim.scenes.figures.svd.moves import CIRCLE
-from rehearsal import captions, drawn_dots, drawn_lines, rehearse, watch
+from olsanim.scenes.figures.svd import formulas
+from olsanim.scenes.figures.svd.svd_view import CIRCLE, ORIGIN
+from rehearsal import drawn_dots, drawn_lines, rehearse, said, watch
 
 import ols_core
 from olsanim.data import Dataset
@@ -29,9 +29,9 @@ def ends_of(arrow):
 
 def test_the_bars_show_how_far_the_predictions_move():
     def look(scene):
-        if scene.bars.opacity() == 1:
-            change = on_paper(scene.view, drawn_dots(scene.probe[1]))[0]
-            bars = np.diff(drawn_lines(scene.bars), axis=1)[:, 0, 1]
+        if scene.plot.bars.opacity() == 1:
+            change = on_paper(scene.view, drawn_dots(scene.step_dot))[0]
+            bars = np.diff(drawn_lines(scene.plot.bars), axis=1)[:, 0, 1]
             unit = np.diff(scene.plot.to_screen([(0, 0), (0, 1)]), axis=0)[0, 1]
             return np.linalg.norm(DESIGN @ change), np.linalg.norm(bars / unit), scene.view.names()[0]
         return None
@@ -46,8 +46,8 @@ def test_the_circle_stays_a_circle_and_keeps_its_handedness_in_the_turn():
     def look(scene):
         view = scene.view
         (rim,) = drawn_lines(view.rim)
-        first, second = (np.diff(ends_of(arrow), axis=0)[0] for arrow in view.arrows)
-        radii = np.linalg.norm(rim - view.to_screen(view.at_origin()), axis=1)
+        first, second = (np.diff(ends_of(arrow), axis=0)[0] for arrow in (scene.v1.arrow, scene.v2.arrow))
+        radii = np.linalg.norm(rim - view.to_screen(view.at(ORIGIN)), axis=1)
         return np.ptp(radii), first @ second, np.linalg.det([first, second]), view.turned()
 
     spread, dot, hand, turned = np.transpose(watch("svd", look, beats=["turn"]))
@@ -59,7 +59,7 @@ def test_the_circle_stays_a_circle_and_keeps_its_handedness_in_the_turn():
 def test_the_ellipse_has_the_singular_values_as_half_axes_until_it_lands_in_the_column_space():
     def look(scene):
         view = scene.view
-        half_axes = np.linalg.svd(view.at(CIRCLE[:-1]) - view.at_origin(), compute_uv=False)[:2] / 72**0.5
+        half_axes = np.linalg.svd(view.at(CIRCLE[:-1]) - view.at(ORIGIN), compute_uv=False)[:2] / 72**0.5
         assert np.allclose(drawn_lines(view.rim)[0], view.to_screen(view.at(CIRCLE)))
         return half_axes, view.at(np.eye(2))
 
@@ -73,8 +73,10 @@ def test_the_ellipse_has_the_singular_values_as_half_axes_until_it_lands_in_the_
 
 def test_the_drawn_residual_is_perpendicular_to_the_plane_and_true_to_length():
     def look(scene):
-        if hasattr(scene, "read") and scene.read.gap[0].opacity() == scene.read.gap[0].drawn() == 1:
-            view, (foot, top) = scene.view, ends_of(scene.read.gap[0])
+        arrow = scene.response.residual_arrow
+        if arrow.opacity() == arrow.drawn() == 1:
+            view = scene.view
+            foot, top = ends_of(arrow)
             up = view.to_screen([0, 0, np.linalg.norm(LINE.fit.residuals)]) - view.to_screen([0, 0, 0])
             return top - foot, up, on_paper(view, foot)
         return None
@@ -86,7 +88,7 @@ def test_the_drawn_residual_is_perpendicular_to_the_plane_and_true_to_length():
 
 def test_the_paper_stands_up_without_a_jump():
     def look(scene):
-        return drawn_dots(scene.marker)[0], scene.view.laid()
+        return drawn_dots(scene.beta_dot)[0], scene.view.laid()
 
     spots, laid = zip(*watch("svd", look, beats=["divide"]), strict=True)
     swap = laid.index(0)
@@ -94,28 +96,29 @@ def test_the_paper_stands_up_without_a_jump():
 
 
 def test_turned_arrows_are_no_longer_called_by_their_old_names():
-    view = rehearse("svd", beats=["turn"]).lesson.view
-    assert [name.opacity() for name in (*view.v_names, *view.turned_names)] == [0, 0, 1, 1]
+    scene = rehearse("svd", beats=["turn"]).lesson
+    for direction in (scene.v1, scene.v2):
+        assert (direction.name.opacity(), direction.turned_name.opacity()) == (0, 1)
 
 
 def test_each_stage_is_named_in_the_place_of_its_factor():
-    assert plain(factors.forwards("V")).endswith("lay down ← stretch ← turn")
-    assert plain(factors.backwards()).endswith("turn back ← divide ← read")
+    assert plain(formulas.decomposition(formulas.TURN)).endswith("lay down ← stretch ← turn")
+    assert plain(formulas.solution()).endswith("turn back ← divide ← read")
 
 
 def test_the_drawn_patterns_are_the_columns_of_u():
     scene = rehearse("svd", beats=["lay_down"]).lesson
-    columns = np.linalg.svd(DESIGN, full_matrices=False)[0][scene.plot.barred].T
-    for plot, bars, column in zip(
-        scene.patterns, (scene.flight, scene.patterns[1].bars), columns, strict=True
-    ):
+    columns = np.linalg.svd(DESIGN, full_matrices=False)[0][scene.plot.rows_with_bars].T
+    drawn = scene.left_vectors
+    plots = (drawn.first, drawn.second)
+    for plot, bars, column in zip(plots, (drawn.flying_bars, drawn.second.bars), columns, strict=True):
         unit = np.diff(plot.to_screen([(0, 0), (0, 1)]), axis=0)[0, 1]
         assert abs(np.diff(drawn_lines(bars), axis=1)[:, 0, 1] @ column / unit) == pytest.approx(1)
 
 
 def test_the_contour_has_one_loss_and_the_reciprocal_lengths():
     scene = rehearse("svd", beats=["contours"]).lesson
-    ring = on_paper(scene.view, drawn_lines(scene.contour)[0])[:-1]
+    ring = on_paper(scene.view, drawn_lines(scene.loss_contours.bold)[0])[:-1]
     assert np.allclose(LINE.fit.problem.loss(ring), scene.loss.value())
     long, short = np.linalg.svd(ring - LINE.fit.coefficients, compute_uv=False)
     assert long / short == pytest.approx(VALUES[0] / VALUES[1])
@@ -123,7 +126,7 @@ def test_the_contour_has_one_loss_and_the_reciprocal_lengths():
 
 def test_the_cloud_grows_along_the_weak_direction_at_one_scale():
     def look(scene):
-        return scene.view.window(), np.std(scene.refits() @ scene.now().directions[1])
+        return scene.view.window(), np.std(scene.refits.coefficients() @ scene.current_svd().directions[1])
 
     windows, spreads = zip(*watch("svd", look, beats=["noise"]), strict=True)
     assert len(set(windows)) == 1
@@ -135,12 +138,14 @@ def test_a_rescaled_table_has_one_set_of_units_in_every_panel():
     rows = scene.plot.rows
     design = np.column_stack([np.ones(rows.n), rows.x])
     assert not scene.units.as_given
-    assert np.allclose(np.linalg.svd(design, compute_uv=False), [readout.value() for readout in scene.values])
-    assert scene.loss.value() == pytest.approx(np.mean((rows.y - design @ scene.point()) ** 2))
+    assert np.allclose(np.linalg.svd(design, compute_uv=False), [scene.sigma1.value(), scene.sigma2.value()])
+    assert scene.loss.value() == pytest.approx(np.mean((rows.y - design @ scene.beta()) ** 2))
 
 
 def test_the_point_lands_on_the_fit():
-    last = watch("svd", lambda scene: on_paper(scene.view, drawn_dots(scene.marker)), beats=["turn_back"])[-1]
+    last = watch("svd", lambda scene: on_paper(scene.view, drawn_dots(scene.beta_dot)), beats=["turn_back"])[
+        -1
+    ]
     assert np.allclose(last, LINE.fit.coefficients)
 
 
@@ -151,19 +156,29 @@ def test_the_shaken_and_bunched_rows_have_the_drawn_fit_and_singular_values():
         if len(rows) < 50:
             return None  # shaken out of the panel
         found = ols_core.solve_svd(np.column_stack([np.ones(50), rows[:, 0]]), rows[:, 1])
-        assert np.allclose(found.singular_values, scene.now().values)
-        return found.coefficients, scene.point(), scene.loss.value(), scene.plot.scatter().any()
+        assert np.allclose(found.singular_values, scene.current_svd().values)
+        return found.coefficients, scene.beta(), scene.plot.residual_noise().any()
 
     frames = watch("svd", look, beats=["noise", "pseudoinverse"])
     assert np.allclose(*frames[-1][:2])
-    assert np.allclose([loss for *_, loss, _ in frames[-130:-90]], LINE.fit.problem.minimum)
-    shaken = [(fit, point) for fit, point, _, is_shaken in frames if is_shaken]
+    shaken = [(fit, point) for fit, point, is_shaken in frames if is_shaken]
     assert len(shaken) > 20
     assert np.allclose(*zip(*shaken, strict=True))
 
 
+def test_every_point_of_the_line_of_answers_has_the_least_loss():
+    def look(scene):
+        return (scene.beta(), scene.loss.value()) if scene.spread() == 0 else None
+
+    frames = watch("svd", look, beats=["pseudoinverse"])
+    sliding = frames[:60]  # the first six seconds
+    assert np.ptp([beta for beta, _ in sliding], axis=0).max() > 5
+    assert np.allclose([loss for _, loss in sliding], LINE.fit.problem.minimum)
+    assert max(loss for _, loss in frames) > 2 * LINE.fit.problem.minimum
+
+
 def test_the_captions_give_the_computed_numbers():
-    said = " ".join(captions(rehearse("svd", settings={"shrink": 2.5})))
+    captions = said(rehearse("svd", settings={"shrink": 2.5}))
     for words in (
         "most: 37.9",
         "least: 3.77",
@@ -173,7 +188,7 @@ def test_the_captions_give_the_computed_numbers():
         "135 ÷ 37.9",
         "shrinks 2.5 times",
     ):
-        assert words in said
+        assert words in captions
 
 
 @pytest.mark.parametrize(
@@ -185,10 +200,10 @@ def test_the_captions_give_the_computed_numbers():
     ],
 )
 def test_the_captions_suit_the_table(data, words):
-    assert words in " ".join(captions(rehearse("svd", data)))
+    assert words in said(rehearse("svd", data))
 
 
-def test_a_reading_that_is_only_rounding_is_written_as_zero():
+def test_a_component_that_is_only_rounding_is_written_as_zero():
     flat = Dataset([-2, -1, 0, 1, 2, -2, 2], [4, 1, 0, 1, 4, 3, 3])
     (still,) = rehearse("svd", flat, beats=["divide"]).stills
     texts = [text.typeset.text for _, text in still.texts()]
@@ -196,7 +211,9 @@ def test_a_reading_that_is_only_rounding_is_written_as_zero():
 
 
 def test_shrink_sets_the_small_value_and_a_bad_one_is_refused():
-    small = watch("svd", lambda scene: scene.now().values[1], settings={"shrink": 10}, beats=["noise"])
+    small = watch(
+        "svd", lambda scene: scene.current_svd().values[1], settings={"shrink": 10}, beats=["noise"]
+    )
     assert small[-1] == pytest.approx(VALUES[1] / 10)
     with pytest.raises(UserError, match="shrink"):
         rehearse("svd", settings={"shrink": 1})

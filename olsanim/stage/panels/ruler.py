@@ -15,7 +15,8 @@ class Ruler(Plot):
     def __init__(self, plot: Plot, x: Axis, y: Axis, convert: Callable[[Window], Window]) -> None:
         self._plot = plot
         super().__init__(plot, plot.box(), x, y)
-        self.box, self.window = plot.box, Derived(lambda: convert(plot.window()))
+        self.box = plot.box
+        self.window = Derived(lambda: convert(plot.window()))
 
     def frame(self) -> Box:
         return self._plot.frame()

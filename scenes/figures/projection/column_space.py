@@ -13,7 +13,7 @@ from olsanim.stage.geometry import Box, unit
 from olsanim.stage.marks import FRONT, GROUND, LINE, Group, Mark
 from olsanim.stage.markup import math
 from olsanim.stage.panel import Points, array
-from olsanim.stage.panels.solids import CIRCLE, Patch, shadow, slab, solid_arrow, sphere
+from olsanim.stage.panels.solids import FLOOR_CIRCLE, Patch, shadow, slab, solid_arrow, sphere
 from olsanim.stage.signals import Derived, Signal, Switch, Tween, geometric, lerp
 from olsanim.stage.theme import Role
 from olsanim.stage.view3d import View3D
@@ -191,7 +191,7 @@ class ColumnSpace(View3D):
 
     def _clear_side(self, point: Floats) -> Floats:
         """The way from a point to the most room for a name. It is a soft maximum, so that the name glides."""
-        ways = CIRCLE[:-1:4, :2]
+        ways = FLOOR_CIRCLE[:-1:4, :2]
         middles = self.to_screen(point) + ways * (60, 38)
         room = self._room(middles[:, None] + [(-34, 0), (0, 0), (34, 0)]).min(axis=1)
         room += 0.2 * np.linalg.norm(middles - self.to_screen(self.columns().mean(axis=0)), axis=1)
@@ -200,7 +200,7 @@ class ColumnSpace(View3D):
     def _whole_floor(self) -> Patch:
         triad = self.triad()
         figure = lerp(triad.foot, np.vstack([ORIGIN, 1.25 * self.columns()]), self.nearness())
-        under_ball = triad.foot + triad.height * CIRCLE[::4]
+        under_ball = triad.foot + triad.height * FLOOR_CIRCLE[::4]
         return Patch.around(np.vstack([figure, under_ball]), -np.radians(bearing(triad.foot)), 0.09)
 
     def centred_floor(self) -> Patch:
@@ -249,7 +249,7 @@ class ColumnSpace(View3D):
 
     def with_ball(self) -> Floats:
         triad = self.triad()
-        ball = triad.y + triad.height * CIRCLE[::16] @ self.basis()
+        ball = triad.y + triad.height * FLOOR_CIRCLE[::16] @ self.basis()
         return np.vstack([self.on_floor(), ball, triad.foot - 0.22 * triad.height * UPWARDS])
 
     def close_in(self) -> Tween:

@@ -15,7 +15,7 @@ from olsanim.stage.marks import FRONT, SURFACE, Mark
 from olsanim.stage.markup import math
 from olsanim.stage.numerals import steady
 from olsanim.stage.panel import DOWN
-from olsanim.stage.panels.solids import CIRCLE, solid_arrow
+from olsanim.stage.panels.solids import FLOOR_CIRCLE, solid_arrow
 from olsanim.stage.signals import Derived, lerp
 from olsanim.stage.theme import Mix, Role
 
@@ -105,7 +105,7 @@ def contact(space: ColumnSpace, spread: Share) -> list[Mark]:
     return [
         space.dots(foot, "optimum", radius=9, glow=True, z=FRONT + 2),
         space.path(
-            lambda: foot + spread() * reach * CIRCLE, "optimum", width=3, opacity=lambda: 1 - spread()
+            lambda: foot + spread() * reach * FLOOR_CIRCLE, "optimum", width=3, opacity=lambda: 1 - spread()
         ),
     ]
 

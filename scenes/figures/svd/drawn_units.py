@@ -2,17 +2,17 @@
 
 from dataclasses import dataclass, replace
 
+from ols_core.lessons.svd import ResponseUnits
 from ols_core.loss_geometry import LossSlice
-from ols_core.singular import ResponseUnits
 from olsanim.data import Dataset
-from olsanim.stage.markup import plain, short_name
-from olsanim.stage.numerals import number, signed
+from olsanim.stage.kit import number, short_name, signed
+from olsanim.stage.markup import plain
 from olsanim.stage.panels.coefficients import CoefficientSpace, rescaled_name
 
 
 @dataclass(frozen=True)
 class DrawnUnits:
-    """`space` rescales the predictors, and its problem is that of y in the units `response`."""
+    """The units of the predictors, which `space` rescales, and of y. The problem of `space` is in both."""
 
     space: CoefficientSpace
     response: ResponseUnits
@@ -21,34 +21,41 @@ class DrawnUnits:
     def of(cls, data: Dataset) -> "DrawnUnits":
         space = CoefficientSpace.of(data)
         response = ResponseUnits.drawable(space.problem)
-        problem = response.reshape(space.problem)
+        problem = response.problem(space.problem)
         return cls(replace(space, problem=problem, plane=LossSlice.of(problem)), response)
 
     @property
     def as_given(self) -> bool:
-        return self.space.rescaling.changes_nothing and self.response == ResponseUnits(0, 1)
+        return self.space.rescaling.changes_nothing and self.response.changes_nothing
 
     def convert(self, rows: Dataset) -> Dataset:
         if self.as_given:
             return rows
-        x, y = self.space.rescaling.apply(rows.x), self.response.apply(rows.y)
-        first = plain(rescaled_name(rows, self.space.rescaling, 15))
-        return Dataset(x, y, x_names=[first, *rows.x_names[1:]], y_name=self._y_name())
+        x = self.space.rescaling.apply(rows.x)
+        y = self.response.apply(rows.y)
+        first_name = plain(rescaled_name(rows, self.space.rescaling, 15))
+        return Dataset(x, y, x_names=[first_name, *rows.x_names[1:]], y_name=self._y_name())
 
     def _y_name(self) -> str:
-        shift, scale = self.response.shift, self.response.scale
-        name = plain(short_name(self.space.data.y_name, 18)) + f" {signed(-shift, 15)}" * bool(shift)
+        shift = self.response.shift
+        scale = self.response.scale
+        name = plain(short_name(self.space.data.y_name, 18))
+        if shift:
+            name = f"{name} {signed(-shift, 15)}"
         if scale == 1:
             return name
-        name = f"({name})" if shift else name
+        if shift:
+            name = f"({name})"
         return f"{name} / {number(scale)}" if scale > 1 else f"{number(1 / scale)} × {name}"
 
     @property
-    def note(self) -> str:
-        """What was done to the table to make it drawable."""
-        rescaled = "Shifted and scaled to fit, which changes σ." * (not self.as_given)
+    def slice_note(self) -> str:
+        """The footnote for drawing two of many coefficients. It is empty if there are only two."""
         if not self.space.plane.is_slice:
-            return rescaled
-        return (
-            f"The strongest and weakest of {len(self.space.problem.optimum)} directions. {rescaled}".strip()
-        )
+            return ""
+        return f"The strongest and weakest of {len(self.space.problem.optimum)} directions."
+
+    @property
+    def rescaling_note(self) -> str:
+        """The footnote for a change of units. It is empty if there was none."""
+        return "" if self.as_given else "Shifted and scaled to fit, which changes σ."

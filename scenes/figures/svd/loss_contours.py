@@ -1,0 +1,68 @@
+"""The loss contours round the answer, and the two directions that they lie along."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike
+from olsanim.scenes.figures.svd.svd_view import CIRCLE, SvdView
+
+from ols_core.arrays import Floats
+from ols_core.formulas import unit_vectors
+from ols_core.singular import Svd2D
+from olsanim.stage.kit import FRONT, SURFACE, Gap, Mark, Radius, Signal, Width, math
+
+
+class LossContours:
+    """Contours of the loss. The `bold` one is `radius` from ŷ among predictions, and is traced to `angle`.
+
+    The lines along v₁ and v₂ follow `svd`, whose σ₂ may shrink.
+    """
+
+    def __init__(self, view: SvdView, svd: Callable[[], Svd2D], radius: float) -> None:
+        self._view = view
+        self._svd = svd
+        self._radius = radius
+        self._optimum = view.svd.bowl.optimum
+        self.angle = Signal(0.0)
+        self.outline = view.svd.around_answer(radius * CIRCLE)
+
+        inner = np.array([view.svd.around_answer(share * radius * CIRCLE) for share in (1 / 3, 2 / 3)])
+        self.shading = [
+            *(self._band(ring) for ring in (self.outline, *inner)),
+            view.path(lambda: view.at(inner), "surface", width=Width.HAIRLINE, opacity=0.55, z=SURFACE + 1),
+        ]
+        self.answer = view.dots(lambda: view.at(self._optimum), "optimum", radius=Radius.MEDIUM, z=FRONT + 1)
+        self.directions = [*self._direction(0, gap=Gap.WIDE), *self._direction(1, gap=Gap.WIDER)]
+        self.bold = view.path(self._traced, "surface", width=Width.MEDIUM)
+
+    def tracing_point(self) -> Floats:
+        """The coefficients at the end of the bold contour."""
+        return self._on_contour(self.angle())
+
+    def _on_contour(self, angles: ArrayLike) -> Floats:
+        return self._view.svd.around_answer(self._radius * unit_vectors(angles))
+
+    def _traced(self) -> Floats:
+        return self._view.at(self._on_contour(np.linspace(0, self.angle(), 121)))
+
+    def _band(self, ring: Floats) -> Mark:
+        return self._view.area(lambda: self._view.at(ring), "deep", opacity=0.45)
+
+    def _direction(self, index: int, gap: float) -> list[Mark]:
+        """The line through the answer along v₁ or v₂, and its name."""
+        view = self._view
+
+        def ends() -> Floats:
+            far = view.window().size.sum() * self._svd().directions[index]
+            return view.at([self._optimum - far, self._optimum + far])
+
+        def spot() -> Floats:
+            along = self._svd().directions[index]
+            return np.asarray(self._optimum + 0.4 * along / np.max(np.abs(along) / view.window().size))
+
+        def beside_spot() -> Floats:
+            return np.asarray(spot() - self._svd().directions[1 - index])
+
+        line = view.path(ends, "ink", width=Width.HAIRLINE, opacity=0.6, dash="dashed")
+        name = view.tag(f"along {math(f'v_{index + 1}')}", spot, "ink", away_from=beside_spot, gap=gap)
+        return [line, name]

@@ -1,0 +1,196 @@
+"""A circle of steps in the coefficients, carried through the three factors of an SVD."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from olsanim.scenes.figures.svd.tiltable_plane import TiltablePlane
+
+from ols_core.arrays import Floats
+from ols_core.formulas import unit_circle, unit_vectors
+from ols_core.singular import Svd2D
+from olsanim.stage.kit import (
+    DOWN,
+    FRONT,
+    GROUND,
+    LINE,
+    SURFACE,
+    UP,
+    Box,
+    Colour,
+    Gap,
+    Group,
+    Mark,
+    Mix,
+    Radius,
+    Signal,
+    TextSize,
+    Tween,
+    Width,
+    Window,
+    math,
+    steady,
+)
+from olsanim.stage.panel import Points, array
+from olsanim.stage.panels.solids import on_floor, solid_arrow
+from olsanim.stage.signals import Live
+
+CIRCLE = unit_circle(145)
+ORIGIN = np.zeros(2)
+_QUARTER = np.vstack([ORIGIN, unit_vectors(np.linspace(0, np.pi / 2, 37))])
+
+
+def _chords() -> Floats:
+    """Graph paper cut to the unit circle."""
+    across = np.arange(-2, 3) / 3
+    half = np.sqrt(1 - across**2)
+    upright = np.stack([np.column_stack([across, -half]), np.column_stack([across, half])], axis=1)
+    return np.concatenate([upright, upright[..., ::-1]])
+
+
+class SvdView(TiltablePlane):
+    """The plane of coefficients, as far through Vᵀ, Σ and U as `turned`, `stretched` and `laid` say."""
+
+    def __init__(self, parent: Group, box: Box, svd: Svd2D, names: tuple[str, str]) -> None:
+        super().__init__(parent, box, Window.around(CIRCLE, 0.17), names)
+        self.svd = svd
+        self.turned = Signal(0.0)
+        self.stretched = Signal(0.0)
+        self.greyed = Signal(0.0)
+
+        self.rim = self.path(lambda: self.at(CIRCLE), self._disc_colour, width=Width.MEDIUM, z=LINE + 1)
+        self.disc = self._disc()
+        # It runs from v₁ round to v₂, which shows that nothing is mirrored.
+        self.quarter = self.area(lambda: self.at(_QUARTER @ svd.directions), self._disc_colour, opacity=0.26)
+        self.column_space_name = self.label(
+            "column space", self._near_corner, "column", toward=(1, -0.4), gap=Gap.NORMAL
+        )
+
+    def carried(self, points: ArrayLike) -> Floats:
+        """Where coefficients now lie on the paper."""
+        return self.svd.carry(points, turned=self.turned(), stretched=self.stretched())
+
+    def at(self, points: Points) -> Floats:
+        """Where coefficients now lie in space."""
+        return self.on_paper(self.carried(array(points)))
+
+    def heading(self, index: int) -> Floats:
+        """The direction on the paper to which v₁ or v₂ has been turned."""
+        return self.svd.carry(self.svd.directions[index], turned=self.turned(), stretched=0)
+
+    def follow(self, points: ArrayLike, pad: float = 0.1, *, lag: float = 1.0) -> Tween:
+        """Keep these coefficients on the paper. With a `lag` above 1, the zoom follows them in late."""
+
+        def window() -> Window:
+            late = self.svd.carry(points, turned=self.turned(), stretched=1 - (1 - self.stretched()) ** lag)
+            return Window.around([self.carried(points), late], pad)
+
+        return self.cover(window)
+
+    def pointer(self, point: Points, colour: Colour = "fit") -> Mark:
+        return solid_arrow(self, lambda: self.at(ORIGIN), lambda: self.at(point), colour)
+
+    def marker(self, point: Points, colour: Live[Colour] = "fit") -> Mark:
+        return self.dots(lambda: self.at(point), colour, radius=Radius.LARGE, glow=True, z=FRONT + 2)
+
+    def tag(
+        self, markup: str, point: Points, colour: Colour, *, away_from: Points = ORIGIN, gap: float = Gap.WIDE
+    ) -> Mark:
+        """A label that travels with a point of the coefficients."""
+        return self.label(
+            markup,
+            lambda: self.at(point),
+            colour,
+            away_from=lambda: self.at(away_from),
+            gap=gap,
+            size=TextSize.BODY,
+        )
+
+    def target(self, point: Floats) -> Mark:
+        """A ring that stays on the paper, whatever the factors do."""
+        return self.dots(lambda: self.on_paper(point), "optimum", radius=Radius.HUGE, ring=True, z=FRONT + 2)
+
+    def _disc_colour(self) -> Colour:
+        return Mix("fit", "muted", self.greyed())
+
+    def _near_corner(self) -> Floats:
+        window = self.window()
+        return on_floor(window.low + window.size * (0.05, 0.14))
+
+    def _disc(self) -> list[Mark]:
+        chords = _chords()
+        shade: Colour = "background" if self.theme.is_dark else "ink"
+        darkness = 0.75 if self.theme.is_dark else 0.2
+        shadow = self.area(
+            lambda: self.shadow(self.at(CIRCLE)),
+            shade,
+            opacity=lambda: self.floor.opacity() * self.airborne() * darkness,
+            z=GROUND - 1,
+        )
+        fill = self.area(lambda: self.at(CIRCLE), self._disc_colour, opacity=0.14)
+        grid = self.path(
+            lambda: self.at(chords), self._disc_colour, width=Width.HAIRLINE, opacity=0.36, z=SURFACE + 1
+        )
+        return [shadow, fill, grid]
+
+
+class SingularDirection:
+    """The marks of v₁ or v₂ (`index` 0 or 1): its arrow, the axis along it, and its name at each stage."""
+
+    def __init__(self, view: SvdView, index: int) -> None:
+        self._view = view
+        self._index = index
+        self._other = 1 - index
+        vector = view.svd.directions[index]
+        other_vector = view.svd.directions[self._other]
+        subscript = index + 1
+
+        self.arrow = view.pointer(vector, "ink")
+        self.name = view.tag(math(f"v_{subscript}"), vector, "ink")
+        middle = 0.55 * vector
+        self.turned_name = view.tag(
+            math(f"V^⊤ v_{subscript}"), middle, "ink", away_from=middle + other_vector
+        )
+        self.singular_value = self._singular_value_label()
+        self.axis = solid_arrow(
+            view,
+            lambda: view.on_paper(self._edge(-1)),
+            lambda: view.on_paper(self._edge(1)),
+            "ink",
+            width=Width.MEDIUM,
+            z=LINE,
+        )
+        self.along_u = self._axis_name(f"u_{subscript}")
+        self.along_v = self._axis_name(f"v_{subscript}")
+
+    def _singular_value_label(self) -> Mark:
+        view = self._view
+        value = view.svd.values[self._index]
+        on_rim, side = ((0.6, -0.8), DOWN) if self._index == 0 else ((0.0, 1.0), UP)
+        spot = on_rim @ view.svd.directions
+        text = f"{math(f'σ_{self._index + 1}')} = {steady(value, value)}"
+        return view.label(text, lambda: view.at(spot), toward=side, gap=Gap.NORMAL, size=TextSize.BODY)
+
+    def _edge(self, sign: int) -> Floats:
+        """Where the axis all but leaves the paper, forwards or backwards."""
+        window = self._view.window()
+        heading = sign * self._view.heading(self._index)
+        walls = np.where(heading > 0, window.high, window.low)
+        meets_wall = np.abs(heading) > 1e-9
+        return np.asarray(0.98 * heading * np.min(walls[meets_wall] / heading[meets_wall]))
+
+    def _axis_name(self, symbol: str) -> Mark:
+        """On the side where y lies, which leaves the other side for y's component."""
+        view = self._view
+
+        def spot() -> Floats:
+            return 0.91 * self._edge(1)
+
+        def opposite() -> Floats:
+            return np.asarray(spot() - np.copysign(1, view.svd.y[self._other]) * view.heading(self._other))
+
+        return view.label(
+            f"along {math(symbol)}",
+            lambda: view.on_paper(spot()),
+            away_from=lambda: view.on_paper(opposite()),
+            gap=Gap.WIDE,
+            size=TextSize.LABEL,
+        )
