@@ -3,6 +3,7 @@ import pytest
 from random_designs import SEEDS, svd_of, table
 
 from ols_core import Problem, solve_svd
+from ols_core.formulas import residualise
 from ols_core.lessons.svd import ResponseUnits, ShrinkingDesign, SolutionLine, lay_down
 from ols_core.loss_geometry import LossSlice
 from ols_core.singular import Svd2D
@@ -63,3 +64,10 @@ def test_the_line_of_answers_fits_equally_well_and_is_shortest_at_zero(seed):
     assert np.allclose(bowl.loss(points), bowl.minimum)
     assert np.linalg.norm(points, axis=1).argmin() == 1
     assert bowl.loss(answers.worse_fit) > 1.01 * bowl.minimum
+
+
+def test_residualised_noise_leaves_the_fit_alone():
+    design, _ = table(4, predictors=2)
+    noise = np.random.default_rng(0).normal(size=(3, 20))
+    expected = noise.T - design @ np.linalg.lstsq(design, noise.T)[0]
+    assert np.allclose(residualise(design[:, 1:], noise), expected.T)
