@@ -323,7 +323,7 @@ class GaussMarkov(Lesson):
         multiple = number(sampling.t_critical(self.rows.n, self.level))
         self.say(f"Each table can estimate the spread, and give a {percent(self.level)} interval.")
         self.show_formula(f"{tint('fit', 'slope')} ± {multiple} × estimated spread")
-        self.note("Simulated. The intervals assume Gaussian noise; the theorem does not.")
+        self.note("Simulated. Only the intervals need Gaussian noise.")
         self.meanwhile(
             hide(self.arrows, self.their_line, self.end_points, self.their_past_lines).during(0, 0.5),
             show(self.plot).during(0.5, 1),
@@ -361,9 +361,7 @@ class GaussMarkov(Lesson):
         one_band = tint("fit", "one band")
         self.say(f"Likewise, {one_band} bounds the truth, and {tint('data', 'a wider one')} a new point.")
         self.show_formula(self.formula)
-        self.note(
-            f"Simulated. Each band is a {percent(self.level)} interval at each {math('x')}, taken singly."
-        )
+        self.note(f"Simulated. A band is {percent(self.level)} at each {math('x')}, taken singly.")
         self.readouts()
         self.play(
             hide(self.slopes).during(0, 0.3),
@@ -402,7 +400,7 @@ class GaussMarkov(Lesson):
             self.say(f"A fit that {trusts} has {percent(self.saved_by_weighting)} less spread.")
         else:
             self.say(f"A fit that {trusts} gains little or nothing.")
-        self.note("Simulated, with known noise sizes. Larger dots are trusted more.")
+        self.note("Simulated, with known noise. Larger dots count more.")
         self.compare_spreads("weighted fit spread", self.weighted)
         self.slopes.rival_sd.set(self.weighted.sd)
         self.play(
@@ -467,7 +465,7 @@ class GaussMarkov(Lesson):
             f"Keep all five, but allow bias: on a faint slope, {tint('rival', 'ridge')} errs {saved} less."
         )
         self.show_formula("root-mean-square error " + math('= sqrt("bias"^2 + "spread"^2)'))
-        self.note(f"Simulated, with a true slope of only {number(true_slope)}, and the best penalty for it.")
+        self.note(f"Simulated, with true slope {number(true_slope)} and its best penalty.")
         self.readouts(
             Readout("least squares error", self.ours.rms_error, "fit", self.standard_error),
             Readout("ridge error", ridge.rms_error, "rival", self.standard_error),

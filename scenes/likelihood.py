@@ -235,11 +235,11 @@ class Likelihood(Lesson):
         fitted = self.profile.sigma
         self.say("Wider bells blunt the peak and narrower ones sharpen it, but it stays at the same slope.")
         self.show_formula(DENSITY)
-        scaled = "The curve is scaled to its peak."
+        scaled = "Scaled to its peak."
         if self.table.fit.exact:
             self.note(scaled)
         else:
-            self.note(scaled, f"The likeliest {SIGMA} is {number(fitted)}, the residuals’ root mean square.")
+            self.note(scaled, f"The likeliest {SIGMA} is {number(fitted)}, the RMS residual.")
         self.readouts(self.slope_readout, Readout(SIGMA, sigma, like=fitted))
         self.play(self.density.logged.to(0.0), run_time=Duration.MEDIUM)
         self.play(sigma.through(1.7 * fitted, 0.6 * fitted, fitted), run_time=Duration.LONGER)
@@ -251,7 +251,7 @@ class Likelihood(Lesson):
         self.say(f"Now suppose {tint('rival', 'Laplace noise')}, which has a sharp point.")
         self.show_formula(math("p(residual(e)) ∝ b^(-1) exp(-abs(residual(e)) slash b)"))
         self.note(
-            f"Its spread is the same: {math('b = σ slash sqrt(2)')}.",
+            f"Same spread: {math('b = σ slash sqrt(2)')}.",
             self.rows_used_note(len(self.profile.sample_y)),
         )
         self.readouts(self.slope_readout)

@@ -3,11 +3,12 @@ import pytest
 from awkward_tables import X, Y
 from numpy.testing import assert_allclose
 from olsanim.scenes.figures.gauss_markov.weights import ProductsFigure
-from rehearsal import captions, drawn_dots, drawn_lines, rehearse, said, watch
+from rehearsal import captions, drawn_dots, drawn_lines, faults, rehearse, said, watch
 from scipy import stats
 
 from olsanim.data import Dataset
 from olsanim.errors import UserError
+from olsanim.stage.theme import TextSize
 
 
 def test_the_line_is_the_refit_of_the_dots_and_lands_in_the_cloud():
@@ -112,3 +113,12 @@ def test_captions_follow_the_data(data, phrases):
 def test_bad_settings_are_refused(setting):
     with pytest.raises(UserError, match=f"setting {next(iter(setting))} must be"):
         rehearse("gauss_markov", settings=setting)
+
+
+def test_footnotes_fit_beside_those_for_a_sample_and_a_first_predictor():
+    columns = np.random.default_rng(0).normal(size=(5000, 3))
+    data = Dataset(columns[:, :2], columns.sum(axis=1), x_names=["household income", "age"])
+    recording = rehearse("gauss_markov", data)
+    for beat, still in zip(recording.manifest.beats, recording.stills, strict=True):
+        assert "Only household income is used." in " ".join(beat.screen_text)
+        assert faults(still, smallest=TextSize.SMALL) == []

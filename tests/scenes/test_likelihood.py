@@ -3,12 +3,13 @@ import pytest
 from numpy.testing import assert_allclose
 from olsanim.scenes.figures.likelihood.product import ProductPlot
 from plot_units import in_units
-from rehearsal import drawn_dots, drawn_lines, rehearse, said, watch
+from rehearsal import drawn_dots, drawn_lines, faults, rehearse, said, watch
 from scipy import stats
 from sklearn.linear_model import QuantileRegressor, Ridge
 
 from olsanim.data import Dataset
 from olsanim.errors import UserError
+from olsanim.stage.theme import TextSize
 
 DATA = Dataset.builtin("line")
 X, Y = DATA.x[:, 0], DATA.y
@@ -170,3 +171,12 @@ def test_a_rare_value_of_x_still_gives_every_row_its_say():
 def test_an_undrawable_prior_is_refused(spread):
     with pytest.raises(UserError, match="prior_sd"):
         rehearse("likelihood", settings={"prior_sd": spread})
+
+
+def test_footnotes_fit_beside_those_for_a_sample_and_a_first_predictor():
+    columns = np.random.default_rng(0).normal(size=(5000, 3))
+    data = Dataset(columns[:, :2], columns.sum(axis=1), x_names=["household income", "age"])
+    recording = rehearse("likelihood", data)
+    for beat, still in zip(recording.manifest.beats, recording.stills, strict=True):
+        assert "Only household income is used." in " ".join(beat.screen_text)
+        assert faults(still, smallest=TextSize.SMALL) == []

@@ -31,7 +31,10 @@ class Quartet(Group):
     def __init__(self, parent: Group, box: Box) -> None:
         super().__init__(parent)
         self.corner, top_right, bottom_left, bottom_right = box.grid(2, 2)
-        self.first = AnscombePlot(self, box, "anscombe1", name="a noisy line").shown()
+        # In a taller plot the squares would cover one another, and the bar of their area.
+        spare = max(0.0, box.height - 0.7 * box.width)
+        alone = box.trim(top=spare / 2, bottom=spare / 2)
+        self.first = AnscombePlot(self, alone, "anscombe1", name="a noisy line").shown()
         self.first.tilt.set(0.0)
         self.first.zoom((3, 16), (3.5, 11.5)).finish()
         curve = AnscombePlot(self, top_right, "anscombe2", name="a curve")

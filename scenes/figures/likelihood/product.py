@@ -49,7 +49,9 @@ class ProductPlot(Plot):
         self.logged = Signal(0.0)
         margin = max(0.7 * abs(likelihood.slope), 3.5 * likelihood.sd)
         across = Axis(SLOPE_AXIS, min(0, likelihood.slope) - margin, max(0, likelihood.slope) + margin)
-        up = Axis(self._title, -0.15, 1.22, "none")
+        # A short panel needs a larger share of its height for the names above the peaks.
+        headroom = 5.5 * parent.theme.scaled(TextSize.LABEL) / box.height
+        up = Axis(self._title, -0.15, 1 + headroom, "none")
         super().__init__(parent, box, across, up)
         self.line((0, 0), "muted", width=Width.HAIRLINE, z=LINE).shown()
 
