@@ -346,7 +346,7 @@ class Conditioning(Lesson):
 
         self.say(verdict(self.trial()))
         if self.trial().trips_svd_cutoff:
-            self.note(self.first_predictor_note(), "An SVD’s default cutoff can drop a direction here.")
+            self.note(self.first_predictor_note(), "The SVD’s usual cutoff drops a direction.")
         self.play(draw(solved.normal_line), run_time=Duration.LONG)
 
     @beat

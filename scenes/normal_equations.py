@@ -92,7 +92,6 @@ class NormalEquations(Lesson):
             "residual",
             like=self.model.y_spread**2 / 10,
         )
-        self.standing_note(self.first_predictor_note())
 
     def _choose_boxes(self) -> None:
         layout = self.layout
@@ -178,15 +177,15 @@ class NormalEquations(Lesson):
         return [written(value, 4) for value in without_rounding_error(line, self.model)]
 
     def _x_note(self) -> str:
-        """The footnote that says what x is, if the table's column had to be shifted."""
+        """The footnote that says what x is, unless it is the table's only predictor, unchanged."""
         name = self.table.x_names[0]
-        return "" if name == self.data.x_names[0] else f"{X} is {name}."
+        return self.first_predictor_note() if name == self.data.x_names[0] else f"{X} is {name}."
 
     def _hinge_note(self) -> str:
         """The same, while x is measured from the hinge."""
         if not self.model.hinge:
             return self._x_note()
-        return f"Here {X} stands for {short_name(self.table.x_names[0], 26)} {signed(-self.model.hinge, 12)}."
+        return f"{X} stands for {short_name(self.table.x_names[0], 26)} {signed(-self.model.hinge, 12)}."
 
     @beat
     def design_matrix(self) -> None:
@@ -196,7 +195,7 @@ class NormalEquations(Lesson):
         box = self.matrices_box
         lines = self.example_lines
         self.say("Is there a formula that turns a table into its best line?")
-        self.note(self._x_note())
+        self.note(self.first_predictor_note(), self._x_note())
         self.play(matrices.arrange(matrices.as_table, box), draw(plot.points), run_time=Duration.LONG)
 
         self.say(f"With a slope alone, the {tint('fit', 'line')} is pinned to the origin.")
@@ -320,8 +319,13 @@ class NormalEquations(Lesson):
         self.say(f"Now see all the residuals as one arrow, {E}.")
         self.note(f"A 3D slice of {self.table.n:,} dimensions.", self._hinge_note())
         self.show_formula(DOT_PRODUCTS)
-        arrive = show(view) & self.line.to(view.leaning_line) & self.plot.box.to(self.side)
-        self.play(hide(self.derivatives).during(0, 0.35), arrive.during(0.35, 1), run_time=Duration.SHORT)
+        lean = self.line.to(view.leaning_line) & self.plot.box.to(self.side)
+        self.play(
+            hide(self.derivatives).during(0, 0.25),
+            lean.during(0.25, 0.7),
+            show(view).during(0.65, 1),
+            run_time=Duration.MEDIUM,
+        )
 
         self.say(f"With no force or torque, {E} is perpendicular, or normal, to both columns.")
         self.play(self.line.to(self.model.optimum), self.flourish(view.turn(-20)), run_time=Duration.LONG)

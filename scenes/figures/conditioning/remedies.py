@@ -68,5 +68,5 @@ class RemedyCard(Board):
 
         beside = square._replace(left=square.right + Gap.WIDER, right=box.right - Gap.WIDE)
         above, below = beside.rows(0.42, 0.58, gap=Gap.TIGHT)
-        Text(self, remedy.cause, above, anchor=(0, 1), size=TextSize.BODY, colour="muted").shown()
-        Text(self, remedy.cure, below, anchor=(0, 0), size=TextSize.LARGE).shown()
+        Text(self, remedy.cause, above, anchor=(0, 1), size=TextSize.LABEL, colour="muted").shown()
+        Text(self, remedy.cure, below, anchor=(0, 0), size=TextSize.BODY).shown()

@@ -71,7 +71,8 @@ class CoefficientMap(Plot):
         self.tracks = {load: self._track(load) for load in Load}
         self.dots(line, "fit", radius=Radius.LARGE, glow=True, z=FRONT).shown()
         self.crossing_text = Signal("lowest loss")
-        self.crossing_ring = self.dots(start.optimum, "optimum", radius=Radius.HUGE, ring=True, z=FRONT)
+        round_the_glow = 2 * Radius.LARGE
+        self.crossing_ring = self.dots(start.optimum, "optimum", radius=round_the_glow, ring=True, z=FRONT)
         self.crossing_name = self.label(
             self.crossing_text,
             start.optimum,

@@ -176,7 +176,8 @@ class Multiplication:
         self._column_band = Signal(left_column)
         corner = Box(top_row.left, left_column.top, left_column.left - Gap.WIDE, top_row.top)
         corner = corner.moved(-Gap.WIDE, -Gap.WIDE)
-        self._written_out = Text(parent, self._sum_text(0, 0), corner, size=TextSize.LARGE)
+        size = TextSize.LARGE if display.size_for(box, *lines) > TextSize.BODY else TextSize.BODY
+        self._written_out = Text(parent, self._sum_text(0, 0), corner, size=size)
         self.pointer = [
             band(parent, self._row_band, "fit"),
             band(parent, self._column_band, "fit"),
