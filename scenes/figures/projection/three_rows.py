@@ -1,157 +1,192 @@
 """The data plots of a table that opens with three rows and takes in the rest."""
 
 import numpy as np
+from olsanim.scenes.figures.projection.ruler import Ruler
 
 from ols_core.arrays import Floats
-from ols_core.projection import GrowingTable
+from ols_core.formulas import predict
+from ols_core.lessons.projection import GrowingTable
 from olsanim.data import Dataset
-from olsanim.stage.geometry import Box
-from olsanim.stage.marks import DOT, FRONT, LINE, Group, Mark
-from olsanim.stage.markup import plain, short_name
-from olsanim.stage.numerals import signed
-from olsanim.stage.panel import RIGHT, Panel, Points, array
+from olsanim.stage.kit import (
+    DOT,
+    LINE,
+    RIGHT,
+    Axis,
+    Box,
+    Derived,
+    Gap,
+    Group,
+    Mark,
+    Plot,
+    Radius,
+    Signal,
+    TextSize,
+    Tween,
+    Width,
+    Window,
+    lerp,
+    math,
+    short_name,
+    signed,
+    span,
+)
+from olsanim.stage.markup import plain
+from olsanim.stage.panel import Points, array
 from olsanim.stage.panels.data import MOST_RESIDUALS, DataPlot, dot_radius, x_axis, y_axis
-from olsanim.stage.panels.ruler import Ruler
-from olsanim.stage.plot import Plot, Window
-from olsanim.stage.shapes import Shape, Strokes
-from olsanim.stage.signals import Derived, Signal, Tween, lerp
-from olsanim.stage.theme import Role
-from olsanim.stage.ticks import Axis, span
 
-LETTERS = "ABC"  # the three opening rows
+LETTERS = "ABC"  # of the three opening rows
+RESIDUAL_NAMES = [math(f"e_{letter}") for letter in LETTERS]
+_OPENING = slice(len(LETTERS))
+_LATER = slice(len(LETTERS), None)
+_SECONDS_A_DAY = 86400
 
 
 class ThreeRowsPlot(Plot):
-    """In the user's units. `beta` is measured from the table's origin, and so are the ticks of `ruler`."""
+    """The listed rows of a growing table, of which `joined` take part, with the line of `beta`.
 
-    def __init__(self, parent: Group, box: Box, rows: Dataset, table: GrowingTable, beta: Points) -> None:
+    The marks are in the user's units. `beta` is measured from the table's origin, and so is `ruler`.
+    """
+
+    y_shift = 0.0  # what has been taken from y in the marks’ coordinates
+
+    def __init__(self, parent: Group, box: Box, rows: Dataset, table: GrowingTable, *, beta: Points) -> None:
         super().__init__(parent, box, x_axis(rows), y_axis(rows))
-        self.table, self.rows, (left, base) = table, rows, table.origin
-        self.joined, self.lifted = Signal(3.0), Signal(1.0)
-        x_name, y_name = (
-            new or axis.label
-            for new, axis in zip(self.shifted_names(), (self.x_axis, self.y_axis), strict=True)
+        self.table = table
+        self.rows = rows
+        self.joined = Signal(3.0)
+        self.lifted = Signal(1.0)
+        self._beta = beta
+        self._x_origin, self._y_origin = table.origin
+        self._x = self._x_origin + table.x
+        self._points = Derived(
+            lambda: np.column_stack([self._x, self._y_origin + table.heights(self.lifted())])
         )
-        across = Axis(x_name, 0, 1) if left else self.x_axis
-        self.ruler = Ruler(
-            self, across, Axis(y_name, 0, 1), lambda seen: Window(*(seen - table.origin.repeat(2)))
+        self._weights = Derived(lambda: table.weights(self.joined()))
+        self.residual_ends = Derived(lambda: np.stack([self._on_line(self._x), self._points()], axis=1))
+
+        self.ruler = self._ruler()
+        self._add_dots()
+        self._add_row_axes()
+        self._add_line()
+
+    def _ruler(self) -> Ruler:
+        # A shifted date is a count of days, and no longer a date.
+        across = Axis(self.shifted_x_name, 0, 1) if self._x_origin else self.x_axis
+        up = Axis(self.shifted_y_name or self.y_axis.label, 0, 1)
+        return Ruler(self, across, up, lambda window: Window(*(window - self.table.origin.repeat(2))))
+
+    def _add_dots(self) -> None:
+        others, first_of_ties = np.unique(self._points()[_LATER], axis=0, return_index=True)
+        self._usual_radius = dot_radius(len(others) + len(LETTERS))
+        self._opening_radius = Signal[float](Radius.LARGE)
+
+        def joined_radii() -> Floats:
+            return np.asarray(self._usual_radius * self._weights()[_LATER][first_of_ties])
+
+        self.others = self.dots(others, radius=self._usual_radius, z=LINE - 1)
+        self.newcomers = self.dots(others, radius=joined_radii, z=LINE - 1)
+        self.three = self.dots(lambda: self._points()[_OPENING], radius=self._opening_radius, z=DOT + 3)
+
+    def _add_row_axes(self) -> None:
+        self._feet = np.column_stack([self._x[_OPENING], np.full(len(LETTERS), self._y_origin)])
+        self.height_ends = np.stack([self._feet, self._points()[_OPENING]], axis=1)
+        self.row_axes = Derived(lambda: np.stack([self._feet, self._axis_tops()], axis=1))
+        self.row_lines = self.path(self.row_axes, "muted", width=Width.HAIRLINE, opacity=0.6, z=LINE - 2)
+        self.row_names = [self._row_name(row) for row in range(len(LETTERS))]
+        self.heights = self.path(self.height_ends, "data", width=Width.THICK, opacity=0.85)
+
+    def _add_line(self) -> None:
+        evenly = slice(len(LETTERS), None, len(self._x) // MOST_RESIDUALS + 1)
+
+        def joined_residuals() -> Floats:
+            return np.asarray(self.residual_ends()[evenly][self._weights()[evenly] > 0.5])
+
+        self.model = self.path(lambda: self._on_line(self.x_range()), "fit", width=Width.THICK, z=DOT + 1)
+        self.predictions = self.dots(lambda: self._on_line(self._x[_OPENING]), "fit", z=DOT + 2)
+        self.residuals = self.path(
+            self.opening_residuals,
+            "residual",
+            width=lambda: self._opening_radius() * Width.THICK / Radius.LARGE,
         )
-        x = left + table.listed[:, 1]
+        self.residual_names = [self._residual_name(row) for row in range(len(LETTERS))]
+        self.later_residuals = self.path(joined_residuals, "residual", width=Width.THIN, opacity=0.8)
+        self.all_residuals = [self.residuals, self.later_residuals]
 
-        def on_line(xs: Floats) -> Floats:
-            return np.column_stack([xs, base + array(beta)[0] + array(beta)[1] * (xs - left)])
+    def _on_line(self, xs: Floats) -> Floats:
+        return np.column_stack([xs, self._y_origin + predict(array(self._beta), xs - self._x_origin)])
 
-        spots = Derived(lambda: np.column_stack([x, base + table.heights(self.lifted())]))
-        weights = Derived(lambda: table.weights(self.joined()))
-        self.stems = np.stack([np.column_stack([x[:3], np.full(3, base)]), spots()[:3]], axis=1)
-        self.gaps = Derived(lambda: np.stack([on_line(x), spots()], axis=1))
-        others, first = np.unique(spots()[3:], axis=0, return_index=True)
-        self.size, radius = Signal(11.0), dot_radius(len(others) + 3)
-        self._radius, some = radius, slice(3, None, len(x) // MOST_RESIDUALS + 1)
+    def opening_residuals(self) -> Floats:
+        return np.asarray(self.residual_ends()[_OPENING])
 
-        self.others = self.dots(others, radius=radius, z=LINE - 1)
-        self.newcomers = self.dots(others, radius=lambda: radius * weights()[3:][first], z=LINE - 1)
-        self.three = self.dots(lambda: spots()[:3], radius=self.size, z=DOT + 3)
-        self.row_axes = Derived(lambda: np.stack([self.stems[:, 0], self._tops()], axis=1))
-        self.rails = self.path(self.row_axes, "muted", width=1.6, opacity=0.6, z=LINE - 2)
-        self.names = [self._name(index, name) for index, name in enumerate(LETTERS)]
-        self.heights = self.path(self.stems, "data", width=5, opacity=0.85)
-        self.model = self.path(lambda: on_line(self.x_range()), "fit", width=5, z=DOT + 1)
-        self.predictions = self.dots(lambda: on_line(x[:3]), "fit", radius=8, z=DOT + 2)
-        self.residuals = self.path(lambda: self.gaps()[:3], "residual", width=lambda: self.size() / 2.2)
-        self.more_residuals = self.path(
-            lambda: self.gaps()[some][weights()[some] > 0.5], "residual", width=2, opacity=0.8
-        )
-
-    def _tops(self) -> Floats:
+    def _axis_tops(self) -> Floats:
         window = self.window()
-        return np.column_stack([self.stems[:, 0, 0], np.full(3, lerp(window.y_low, window.y_high, 0.88))])
+        top = lerp(window.y_low, window.y_high, 0.88)
+        return np.column_stack([self._x[_OPENING], np.full(len(LETTERS), top)])
 
-    def _name(self, index: int, name: str) -> Mark:
-        return self.label(name, lambda: self._tops()[index], "ink", gap=6, size=32)
+    def _row_name(self, row: int) -> Mark:
+        return self.label(LETTERS[row], lambda: self._axis_tops()[row], "ink", gap=Gap.TIGHT)
 
-    def name_residuals(self, names: list[str]) -> list[Mark]:
-        def name(index: int) -> Mark:
-            return self.label(
-                names[index], lambda: self.gaps()[index].mean(axis=0), "residual", toward=RIGHT, size=34
-            )
+    def _residual_name(self, row: int) -> Mark:
+        def middle() -> Floats:
+            return np.asarray(self.residual_ends()[row].mean(axis=0))
 
-        return [name(index) for index in range(3)]
+        return self.label(RESIDUAL_NAMES[row], middle, "residual", toward=RIGHT, size=TextSize.LABEL)
 
     def close_up(self) -> Tween:
         """Zoom to the three rows, standing on the level that y is measured from."""
-        base, triad = self.table.origin[1], self.table.triad()
-        highest_trial = base + (self.table.axes @ triad.foot).max() + 0.7 * triad.height
-        low, high = span([*self.stems[..., 1].ravel(), highest_trial], 0.22)
-        return self.zoom(
-            span(self.stems[..., 0], 0.25), (base if self.stems[..., 1].min() >= base else low, high)
-        )
+        vectors = self.table.vectors()
+        heights = self.table.opening_y
+        highest_trial = (self.table.axes @ vectors.fitted).max() + 0.7 * vectors.residual_length
+        low, high = span(self._y_origin + np.array([0, *heights, highest_trial]), 0.22)
+        if heights.min() >= 0:
+            low = self._y_origin
+        return self.zoom(span(self._x[_OPENING], 0.25), (low, high))
 
     def pull_back(self) -> Tween:
-        return self.zoom() & self.size.to(self._radius)
+        return self.zoom() & self._opening_radius.to(self._usual_radius)
 
-    def flight(
-        self, lines: Points, view: Panel, landing: Points, flown: Points, colour: Role, width: float = 4
-    ) -> Mark:
-        """Copies of three `lines` that fly to lie in another panel, each as its share `flown` goes to 1."""
+    @property
+    def shifted_x_name(self) -> str:
+        """Such as speed − 10. It is empty if x is measured from zero."""
+        if self._x_origin and self.rows.x_is_date[0]:
+            start = np.datetime64(round(_SECONDS_A_DAY * self._x_origin), "s")
+            return f"days from {str(start).removesuffix('T00:00:00').replace('T', ' ')}"
+        return _shifted_name(self.rows.x_names[0], self._x_origin)
 
-        def build(_: Mark) -> list[Shape]:
-            shares = np.clip(array(flown), 0, 1)
-            eased = (shares**2 * (3 - 2 * shares))[:, None, None]
-            flying = (1 - eased) * self.to_screen(array(lines)) + eased * view.to_screen(array(landing))
-            in_air = flying[(shares > 0) & (shares < 1)]
-            shapes = view.strokes(array(landing)[shares == 1], colour, width) if shares.max() == 1 else []
-            return [*shapes, Strokes(in_air, self.theme.rgba(colour), width)] if len(in_air) else shapes
-
-        return Mark(view, build, z=FRONT - 1)
-
-    def shifted_names(self) -> tuple[str, str]:
-        """Such as speed − 10; empty for a column that is measured from zero."""
-        rows, (left, base) = self.rows, self.table.origin
-        x, y = (
-            f"{short_name(rows.x_names[0], 18)} {signed(-left, 13)}",
-            f"{short_name(rows.y_name, 18)} {signed(-base, 13)}",
-        )
-        if rows.x_is_date[0]:
-            start = str(np.datetime64(round(86400 * left), "s")).removesuffix("T00:00:00").replace("T", " ")
-            x = f"days from {start}"
-        return x * bool(left), y * bool(base)
+    @property
+    def shifted_y_name(self) -> str:
+        return _shifted_name(self.rows.y_name, self._y_origin)
 
     @property
     def origin_note(self) -> str:
-        """The small print that owns up to the shifts."""
-        shifted = " and ".join(filter(None, self.shifted_names()))
-        return shifted and f"To open up the angles, this lesson uses {shifted} throughout."
+        """The footnote for shifting the columns. It is empty if neither is shifted."""
+        x = self.shifted_x_name
+        y = self.shifted_y_name
+        if x and y:
+            return f"To open up the angles, this lesson uses {x} and {y} throughout."
+        if x or y:
+            return f"To open up the angles, this lesson uses {x or y} throughout."
+        return ""
+
+
+def _shifted_name(name: str, origin: float) -> str:
+    return f"{short_name(name, 18)} {signed(-origin, 13)}" if origin else ""
 
 
 class PredictionsPlot(DataPlot):
     """With several predictors: y against its predictions, both measured from the level that `three` uses."""
 
-    def __init__(self, parent: Group, three: ThreeRowsPlot, coefficients: Floats) -> None:
-        rows, base = three.rows, three.table.origin[1]
-        self.base = base
-        shifted = Dataset(rows.x, rows.y - base, y_name=plain(three.shifted_names()[1]) or rows.y_name)
-        beta = coefficients - base * np.eye(len(coefficients))[0]
-        super().__init__(parent, three.box(), shifted, beta)
-        predicted = self.predict(beta, rows.x)
-        self.residual_ends = np.stack(
-            [np.column_stack([predicted, y]) for y in (predicted, shifted.y)], axis=1
-        )
+    def __init__(self, parent: Group, box: Box, three: ThreeRowsPlot, coefficients: Floats) -> None:
+        rows = three.rows
+        _, self.y_shift = three.table.origin
+        shifted = Dataset(rows.x, rows.y - self.y_shift, y_name=plain(three.shifted_y_name) or rows.y_name)
+        self._beta = coefficients.copy()
+        self._beta[0] -= self.y_shift
+        super().__init__(parent, box, shifted, self._beta)
         self.with_model()
+        self.all_residuals = [self.residuals]
 
-
-def from_the_mean(plot: ThreeRowsPlot | PredictionsPlot, mean: float) -> list[list[Mark]]:
-    """The line at y's mean, and then the bars of the total, the explained part and the residual."""
-    if isinstance(plot, PredictionsPlot):
-        gaps, level, residuals = plot.residual_ends, mean - plot.base, [plot.residuals]
-    else:
-        gaps, level, residuals = plot.gaps(), mean, [plot.residuals, plot.more_residuals]
-    predicted, observed = gaps[:: len(gaps) // MOST_RESIDUALS + 1].swapaxes(0, 1)
-    feet = predicted * (1, 0) + (0, level)
-    name = plot.label("mean", lambda: (plot.x_range()[0], level), "column", toward=(1, -1))
-    return [
-        [plot.line((level, 0), "column", width=3.5, dash="dashed"), name],
-        [plot.segments(feet, observed, "data", width=2.5)],
-        [plot.segments(feet, predicted, "fit", width=2.5)],
-        residuals,
-    ]
+    def residual_ends(self) -> Floats:
+        predicted = self.predict(self._beta, self.rows.x)
+        on_line = np.column_stack([predicted, predicted])
+        return np.stack([on_line, np.column_stack([predicted, self.rows.y])], axis=1)

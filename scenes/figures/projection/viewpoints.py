@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from ols_core.arrays import Floats
-from ols_core.projection import Triad
+from ols_core.projection import ProjectionFrame
 from olsanim.stage.geometry import unit
 
 _ELEVATIONS = {30.0: 1.0, 22.0: 0.45, 38.0: 0.4}  # and how much each is liked
@@ -27,22 +27,24 @@ def clearance(views: Floats, vectors: Floats) -> Floats:
     return np.asarray(np.clip(apart / _APART, 0.02, 1).prod(axis=1) * _least_seen(views, vectors))
 
 
-def side_view(triad: Triad) -> tuple[float, float]:
+def side_view(vectors: ProjectionFrame) -> tuple[float, float]:
     """The clearest azimuth and elevation with the plane as the floor and ŷ running to the right."""
-    azimuths = bearing(triad.foot) + np.arange(-24.0, -9, 2)
-    arrows = np.vstack([triad.columns, triad.foot, triad.y])
-    merits = np.array([like * clearance(_orbit(azimuths, up), arrows) for up, like in _ELEVATIONS.items()])
-    row, column = divmod(int(merits.argmax()), len(azimuths))
+    azimuths = bearing(vectors.fitted) + np.arange(-24.0, -9, 2)
+    arrows = np.vstack([vectors.columns, vectors.fitted, vectors.y])
+    merits = [liking * clearance(_orbit(azimuths, up), arrows) for up, liking in _ELEVATIONS.items()]
+    row, column = divmod(int(np.argmax(merits)), len(azimuths))
     return float(azimuths[column]), list(_ELEVATIONS)[row]
 
 
 def upright_view(axes: Floats, arrows: Floats, later: Floats) -> Floats:
     """The clearest basis with one of `axes` upright, the plane's top in sight, and not far from `later`."""
-    frames = [np.array([one, np.cross(up, one), up]) for up, one in zip(axes, axes[[1, 2, 0]], strict=True)]
+    next_axes = np.roll(axes, -1, axis=0)
+    frames = [np.array([one, np.cross(up, one), up]) for up, one in zip(axes, next_axes, strict=True)]
     views = np.concatenate([_orbit(np.arange(0.0, 360, 3), 20) @ frame for frame in frames])
-    merit = clearance(views, np.vstack([axes, arrows])) * _least_seen(views, arrows) ** 2
-    merit *= np.clip(views[:, 2, 2] / 0.35, 0.01, 1) * (2 + (views * later).sum(axis=(1, 2)))
-    return np.asarray(views[merit.argmax()])
+    clear = clearance(views, np.vstack([axes, arrows])) * _least_seen(views, arrows) ** 2
+    from_above = np.clip(views[:, 2, 2] / 0.35, 0.01, 1)
+    near_later = 2 + (views * later).sum(axis=(1, 2))
+    return np.asarray(views[np.argmax(clear * from_above * near_later)])
 
 
 def _orbit(azimuths: Floats, elevation: float) -> Floats:
@@ -51,4 +53,5 @@ def _orbit(azimuths: Floats, elevation: float) -> Floats:
 
 
 def _least_seen(views: Floats, vectors: Floats) -> Floats:
+    """For each camera basis, the share of its length that the most foreshortened vector keeps."""
     return np.asarray(np.linalg.norm(views[:, :2] @ unit(vectors).T, axis=1).min(axis=1))

@@ -2,15 +2,11 @@
 
 from collections.abc import Callable
 
-from olsanim.stage.geometry import Box
-from olsanim.stage.marks import hide, show
-from olsanim.stage.plot import Plot, Window
-from olsanim.stage.signals import Derived, Tween
-from olsanim.stage.ticks import Axis
+from olsanim.stage.kit import Axis, Box, Derived, Plot, Tween, Window, hide, show
 
 
 class Ruler(Plot):
-    """Lies over `plot`, and ticks the window that `convert` makes of the plot's own."""
+    """Axes that lie over `plot`, and tick the window that `convert` makes of the plot's own."""
 
     def __init__(self, plot: Plot, x: Axis, y: Axis, convert: Callable[[Window], Window]) -> None:
         self._plot = plot

@@ -1,0 +1,54 @@
+"""The coefficients of lines to try, chosen by where their predictions lie in the column space."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from olsanim.scenes.figures.projection.column_space import ColumnSpace
+from olsanim.scenes.figures.projection.viewpoints import bearing, clearance
+
+from ols_core.arrays import Floats
+from ols_core.formulas import unit_vectors
+from olsanim.stage.kit import Width
+from olsanim.stage.panels.solids import on_floor
+
+
+class Spiral:
+    """A way out from the origin, which keeps pace with the floor as that is drawn."""
+
+    def __init__(self, space: ColumnSpace) -> None:
+        self._space = space
+        self.trail = space.path(
+            lambda: self._points(np.linspace(0, space.slab.drawn(), 120)),
+            "fit",
+            width=Width.THIN,
+            opacity=0.6,
+        )
+
+    def coefficients(self) -> Floats:
+        """Of the end of the trail."""
+        return self._space.vectors().coefficients_at(self._points(self._space.slab.drawn()))
+
+    def _points(self, shares: ArrayLike) -> Floats:
+        share = np.asarray(shares)
+        circling = self._space.floor().at(0.5 + 0.4 * unit_vectors(3.6 * np.pi * (share - 1)))
+        return np.asarray(share[..., None] * circling)
+
+
+def beside_fit(space: ColumnSpace, degrees: float) -> Floats:
+    """The coefficients of a point as far from ŷ as y is. At 0 degrees it lies straight on from ŷ."""
+    vectors = space.vectors()
+    direction = on_floor(unit_vectors(np.radians(degrees - bearing(vectors.fitted))))
+    return vectors.coefficients_at(vectors.fitted + vectors.residual_length * direction)
+
+
+def clearest_wrong_line(space: ColumnSpace) -> Floats:
+    """One whose arrow and three residuals can all be told apart in the home view."""
+    vectors = space.vectors()
+    view = space.home_basis
+
+    def merit(beta: Floats) -> float:
+        tip = vectors.predictions(beta)
+        shortest_residual = np.linalg.norm(vectors.components(tip, space.axes) @ view[:2].T, axis=1).min()
+        (clear,) = clearance(view[None], np.vstack([vectors.columns, vectors.fitted, tip]))
+        return float(shortest_residual * clear**1.5)
+
+    return max((beside_fit(space, degrees) for degrees in range(-40, 41, 5)), key=merit)
