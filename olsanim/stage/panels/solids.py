@@ -28,7 +28,7 @@ def on_floor(points: ArrayLike) -> Floats:
 
 def under(points: ArrayLike) -> Floats:
     """The points of the floor straight below these."""
-    return np.asarray(points, dtype=float) * (1, 1, 0)
+    return np.asarray(np.multiply(points, (1.0, 1.0, 0.0)))
 
 
 _CIRCLE = unit_circle(65)

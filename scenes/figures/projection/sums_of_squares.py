@@ -83,7 +83,7 @@ class Square:
         now = Derived(lambda: lerp(np.array([start, end, end, start]), corners, self._grown()))
 
         def free_sides() -> Floats:
-            return np.roll(now(), -1, axis=0)
+            return np.asarray(np.roll(now(), -1, axis=0))
 
         def middle() -> Floats:
             return np.asarray(now().mean(axis=0))

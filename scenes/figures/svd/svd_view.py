@@ -106,7 +106,8 @@ class SvdView(TiltablePlane):
 
     def target(self, point: Floats) -> Mark:
         """A ring that stays on the paper, whatever the factors do."""
-        return self.dots(lambda: self.on_paper(point), "optimum", radius=Radius.HUGE, ring=True, z=FRONT + 2)
+        radius = Radius.HUGE + Gap.TIGHT  # clear of a marker’s glow
+        return self.dots(lambda: self.on_paper(point), "optimum", radius=radius, ring=True, z=FRONT + 2)
 
     def _disc_colour(self) -> Colour:
         return Mix("fit", "muted", self.greyed())

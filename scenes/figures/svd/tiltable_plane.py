@@ -222,7 +222,7 @@ class TiltablePlane(View3D):
         across, up = self._ticks()
         window = self.window()
 
-        def label(text: str, place: ArrayLike, offset: ArrayLike, anchor: Anchor) -> TextShape:
+        def label(text: str, place: ArrayLike, offset: tuple[float, float], anchor: Anchor) -> TextShape:
             spot = self._paper_to_screen(place) + offset
             return words(text, self.theme, tuple(spot), anchor=anchor)
 
