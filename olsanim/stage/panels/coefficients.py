@@ -10,7 +10,7 @@ from ols_core.arrays import Floats
 from ols_core.loss_geometry import LossSlice
 from ols_core.rescaling import Rescaling
 from olsanim.data import Dataset
-from olsanim.stage.markup import math, short_name, tint
+from olsanim.stage.markup import math, short_name
 from olsanim.stage.numerals import number, signed
 from olsanim.stage.readouts import Readout
 
@@ -38,19 +38,6 @@ class CoefficientSpace:
         if self.plane.is_slice:
             return "flattest direction", "steepest direction"
         return f"intercept {math('β_0')}", f"slope {math('β_1')}"
-
-    @property
-    def model(self) -> str:
-        """The formula that the drawn coefficients belong to."""
-        if self.plane.is_slice:
-            return math("fit(hat(y)) = column(X) fit(β)")
-        line = "fit(hat(y)) = fit(β_0) + fit(β_1)"
-        if self.rescaling.changes_nothing:
-            return math(f"{line} thin data(x)")
-        x = tint("data", rescaled_name(self.data, self.rescaling, 15))
-        if self.rescaling.scale[0] == 1:
-            return f"{math(line)} × ({x})"
-        return f"{math(line)} × {x}"
 
     def readouts(self, point: Callable[[], Floats]) -> list[Readout]:
         """Live numbers for a point of the plane."""
