@@ -14,10 +14,21 @@ if TYPE_CHECKING:
 
 _PARAMETERS = (
     click.argument("source", metavar="[DATA]", required=False),
-    click.option("-x", multiple=True, metavar="COL", help="A predictor column. Repeat it for several."),
-    click.option("-y", metavar="COL", help="The column to predict."),
-    click.option("--sheet", metavar="NAME", help="The sheet of a workbook, by name or number."),
-    click.option("--label", metavar="COL", help="A column that names the rows."),
+    click.option(
+        "-x",
+        multiple=True,
+        metavar="TERM",
+        help="A column, or a term such as log(body), factor(cyl) or income:type. Repeat it for several.",
+    ),
+    click.option("-y", metavar="TERM", help="The column to predict, or a term such as log(brain)."),
+    click.option(
+        "--sheet", metavar="NAME", help="The sheet of a workbook, or the data frame of an .RData file."
+    ),
+    click.option("--label", metavar="COL", help="A column that names the rows, or none."),
+    click.option(
+        "--skip-rows", multiple=True, metavar="ROWS", help="Rows to leave out: 7,9 or 12-14, or by name."
+    ),
+    click.option("--keep-rows", multiple=True, metavar="ROWS", help="Rows to use, whatever they look like."),
     click.option("--missing", multiple=True, metavar="MARK", help="A mark for no value, such as -999."),
     click.option("--decimal", type=click.Choice(["point", "comma"]), help="The decimal mark."),
     click.option("--date-order", type=click.Choice(["dmy", "mdy", "ymd"]), help="How to read 03/04/20."),
@@ -48,7 +59,7 @@ def data_options(command: Callable[..., Any]) -> Callable[..., Any]:
     return decorated
 
 
-def load_dataset(table: "Table") -> "Dataset | None":
+def load_dataset(table: "Table", *, intercept: bool = True) -> "Dataset | None":
     """Read the table and say on standard error what was read. None when no DATA was given."""
     from olsanim.data import Dataset, Table
 
@@ -57,5 +68,7 @@ def load_dataset(table: "Table") -> "Dataset | None":
             raise UserError("-x, -y and the reading options need DATA: name a file or a built-in table.")
         return None
     dataset = Dataset.load(table)
+    if not intercept:
+        dataset = dataset.without_baseline()
     click.echo(dataset.summary, err=True)
     return dataset

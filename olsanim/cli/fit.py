@@ -34,13 +34,13 @@ def fit(table: "Table", degree: int, no_intercept: bool, as_json: bool) -> None:
 
     if not 1 <= degree <= MAX_DEGREE:
         raise UserError(f"--degree must be from 1 to {MAX_DEGREE}, not {degree}.")
-    dataset = load_dataset(table)
+    dataset = load_dataset(table, intercept=not no_intercept)
     if dataset is None:
         raise UserError("There is no table to fit. Name a file or a built-in table: olsanim fit DATA.")
+    # The square of a + b is not a + b^2.
+    names = [name if degree == 1 or dataset.term(name).is_column else f"({name})" for name in dataset.x_names]
     try:
-        found = ols_core.fit(
-            dataset.x, dataset.y, degree=degree, intercept=not no_intercept, names=dataset.x_names
-        )
+        found = ols_core.fit(dataset.x, dataset.y, degree=degree, intercept=not no_intercept, names=names)
     except ValueError as error:
         raise UserError(f"Cannot fit this table: {error}.") from error
     if as_json:

@@ -8,6 +8,7 @@ from typing import Any
 from olsanim.course.syllabus import Entry, Syllabus
 from olsanim.errors import UserError
 from olsanim.output.files import atomic, data_address, write_text
+from olsanim.output.summary import left_out_sentence
 from olsanim.output.templating import fill
 from olsanim.rendering.sizes import format_bytes
 
@@ -45,6 +46,10 @@ class Site:
             (folder / Path(name).name).unlink(missing_ok=True)
         write_text(folder / STAMP, json.dumps({"fingerprint": fingerprint, "files": sizes}))
 
+    def left_out(self, entry: Entry) -> str:
+        """A sentence on the rows that a stored entry does not use. Empty if there are none."""
+        return left_out_sentence(self._manifest(entry)["fit"])
+
     def write_page(self, entries: Sequence[Entry]) -> None:
         lessons = [self._describe(entry) for entry in entries]
         write_text(self._syllabus.page, fill("course.html", course=self._syllabus, lessons=lessons))
@@ -56,9 +61,12 @@ class Site:
         path = self._folder(entry) / STAMP
         return dict(json.loads(path.read_bytes())) if path.exists() else {"fingerprint": None, "files": {}}
 
+    def _manifest(self, entry: Entry) -> dict[str, Any]:
+        return dict(json.loads((self._folder(entry) / f"{entry.name}.json").read_bytes()))
+
     def _describe(self, entry: Entry) -> dict[str, Any]:
         folder = self._folder(entry)
-        manifest = json.loads((folder / f"{entry.name}.json").read_bytes())
+        manifest = self._manifest(entry)
         subtitles = folder / f"{entry.name}.vtt"
         downloads = [*(folder / name for name in entry.deliverables), subtitles]
         return {
@@ -66,6 +74,7 @@ class Site:
             "title": entry.title or manifest["title"],
             "poster": entry.poster,
             "manifest": manifest,
+            "left_out": left_out_sentence(manifest["fit"]),
             # Inline, because a page opened from disk may not fetch a track.
             "subtitles": data_address("text/vtt", subtitles.read_bytes()),
             "downloads": [

@@ -8,8 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from ols_core.arrays import Floats
-from olsanim.data.wording import listing, quote, suggestion
+from olsanim.data.messages import quoted, quoted_list
 from olsanim.errors import UserError
+from olsanim.wording import suggestion
 
 Columns = dict[str, Floats]
 _TABLES = Path(__file__).with_name("tables")
@@ -145,7 +146,7 @@ BUILTIN: dict[str, Builtin] = {
 def builtin_entry(name: str) -> Builtin:
     if name not in BUILTIN:
         raise UserError(
-            f"There is no built-in table {quote(name)}.{suggestion(name, BUILTIN)} They are "
-            f"{listing(BUILTIN)}."
+            f"There is no built-in table {quoted(name)}.{suggestion(name, BUILTIN)} They are "
+            f"{quoted_list(BUILTIN)}."
         )
     return BUILTIN[name]

@@ -4,17 +4,17 @@ import datetime
 import math
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from numbers import Real
-from typing import Any, Protocol, Self, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ols_core.arrays import Floats, Indices, Mask
-from olsanim.data.spelling import MISSING_NUMBER, Kind, kind
+from olsanim.data.cell_types import MISSING_NUMBER, Kind, kind
 
 # An Arrow array of strings, chunked or not. pyarrow ships no types.
 Strings: TypeAlias = Any
@@ -66,15 +66,19 @@ def cell_text(cell: object) -> str:
     return "" if cell is None else str(cell).removesuffix(".0")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Column:
-    """`stored` has the cells that a workbook or frame holds as numbers, and NaN elsewhere.
+    """`stored` has the cells that a file or frame holds as numbers, and NaN elsewhere.
 
-    Their `text` is empty, so that no reading of decimal marks can touch them.
+    Their `text` is empty, so that no reading of decimal marks can touch them. The other fields are what a
+    statistics package records: a longer name, the names of some of the numbers, and the order of a factor.
     """
 
     text: Strings
     stored: Floats | None = None
+    title: str = ""
+    value_labels: dict[float, str] = field(default_factory=dict)
+    levels: tuple[str, ...] = ()
 
     @classmethod
     def of_objects(cls, cells: Sequence[Any]) -> Self:
@@ -94,7 +98,7 @@ class Column:
             text = pa.array([self.text[row].as_py() for row in rows.tolist()], pa.string())
         else:
             text = self.text.take(rows)
-        return Column(text, None if self.stored is None else self.stored[rows])
+        return replace(self, text=text, stored=None if self.stored is None else self.stored[rows])
 
     @property
     def shown(self) -> Strings:
@@ -120,6 +124,8 @@ class Column:
     @cached_property
     def kind(self) -> Kind:
         """BLANK, NUMBER, DATE or WORD, by the kind of most of its distinct cells."""
+        if self.levels:
+            return Kind.WORD
         kinds = [kind(cell) for cell in set(self.sample)]
         numbers, dates = kinds.count(Kind.NUMBER) + kinds.count(Kind.MEASURE), kinds.count(Kind.DATE)
         if not kinds:
@@ -172,20 +178,3 @@ class Values:
     unreadable: Mask
     remarks: tuple[str, ...] = ()
     is_date: bool = False
-
-
-class Sheet(Protocol):
-    """A text file or one sheet of a workbook. `separator` is None for the latter."""
-
-    @property
-    def head(self) -> list[Row]:
-        """The first rows, among which the header is sought."""
-
-    @property
-    def separator(self) -> str | None: ...
-
-    @property
-    def remarks(self) -> tuple[str, ...]: ...
-
-    def cells(self, start: int, width: int, columns: int) -> Cells:
-        """`columns` columns of the rows from index `start` on, most of which have `width` fields."""

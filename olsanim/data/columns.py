@@ -2,26 +2,45 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import pyarrow.compute as pc
 
+from olsanim.data.cell_types import Kind, kind
 from olsanim.data.cells import Cells, Column, Row, trimmed
-from olsanim.data.header import COMMENT_MARK, Layout
-from olsanim.data.spelling import Kind, kind
+from olsanim.data.expressions import (
+    Expression,
+    ExpressionError,
+    Factor,
+    Name,
+    names_in,
+    parse_term,
+    with_names,
+)
+from olsanim.data.header import COMMENT_MARK, Header
+from olsanim.data.messages import fold, quoted, quoted_list, tidy
 from olsanim.data.table import ExtraField, Table
-from olsanim.data.wording import fold, listing, quote, suggestion, tidy
 from olsanim.errors import UserError
+from olsanim.wording import suggestion
 
 _NAMES_OF_ROWS = re.compile(r"(?:.*[ _.])?(?:name|id|label|code|key|country|state|city|site|station|sample)")
+_USUAL_X = ("x", "predictor", "independent", "input")
+_USUAL_Y = ("y", "response", "dependent", "outcome", "output", "target")
+
+Parts = tuple[Expression | Factor, ...]
+
+
+class UnknownColumn(UserError):
+    """A name that no column has."""
 
 
 @dataclass(frozen=True)
-class Named:
-    """A column. `name` is unique in its table; `aliases` are the other spellings that it answers to."""
+class NamedColumn:
+    """`name` is unique in its table. `aliases` has, by their folded forms, its other spellings."""
 
     name: str
-    aliases: frozenset[str]
+    aliases: dict[str, str]
     column: Column
     index: int
     is_unnamed: bool
@@ -29,12 +48,15 @@ class Named:
 
 @dataclass(frozen=True)
 class Choice:
-    x: list[Named]
-    y: Named
-    label: Named | None
+    """The terms that were asked for, and by name the columns that they are made from."""
+
+    x: list[Parts]
+    y: Parts
+    columns: dict[str, NamedColumn]
+    label: NamedColumn | None
 
 
-def name_columns(names: Row, neighbours: list[Row], columns: list[Column]) -> list[Named]:
+def name_columns(names: Row, neighbours: list[Row], columns: list[Column]) -> list[NamedColumn]:
     """Name each column by the header, or else by the rows next to it, or else by its position."""
     named, seen = [], Counter[str]()
     groups = [""] * len(neighbours)
@@ -42,34 +64,36 @@ def name_columns(names: Row, neighbours: list[Row], columns: list[Column]) -> li
         own, *near = (tidy(row[j]) if j < len(row) else "" for row in (names, *neighbours))
         # A merged cell has its text in the first of its columns only.
         groups = [cell or group for cell, group in zip(near, groups, strict=True)]
-        aliases = [own, *near, *(f"{group} {own}" for group in groups), *(f"{own} {cell}" for cell in near)]
+        spellings = [*near, *(f"{group} {own}" for group in groups), *(f"{own} {cell}" for cell in near)]
+        aliases = {fold(spelling): tidy(spelling) for spelling in spellings}
+        plain = [own, column.title]
         if j == 0:
-            aliases.append(COMMENT_MARK.sub("", own, count=1))
+            plain.append(COMMENT_MARK.sub("", own, count=1))
             own = re.sub(r"^# (?!of )", "", own)
         name = own or next(filter(None, near), "")
         seen[name] += 1
         shown = f"column {j + 1}" if not name else name if seen[name] == 1 else f"{name} ({seen[name]})"
-        named.append(
-            Named(shown, frozenset(map(fold, aliases)) - {""}, column, j, name in ("", "Unnamed: 0"))
-        )
+        aliases |= dict.fromkeys(map(fold, plain), shown)
+        aliases.pop("", None)
+        named.append(NamedColumn(shown, aliases, column, j, name in ("", "Unnamed: 0")))
     return named
 
 
 def unnamed_field(
-    layout: Layout, cells: Cells, table: Table, *, separator: str | None, is_r_style: bool
+    header: Header, cells: Cells, table: Table, *, separator: str | None, is_r_style: bool
 ) -> ExtraField | None:
     """Which end of the rows has no name, when they are longer than the header."""
-    named = len(layout.names)
+    named = len(header.names)
     extra = [column for column in cells.columns[named:] if column.kind is not Kind.BLANK]
     if not named or not extra:
         return None
     if table.extra_field:
         return table.extra_field
     first = cells.columns[0]
-    is_short = any(len(row) == named for row in layout.rows)
+    is_short = any(len(row) == named for row in header.rows)
     # Unquoted, 1,234 and 2,5 each fall into two fields of bare digits.
     is_split = separator == "," and all(cell.isdigit() for cell in extra[-1].sample)
-    is_split = is_split and not any("." in cell for row in layout.rows for cell in row)
+    is_split = is_split and not any("." in cell for row in header.rows for cell in row)
     repeats = _repeats(first, cells)
     if is_r_style and len(extra) == 1 and not repeats:
         return "first"
@@ -79,12 +103,12 @@ def unnamed_field(
         if (
             len(extra) == 1
             and first.kind is Kind.WORD
-            and not _NAMES_OF_ROWS.fullmatch(fold(layout.names[0]))
+            and not _NAMES_OF_ROWS.fullmatch(fold(header.names[0]))
         ):
             return "first"
     cause = "a comma in a number may need quotes, or " if separator == "," else ""
     raise UserError(
-        f"The header has {named} names, but the rows have {layout.width} fields: {cause}a column has no "
+        f"The header has {named} names, but the rows have {header.width} fields: {cause}a column has no "
         "name. Pass --extra-field first if each row starts with its name, or --extra-field last."
     )
 
@@ -97,32 +121,76 @@ def _repeats(first: Column, cells: Cells) -> bool:
     return bool(pc.count_distinct(text).as_py() < len(text))
 
 
-def choose(columns: list[Named], table: Table) -> Choice:
-    """The columns that were asked for. One that was not is the only column of numbers left."""
-    x = [_find(name, columns, numeric=True) for name in table.predictors]
-    y = None if table.y is None else _find(table.y, columns, numeric=True)
+def choose(columns: list[NamedColumn], table: Table) -> Choice:
+    """The terms that were asked for. One that was not is the only column of numbers left."""
+    used: dict[str, NamedColumn] = {}
+
+    def use(column: NamedColumn) -> str:
+        """The one name that a column goes by."""
+        column = next((other for other in used.values() if other.index == column.index), column)
+        if used.setdefault(column.name, column) is not column:
+            return use(replace(column, name=f"{column.name} ({column.index + 1})"))
+        return column.name
+
+    x = [_term(typed, columns, use) for typed in table.predictors]
+    y = None if table.y is None else _term(table.y, columns, use)
     label = None if table.label is None else _find(table.label, columns, numeric=False)
+    if label is None and table.label not in (None, "none"):
+        raise _unknown(table.label or "", columns)
     if not x or y is None:
-        taken = {column.index for column in (*x, y, label) if column}
+        taken = {column.index for column in (*used.values(), label) if column}
         spare = [column for column in _numeric(columns) if column.index not in taken]
         if len(spare) != (not x) + (y is None):
             raise UserError(f"Choose the columns with -x and -y. {_inventory(columns)}")
-        spare.sort(key=lambda column: column.column.kind is not Kind.DATE)
-        x, y = x or spare[:1], y or spare[-1]
-    for column, count in Counter(column.name for column in (*x, y)).items():
-        if count > 1:
-            raise UserError(f"{quote(column)} is chosen twice. Give each of -x and -y a column of its own.")
-    return Choice(x, y, label)
+        spare.sort(key=_place_in_model)
+        x = x or [(Name(use(spare[0])),)]
+        y = y or (Name(use(spare[-1])),)
+    return Choice(x, y, used, label)
 
 
-def _numeric(columns: list[Named]) -> list[Named]:
+def _place_in_model(column: NamedColumn) -> tuple[bool, int]:
+    """A key that puts x before y: a date, or else by what they are called."""
+    name = re.sub(r"[\d_ ]*(?:[(\[].*|variable)?$", "", fold(column.name), count=1)
+    return column.column.kind is not Kind.DATE, (name in _USUAL_Y) - (name in _USUAL_X)
+
+
+def _term(typed: str, columns: list[NamedColumn], use: Callable[[NamedColumn], str]) -> Parts:
+    """A column whose name matches always wins. Only other text is read as a formula."""
+    if column := _find(typed, columns, numeric=True):
+        return (Name(use(column)),)
+    try:
+        parts = parse_term(tidy(typed), (column.name for column in columns))
+    except ExpressionError as error:
+        raise _unknown(typed, columns, f" As a formula, {error.cause}.") from None
+    if not all(map(names_in, parts)):
+        raise _unknown(typed, columns)
+
+    def resolve(name: str) -> str:
+        if column := _find(name, columns, numeric=True, by_position=False):
+            return use(column)
+        # If no part of it is a column, the whole was meant as a name.
+        known = (other for part in parts for other in names_in(part) if _matches(other, columns))
+        raise _unknown(name if any(known) or "(" in typed else typed, columns)
+
+    return tuple(
+        replace(part, name=resolve(part.name)) if isinstance(part, Factor) else with_names(part, resolve)
+        for part in parts
+    )
+
+
+def _unknown(typed: str, columns: list[NamedColumn], detail: str = "") -> UnknownColumn:
+    nearest = suggestion(tidy(typed), (column.name for column in columns))
+    return UnknownColumn(f"There is no column {quoted(typed)}.{nearest}{detail}\n{_inventory(columns)}")
+
+
+def _numeric(columns: list[NamedColumn]) -> list[NamedColumn]:
     """The columns of numbers or dates, less the nameless first one in which R and pandas count the rows."""
     numeric = [column for column in columns if column.column.kind.is_value]
     has_index = len(numeric) > 2 and numeric[0].is_unnamed and not numeric[1].is_unnamed
     return numeric[has_index:]
 
 
-def _inventory(columns: list[Named]) -> str:
+def _inventory(columns: list[NamedColumn]) -> str:
     groups = {
         "numbers": [column.name for column in columns if column.column.kind is Kind.NUMBER],
         "dates": [column.name for column in columns if column.column.kind is Kind.DATE],
@@ -133,27 +201,31 @@ def _inventory(columns: list[Named]) -> str:
     }
     return (
         "The table has "
-        + "; ".join(f"{what} in {listing(names)}" for what, names in groups.items() if names)
+        + "; ".join(f"{what} in {quoted_list(names)}" for what, names in groups.items() if names)
         + "."
     )
 
 
-def _find(typed: str, columns: list[Named], *, numeric: bool) -> Named:
-    """By name, then in any letter case, then by another spelling, and last by position."""
-    wanted = fold(typed)
-    tiers = (
-        [column for column in columns if column.name == tidy(typed)],
-        [column for column in columns if fold(column.name) == wanted],
-        [column for column in columns if wanted in column.aliases],
-        [column for column in columns if _words(column.name) == _words(typed)],
-        [column for column in columns if wanted == str(column.index + 1)],
+def _matches(typed: str, columns: list[NamedColumn]) -> list[NamedColumn]:
+    """By name, then in any letter case, then by another spelling."""
+    exact, wanted, words = tidy(typed), fold(typed), _words(typed)
+    return (
+        [column for column in columns if column.name == exact]
+        or [column for column in columns if fold(column.name) == wanted]
+        or [replace(column, name=column.aliases[wanted]) for column in columns if wanted in column.aliases]
+        or [column for column in columns if _words(column.name) == words]
     )
-    found = next(filter(None, tiers), None)
+
+
+def _find(
+    typed: str, columns: list[NamedColumn], *, numeric: bool, by_position: bool = True
+) -> NamedColumn | None:
+    wanted = fold(typed)
+    found = _matches(typed, columns)
+    if by_position and not found:
+        found = [column for column in columns if wanted == str(column.index + 1)]
     if not found:
-        names = [column.name for column in columns]
-        raise UserError(
-            f"There is no column {quote(typed)}.{suggestion(typed, names)}\n{_inventory(columns)}"
-        )
+        return None
     if found[0].name == tidy(typed) or len(found) == 1:
         found += [
             column
@@ -165,7 +237,7 @@ def _find(typed: str, columns: list[Named], *, numeric: bool) -> Named:
     if len(found) > 1 and not all(_are_copies(found[0].column, other.column) for other in found[1:]):
         positions = " or ".join(str(column.index + 1) for column in found[:6])
         raise UserError(
-            f"{len(found)} columns are called {quote(typed)}. Choose one by its position instead: "
+            f"{len(found)} columns are called {quoted(typed)}. Choose one by its position instead: "
             f"{positions}."
         )
     return found[0]

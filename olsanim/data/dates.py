@@ -8,20 +8,28 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ols_core.arrays import Floats
+from olsanim.data.cell_types import WEEKDAY
 from olsanim.data.cells import Column, Strings, Values, as_mask, encode, matches, trimmed, without_missing
-from olsanim.data.spelling import WEEKDAY
+from olsanim.data.messages import fold, quoted
 from olsanim.data.table import DateOrder
-from olsanim.data.wording import fold, quote
 from olsanim.errors import UserError
 
 _EPOCH = date(1970, 1, 1)
 _SECONDS_A_DAY = 86_400
 _SPREADSHEET_EPOCH = 25_569  # a spreadsheet's number for 1970-01-01
 
+_FIRST_SHORT_YEAR = 1940
+# Hours ahead of UTC. The American zones are those of RFC 822.
+_ZONES = {
+    **{"z": 0, "utc": 0, "gmt": 0, "cet": 1, "cest": 2, "eet": 2, "eest": 3},
+    **{"est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7},
+}
+
 _PARTS = (
     r"(?i)^(?P<day>.*?)(?:(?:T|,? +)(?P<hour>[01]?[0-9]|2[0-4]):(?P<minute>[0-5][0-9])"
-    r"(?::(?P<second>[0-6][0-9](?:\.[0-9]+)?))?\pZ*(?P<half>[ap]m)? *(?:Z|UTC|GMT)?"
-    r"(?:(?P<sign>[+-])(?P<zone_hour>[0-9]{2}):?(?P<zone_minute>[0-9]{2})?)?)?$"
+    r"(?::(?P<second>[0-6][0-9](?:\.[0-9]+)?))?\pZ*(?P<half>[ap]m)? *"
+    rf"(?P<zone>{'|'.join(_ZONES)})?"
+    r"(?:(?P<sign>[+-])(?P<zone_hour>[0-9]{1,2}?):?(?P<zone_minute>[0-9]{2})?)?)?$"
 )
 # Formats for dates whose parts have been set apart by single spaces.
 _UNMISTAKABLE = ("%Y %m %d", "%Y %b %d", "%d %b %Y", "%b %d %Y", "%Y %m", "%m %Y", "%Y %b", "%b %Y")
@@ -47,7 +55,12 @@ def read_dates(column: Column, name: str, order: DateOrder | None) -> Values:
 
 def dates_among_numbers(column: Column, name: str, values: Values) -> Values:
     """The same values, or dates if that is what they are: 20200131, 01.2020, or a spreadsheet's 43861."""
-    words = set(re.findall(r"[a-z]+", fold(name)))
+    # "Sales to date" and "cost per month" are amounts.
+    words = set(
+        re.findall(
+            r"[a-z]+", re.sub(r"(?<![a-z])(?:to|per|by|at|on|each|last|this)[\W_]+[a-z]+", "", fold(name))
+        )
+    )
     is_named = bool(words & {"date", "datum", "fecha", "month", "monat", "period", "yyyymm"})
     year, month = "(?:1[789]|2[01])[0-9]{2}", "(?:0[1-9]|1[0-2])"
     day = "(?:0[1-9]|[12][0-9]|3[01])"
@@ -73,7 +86,7 @@ def _example(column: Column, name: str, days: Floats) -> tuple[str, ...]:
     if np.isnan(days[row[0]]):
         return ()
     written, day = column.take(row).shown[0].as_py().strip(), str(np.datetime64(int(days[row[0]] // 1), "D"))
-    return () if written.startswith(day) else (f"{written} in {quote(name)} is read as {day}",)
+    return () if written.startswith(day) else (f"{written} in {quoted(name)} is read as {day}",)
 
 
 def _iso_days(text: Strings) -> Floats | None:
@@ -102,6 +115,8 @@ def _seconds(parts: Strings) -> Floats:
     ahead = np.where(as_mask(pc.equal(part("sign"), "-")), -1, 1) * (
         60 * number("zone_hour") + number("zone_minute")
     )
+    zones, which = encode(pc.utf8_lower(part("zone")))
+    hour -= np.array([_ZONES.get(zone, 0) for zone in zones])[which]
     return np.asarray((60 * hour + number("minute") - ahead) * 60 + number("second"))
 
 
@@ -134,15 +149,14 @@ def _parse(spaced: list[str], formats: tuple[str, ...]) -> Floats:
 
 
 def _in_their_century(short: dict[int, date]) -> dict[int, date]:
-    """Dates with two-digit years, as close together as they can be, and starting no later than next year."""
+    """Dates with two-digit years, as close together as they can be, and starting from 1940 to 2039."""
     years = sorted({day.year % 100 for day in short.values()})
     if not years:
         return {}
     _, first = max(
         ((year - before) % 100, year) for before, year in zip(years[-1:] + years, years, strict=False)
     )
-    latest = date.today().year + 1
-    start = latest - (latest - first) % 100
+    start = _FIRST_SHORT_YEAR + (first - _FIRST_SHORT_YEAR) % 100
     # Adding days to the first of the month is safe even if this century has no such 29 February.
     return {
         index: date(start + (day.year - start) % 100, day.month, 1) + (day - day.replace(day=1))
@@ -154,7 +168,7 @@ def _calendar_days(written: list[str], name: str, stated: DateOrder | None) -> F
     seasons = [re.fullmatch(r"\d\d(\d\d)[-/](\d\d)", text) for text in written if re.match(r"\d", text)]
     if len(seasons) > 1 and all(years and int(years[2]) == int(years[1]) + 1 for years in seasons):
         raise UserError(
-            f"{quote(name)} holds spans of two years, not months. Add a column with the first year of each."
+            f"{quoted(name)} holds spans of two years, not months. Add a column with the first year of each."
         )
     spaced = [_spaced(text) for text in written]
     days = _parse(spaced, _UNMISTAKABLE + _SHORT_YEAR)
@@ -181,7 +195,7 @@ def _calendar_days(written: list[str], name: str, stated: DateOrder | None) -> F
     # Wherever dates are written with points, the day comes first.
     if differs.any() and not ("." in example and set(readings) == {"dmy", "mdy"}):
         raise UserError(
-            f"The date {quote(example)} in {quote(name)} can be read in more than one order, and no other "
+            f"The date {quoted(example)} in {quoted(name)} can be read in more than one order, and no other "
             f"cell settles it. Pass {' or '.join(f'--date-order {order}' for order in readings)}."
         )
     days[rest] = first

@@ -8,13 +8,12 @@ MAX_COLUMNS = 16_384
 MAX_CELLS = 100_000_000
 MAX_PREDICTORS = 200
 MAX_LEVELS = 50
+MAX_NAMED_ROWS = 100_000  # in a longer table, only --label names the rows
 
 
 def check_bytes(size: int) -> None:
     if size > MAX_BYTES:
-        raise UserError(
-            f"The file holds over {MAX_BYTES:,} bytes, the limit. Save only the columns you need."
-        )
+        raise UserError(f"The file holds over {MAX_BYTES:,} bytes unpacked, the limit. Save a part of it.")
 
 
 def check_shape(rows: int, columns: int) -> None:
@@ -31,3 +30,8 @@ def check_predictors(count: int, rows: int) -> None:
     if count > MAX_PREDICTORS:
         raise UserError(f"That makes {count:,} predictors, and the limit is {MAX_PREDICTORS}. Choose fewer.")
     check_shape(rows, count)
+
+
+def most_rows(columns: int, row_bytes: int) -> int:
+    """How many such rows are within every limit."""
+    return min(MAX_ROWS, MAX_CELLS // max(columns, 1), MAX_BYTES // max(row_bytes, 1))

@@ -1,8 +1,8 @@
 """A column of text as numbers: decimal and thousands marks, signs, currencies and units."""
 
-from collections.abc import Iterable
+import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -10,6 +10,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ols_core.arrays import Floats, Mask
+from olsanim.data.cell_types import (
+    DIGITS,
+    NUMBER_PARTS,
+    RAISED,
+    TRAILER,
+    is_measure,
+    number_parts,
+    sign_and_unit,
+)
 from olsanim.data.cells import (
     Column,
     Strings,
@@ -21,38 +30,28 @@ from olsanim.data.cells import (
     trimmed,
     without_missing,
 )
-from olsanim.data.spelling import (
-    DIGITS,
-    NUMBER_PARTS,
-    RAISED,
-    TRAILER,
-    is_measure,
-    number_parts,
-    sign_and_unit,
-)
-from olsanim.data.table import Decimal
-from olsanim.data.wording import quote
+from olsanim.data.messages import quoted
+from olsanim.data.table import Decimal, Table
 from olsanim.errors import UserError
 
 _EVIDENCE_COLUMNS = 30
 _PROBE = 1000
+_CODE = re.compile(r"[-+]?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?")
 
 
-@dataclass(frozen=True)
-class Style:
-    """What is known of a table's decimal mark before one of its columns is read."""
+class NumberReader:
+    """Reads the columns of one table, whose other cells may show the decimal mark that a column does not."""
 
-    stated: Decimal | None
-    seen: frozenset[Decimal]
-    separator: str | None
-
-    @classmethod
-    def of(cls, columns: Iterable[Column], stated: Decimal | None, separator: str | None) -> "Style":
-        written = (column.spread.text[::4].to_pylist() for column in list(columns)[:_EVIDENCE_COLUMNS])
-        readings = (number_parts(cell) for cells in written for cell in cells if "." in cell or "," in cell)
-        return cls(
-            stated, frozenset(parts[2][0] for parts in readings if parts and len(parts[2]) == 1), separator
+    def __init__(self, columns: list[Column], table: Table, separator: str | None) -> None:
+        self.stated = table.decimal
+        self.separator = separator
+        written = (
+            cell for column in columns[:_EVIDENCE_COLUMNS] for cell in column.spread.text[::4].to_pylist()
         )
+        readings = (number_parts(cell) for cell in written if "." in cell or "," in cell)
+        self.seen = {parts[2][0] for parts in readings if parts and len(parts[2]) == 1}
+        self._marks = table.missing
+        self._read: dict[Column, Values] = {}
 
     def trusts(self, mark: Decimal) -> bool:
         """Whether this mark can be taken for a decimal one, even before three digits."""
@@ -60,19 +59,28 @@ class Style:
             return self.stated == mark
         return self.seen == {mark} or (mark == "point" and not self.seen and self.separator == ",")
 
+    def read(self, column: Column, name: str) -> Values:
+        """The column as numbers. A --missing of -999 also covers -999.0."""
+        if column not in self._read:
+            values = self._numbers(column, name)
+            codes = [float(mark.replace(",", ".")) for mark in self._marks if _CODE.fullmatch(mark)]
+            if codes:
+                is_code = np.isin(values.numbers, codes)
+                values = replace(values, numbers=np.where(is_code, np.nan, values.numbers))
+            self._read[column] = values
+        return self._read[column]
 
-def read_numbers(column: Column, name: str, style: Style) -> Values:
-    if column.stored is not None and not pc.max(pc.binary_length(column.text)).as_py():
-        return Values(column.stored, np.zeros(len(column.stored), dtype=bool))
-    try:
-        numbers = in_parallel(partial(_plain, style=style), column.text)
-        values = Values(numbers, np.zeros(len(numbers), dtype=bool))
-    except ValueError:
-        values = _formatted(column, name, style)
-    if column.stored is None:
-        return values
-    numbers = np.where(np.isnan(column.stored), values.numbers, column.stored)
-    return Values(numbers, values.unreadable, values.remarks)
+    def _numbers(self, column: Column, name: str) -> Values:
+        none = np.zeros(len(column.text), dtype=bool)
+        if column.stored is not None and not pc.max(pc.binary_length(column.text)).as_py():
+            return Values(column.stored, none)
+        try:
+            values = Values(in_parallel(partial(_plain, reader=self), column.text), none)
+        except ValueError:
+            values = _formatted(column, name, self)
+        if column.stored is None:
+            return values
+        return replace(values, numbers=np.where(np.isnan(column.stored), values.numbers, column.stored))
 
 
 def _floats(text: Strings) -> Floats:
@@ -80,10 +88,10 @@ def _floats(text: Strings) -> Floats:
     return np.asarray(text.cast(pa.float64()), dtype=float)
 
 
-def _plain(text: Strings, style: Style) -> Floats:
+def _plain(text: Strings, reader: NumberReader) -> Floats:
     """The numbers, if each is written as a program would write it. Otherwise a ValueError."""
-    if not style.trusts("point"):
-        text = _with_points_for_commas(text, are_decimal=style.trusts("comma"))
+    if not reader.trusts("point"):
+        text = _with_points_for_commas(text, are_decimal=reader.trusts("comma"))
     with suppress(pa.ArrowInvalid):
         return _floats(text)
     with suppress(pa.ArrowInvalid):
@@ -108,7 +116,7 @@ def _with_points_for_commas(text: Strings, *, are_decimal: bool) -> Strings:
     )
 
 
-def _formatted(column: Column, name: str, style: Style) -> Values:
+def _formatted(column: Column, name: str, reader: NumberReader) -> Values:
     text = without_missing(trimmed(column.text)).fill_null("")
     if not pc.all(pc.string_is_ascii(text)).as_py():
         text = pc.utf8_normalize(pc.replace_substring_regex(text, RAISED, "^"), "NFKC")
@@ -120,12 +128,12 @@ def _formatted(column: Column, name: str, style: Style) -> Values:
     stored = 0 if column.stored is None else np.count_nonzero(np.nan_to_num(column.stored))
     signs, unit = _signs(before, digits, after, stored=int(stored))
     fits = {mark: matches(digits, pattern) & (signs != 0) for mark, pattern in DIGITS.items()}
-    mark, remarks = _decimal_mark(digits, fits, name, unit, style)
+    mark, remarks = _decimal_mark(digits, fits, name, unit, reader)
 
     bare = pc.replace_substring_regex(digits, "[,'’ ]" if mark == "point" else "[.'’ ]", "")
     numbers = signs * _floats(pc.if_else(fits[mark], pc.replace_substring(bare, ",", "."), None))
     if unit:
-        remarks += (f"{quote(name)} is in {unit}",)
+        remarks += (f"{quoted(name)} is in {unit}",)
     return Values(numbers, ~fits[mark] & matches(text, r"[\pN^]"), remarks)
 
 
@@ -151,11 +159,11 @@ def _signs(before: Strings, digits: Strings, after: Strings, *, stored: int) -> 
 
 
 def _decimal_mark(
-    digits: Strings, fits: dict[Decimal, Mask], name: str, unit: str, style: Style
+    digits: Strings, fits: dict[Decimal, Mask], name: str, unit: str, reader: NumberReader
 ) -> tuple[Decimal, tuple[str, ...]]:
     """The column's decimal mark, and a remark if the column alone did not settle it."""
-    if style.stated:
-        return style.stated, ()
+    if reader.stated:
+        return reader.stated, ()
     points, commas = int(fits["point"].sum()), int(fits["comma"].sum())
     both = fits["point"] & fits["comma"]
     if both.sum() < max(points, commas):
@@ -165,27 +173,29 @@ def _decimal_mark(
         return "point", ()
 
     example = digits[int(marked.argmax())].as_py()
-    mark = _settle(example, unit, style, has_hundreds=bool((both & matches(digits, "^[1-9][0-9]{2}$")).any()))
+    mark = _settle(
+        example, unit, reader, has_hundreds=bool((both & matches(digits, "^[1-9][0-9]{2}$")).any())
+    )
     as_whole = example.replace(".", "").replace(",", "")
     if mark is None:
         raise UserError(
-            f"{quote(example)} in {quote(name)} could be {as_whole} or {example.replace(',', '.')}, and no "
+            f"{quoted(example)} in {quoted(name)} could be {as_whole} or {example.replace(',', '.')}, and no "
             "other cell settles it. Pass --decimal point or --decimal comma, to name the decimal mark."
         )
     if mark == "point" and "." in example:
         return mark, ()
     is_fraction = mark == "comma" and "," in example
     return mark, (
-        f"{example} in {quote(name)} is read as {example.replace(',', '.') if is_fraction else as_whole}",
+        f"{example} in {quoted(name)} is read as {example.replace(',', '.') if is_fraction else as_whole}",
     )
 
 
-def _settle(example: str, unit: str, style: Style, *, has_hundreds: bool) -> Decimal | None:
+def _settle(example: str, unit: str, reader: NumberReader, *, has_hundreds: bool) -> Decimal | None:
     """The decimal mark of a column whose only marks stand before three digits, as in 1,234."""
     if "," in example:
         # Beside a bare 950, or after a dollar sign, 1,234 is not one and a quarter.
         if has_hundreds or unit in ("$", "£"):
-            return None if "comma" in style.seen else "point"
-    elif style.trusts("point") or not (style.seen or has_hundreds or style.separator == ";"):
+            return None if "comma" in reader.seen else "point"
+    elif reader.trusts("point") or not (reader.seen or has_hundreds or reader.separator == ";"):
         return "point"
-    return next(iter(style.seen)) if len(style.seen) == 1 else None
+    return next(iter(reader.seen)) if len(reader.seen) == 1 else None

@@ -1,6 +1,7 @@
 """Which table to read, and how."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, TypedDict, get_args
 
@@ -9,6 +10,11 @@ from olsanim.errors import UserError
 Decimal = Literal["point", "comma"]
 DateOrder = Literal["dmy", "mdy", "ymd"]
 ExtraField = Literal["first", "last"]
+# Rows by number or by name: 7, "7,9", "12-14", "40-" for all from there on, "Ohio", or several of those.
+RowChoice = int | str | tuple[int | str, ...]
+
+_SPAN = r"(?:rows? )?([0-9]{1,12})(?: ?([-–]) ?([0-9]{0,12}))?"
+_SPANS = re.compile(rf"{_SPAN}(?:[, ]+{_SPAN})*,?")
 
 
 class ReadOptions(TypedDict, total=False):
@@ -23,6 +29,8 @@ class ReadOptions(TypedDict, total=False):
     date_order: DateOrder | None
     extra_field: ExtraField | None
     missing: tuple[str, ...]
+    keep_rows: RowChoice
+    skip_rows: RowChoice
 
 
 @dataclass(frozen=True)
@@ -44,6 +52,8 @@ class Table:
     date_order: DateOrder | None = None
     extra_field: ExtraField | None = None
     missing: tuple[str, ...] = ()
+    keep_rows: RowChoice = ()
+    skip_rows: RowChoice = ()
 
     def __post_init__(self) -> None:
         for option, allowed in (("decimal", Decimal), ("date_order", DateOrder), ("extra_field", ExtraField)):
@@ -54,14 +64,23 @@ class Table:
         if self.header is not None and self.header < 0:
             raise UserError(f"header must be a row number, or 0 for none, not {self.header}.")
         # Python callers may well pass a list, a lone mark, or a name that is a number.
-        vars(self).update(x=as_names(self.x), missing=as_names(self.missing))
-        vars(self).update(
-            {key: str(vars(self)[key]) for key in ("y", "label", "sheet") if vars(self)[key] is not None}
-        )
+        for key in ("x", "missing", "keep_rows", "skip_rows"):
+            vars(self)[key] = name_tuple(getattr(self, key))
+        for key in ("y", "label", "sheet"):
+            if getattr(self, key) is not None:
+                vars(self)[key] = str(getattr(self, key))
+        for first, last in row_spans(self.keep_rows) + row_spans(self.skip_rows):
+            if first < 1 or (last is not None and last < first):
+                raise UserError("Rows count from 1, and a range of them runs upwards, as in 12-14.")
+
+    @property
+    def guesses_missing(self) -> bool:
+        """False under --missing=none, when no number is taken for a code, and NA may be a category."""
+        return "none" not in self.missing
 
     @property
     def predictors(self) -> tuple[str, ...]:
-        return as_names(self.x)
+        return name_tuple(self.x)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -69,6 +88,21 @@ class Table:
         return self.predictors if self.y is None else (*self.predictors, self.y)
 
 
-def as_names(names: str | Sequence[str]) -> tuple[str, ...]:
+def name_tuple(names: str | float | Iterable[object]) -> tuple[str, ...]:
     """One name or several, as a tuple."""
-    return (str(names),) if isinstance(names, str | int | float) else tuple(map(str, names))
+    if isinstance(names, str) or not isinstance(names, Iterable):
+        return (str(names),)
+    return tuple(map(str, names))
+
+
+def row_spans(choice: RowChoice) -> list[tuple[int, int | None]]:
+    """The first and last row of each range that is given by number. An open range ends in None."""
+    numbered = ",".join(text for text in name_tuple(choice) if _SPANS.fullmatch(text.strip()))
+    return [
+        (int(first), int(last) if last else None if dash else int(first))
+        for first, dash, last in re.findall(_SPAN, numbered)
+    ]
+
+
+def row_names(choice: RowChoice) -> list[str]:
+    return [name for text in name_tuple(choice) if (name := text.strip()) and not _SPANS.fullmatch(name)]

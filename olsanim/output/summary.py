@@ -2,15 +2,29 @@
 
 import math
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Protocol
 
 import numpy as np
 from rich.cells import cell_len
 
 import ols_core
+from ols_core.arrays import Indices
+from olsanim.wording import counted
 
 INFLUENTIAL_ROWS = 5
+LISTED_ROWS = 10
+
+
+class PrintableTerm(Protocol):
+    def printed(self, *, is_factor: bool = False) -> str: ...
+
+
+class UnusedRows(Protocol):
+    @property
+    def rows(self) -> Indices: ...
+    @property
+    def reason(self) -> str: ...
 
 
 class Rows(Protocol):
@@ -26,7 +40,12 @@ class Rows(Protocol):
     def dropped(self) -> int: ...
     @property
     def fit(self) -> ols_core.Fit: ...
+    @property
+    def left_out(self) -> Sequence[UnusedRows]: ...
+    @property
+    def row_numbers(self) -> Indices: ...
     def row_name(self, index: int) -> str: ...
+    def term(self, name: str) -> PrintableTerm: ...
 
 
 def fit_json(dataset: Rows, fit: ols_core.Fit | None = None) -> dict[str, Any]:
@@ -36,6 +55,7 @@ def fit_json(dataset: Rows, fit: ols_core.Fit | None = None) -> dict[str, Any]:
         "response": dataset.y_name,
         "n": fit.n,
         "dropped": dataset.dropped,
+        "left_out": [{"rows": entry.rows.tolist(), "reason": entry.reason} for entry in dataset.left_out],
         "terms": list(fit.terms),
         "coefficients": _numbers(fit.coefficients),
         "standard_errors": _numbers(fit.standard_errors),
@@ -62,13 +82,26 @@ def fit_summary(dataset: Rows, fit: ols_core.Fit | None = None) -> str:
     fit = fit or dataset.fit
     report = fit_json(dataset, fit)
     paragraphs = [
-        [_equation(dataset.y_name, fit)],
+        [_equation(dataset, fit)],
         _coefficient_table(report),
         _quality(report),
+        [sentence] if (sentence := left_out_sentence(report)) else [],
         _notes(dataset, fit),
         _influence_table(report),
     ]
     return "\n\n".join("\n".join(map(_printable, lines)) for lines in paragraphs if lines)
+
+
+def left_out_sentence(report: Mapping[str, Any]) -> str:
+    """What a report from `fit_json` says of the rows that were not used. Empty if there are none."""
+    clauses = [f"{_rows(entry['rows'])} ({entry['reason']})" for entry in report.get("left_out", ())]
+    return f"Left out {'; '.join(clauses)}." if clauses else ""
+
+
+def _rows(numbers: Sequence[int]) -> str:
+    listed = ", ".join(map(str, numbers[:LISTED_ROWS]))
+    more = f" and {len(numbers) - LISTED_ROWS:,} more" if len(numbers) > LISTED_ROWS else ""
+    return f"row {listed}" if len(numbers) == 1 else f"rows {listed}{more}"
 
 
 def _number(value: float) -> float | None:
@@ -87,6 +120,7 @@ def _influential(dataset: Rows, fit: ols_core.Fit) -> list[dict[str, Any]]:
     return [
         {
             "row": dataset.row_name(int(i)),
+            "row_number": int(dataset.row_numbers[i]),
             "cooks_distance": _number(found.cooks_distance[i]),
             "leverage": _number(found.leverage[i]),
             "residual": _number(fit.residuals[i]),
@@ -96,7 +130,7 @@ def _influential(dataset: Rows, fit: ols_core.Fit) -> list[dict[str, Any]]:
     ]
 
 
-def _equation(response: str, fit: ols_core.Fit) -> str:
+def _equation(dataset: Rows, fit: ols_core.Fit) -> str:
     """The model, with as many digits as it takes to give the fitted values back."""
     beta, design = fit.coefficients[fit.independent], fit.design[:: len(fit.y) // 1000 + 1, fit.independent]
     allowance = 1e-4 * (np.ptp(fit.y) or abs(fit.y[0]))
@@ -105,7 +139,8 @@ def _equation(response: str, fit: ols_core.Fit) -> str:
         if np.abs(design @ (shown - beta)).max() <= allowance:
             break
     factors = [
-        "" if fit.intercept and j == 0 else f" × {fit.terms[j]}" for j in np.flatnonzero(fit.independent)
+        "" if fit.intercept and j == 0 else f" × {dataset.term(fit.terms[j]).printed(is_factor=True)}"
+        for j in np.flatnonzero(fit.independent)
     ]
     text = ""
     for value, factor in zip(beta, factors, strict=True):
@@ -113,7 +148,7 @@ def _equation(response: str, fit: ols_core.Fit) -> str:
             text += f" {'-' if value < 0 else '+'} {abs(value):.{digits}g}{factor}"
         else:
             text = f"{value:.{digits}g}{factor}"
-    return f"{response} = {text or 0}"
+    return f"{dataset.term(dataset.y_name).printed()} = {text or 0}"
 
 
 def _coefficient_table(report: dict[str, Any]) -> list[str]:
@@ -139,7 +174,7 @@ def _quality(report: dict[str, Any]) -> list[str]:
     if report["adjusted_r_squared"] is not None:
         r_squared += f", adjusted {_share(report['adjusted_r_squared'])}"
     spare, terms = report["degrees_of_freedom"], len(report["terms"])
-    freedom = f"{spare:,} degree{'s' * (spare != 1)} of freedom"
+    freedom = f"{counted(spare, 'degree')} of freedom"
     lines = {
         "Rows": f"{report['n']:,}{dropped}",
         "R²": r_squared,

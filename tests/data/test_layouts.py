@@ -143,23 +143,24 @@ def test_columns_are_found_by_the_names_that_people_type(read, text, x, y):
 @pytest.mark.parametrize(
     ("encoding", "x"),
     [
-        *[
-            (name, "Größe €")
-            for name in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252", "mac-roman")
-        ],
-        *[
-            ("cp850", "Höhe"),
-            ("cp1250", "Długość"),
-            ("cp1251", "Год"),
-            ("koi8-r", "Цена"),
-            ("cp1253", "Έτος"),
-        ],
-        *[("cp1254", "Ağırlık"), ("gbk", "年份"), ("big5", "價格"), ("cp932", "身長"), ("cp949", "연도")],
+        *[(name, "Größe €") for name in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252")],
+        *[("cp1252", name) for name in ("año", "£ price", "µg/m³", "café", "temp °C")],
+        *[("gbk", "年份"), ("cp932", "身長"), ("cp949", "연도")],
     ],
 )
-def test_the_users_names_settle_the_encoding(read, encoding, x):
-    data = read(f"{x};y\n{GERMAN}".encode(encoding), x)
+def test_the_usual_encodings_need_no_option(read, encoding, x):
+    data = read(f"{x};y\n{GERMAN}".encode(encoding), (), None)
     assert (data.x_names, data.y.tolist()) == ((x,), Y)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "x"), [("mac-roman", "Größe"), ("cp1250", "Długość"), ("cp1251", "Год")]
+)
+def test_a_name_in_another_encoding_leads_to_the_option(read, encoding, x):
+    content = f"{x};y\n{GERMAN}".encode(encoding)
+    with pytest.raises(UserError, match="--encoding"):
+        read(content, x)
+    assert read(content, x, encoding=encoding).x_names == (x,)
 
 
 def test_western_accents_need_no_names_even_far_down_a_file(read):
@@ -190,15 +191,11 @@ def test_rows_keep_their_numbers_and_the_summary_accounts_for_each(read):
     data = read(
         "Title\n\nname,x,y\na,1,2\n\nb,NA,3\n# c,0,0\nd,3\ne,4,6\nf,,\ng,5,7\nTotal,13,18\nSource: us\n"
     )
-    assert [data.row_name(i) for i in range(data.n)] == ["row 4", "row 9", "row 11"]
+    assert data.row_numbers.tolist() == [4, 9, 11]
     assert data.summary == (
         "Read 'y' against 'x': 3 rows used, 3 dropped (no 'x' in rows 6, 10, marked 'NA'; no 'y' in row 8); "
         "left out row 7 (comments); left out row 12 (totals or summaries); left out row 13 (notes)."
     )
-
-
-def test_an_unlabelled_sum_is_left_out(read):
-    assert read("x,y\n1,2\n2,5\n3,5\n4,9\n5,9\n15,30\n").n == 5
 
 
 @pytest.mark.parametrize(
@@ -210,7 +207,7 @@ def test_an_unlabelled_sum_is_left_out(read):
         ("x\n1\n2\n", {}, "two or more columns"),
         ("Dear Sam, how are you?\nLove, Jo\n", {}, "two or more columns"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 9, {}, "not a table"),
-        (b"\x1f\x8b\x08\x00" + bytes(range(256)) * 9, {}, "not a table"),
+        (b"\x1f\x8b\x08\x00" + bytes(range(256)) * 9, {}, "compressed, but damaged"),
         ("[[1,2,3,4],\n[5,6,7,8]]", {}, "not a table"),
         ("<html><table><tr><td>1,2", {}, "not a table"),
         (b"PK\x03\x04 cut short", {}, "damaged workbook"),

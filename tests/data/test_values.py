@@ -10,8 +10,8 @@ from babel import Locale
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from olsanim.data.respelling import LANGUAGES, month_names
-from olsanim.data.wording import fold
+from olsanim.data.date_normalisation import LANGUAGES, month_names
+from olsanim.data.messages import fold
 from olsanim.errors import UserError
 
 REUSES_FILE = settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -91,7 +91,7 @@ def test_numbers(read, cells, numbers):
         (["01/02/03", "01/02/04"], ",", "--date-order"),
         (["2020-01-31", "2020-02-30", "2020-03-31"], ",", "'2020-02-30'.*not a date"),
         (["13/01/2020", "01/14/2020", "15/01/2020"], ",", "not a date"),
-        (["2020-01-01 10:00 EST", "2020-01-02 10:00 EST"], ",", "not a date"),
+        (["2020-01-01 10:00 IST", "2020-01-02 10:00 IST"], ",", "not a date"),
         (["2009-10", "2010-11"], ",", "spans of two years"),
         (["Ann", "Bo", "Cy"], ",", "text with 3 different values"),
     ],
@@ -244,7 +244,7 @@ def test_any_convention_gives_the_same_numbers(read, cents, marks, unit, separat
 @REUSES_FILE
 @given(st.lists(st.tuples(*[st.floats(allow_nan=False, allow_infinity=False)] * 2), min_size=1, max_size=5))
 def test_floats_come_back_to_the_last_bit(read, points):
-    data = read("x,y\n" + "".join(f"{x!r},{y!r}\n" for x, y in points), missing=("none",))
+    data = read("x,y\n" + "".join(f"{x!r},{y!r}\n" for x, y in points), missing="none", keep_rows="2-")
     assert list(zip(data.x[:, 0], data.y, strict=True)) == points
 
 

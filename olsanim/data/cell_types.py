@@ -8,8 +8,8 @@ import unicodedata
 from enum import Enum, auto
 from functools import lru_cache
 
+from olsanim.data.messages import tidy
 from olsanim.data.table import Decimal
-from olsanim.data.wording import tidy
 
 # These mean "no value" even in a column of text, where "None" or "-" may well be a category.
 MISSING_TEXT = (
@@ -46,8 +46,9 @@ DIGITS: dict[Decimal, str] = {
 # NFKC would turn 10² into 102, so these characters are masked before it.
 RAISED = "[²³¹¼-¾⁰-₉⅐-⅟①-⑳]"
 
-# A comment or a pointer to a footnote, after a number.
-TRAILER = r"\s*(?:\s#.*|[*†‡#]+|\[[0-9a-f]{1,2}\]|\([epr]\))$"
+# After a number: a comment, a pointer to a footnote, or a status flag such as p for provisional.
+_FLAGS = "(?:[bcdefnpruz]{1,3}|[EPR])"
+TRAILER = rf"\s*(?:\s#.*|[*†‡#]+|\[[0-9a-fpr]{{1,2}}\]|\({_FLAGS}\)|\s{_FLAGS})$"
 
 _MINUS = "-−–‐‑—"
 _CURRENCY_WORD = re.compile(
@@ -86,6 +87,10 @@ class Kind(Enum):
     @property
     def is_value(self) -> bool:
         return self in (Kind.NUMBER, Kind.MEASURE, Kind.DATE)
+
+    @property
+    def is_bare_value(self) -> bool:
+        return self in (Kind.NUMBER, Kind.DATE)
 
     @property
     def is_absent(self) -> bool:
@@ -131,7 +136,7 @@ def kind(cell: str) -> Kind:
     cell = tidy(cell)
     if not cell:
         return Kind.BLANK
-    if cell.casefold() in _MISSING or not cell.strip(f"{_MINUS}*.…_"):
+    if re.sub(TRAILER, "", cell).casefold() in _MISSING or not cell.strip(f"{_MINUS}*.…_:"):
         return Kind.MISSING
     if _DATE.fullmatch(cell):
         return Kind.DATE

@@ -7,9 +7,9 @@ from functools import cache
 
 import pyarrow as pa
 
+from olsanim.data.cell_types import Kind, kind
 from olsanim.data.cells import Column, encode
-from olsanim.data.spelling import Kind, kind
-from olsanim.data.wording import fold
+from olsanim.data.messages import fold
 
 LANGUAGES = (
     *("en", "de", "fr", "es", "pt", "it", "nl", "sv", "da", "nb", "fi"),

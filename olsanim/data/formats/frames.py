@@ -1,22 +1,19 @@
-"""From a pandas or polars frame, or a dict of columns, to a Dataset. Neither library is imported."""
+"""The columns of a pandas or polars frame, or of a dict. Neither library is imported."""
 
 from decimal import Decimal
+from itertools import islice
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from olsanim.data.cells import Column
-from olsanim.data.columns import choose, name_columns
-from olsanim.data.dataset import Dataset
-from olsanim.data.limits import check_shape
-from olsanim.data.numeric import Style
-from olsanim.data.observations import assemble, read_variables
+from olsanim.data.cells import Column, Row
+from olsanim.data.limits import MAX_NAMED_ROWS, check_shape
 from olsanim.data.table import Table
 from olsanim.errors import UserError
 
 
-def read_frame(frame: Any, table: Table) -> Dataset:
+def open_frame(frame: Any, table: Table) -> tuple[Row, list[Column]]:
     series = _series(frame, table)
     shapes = {np.shape(cells) for _, cells in series}
     if len(shapes) != 1 or len(next(iter(shapes))) != 1:
@@ -25,10 +22,7 @@ def read_frame(frame: Any, table: Table) -> Dataset:
     check_shape(rows, len(series))
     if not rows:
         raise UserError("The frame has no rows. Pass one that has data.")
-    columns = [_column(cells) for _, cells in series]
-    choice = choose(name_columns([name for name, _ in series], [], columns), table)
-    variables = read_variables(choice, table, Style.of(columns, table.decimal, None), is_file=False)
-    return assemble(variables, choice.label, np.arange(1, rows + 1), np.ones(rows, dtype=bool), [])
+    return [name for name, _ in series], [as_column(cells) for _, cells in series]
 
 
 def _series(frame: Any, table: Table) -> list[tuple[str, Any]]:
@@ -41,19 +35,30 @@ def _series(frame: Any, table: Table) -> list[tuple[str, Any]]:
             f"Cannot read a {type(frame).__name__}. Pass a pandas or polars DataFrame, or a dict of columns."
         )
     # pandas keeps dates and row names in the index.
-    index = getattr(getattr(frame, "index", None), "name", None)
-    if index is not None and index not in dict(series):
-        series.append((index, frame.index))
+    index = getattr(frame, "index", None)
+    name = getattr(index, "name", None)
+    if (name is not None and name not in dict(series)) or getattr(index, "inferred_type", "") == "string":
+        series.append(("" if name is None else name, index))
     named = [
         (" ".join(map(str, name)) if isinstance(name, tuple) else str(name), cells) for name, cells in series
     ]
     wanted = {*table.names, table.label} - {None}
     if table.predictors and table.y and wanted <= {name for name, _ in named}:
-        return [(name, cells) for name, cells in named if name in wanted]
+        # Of the other columns, only those of a short table can be wanted: they may name its rows.
+        has_names = table.keep_rows or table.skip_rows or np.size(named[0][1]) <= MAX_NAMED_ROWS
+        return [
+            (name, cells)
+            for name, cells in named
+            if name in wanted or (has_names and np.ndim(cells) == 1 and _holds_text(cells))
+        ]
     return named
 
 
-def _column(cells: Any) -> Column:
+def _holds_text(cells: Any) -> bool:
+    return any(isinstance(cell, str) for cell in islice(cells, 1))
+
+
+def as_column(cells: Any) -> Column:
     array = np.array(cells, dtype=object) if isinstance(cells, list | tuple) else np.asarray(cells)
     if array.dtype.kind in "biuf":
         return Column.of_numbers(array.astype(float))

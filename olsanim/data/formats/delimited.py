@@ -14,8 +14,8 @@ import pyarrow as pa
 import pyarrow.csv
 
 from olsanim.data.cells import Cells, Column, Row
+from olsanim.data.formats.source import NOT_A_TABLE
 from olsanim.data.limits import MAX_CELLS, MAX_ROWS, check_shape
-from olsanim.data.source import NOT_A_TABLE
 from olsanim.errors import UserError
 
 if TYPE_CHECKING:
@@ -28,11 +28,10 @@ _STRIDE = 1009
 
 
 @dataclass(frozen=True)
-class TextSheet:
+class TextGrid:
     data: bytes
     lines: list[bytes]
     separator: str
-    remarks: tuple[str, ...]
 
     @property
     def _delimiter(self) -> str:
@@ -88,6 +87,11 @@ class TextSheet:
             return header.startswith(b'"') and any(re.fullmatch(rb"[-+.,\deE]+", field) for field in rest)
         indent = len(header) - len(header.lstrip(b" "))
         return self.separator in (SPACES, ALIGNED) and indent >= line.find(first) + len(first)
+
+    def quoted_first_fields(self) -> set[str]:
+        """The fields that start a line with a comment mark, but within quotes, and so are not comments."""
+        found = re.findall(rb'[\r\n]"(\s*[#%/](?:[^"]|"")*)"', self.data)
+        return {field.decode().replace('""', '"') for field in found}
 
     def cells(self, start: int, width: int, columns: int) -> Cells:
         lines = self.lines[: self._records[start - 1][1]] if start else []

@@ -1,0 +1,1 @@
+"""From the bytes of each kind of file, or from a frame, to cells."""
