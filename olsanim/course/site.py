@@ -5,9 +5,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from olsanim.course.syllabus import Entry, Syllabus
+import msgspec
+
+from olsanim.course.config import CourseConfig, Entry
 from olsanim.errors import UserError
-from olsanim.output.files import atomic, data_address, write_text
+from olsanim.output.files import data_address, whole_or_nothing, write_text
 from olsanim.output.summary import left_out_sentence
 from olsanim.output.templating import fill
 from olsanim.rendering.sizes import format_bytes
@@ -16,35 +18,39 @@ STAMP = ".olsanim-built.json"
 SIGNATURE = b'<meta name="generator" content="olsanim course">'
 
 
+class _Stamp(msgspec.Struct):
+    fingerprint: str | None
+    files: dict[str, int]
+
+
 class Site:
-    def __init__(self, syllabus: Syllabus) -> None:
-        self._syllabus = syllabus
-        if syllabus.page.exists() and SIGNATURE not in syllabus.page.read_bytes():
+    def __init__(self, config: CourseConfig) -> None:
+        self._config = config
+        if config.page.exists() and SIGNATURE not in config.page.read_bytes():
             raise UserError(
-                f"{syllabus.page} was not written by olsanim. Give the course an `output` folder of its own."
+                f"{config.page} was not written by olsanim. Give the course an `output` folder of its own."
             )
 
     def is_current(self, entry: Entry, fingerprint: str) -> bool:
         stamp = self._stamp(entry)
-        return stamp["fingerprint"] == fingerprint and all(
+        return stamp.fingerprint == fingerprint and all(
             (path := self._folder(entry) / name).is_file() and path.stat().st_size == size
-            for name, size in stamp["files"].items()
+            for name, size in stamp.files.items()
         )
 
     def store(self, entry: Entry, fingerprint: str, files: Mapping[str, bytes]) -> None:
-        folder, earlier = self._folder(entry), self._stamp(entry)["files"]
+        folder, earlier = self._folder(entry), self._stamp(entry).files
         sizes = {name: len(content) for name, content in files.items()}
         for name in files.keys() - earlier.keys():
             if (folder / name).exists():
                 raise UserError(f"{folder / name} was not written by this course. Move it, or change `name`.")
-        # Claimed first and vouched for last, so that an interrupted entry is rendered again.
-        write_text(folder / STAMP, json.dumps({"fingerprint": None, "files": earlier | sizes}))
-        for name, content in files.items():
-            with atomic(folder / name) as draft:
-                draft.write_bytes(content)
+        with whole_or_nothing() as drafts:
+            # The first draft is put in place last, so an interrupted entry is rendered again.
+            drafts.of(folder / STAMP).write_bytes(msgspec.json.encode(_Stamp(fingerprint, sizes)))
+            for name, content in files.items():
+                drafts.of(folder / name).write_bytes(content)
         for name in earlier.keys() - files.keys():
             (folder / Path(name).name).unlink(missing_ok=True)
-        write_text(folder / STAMP, json.dumps({"fingerprint": fingerprint, "files": sizes}))
 
     def left_out(self, entry: Entry) -> str:
         """A sentence on the rows that a stored entry does not use. Empty if there are none."""
@@ -52,14 +58,20 @@ class Site:
 
     def write_page(self, entries: Sequence[Entry]) -> None:
         lessons = [self._describe(entry) for entry in entries]
-        write_text(self._syllabus.page, fill("course.html", course=self._syllabus, lessons=lessons))
+        write_text(self._config.page, fill("course.html", course=self._config, lessons=lessons))
 
     def _folder(self, entry: Entry) -> Path:
-        return self._syllabus.output / entry.name
+        return self._config.output / entry.name
 
-    def _stamp(self, entry: Entry) -> dict[str, Any]:
-        path = self._folder(entry) / STAMP
-        return dict(json.loads(path.read_bytes())) if path.exists() else {"fingerprint": None, "files": {}}
+    def _stamp(self, entry: Entry) -> _Stamp:
+        try:
+            return msgspec.json.decode((self._folder(entry) / STAMP).read_bytes(), type=_Stamp)
+        except FileNotFoundError:
+            return _Stamp(None, {})
+        except msgspec.MsgspecError:
+            # Damaged. The folder is still the course's, so the entry's own files may be written again.
+            own = [*entry.deliverables, entry.poster, f"{entry.name}.json", f"{entry.name}.vtt"]
+            return _Stamp(None, dict.fromkeys(own, 0))
 
     def _manifest(self, entry: Entry) -> dict[str, Any]:
         return dict(json.loads((self._folder(entry) / f"{entry.name}.json").read_bytes()))

@@ -51,6 +51,7 @@ class Dataset:
     terms: Mapping[str, Term]  # by name, what the columns stand for
     left_out: tuple[LeftOut, ...]
     remarks: tuple[str, ...]
+    source: Path | None  # the file that was read
 
     def __init__(
         self,
@@ -67,6 +68,7 @@ class Dataset:
         terms: Mapping[str, Term] | None = None,
         left_out: Sequence[LeftOut] = (),
         remarks: Sequence[str] = (),
+        source: Path | None = None,
     ) -> None:
         (xs, is_date), (ys, y_is_date) = as_floats(x, "x"), as_floats(y, "y")
         xs = xs[:, None] if xs.ndim == 1 else xs
@@ -116,6 +118,7 @@ class Dataset:
             terms=dict(terms or {}),
             left_out=tuple(left_out),
             remarks=tuple(remarks),
+            source=source,
         )
 
     @staticmethod
@@ -293,7 +296,7 @@ def _builtin(name: str, table: Table) -> Dataset:
 def _read_file(source: str, table: Table) -> Dataset:
     from olsanim.data.reading import read_file
 
-    return _of(read_file(source, table))
+    return _of(read_file(source, table), None if source == "-" else Path(source).expanduser().absolute())
 
 
 def _read_frame(frame: Any, table: Table) -> Dataset:
@@ -302,7 +305,7 @@ def _read_frame(frame: Any, table: Table) -> Dataset:
     return _of(read_frame(frame, table))
 
 
-def _of(found: Observations) -> Dataset:
+def _of(found: Observations, source: Path | None = None) -> Dataset:
     *x_names, y_name = (term.name for term in found.terms)
     return Dataset(
         found.x,
@@ -317,4 +320,5 @@ def _of(found: Observations) -> Dataset:
         terms={term.name: term for term in found.terms},
         left_out=found.left_out,
         remarks=found.remarks,
+        source=source,
     )
