@@ -7,6 +7,8 @@ from numpy.typing import ArrayLike
 
 from ols_core.arrays import Floats, Indices, Mask, frozen
 from ols_core.fitting import fit
+from ols_core.formulas import point_along
+from ols_core.rescaling import Rescaling
 
 # Huber's threshold in standard deviations: it keeps 95% of least squares' efficiency on Gaussian noise.
 HUBER_TUNING = 1.345
@@ -16,10 +18,11 @@ _ROUNDING = 8 * np.finfo(float).eps
 
 
 @dataclass(frozen=True, eq=False)
-class Reweighting:
-    """`path[k]` is the least-squares fit under `weights[k]`, which begin as ones.
+class IrlsResult:
+    """The rounds of iteratively reweighted least squares.
 
-    `thresholds[k]` is the size past which a residual of `path[k]` loses weight in the next round.
+    `path[k]` is the least-squares fit under `weights[k]`, which begin as ones. `thresholds[k]` is the size
+    past which a residual of `path[k]` loses weight in the next round.
     """
 
     path: Floats
@@ -35,17 +38,19 @@ class Reweighting:
     def rounds(self) -> int:
         return len(self.path) - 1
 
-    def during(self, rounds: float) -> tuple[Floats, float]:
-        """The weights and the threshold part of the way from one round to the next."""
-        k = min(int(rounds), self.rounds)
-        pair, shares = [k, min(k + 1, self.rounds)], np.array([1 - (rounds - k), rounds - k])
-        return shares @ self.weights[pair], float(shares @ self.thresholds[pair])
+    def weights_at(self, rounds: float) -> Floats:
+        """The weights part of the way from one round to the next."""
+        return point_along(self.weights, rounds)
+
+    def threshold_at(self, rounds: float) -> float:
+        return float(point_along(self.thresholds, rounds))
 
 
 @dataclass(frozen=True, eq=False)
-class Consensus:
-    """Trial k draws `lines[k]` through the rows `samples[k]`, and the rows `inliers[k]` agree with it.
+class RansacResult:
+    """RANSAC's trials, and the fit that they lead to.
 
+    Trial k draws `lines[k]` through the rows `samples[k]`, and the rows `inliers[k]` agree with it.
     `leaders[k]` is the best trial up to k, and `coefficients` is least squares on the winner's inliers.
     """
 
@@ -59,6 +64,11 @@ class Consensus:
     @property
     def best(self) -> int:
         return int(self.leaders[-1])
+
+    @property
+    def consensus(self) -> Mask:
+        """The rows that agree with the best trial."""
+        return np.asarray(self.inliers[self.best])
 
     @property
     def votes(self) -> Indices:
@@ -76,10 +86,10 @@ def losses(residuals: ArrayLike, *, threshold: float) -> dict[str, Floats]:
     return {"squared": size**2 / 2, "absolute": size, "huber": capped * (size - capped / 2)}
 
 
-def pulls(residuals: ArrayLike, *, threshold: float) -> dict[str, Floats]:
-    """The slopes of the three `losses`: how hard a residual pulls on the line.
+def psi(residuals: ArrayLike, *, threshold: float) -> dict[str, Floats]:
+    """ψ, the slopes of the three `losses`: how hard a residual pulls on the line.
 
-    >>> pulls([1, -4], threshold=2)
+    >>> psi([1, -4], threshold=2)
     {'squared': array([ 1., -4.]), 'absolute': array([ 1., -1.]), 'huber': array([ 1., -2.])}
     """
     r = np.array(residuals, dtype=float)
@@ -95,7 +105,7 @@ def huber_weights(residuals: ArrayLike, *, threshold: ArrayLike) -> Floats:
     return np.asarray(np.asarray(threshold) / np.maximum(np.abs(np.asarray(residuals)), threshold))
 
 
-def huber(x: ArrayLike, y: ArrayLike, *, rounds: int = 200) -> Reweighting:
+def huber(x: ArrayLike, y: ArrayLike, *, rounds: int = 200) -> IrlsResult:
     """From least squares, refit with the weights min(1, δ / |r|) until the line rests.
 
     Each round sets δ to 1.345 times a robust standard deviation, median |r| / 0.6745.
@@ -103,9 +113,10 @@ def huber(x: ArrayLike, y: ArrayLike, *, rounds: int = 200) -> Reweighting:
     >>> huber([1, 2, 3, 4, 5, 6, 7], [3, 5, 7, 99, 11, 13, 15]).coefficients.round(9)
     array([1., 2.])
     """
-    table = _Table.of(x, y)
+    table = _Standardised.of(x, y)
     design = table.design
-    beta, weights = table.least_squares, np.ones(len(design))
+    beta = table.least_squares
+    weights = np.ones(len(design))
     history = []
     converged = False
     for _ in range(rounds + 1):
@@ -119,11 +130,12 @@ def huber(x: ArrayLike, y: ArrayLike, *, rounds: int = 200) -> Reweighting:
         change = np.linalg.lstsq(design.T * weights @ design, weights * residuals @ design)[0]
         # Far from zero the data's rounding is coarse, but the centred sums can still settle finely.
         still = np.maximum(1e-8 * threshold, np.minimum(rounding, 1e-9 * np.ptp(table.y)))
-        if converged := bool(np.all(np.abs(design @ change) <= still)):
+        converged = bool(np.all(np.abs(design @ change) <= still))
+        if converged:
             break
         beta = beta + change
     path, used, thresholds = (frozen(np.array(part)) for part in zip(*history, strict=True))
-    return Reweighting(table.coefficients(path), used, thresholds, converged)
+    return IrlsResult(table.coefficients(path), used, thresholds, converged)
 
 
 def least_absolute(x: ArrayLike, y: ArrayLike) -> Floats:
@@ -132,10 +144,10 @@ def least_absolute(x: ArrayLike, y: ArrayLike) -> Floats:
     >>> least_absolute([1, 2, 3, 4, 5], [3, 5, 7, 9, 99]).round(9)
     array([1., 2.])
     """
-    table = _Table.of(x, y)
+    table = _Standardised.of(x, y)
     beta = table.least_squares
     residuals = table.y - table.design @ beta
-    # The solver's tolerances are absolute, so a wild outlier would hide the other rows. Only the sign of a
+    # The solver's tolerances are absolute, so a far outlier would hide the other rows. Only the sign of a
     # far residual matters, though: zoom in, clipping the far ones, until a typical one is in clear view.
     view = np.abs(residuals).max()
     while view > table.rounding(beta).min():
@@ -147,7 +159,7 @@ def least_absolute(x: ArrayLike, y: ArrayLike) -> Floats:
     return table.coefficients(beta)
 
 
-def ransac(x: ArrayLike, y: ArrayLike, *, trials: int = 40, seed: int = 0) -> Consensus:
+def ransac(x: ArrayLike, y: ArrayLike, *, trials: int = 40, seed: int = 0) -> RansacResult:
     """Fit exactly through a few random rows, many times, and keep the fit that the most rows lie near.
 
     Near means within 1.5 robust standard deviations, estimated from the trial with the least median residual.
@@ -158,7 +170,7 @@ def ransac(x: ArrayLike, y: ArrayLike, *, trials: int = 40, seed: int = 0) -> Co
     """
     if trials < 1:
         raise ValueError(f"RANSAC needs at least one trial, not {trials}")
-    table = _Table.of(x, y)
+    table = _Standardised.of(x, y)
     n, p = table.design.shape
     # In units of a typical row, so that one far x does not make the others look tied.
     typical = table.design / [_typical_size(column) for column in table.design.T]
@@ -179,47 +191,59 @@ def ransac(x: ArrayLike, y: ArrayLike, *, trials: int = 40, seed: int = 0) -> Co
     leaders = ranking[np.minimum.accumulate(np.argsort(ranking))]
     agreed = inliers[leaders[-1]]
     coefficients = fit(np.asarray(x)[agreed], np.asarray(y)[agreed]).coefficients
-    return Consensus(
-        frozen(samples), table.coefficients(lines), frozen(inliers), frozen(leaders), threshold, coefficients
+    return RansacResult(
+        samples=frozen(samples),
+        lines=table.coefficients(lines),
+        inliers=frozen(inliers),
+        leaders=frozen(leaders),
+        threshold=threshold,
+        coefficients=coefficients,
     )
 
 
 @dataclass(frozen=True, eq=False)
-class _Table:
+class _Standardised:
     """The data about its medians, with each column of x scaled into [−1, 1]."""
 
     design: Floats
     y: Floats
     least_squares: Floats
-    x_centre: Floats
-    x_scale: Floats
+    rescaling: Rescaling
     y_centre: float
     y_size: float
 
     @classmethod
-    def of(cls, x: ArrayLike, y: ArrayLike) -> "_Table":
+    def of(cls, x: ArrayLike, y: ArrayLike) -> "_Standardised":
         plain = fit(x, y)
         if plain.dependent:
             raise ValueError(
                 f"{plain.dependent[0]} is constant or depends on the other columns: leave it out"
             )
-        x_centre, y_centre = np.median(plain.design[:, 1:], axis=0), float(np.median(plain.y))
-        columns, heights = plain.design[:, 1:] - x_centre, plain.y - y_centre
-        x_scale = np.abs(columns).max(axis=0)
-        design = np.column_stack([np.ones(plain.n), columns / x_scale])
-        beta = np.linalg.lstsq(design, heights)[0].astype(np.float64)
-        return cls(design, heights, beta, x_centre, x_scale, y_centre, abs(y_centre) + _typical_size(heights))
+        predictors = plain.design[:, 1:]
+        medians = np.median(predictors, axis=0)
+        rescaling = Rescaling(shift=medians, scale=np.abs(predictors - medians).max(axis=0))
+        design = np.column_stack([np.ones(plain.n), rescaling.apply(predictors)])
+        y_centre = float(np.median(plain.y))
+        heights = plain.y - y_centre
+        return cls(
+            design=design,
+            y=heights,
+            least_squares=np.linalg.lstsq(design, heights)[0].astype(np.float64),
+            rescaling=rescaling,
+            y_centre=y_centre,
+            y_size=abs(y_centre) + _typical_size(heights),
+        )
 
     def rounding(self, beta: Floats) -> Floats:
         """How large each residual can be from the rounding of the data alone."""
-        x_size = np.abs(self.design[:, 1:]) + np.abs(self.x_centre / self.x_scale)
+        x_size = np.abs(self.design[:, 1:]) + np.abs(self.rescaling.shift / self.rescaling.scale)
         return np.asarray(_ROUNDING * (self.y_size + np.abs(beta[..., 1:]) @ x_size.T))
 
     def coefficients(self, beta: Floats) -> Floats:
         """The same fits in the data's own units."""
-        slopes = beta[..., 1:] / self.x_scale
-        intercept = self.y_centre + beta[..., 0] - slopes @ self.x_centre
-        return frozen(np.insert(slopes, 0, intercept, axis=-1))
+        uncentred = beta.copy()
+        uncentred[..., 0] += self.y_centre
+        return frozen(self.rescaling.to_original(uncentred))
 
 
 def _typical_size(values: Floats) -> float:

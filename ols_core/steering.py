@@ -1,4 +1,4 @@
-"""Experiments on influence: an added point, Cook's distance as a length, and rows that mask each other."""
+"""The geometry of influence: an added point, Cook's distance as a length, and rows that mask each other."""
 
 import math
 from dataclasses import dataclass
@@ -8,10 +8,11 @@ from numpy.typing import ArrayLike
 
 from ols_core.arrays import Floats, Indices, frozen
 from ols_core.fitting import Fit, fit
+from ols_core.formulas import rotation, unit_circle
 from ols_core.leave_one_out import Influence
 
 LARGEST_GROUP = 10
-_SUSPECTS = 500
+_MOST_CANDIDATES = 500
 
 
 def mean_point(line: Fit) -> Floats:
@@ -24,29 +25,19 @@ def on_line(line: Fit, x: float) -> Floats:
     return np.array([x, line.predict([x])[0]])
 
 
-def odd_points(line: Fit) -> tuple[Floats, Floats]:
-    """Two points equally far off a line: one above the mean, and one far out that works against the slope.
-
-    >>> odd_points(fit([0, 1, 2], [0, 5, 10]))
-    (array([ 1., 13.]), array([3., 7.]))
-    """
-    x, middle, slope = line.x[:, 0], mean_point(line), line.coefficients[1]
-    far = max(middle[0] + 0.7 * math.sqrt(len(x)) * x.std(), x.max() + np.ptp(x) / 2)
-    gap = np.fmax(6 * line.residual_sd, 0.8 * abs(slope) * (far - middle[0])) or abs(middle[1]) or 1.0
-    return middle + np.array([0, gap]), on_line(line, far) - np.array([0, math.copysign(gap, slope)])
-
-
 def with_point(line: Fit, point: Floats, *, copies: float = 1.0) -> Fit:
     """The refit with copies of a point after the other rows. A fraction of a copy is a row of that weight.
 
     >>> with_point(fit([0, 1, 2], [0, 1, 2]), np.array([1, 6]), copies=2).coefficients
     array([2., 1.])
     """
-    shares = np.clip(copies - np.arange(max(1, math.ceil(copies))), 0, 1)
-    x, y = (
-        np.append(old, np.full(len(shares), new)) for old, new in zip((line.x, line.y), point, strict=True)
-    )
-    return fit(x, y, weights=None if shares.min() == 1 else np.append(np.ones(len(line.y)), shares))
+    weights = np.clip(copies - np.arange(max(1, math.ceil(copies))), 0, 1)
+    new_x, new_y = np.tile(point, (len(weights), 1)).T
+    x = np.append(line.x, new_x)
+    y = np.append(line.y, new_y)
+    if weights.min() == 1:
+        return fit(x, y)
+    return fit(x, y, weights=np.append(np.ones(len(line.y)), weights))
 
 
 def added_leverage(line: Fit, x: ArrayLike) -> Floats:
@@ -64,6 +55,11 @@ def shifts(full: Fit, coefficients: Floats) -> Floats:
     return np.asarray(full.design @ (coefficients - full.coefficients))
 
 
+def squared_shift(full: Fit, coefficients: ArrayLike) -> float:
+    """‖X(β − β̂)‖²: the total of the squared `shifts`, by which the RSS rises too."""
+    return float(full.n * full.problem.excess(coefficients))
+
+
 def cooks_unit(full: Fit) -> float:
     """p s²: the total of the squared shifts at which Cook's distance is 1."""
     return float(full.rank * full.residual_sd**2)
@@ -76,7 +72,8 @@ def leave_out(found: Influence, rows: ArrayLike, *, share: float = 1.0) -> Float
     >>> leave_out(influence(fit([0, 1, 2, 3, 3], [1, 3, 5, 0, 0])), [3, 4]).round(9)
     array([1., 2.])
     """
-    q, residuals = found.q[np.asarray(rows)], found.fit.residuals[np.asarray(rows)]
+    q = found.q[np.asarray(rows)]
+    residuals = found.fit.residuals[np.asarray(rows)]
     step = np.linalg.lstsq(np.eye(q.shape[1]) - share * q.T @ q, share * residuals @ q)[0]
     return np.asarray(found.fit.coefficients - found.fit.solution.root @ step)
 
@@ -88,12 +85,13 @@ def lift(found: Influence, row: int, height: float) -> Floats:
 
 def distance_from(full: Fit, coefficients: ArrayLike) -> float:
     """Cook's distance to other coefficients: ‖X(β − β̂)‖² / (p s²)."""
-    return float(full.n * full.problem.excess(coefficients) / cooks_unit(full))
+    return squared_shift(full, coefficients) / cooks_unit(full)
 
 
 def most_changed_slope(full: Fit, coefficients: Floats) -> int:
     """The term, other than the intercept, that differs from the fit's by the most standard errors."""
-    return 1 + int(np.abs((coefficients - full.coefficients) / full.standard_errors)[1:].argmax())
+    changes = np.abs(coefficients - full.coefficients) / full.standard_errors
+    return 1 + int(changes[1:].argmax())
 
 
 def contour(leverage: ArrayLike, *, distance: float, terms: int) -> Floats:
@@ -106,8 +104,27 @@ def contour(leverage: ArrayLike, *, distance: float, terms: int) -> Floats:
     return np.asarray(np.sqrt(distance * terms * (1 - h) / h))
 
 
+def contour_leverage(residual: float, *, distance: float, terms: int) -> float:
+    """The leverage at which a standardised residual has a given Cook's distance: h = D p / (D p + r²).
+
+    >>> contour_leverage(4, distance=2, terms=2)
+    0.2
+    """
+    return distance * terms / (distance * terms + residual**2)
+
+
+def rule_of_thumb(rows: float) -> float:
+    """4 / n: the Cook's distance above which a row is commonly thought worth a look."""
+    return 4 / rows
+
+
+def flagged(found: Influence, rows: Indices) -> Indices:
+    """Those of some rows whose Cook's distance is above the `rule_of_thumb`."""
+    return rows[found.cooks_distance[rows] > rule_of_thumb(found.fit.n)]
+
+
 @dataclass(frozen=True, eq=False)
-class Ruler:
+class CookCoordinates:
     """Coordinates for lines in which Cook's distance is a squared length.
 
     They are a line's height at x̄ and its slope, measured from the fit's own in the `units` s√(2 / n) and
@@ -115,7 +132,7 @@ class Ruler:
 
     >>> from ols_core import influence
     >>> line = fit([1, 2, 3, 4, 9], [1, 3, 2, 5, 4])
-    >>> offsets = Ruler.of(line).offsets(influence(line).leave_one_out_coefficients)
+    >>> offsets = CookCoordinates.of(line).offsets(influence(line).leave_one_out_coefficients)
     >>> bool(np.allclose((offsets**2).sum(axis=1), influence(line).cooks_distance))
     True
     """
@@ -125,30 +142,40 @@ class Ruler:
     units: Floats
 
     @classmethod
-    def of(cls, line: Fit) -> "Ruler":
-        unit = line.residual_sd * math.sqrt(2 / line.n)
-        return cls(line.coefficients, frozen(mean_point(line)), frozen(unit / np.array([1, line.x.std()])))
+    def of(cls, line: Fit) -> "CookCoordinates":
+        height_unit = line.residual_sd * math.sqrt(2 / line.n)
+        units = np.array([height_unit, height_unit / line.x.std()])
+        return cls(line.coefficients, frozen(mean_point(line)), frozen(units))
 
     def offsets(self, coefficients: ArrayLike) -> Floats:
         """Lines, given as (intercept, slope) along the last axis, in these coordinates."""
+        mean_x, _ = self.mean
         change = np.asarray(coefficients) - self.coefficients
-        return np.asarray(change @ np.array([[1, 0], [self.mean[0], 1]]) / self.units)
+        return np.asarray(_measured_further(change, mean_x) / self.units)
 
-    def readings(self, offsets: ArrayLike, *, at: float) -> Floats:
-        """The same lines as (height at x = `at`, slope)."""
-        at_mean = np.asarray(offsets) * self.units + (self.mean[1], self.coefficients[1])
-        return np.asarray(at_mean @ np.array([[1, 0], [at - self.mean[0], 1]]))
+    def length(self, coefficients: Floats) -> float:
+        """√D: how far a line is from the fit."""
+        return float(np.hypot(*self.offsets(coefficients)))
 
-    def turned(self, coefficients: Floats, turns: ArrayLike) -> Floats:
-        """The lines that lie this many turns round the circle through a line, as (intercept, slope)."""
-        points = self.offsets(coefficients) @ np.array([1, 1j]) * np.exp(2j * np.pi * np.asarray(turns))
-        return self.readings(np.stack([points.real, points.imag], axis=-1), at=0)
+    def height_and_slope(self, offsets: ArrayLike, *, at: float) -> Floats:
+        """Lines, given in these coordinates, as (height at x = `at`, slope)."""
+        mean_x, mean_y = self.mean
+        _, slope = self.coefficients
+        at_mean = np.asarray(offsets) * self.units + (mean_y, slope)
+        return _measured_further(at_mean, at - mean_x)
+
+    def turned(self, coefficients: Floats, turns: float) -> Floats:
+        """Where lines come to after this many turns round their circles, as (intercept, slope)."""
+        return self.height_and_slope(self.offsets(coefficients) @ rotation(math.tau * turns).T, at=0)
 
     def contours(self, radii: ArrayLike, *, at: float) -> Floats:
-        """The readings of the loss contours on which √D is each radius, with shape (radii, points, 2)."""
-        angle = np.linspace(0, 2 * np.pi, 97)
-        circle = np.column_stack([np.cos(angle), np.sin(angle)])
-        return self.readings(np.multiply.outer(np.asarray(radii), circle), at=at)
+        """The loss contours on which √D is each radius, as `height_and_slope`, with shape (radii, 97, 2)."""
+        return self.height_and_slope(np.multiply.outer(np.asarray(radii), unit_circle(97)), at=at)
+
+
+def _measured_further(lines: Floats, run: float) -> Floats:
+    """Lines given as (height, slope), with each height taken this much further along x."""
+    return np.asarray(lines @ np.array([[1, 0], [run, 1]]))
 
 
 def masked_group(found: Influence) -> Indices:
@@ -163,30 +190,33 @@ def masked_group(found: Influence) -> Indices:
     >>> sorted(masked_group(influence(fit(x, y))).tolist())
     [12, 13, 14]
     """
-    suspects = found.most_influential(_SUSPECTS)
-    shown = found.cooks_distance[suspects]
+    candidates = found.most_influential(_MOST_CANDIDATES)
+    masked = found.cooks_distance[candidates]
     gone: list[int] = []
-    group, strongest = suspects[:0], 1.0
-    for _ in range(min(LARGEST_GROUP, found.fit.degrees_of_freedom // 4, len(suspects))):
-        gone.append(int(_distances_without(found, suspects, gone).argmax()))
-        exposed = np.array([_distances_without(found, suspects, [*{*gone} - {row}])[row] for row in gone])
-        if (exposed > 2 * shown[gone]).all() and exposed.min() > strongest:
-            group, strongest = suspects[gone], exposed.min()
+    group = np.empty(0, dtype=np.intp)
+    strongest = 1.0
+    for _ in range(min(LARGEST_GROUP, found.fit.degrees_of_freedom // 4, len(candidates))):
+        gone.append(int(_distances_without(found, candidates, gone).argmax()))
+        unmasked = np.array([_distances_without(found, candidates, [*{*gone} - {row}])[row] for row in gone])
+        if (unmasked > 2 * masked[gone]).all() and unmasked.min() > strongest:
+            group = candidates[gone]
+            strongest = unmasked.min()
     return frozen(group)
 
 
-def _distances_without(found: Influence, suspects: Indices, gone: list[int]) -> Floats:
-    """The suspects' Cook's distances in the fit without some of them, and −1 where there is none."""
+def _distances_without(found: Influence, candidates: Indices, gone: list[int]) -> Floats:
+    """The candidates' Cook's distances in the fit without some of them, and −1 where there is none."""
     full = found.fit
-    q, residuals = found.q[suspects], full.residuals[suspects] / full.residual_sd
+    q = found.q[candidates]
+    residuals = full.residuals[candidates] / full.residual_sd
     inverse = np.linalg.pinv(np.eye(full.rank) - q[gone].T @ q[gone])
-    pull = residuals[gone] @ q[gone]
-    rss = full.degrees_of_freedom - residuals[gone] @ residuals[gone] - pull @ inverse @ pull
+    score = residuals[gone] @ q[gone]
+    rss = full.degrees_of_freedom - residuals[gone] @ residuals[gone] - score @ inverse @ score
     leverage = np.einsum("ij,ij->i", q @ inverse, q)
     # Rounding would pass for influence where the rest fit exactly, or a row has leverage 1.
     usable = (leverage < 1 - 1e-9) & (rss > 1e-9 * full.degrees_of_freedom)
     usable[gone] = False
-    moved = (residuals + q @ inverse @ pull) ** 2 * leverage * (full.degrees_of_freedom - len(gone))
-    return np.asarray(
-        np.divide(moved, (1 - leverage) ** 2 * full.rank * rss, out=np.full(len(q), -1.0), where=usable)
-    )
+    new_residuals = residuals + q @ inverse @ score
+    numerator = new_residuals**2 * leverage * (full.degrees_of_freedom - len(gone))
+    denominator = (1 - leverage) ** 2 * full.rank * rss
+    return np.asarray(np.divide(numerator, denominator, out=np.full(len(q), -1.0), where=usable))

@@ -1,36 +1,32 @@
 """What is least, and why squares. Render it with `manim render scenes/squares.py`."""
 
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
-import msgspec
 import numpy as np
-from olsanim.scenes.figures.squares.areas import (
-    Doubling,
-    Parabola,
-    Piles,
-    largest_side,
-    mean_guides,
-    one_residual,
-    places,
-)
+from msgspec import Meta
+from olsanim.scenes.figures.squares.doubling import Doubling
+from olsanim.scenes.figures.squares.line_plot import LinePlot
+from olsanim.scenes.figures.squares.parabola import SLIDE, TILT, Parabola
+from olsanim.scenes.figures.squares.piles import Piles
+from olsanim.scenes.figures.squares.total_square import TotalSquare
 
 from ols_core.arrays import Floats
-from ols_core.lessons.squares import Lines, piled, typical_rows
-from ols_core.rescaling import Rescaling
+from ols_core.lessons.squares import piled, typical_rows
+from olsanim.data import Dataset
 from olsanim.stage.kit import (
     DOT,
     FRONT,
-    Derived,
+    Box,
+    Duration,
+    Gap,
     Lesson,
     Mark,
-    Mix,
+    Radius,
     Readout,
-    Role,
     Signal,
     beat,
     draw,
     hide,
-    lerp,
     math,
     number,
     percent,
@@ -40,21 +36,35 @@ from olsanim.stage.kit import (
     span,
     steady,
     tint,
-)  # fmt: skip
+)
 from olsanim.stage.lesson import ROWS_DRAWN
-from olsanim.stage.panels.data import DataPlot, y_axis
-from olsanim.stage.panels.residual_squares import ResidualSquares
+from olsanim.stage.panels.lines import Named
 
-# A line is a move from the best one: (slide, tilt), in standard deviations of y.
-BEST, LINE_A, LINE_B = np.zeros(2), np.array([0.33, -0.45]), np.array([-0.36, 0.54])
-SLIDE, TILT = 0.55, 0.7  # how far the parabolas are traced
-A, B = tint("fit", "A"), tint("rival", "B")
-MODEL, R2 = math("fit(hat(y)) = fit(β_0) + fit(β_1) thin data(x)"), math("R^2")
-TOTAL = math('"total area" = ∑ residual(e^2)')
+# A line is an offset from the best one: (slide, tilt), in standard deviations of y.
+BEST = np.zeros(2)
+LINE_A = np.array([0.33, -0.45])
+LINE_B = np.array([-0.36, 0.54])
+A_THROUGH_THE_MEAN = SLIDE.applied(LINE_A, 0)
+STEEP = np.array([0, 0.6])
+OTHER_TILTS = np.array([(0, -0.6), (0, -0.22)])
+SILLY_TILT = 1.65
+NUDGES = np.array([(1, 0), (-1, 0), (0, 1), (0, -1)])
+
+ROWS_SHOWN_WHOLE = 60
+SAMPLE_SIZE = 40
+
+A = tint("fit", "A")
+B = tint("rival", "B")
+MODEL = math("fit(hat(y)) = fit(β_0) + fit(β_1) thin data(x)")
+TOTAL_AREA = math('"total area" = ∑ residual(e^2)')
+R_SQUARED = math("R^2")
 
 
-def in_words(coefficients: Floats) -> str:
-    return f"intercept {number(coefficients[0])}, slope {number(coefficients[1])}"
+class Split(NamedTuple):
+    """Boxes for the plot and for what stands beside it."""
+
+    plot: Box
+    side: Box
 
 
 class Squares(Lesson):
@@ -65,274 +75,357 @@ class Squares(Lesson):
     order = 1
 
     rows: Annotated[
-        Annotated[int, msgspec.Meta(ge=4, le=150)] | None,
+        Annotated[int, Meta(ge=4, le=150)] | None,
         "how many rows get a square; by default all of 60, or else 40",
     ] = None
-    nudge: Annotated[
-        float, msgspec.Meta(gt=0, le=0.45), "the size of a nudge, in standard deviations of y"
-    ] = 0.3
+    nudge: Annotated[float, Meta(gt=0, le=0.45), "the size of a nudge, in standard deviations of y"] = 0.3
 
     def setup(self) -> None:
-        self.whole = whole = self.data.first_predictor()
-        most = self.rows or (60 if whole.n <= 60 else 40)
-        self.table = table = (
-            whole if whole.n <= most else whole.take(typical_rows(whole.x[:, 0], whole.y, most))
+        self.whole = self.data.first_predictor()
+        self.table = self.choose_rows()
+        self.standing_note(self.first_predictor_note(), self.rows_used_note(self.table.n))
+        self.divide_the_frame()
+        self.make_plot()
+        self.make_piles()
+        self.make_squares()
+        if self.plot.has_ties:
+            self.note("Larger dots are repeated rows.")
+
+    def choose_rows(self) -> Dataset:
+        """The rows that get a square."""
+        whole = self.whole
+        most = self.rows or (ROWS_SHOWN_WHOLE if whole.n <= ROWS_SHOWN_WHOLE else SAMPLE_SIZE)
+        if whole.n <= most:
+            return whole
+        return whole.take(typical_rows(whole.x[:, 0], whole.y, most))
+
+    def divide_the_frame(self) -> None:
+        """The plot has one height, and so one scale, whether the side is narrow or wide."""
+        body = self.layout.body
+        if self.layout.is_wide:
+            self.narrow = Split(*body.columns(0.64, 0.36))
+            self.wide = Split(*body.columns(0.58, 0.42))
+        elif self.layout.is_tall:
+            self.narrow = self.wide = Split(*body.rows(0.52, 0.48))
+        else:
+            self.narrow = self.wide = Split(*body.columns(0.52, 0.48, gap=Gap.WIDER))
+
+    def make_plot(self) -> None:
+        _, slope = self.table.fit.coefficients
+        self.silly = np.array([0, np.copysign(SILLY_TILT, -slope)])
+        self.plot = plot = LinePlot(
+            self.stage, self.layout.body, self.table, start=LINE_A, extreme=self.silly
         )
-        has_ties = len(np.unique(np.column_stack([table.x, table.y]), axis=0)) < table.n
-        self.small_print = " ".join(
-            ["Only the first predictor is used."] * (whole is not self.data)
-            + [f"Totals are for a sample: {table.n} of {whole.n:,} rows."] * (table is not whole)
+        self.lines = plot.lines
+        self.name_a = plot.name_line("A", plot.offset, "fit", at_left=True)
+        self.offset_b = Signal(self.silly)
+        self.line_b = Named(
+            plot.other_line(self.offset_b, "rival"),
+            plot.name_line("B", self.offset_b, "rival", at_left=False),
         )
-        self.note(self.small_print + " Larger dots are repeated rows." * has_ties)
+        self.example = plot.example_residual()
+        self.pivot = plot.dots(self.lines.mean, "ink", radius=Radius.LARGE, glow=True, z=FRONT)
+        self.guides = plot.mean_guides()
 
-        self.lines = lines = Lines.of(table.fit)
-        self.silly = np.array([0, np.copysign(1.65, lines.flat[1])])
-        self.move, self.other, self.arrived = Signal(LINE_A), Signal(self.silly), Signal(0.0)
-        self.line = Derived(lambda: lines.height_and_slope(self.move()))
-        self.residuals = Derived(lambda: lines.residuals(self.move()))
-        predicted = np.ravel([table.y - lines.residuals(move) for move in (LINE_A, self.silly)])
-        self.plot = DataPlot(
-            self.stage, self.layout.body, table, self.line, rescaling=Rescaling(lines.mean[:1], np.ones(1)),
-            colour=lambda: Mix("fit", "optimum", self.arrived()), y=y_axis(table, *predicted, pad=0.12),
-        )  # fmt: skip
-        self.narrow, self.wide = places(self.layout)
-        self.widest = self.narrow[0]._replace(right=self.layout.body.right)
-        self.rss, self.flat = table.fit.rss, float(lines.total(lines.flat))
-        self.highest = float(lines.total((SLIDE, LINE_A[1])))
+    def make_piles(self) -> None:
+        visited = (LINE_A, A_THROUGH_THE_MEAN, STEEP, self.silly)
+        tallest = max(piled(self.lines.residuals(offset)).max() for offset in visited)
+        self.piles = Piles(self.stage, self.layout.body, self.plot, beside=self.narrow.side, tallest=tallest)
 
-    def name_line(self, name: str, move: Signal[Floats], colour: Role, *, at_left: bool) -> Mark:
-        x = lerp(self.table.x.min(axis=0), self.table.x.max(axis=0), 0.04 if at_left else 0.92)
+    def make_squares(self) -> None:
+        self.highest = self.total(SLIDE.applied(LINE_A, SLIDE.reach))
+        self.squares = squares = TotalSquare(self.stage, self.layout.body, self.plot, self.plot.bars)
+        self.score = squares.name(
+            lambda: f"total area {self.area(squares.total())}", squares.total, "residual"
+        )
+        total_a = self.total(LINE_A)
+        total_b = self.total(LINE_B)
+        self.score_a = squares.name(f"A: {self.area(total_a)}", total_a, "fit", below=True)
+        self.score_b = Named(
+            squares.outline(total_b, "rival"),
+            squares.name(f"B: {self.area(total_b)}", total_b, "rival"),
+        )
+        self.by_slope = Parabola(self.stage, self.wide.side, self.plot, TILT, highest=self.highest)
+        self.loss_area = Signal(self.total(BEST))
+        self.loss_square = squares.inner_square(self.loss_area, "loss")
 
-        def place() -> tuple[float, float]:
-            return x[0], self.plot.predict(self.lines.height_and_slope(move()), x[None])[0]
+    def total(self, offset: Floats) -> float:
+        """The area of all of a line's squares."""
+        return float(self.lines.sum_of_squares(offset))
 
-        return self.plot.label(name, place, colour, gap=22, size=42)
+    def area(self, total: float) -> str:
+        """Every area is written with the same decimals."""
+        return steady(total, self.highest / 2)
+
+    @property
+    def is_sample(self) -> bool:
+        return self.table is not self.whole
 
     @beat
     def two_lines(self) -> None:
-        """The eye can reject a wild line, but it takes residuals to judge a close call."""
-        plot, lines = self.plot.shown(), self.lines
+        """The eye can reject a silly line, but it takes residuals to judge a close call."""
+        plot = self.plot.shown()
         self.say(f"Which line fits these points better, {A} or {B}?")
-        rival = plot.prediction(lambda: lines.height_and_slope(self.other()), "rival")
-        self.name_a = self.name_line("A", self.move, "fit", at_left=True)
-        self.line_b = [rival, self.name_line("B", self.other, "rival", at_left=False)]
-        self.play(draw(plot.points), run_time=1.5)
-        self.play(draw(plot.model, rival), show(self.name_a, self.line_b[1]).during(0.2, 0.7), run_time=1.5)
-        self.wait(0.6)
+        self.play(draw(plot.points), run_time=Duration.MEDIUM)
+        names = show(self.name_a, self.line_b.name)
+        self.play(draw(plot.model, self.line_b.mark), names.during(0.2, 0.7), run_time=Duration.MEDIUM)
+        self.wait(Duration.BRIEF)
         self.say("That was easy. But now? We need a way to keep score.")
-        self.play(self.other.to(LINE_B), run_time=2.4)
+        self.play(self.offset_b.to(LINE_B), run_time=Duration.LONG)
 
-        self.say(
-            f"Measure each miss from the line, straight up or down. That is a {tint('residual', 'residual')}."
-        )
+        residual = tint("residual", "residual")
+        self.say(f"Measure each miss from the line, straight up or down. That is a {residual}.")
         self.show_formula(math("residual(e) = data(y) - fit(hat(y))"))
-        self.play(hide(self.line_b, self.name_a), run_time=0.6)
-        self.example = arrow, *names = one_residual(plot, self.residuals())
-        self.play(draw(arrow), show(names).during(0.4, 1), run_time=1.4)
-        self.play(draw(plot.residuals).during(0.4, 1), run_time=2.8)
+        self.play(hide(self.line_b, self.name_a), run_time=Duration.BRIEF)
+        annotate = show(self.example.annotations)
+        self.play(draw(self.example.arrow), annotate.during(0.4, 1), run_time=Duration.MEDIUM)
+        self.play(draw(plot.residuals).during(0.4, 1), run_time=Duration.LONG)
 
     @beat
     def signs_cancel(self) -> None:
         """Signed residuals total zero for every line through the mean point."""
-        plot, lines, box = self.plot, self.lines, self.narrow[1]
-        stops = [LINE_A * (0, 1), np.array([0, 0.6]), self.silly]
-        tallest = max(piled(lines.residuals(move)).max() for move in (LINE_A, *stops))
-        self.piles = piles = Piles(plot, self.stage, self.layout.body, box, self.residuals, tallest)
+        plot = self.plot
+        piles = self.piles
         self.say("Could we just add them up? Above the line counts plus, and below minus.")
         self.show_formula(math('"sum" = ∑ residual(e)'))
-        self.play(hide(self.example).during(0, 0.4), plot.box.to(self.narrow[0]), run_time=1.1)
-        self.note(f"The piles are not drawn to the plot’s scale. {self.small_print}")
-        self.play(
-            (show(piles) & hide(plot.residuals)).during(0, 0.1),
-            piles.gathered.to(1.0).steadily(),
-            run_time=3.2,
-        )
+        self.play(hide(self.example).during(0, 0.4), plot.box.to(self.narrow.plot), run_time=Duration.SHORT)
+        self.note("The piles are not drawn to the plot’s scale.")
+        hand_over = show(piles) & hide(plot.residuals)
+        self.play(hand_over.during(0, 0.1), piles.gathered.to(1.0).steadily(), run_time=Duration.LONGER)
         self.readouts(
-            Readout("sum of residuals", lambda: lines.signed_total(self.move()), "residual", tallest)
+            Readout(
+                "sum of residuals",
+                lambda: self.lines.sum_of_residuals(plot.offset()),
+                "residual",
+                like=piles.tallest,
+            )
         )
 
         self.say("Through the mean point, the two piles cancel exactly. A perfect score?")
-        self.pivot = plot.dots(lines.mean, "ink", radius=10, glow=True, z=FRONT)
-        self.guides = mean_guides(plot, lines.mean)
-        self.play(draw(*self.guides), draw(self.pivot).during(0.7, 1), run_time=1.2)
-        self.play(self.move.to(stops[0]), run_time=2.2)
+        self.play(draw(*self.guides), draw(self.pivot).during(0.7, 1), run_time=Duration.SHORT)
+        self.play(plot.offset.to(A_THROUGH_THE_MEAN), run_time=Duration.LONG)
         self.say("No: every line through it scores zero, even a silly one.")
-        self.play(self.move.to(stops[1]), run_time=1.8)
-        self.play(self.move.to(stops[2]), run_time=2.4)
-
-    def room_for_squares(self) -> tuple[float, float]:
-        """A y range at whose scale every total fits its box. It never changes while squares are drawn."""
-        lines, y = self.lines, self.table.y
-        low, high = span(
-            [y, *(y - lines.residuals(move) for move in (LINE_A, LINE_B, (0, TILT), (0, -TILT)))], 0.08
-        )
-        largest = max(float(lines.total(LINE_B)), self.flat)
-        extra = (
-            max(0, self.plot.frame().height * np.sqrt(largest) / largest_side(self.wide[1]) - (high - low))
-            / 2
-        )
-        return low - extra, high + extra
+        self.play(plot.offset.to(STEEP), run_time=Duration.MEDIUM)
+        self.play(plot.offset.to(self.silly), run_time=Duration.LONG)
 
     @beat
     def pour(self) -> None:
         """Each residual grows a square, and they pour into one square of the same area."""
-        plot, lines = self.plot, self.lines
+        doubling = Doubling(self.stage, self.narrow.side)
+        self.double_a_miss(doubling)
+        self.grow_and_pour(in_place_of=doubling)
+        self.compare_a_with_b()
+
+    def double_a_miss(self, doubling: Doubling) -> None:
+        plot = self.plot
         self.say("Plain lengths would not cancel. But we want big misses to count extra.")
-        self.note(self.small_print)
+        self.note()
         self.readouts()
         self.show_formula("")
-        demo = Doubling(self.stage, self.narrow[1])
-        back = self.move.to(LINE_A) & plot.zoom(y=self.room_for_squares()) & show(demo, plot.residuals)
-        leave = hide(self.piles, self.pivot, self.guides)
-        self.play(leave.during(0, 0.25), back.during(0.25, 1), show(self.name_a).during(0.7, 1), run_time=1.7)
+        back_to_a = plot.offset.to(LINE_A) & plot.zoom(y=self.y_range_for_squares())
+        self.play(
+            hide(self.piles, self.pivot, self.guides).during(0, 0.25),
+            (back_to_a & show(doubling, plot.residuals)).during(0.25, 1),
+            show(self.name_a).during(0.7, 1),
+            run_time=Duration.MEDIUM,
+        )
         self.say("Square them, and a miss twice as long costs four times as much.")
-        self.play(demo.grown.to(1.0), run_time=1.3)
-        self.play(demo.tiled.to(1.0).steadily(), run_time=2.6)
+        self.play(doubling.grown.to(1.0), run_time=Duration.MEDIUM)
+        self.play(doubling.tiled.to(1.0).steadily(), run_time=Duration.LONG)
 
+    def y_range_for_squares(self) -> tuple[float, float]:
+        """A range at whose scale every total fits its box. It never changes while squares are drawn."""
+        visited = (LINE_A, LINE_B, *TILT.applied(BEST, [TILT.reach, -TILT.reach]))
+        low, high = span([self.table.y, *map(self.lines.fitted, visited)], 0.08)
+        largest = max(self.total(LINE_B), self.total(self.lines.flat))
+        room = self.squares.room_in(self.wide.side)
+        needed = np.sqrt(largest) * self.plot.frame().height / min(room.width, room.height)
+        margin = max(0, needed - (high - low)) / 2
+        return low - margin, high + margin
+
+    def grow_and_pour(self, *, in_place_of: Doubling) -> None:
+        plot = self.plot
+        squares = self.squares
         self.say(f"Grow a {tint('residual', 'square')} on every residual.")
-        self.show_formula(TOTAL)
-        self.play(hide(demo).during(0, 0.3), plot.box.to(self.widest).during(0.2, 1), run_time=1.0)
-        points = np.column_stack([self.table.x, self.table.y])
-        self.vessel = vessel = ResidualSquares(
-            plot, self.stage, self.layout.body, points, self.residuals
-        ).shown()
-        total_a, total_b = lines.total([LINE_A, LINE_B])
-        vessel.move_to(self.narrow[1], total_b).finish()
+        self.show_formula(TOTAL_AREA)
+        full_width = self.narrow.plot._replace(right=self.layout.body.right)
+        self.play(
+            hide(in_place_of).during(0, 0.3), plot.box.to(full_width).during(0.2, 1), run_time=Duration.SHORT
+        )
+        squares.shown().move_to(self.narrow.side, self.total(LINE_B)).finish()
+        grow = squares.grown.to(1.0).steadily()
+        make_room = plot.box.to(self.narrow.plot).during(0, 0.6)
         # In a tall frame the empty square has its room already.
-        early, late = ([vessel.rim], []) if self.layout.is_tall else ([], [vessel.rim])
-        self.play(vessel.grown.to(1.0).steadily(), draw(*early), run_time=2.5)
+        if self.layout.is_tall:
+            grow &= draw(squares.rim)
+        else:
+            make_room &= draw(squares.rim).during(0.55, 1)
+        self.play(grow, run_time=Duration.LONG)
+
         self.say("Pour them into one square, without spilling any. Its area is the line’s score.")
-        self.play(plot.box.to(self.narrow[0]).during(0, 0.6), draw(*late).during(0.55, 1), run_time=1.3)
-        self.play(vessel.poured.to(1.0).steadily(), run_time=4.6)
-        self.score = vessel.name(lambda: f"total area {self.area(vessel.total())}", vessel.total, "residual")
-        self.total = [*vessel.contents, vessel.rim]
-        self.play(show(self.score), vessel.melted.to(1.0), run_time=0.6)
+        self.play(make_room, run_time=Duration.MEDIUM)
+        self.play(squares.poured.to(1.0).steadily(), run_time=Duration.LONGER)
+        self.play(show(self.score), squares.melted.to(1.0), run_time=Duration.BRIEF)
 
-        self.say(
-            f"{A} scores {self.area(total_a)} and {B} scores {self.area(total_b)}. Less is better, so {A} wins."
-        )
-        self.play((show(self.line_b) & hide(self.name_a)).during(0, 0.25), self.move.to(LINE_B), run_time=2.0)
-        self.line_b += [
-            vessel.outline(total_b, "rival"),
-            vessel.name(f"B: {self.area(total_b)}", total_b, "rival"),
-        ]
-        self.play(hide(self.score).during(0, 0.4), show(self.line_b).during(0.4, 1), run_time=0.7)
-        self.line_b.append(vessel.name(f"A: {self.area(total_a)}", total_a, "fit", below=True))
-        back = show(self.name_a, self.line_b[-1]).during(0.7, 1)
-        self.play(self.move.to(LINE_A), back, run_time=1.5)
-
-    def area(self, total: float) -> str:
-        return steady(total, self.highest / 2)
-
-    def trace(self, part: int, reach: float, start: str) -> None:
-        name = f"{start}: {self.area(self.vessel.total())}"
-        self.curve = curve = Parabola(
-            self.stage, self.wide[1], self.lines, self.move, part, reach, self.highest, name
-        )
-        self.play(show(curve).during(0, 0.4), curve.go_to(1).during(0.3, 1), run_time=1.1)
-        self.play(curve.trace(), run_time=2.3)
-        self.play(curve.go_to(0), show(curve.lowest).during(0.6, 1), run_time=1.2)
+    def compare_a_with_b(self) -> None:
+        offset = self.plot.offset
+        area_a = self.area(self.total(LINE_A))
+        area_b = self.area(self.total(LINE_B))
+        self.say(f"{A} scores {area_a} and {B} scores {area_b}. Less is better, so {A} wins.")
+        swap_names = show(self.line_b) & hide(self.name_a)
+        self.play(swap_names.during(0, 0.25), offset.to(LINE_B), run_time=Duration.LONG)
+        self.play(hide(self.score).during(0, 0.4), show(self.score_b).during(0.4, 1), run_time=Duration.BRIEF)
+        self.play(offset.to(LINE_A), show(self.name_a, self.score_a).during(0.7, 1), run_time=Duration.MEDIUM)
 
     @beat
     def slide_and_pivot(self) -> None:
         """Sliding the line traces one parabola, and pivoting it another."""
         plot = self.plot
         self.say("Can we do better? Slide the line: squares give a smooth curve with one bottom.")
-        self.readouts(Readout("total area", self.vessel.total, "residual", self.highest / 2))
-        height = plot.dots(
-            lambda: (self.lines.mean[0], self.line()[0]), "fit", radius=9, glow=True, z=FRONT + 1
+        self.readouts(Readout("total area", self.squares.total, "residual", like=self.highest / 2))
+        height = plot.height_marker()
+        self.play(
+            hide(self.line_b, self.score_b, self.name_a, self.score_a, self.squares.body).during(0, 0.5),
+            plot.box.to(self.wide.plot),
+            show(self.pivot, self.guides.lines, self.guides.x_name, height),
+            run_time=Duration.SHORT,
         )
-        make_room = plot.box.to(self.wide[0]) & show(self.pivot, self.guides[:2], height)
-        self.play(hide(self.line_b, self.name_a, self.total).during(0, 0.5), make_room, run_time=0.9)
-        self.trace(0, SLIDE, "A")
+        by_height = Parabola(self.stage, self.wide.side, plot, SLIDE, highest=self.highest)
+        start = by_height.mark_start(f"A: {self.area(self.squares.total())}")
+        self.trace(by_height)
+
         self.say("Whatever the slope, it is lowest when the line meets the mean point.")
-        tilts = np.array([(0, -0.6), (0, -0.22)])
-        others = show(self.curve.family(tilts)) & hide(self.curve.start)
-        self.play(others.during(0, 0.15), self.move.through(*tilts, self.move()), run_time=4.4)
+        other_curves = show(by_height.family(OTHER_TILTS)) & hide(start)
+        try_tilts = plot.offset.through(*OTHER_TILTS, A_THROUGH_THE_MEAN)
+        self.play(other_curves.during(0, 0.15), try_tilts, run_time=Duration.LONGER)
+
         self.say("So keep it on that point, and pivot it to find the best slope.")
-        self.play(hide(self.curve, self.guides, height), run_time=0.4)
-        self.trace(1, TILT, "so far")
+        self.play(hide(by_height, self.guides, height), run_time=Duration.BRIEF)
+        self.by_slope.mark_start(f"so far: {self.area(self.squares.total())}")
+        self.trace(self.by_slope)
+
+    def trace(self, parabola: Parabola) -> None:
+        """Sweep the line from one end of a parabola to the other, and settle at the bottom."""
+        self.play(
+            show(parabola).during(0, 0.4), parabola.to_right_end().during(0.3, 1), run_time=Duration.SHORT
+        )
+        self.play(parabola.trace(), run_time=Duration.LONG)
+        self.play(parabola.to_lowest(), show(parabola.lowest).during(0.6, 1), run_time=Duration.SHORT)
 
     @beat
     def least(self) -> None:
         """Any nudge makes the total grow, so this line has the least loss."""
-        plot, vessel, n = self.plot, self.vessel, self.table.n
-        whose = "the" if self.table is self.whole else "the sample’s"
-        self.say(f"This is {whose} {tint('optimum', 'least-squares line')}: it has the least area.")
+        self.name_the_best_line()
+        excess = self.squares.between(self.squares.total, self.total(BEST), "fit", opacity=0.6)
+        self.say(f"{tint('fit', 'Nudge')} it any way you like, and the total grows.")
+        self.play(show(self.score, excess), self.plot.is_best.to(0.0), run_time=Duration.BRIEF)
+        for direction in NUDGES:
+            self.play(self.plot.offset.through(self.nudge * direction, BEST), run_time=Duration.SHORT)
+
+        loss = self.lines.least_loss
+        n = self.table.n
+        self.say(f"Divide by the {n} points: that mean area is called the {tint('residual', 'loss')}.")
+        self.readouts(Readout("loss", lambda: loss, "residual", like=self.highest / n / 4))
+        settle = show(self.loss_square) & self.plot.is_best.to(1.0) & hide(self.score, excess)
+        self.play(settle.during(0, 0.2), self.loss_area.to(loss).during(0.2, 1), run_time=Duration.LONG)
+
+    def name_the_best_line(self) -> None:
+        squares = self.squares
+        least = self.total(BEST)
+        term = tint("optimum", "least-squares line")
+        if self.is_sample:
+            self.say(f"This is the sample’s {term}: it has the least area.")
+        else:
+            self.say(f"This is the {term}: it has the least area.")
         self.show_formula(tint("optimum", self.equation()))
         self.readouts()
-        vessel.move_to(self.wide[1], self.rss).finish()
-        self.smallest = [vessel.outline(self.rss, "optimum"), plot.prediction(self.line(), "optimum")]
-        self.smallest[1].z = DOT + 0.5
-        arrive = show(self.total, self.smallest) & self.arrived.to(1.0)
-        self.play(hide(self.curve).during(0, 0.5), arrive.during(0.5, 1), run_time=0.8)
-        self.note(f"The big square now has its own scale. {self.small_print}")
-        room = self.wide[1].trim(left=50, top=50, bottom=50)
-        best = vessel.name(f"best line: {self.area(self.rss)}", self.rss, "optimum", below=True)
-        nudged = float(self.lines.total((self.nudge, 0)))
-        self.play(vessel.fill(room, nudged), show(best).during(0.7, 1), run_time=1.6)
+        squares.move_to(self.wide.side, least).finish()
+        best_line = self.plot.other_line(BEST, "optimum")
+        best_line.z = DOT + 0.5  # under the line that moves
+        arrive = show(squares.body, squares.outline(least, "optimum"), best_line) & self.plot.is_best.to(1.0)
+        self.play(hide(self.by_slope).during(0, 0.5), arrive.during(0.5, 1), run_time=Duration.SHORT)
 
-        self.say(f"{tint('fit', 'Nudge')} it any way you like, and the total grows.")
-        excess = vessel.between(vessel.total, self.rss, "fit", 0.6)
-        self.play(show(self.score, excess), self.arrived.to(0.0), run_time=0.3)
-        for direction in ((1, 0), (-1, 0), (0, 1), (0, -1)):
-            self.play(self.move.through(self.nudge * np.array(direction), BEST), run_time=1.15)
-        self.say(f"Divide by the {n} points: that mean area is called the {tint('residual', 'loss')}.")
-        area = Signal(self.rss)
-        self.mean = vessel.shrunk(area, "loss")
-        self.readouts(Readout("loss", lambda: self.rss / n, "residual", self.highest / n / 4))
-        arrive = show(self.mean) & self.arrived.to(1.0) & hide(self.score, excess)
-        self.play(arrive.during(0, 0.2), area.to(self.rss / n).during(0.2, 1), run_time=2.6)
+        self.note("The big square now has its own scale.")
+        room = squares.room_in(self.wide.side).trim(left=Gap.WIDER)
+        magnify = squares.fill(room, self.total(np.array([self.nudge, 0])))
+        name = squares.name(f"best line: {self.area(least)}", least, "optimum", below=True)
+        self.play(magnify, show(name).during(0.7, 1), run_time=Duration.MEDIUM)
 
     def equation(self) -> str:
+        """The best line, in the columns' own names if they are short."""
         intercept, slope = self.table.fit.coefficients
-        names = self.data.x_names[0], self.data.y_name
-        x, y = map(short_name, names if len("".join(names)) <= 22 else "xy")
+        names = (self.whole.x_names[0], self.whole.y_name)
+        x, y = map(short_name, names if sum(map(len, names)) <= 22 else ("x", "y"))
         return f"predicted {y} = {number(intercept)} {signed(slope)} × {x}"
 
     @beat
     def r_squared(self) -> None:
         """The best line's square inside the flat line's: the share removed is R²."""
-        plot, vessel, share = self.plot, self.vessel, self.table.fit.r_squared
-        self.say(f"How good is it? Compare the flat line at mean {math('y')}, which ignores {math('x')}.")
-        self.show_formula(TOTAL)
-        self.note(self.small_print)
-        self.readouts()
-        self.play(
-            hide(self.mean).during(0, 0.3), vessel.move_to(self.wide[1], self.flat), self.arrived.to(0.0)
-        )
-        self.play(self.move.to(self.lines.flat), show(self.score).during(0, 0.2), run_time=2.6)
-        level = plot.prediction(self.line(), "rival")
-        name = vessel.name(f"flat line: {self.area(self.flat)}", self.flat, "rival")
-        side = self.name_line("flat", Signal(self.lines.flat), "rival", at_left=self.lines.flat[1] <= 0)
-        arrive = show(level, side, vessel.outline(self.flat, "rival"), name)
-        self.play(hide(self.score).during(0, 0.4), arrive.during(0.4, 1), run_time=0.7)
+        squares = self.squares
+        flat_total = self.total(self.lines.flat)
+        self.score_the_flat_line()
         self.say("Now turn back to the best line.")
-        shade, removed = vessel.removed(self.flat)
-        self.play(show(shade).during(0, 0.2), self.move.to(BEST), run_time=2.3)
+        removed = squares.between(flat_total, squares.total, "ink", opacity=0.12)
+        self.play(show(removed).during(0, 0.2), self.plot.offset.to(BEST), run_time=Duration.LONG)
 
+        share = self.table.fit.r_squared
         if share < 5e-4:
-            self.say(f"The best line is all but flat, and removes next to no area: {R2} is about 0.")
+            self.say(f"The best line is all but flat, and removes next to no area: {R_SQUARED} is about 0.")
         else:
-            self.say(f"The best line removes {percent(share, 3)} of that area. This share is {R2}.")
-        best, flat = (f"({area})" if "×" in area else area for area in map(self.area, (self.rss, self.flat)))
-        self.show_formula(f"{R2} = 1 − {tint('optimum', best)} / {tint('rival', flat)}")
-        self.readouts(Readout(R2 if self.table is self.whole else f"sample {R2}", lambda: share, like=0.5))
-        self.play(self.arrived.to(1.0), show(removed), run_time=0.6)
-        if self.table is not self.whole:
-            self.whole_table(removed)
+            self.say(f"The best line removes {percent(share, 3)} of that area. This share is {R_SQUARED}.")
+        best = tint("optimum", self.area_as_term(self.total(BEST)))
+        flat = tint("rival", self.area_as_term(flat_total))
+        self.show_formula(f"{R_SQUARED} = 1 − {best} / {flat}")
+        self.readouts(
+            Readout(f"sample {R_SQUARED}" if self.is_sample else R_SQUARED, lambda: share, like=0.5)
+        )
+        share_removed = squares.name_gap(f"{percent(share, 3)} removed", flat_total)
+        self.play(self.plot.is_best.to(1.0), show(share_removed), run_time=Duration.BRIEF)
+        if self.is_sample:
+            self.show_the_whole_table(in_place_of=share_removed)
 
-    def whole_table(self, sample_share: Mark) -> None:
+    def area_as_term(self, total: float) -> str:
+        """An area with a power of ten needs brackets in a quotient."""
+        area = self.area(total)
+        return f"({area})" if "×" in area else area
+
+    def score_the_flat_line(self) -> None:
+        plot = self.plot
+        squares = self.squares
+        flat = self.lines.flat
+        total = self.total(flat)
+        self.say(f"How good is it? Compare the flat line at mean {math('y')}, which ignores {math('x')}.")
+        self.show_formula(TOTAL_AREA)
+        self.note()
+        self.readouts()
+        self.play(
+            hide(self.loss_square).during(0, 0.3),
+            squares.move_to(self.wide.side, total),
+            plot.is_best.to(0.0),
+            run_time=Duration.SHORT,
+        )
+        self.play(plot.offset.to(flat), show(self.score).during(0, 0.2), run_time=Duration.LONG)
+        _, slope = self.table.fit.coefficients
+        record = show(
+            plot.other_line(flat, "rival"),
+            plot.name_line("flat", flat, "rival", at_left=slope >= 0),
+            squares.outline(total, "rival"),
+            squares.name(f"flat line: {self.area(total)}", total, "rival"),
+        )
+        self.play(hide(self.score).during(0, 0.4), record.during(0.4, 1), run_time=Duration.BRIEF)
+
+    def show_the_whole_table(self, *, in_place_of: Mark) -> None:
         """The rows that the sample left out, and the answer that uses them all."""
-        whole, rows = self.whole, self.whole.sample(ROWS_DRAWN)
-        self.say(
-            f"All {whole.n:,} rows give {in_words(whole.fit.coefficients)}, {R2} = {number(whole.fit.r_squared)}."
+        fit = self.whole.fit
+        intercept, slope = map(number, fit.coefficients)
+        r_squared = number(fit.r_squared)
+        rows = self.whole.sample(ROWS_DRAWN)
+        self.say(f"All {fit.n:,} rows give intercept {intercept}, slope {slope}, {R_SQUARED} = {r_squared}.")
+        self.standing_note(
+            self.first_predictor_note(), "The areas are the sample’s.", self.rows_drawn_note(rows.n)
         )
         self.readouts()
-        others = self.plot.dots(np.column_stack([rows.x, rows.y]), radius=3.2, opacity=0.55)
-        self.play(
-            draw(others),
-            hide(sample_share),
-            self.plot.zoom(span(rows.x), self.plot.window()[2:]),
-            run_time=2.0,
-        )
+        others = self.plot.dots(np.column_stack([rows.x, rows.y]), radius=Radius.TINY, opacity=0.55)
+        window = self.plot.window()
+        widen = self.plot.zoom(span(rows.x), (window.y_low, window.y_high))
+        self.play(draw(others), hide(in_place_of), widen, run_time=Duration.LONG)

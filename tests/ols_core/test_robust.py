@@ -11,6 +11,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.linear_model import QuantileRegressor
 
 from ols_core import fit, robust
+from olsanim.data import Dataset
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -22,11 +23,23 @@ METHODS = {
 each_method = pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
 
 
-def test_pulls_are_the_slopes_of_the_losses():
+def test_psi_is_the_slope_of_each_loss():
     r = np.linspace(-5, 5, 20)
     above, below = (robust.losses(r + h, threshold=2) for h in (1e-6, -1e-6))
-    for name, pull in robust.pulls(r, threshold=2).items():
+    for name, pull in robust.psi(r, threshold=2).items():
         assert_allclose((above[name] - below[name]) / 2e-6, pull, rtol=1e-6)
+
+
+def assert_matches_the_libraries(x, y):
+    reference = sm.RLM(y, with_ones(x)).fit(maxiter=500, conv="coefs", tol=1e-12)
+    assert_allclose(robust.huber(x, y).coefficients, reference.params, rtol=1e-6)
+    least = np.abs(y - QuantileRegressor(alpha=0).fit(x, y).predict(x)).sum()
+    assert np.abs(y - with_ones(x) @ robust.least_absolute(x, y)).sum() == pytest.approx(least)
+
+
+def test_stackloss_matches_the_libraries():
+    data = Dataset.builtin("stackloss")
+    assert_matches_the_libraries(data.x, data.y)
 
 
 @pytest.mark.parametrize(
@@ -34,16 +47,11 @@ def test_pulls_are_the_slopes_of_the_losses():
     [
         ("belgian_phones", ["Year", "Calls"]),
         ("stars_cyg", ["logTe", "loglight"]),
-        ("stackloss", ["AirFlow", "WaterTemp", "AcidConc", "stackloss"]),
     ],
 )
 def test_classic_tables_match_the_libraries(shared_data, name, columns):
     table = classic(shared_data, name, *columns)
-    x, y = table[:, :-1], table[:, -1]
-    reference = sm.RLM(y, with_ones(x)).fit(maxiter=500, conv="coefs", tol=1e-12)
-    assert_allclose(robust.huber(x, y).coefficients, reference.params, rtol=1e-6)
-    least = np.abs(y - QuantileRegressor(alpha=0).fit(x, y).predict(x)).sum()
-    assert np.abs(y - with_ones(x) @ robust.least_absolute(x, y)).sum() == pytest.approx(least)
+    assert_matches_the_libraries(table[:, :-1], table[:, -1])
 
 
 def test_ransac_unmasks_the_giant_stars_and_the_phone_minutes(shared_data):
@@ -91,16 +99,16 @@ def test_rounding_is_never_an_outlier(x):
     y = 0.3 * x - 0.7 * x.mean()
     assert_array_equal(robust.huber(x, y).weights, 1)
     found = robust.ransac(x, y)
-    assert found.inliers[found.best].all()
+    assert found.consensus.all()
 
 
 @each_method
-def test_how_wild_an_outlier_is_does_not_matter(method):
+def test_how_far_an_outlier_is_does_not_matter(method):
     x, y = AWKWARD["wild y"]
     assert_allclose(method(x, y), method(x, np.minimum(y, 1000)), rtol=1e-6)
 
 
-def test_ransac_ignores_a_wild_x():
+def test_ransac_ignores_an_outlying_x():
     assert robust.ransac(*AWKWARD["wild x"]).coefficients[1] == pytest.approx(2.44, abs=0.2)
 
 

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import statsmodels.api as sm
 from awkward_tables import X, Y, classic, each_awkward_table, each_change_of_units
 from numpy.testing import assert_allclose
 
@@ -23,17 +24,10 @@ def test_part_of_a_copy_is_a_weight():
 
 
 def test_the_line_follows_a_point_by_its_leverage():
-    for point in steering.odd_points(LINE):
+    for point in np.array([(4.0, 45.0), (18.0, 25.0)]):
         new = steering.with_point(LINE, point)
         was, now = (steering.on_line(line, point[0])[1] for line in (LINE, new))
         assert (now - was) / (point[1] - was) == pytest.approx(influence(new).leverage[-1])
-
-
-@each_awkward_table
-def test_the_far_odd_point_matters_more_than_the_central_one(x, y):
-    line = fit(x, y)
-    central, far = (influence(steering.with_point(line, point)) for point in steering.odd_points(line))
-    assert far.cooks_distance[-1] > central.cooks_distance[-1] > 0
 
 
 @pytest.mark.parametrize("share", [0, 0.4, 1])
@@ -55,6 +49,15 @@ def test_distances_and_contours_agree_with_cook():
         assert steering.distance_from(PLANE, found.leave_one_out_coefficients[row]) == pytest.approx(cook)
         residual = steering.contour(found.leverage[row], distance=cook, terms=3)
         assert residual == pytest.approx(abs(found.standardized_residuals[row]))
+        leverage = steering.contour_leverage(found.standardized_residuals[row], distance=cook, terms=3)
+        assert leverage == pytest.approx(found.leverage[row])
+
+
+def test_the_rule_of_thumb_flags_the_rows_above_four_over_n():
+    distances = sm.OLS(Y, sm.add_constant(X)).fit().get_influence().cooks_distance[0]
+    flagged = steering.flagged(influence(LINE), np.arange(50))
+    assert 34 in flagged
+    assert flagged.tolist() == np.flatnonzero(distances > 0.08).tolist()
 
 
 def test_the_most_changed_slope_is_judged_in_standard_errors():
@@ -62,17 +65,17 @@ def test_the_most_changed_slope_is_judged_in_standard_errors():
 
 
 @each_change_of_units
-def test_the_ruler_measures_cooks_distance_to_real_refits(x_unit, x_zero, y_unit):
+def test_cook_coordinates_measure_cooks_distance_to_real_refits(x_unit, x_zero, y_unit):
     x, y = x_unit * X + x_zero, y_unit * Y
     refits = [fit(np.delete(x, row), np.delete(y, row)).coefficients for row in range(50)]
-    lengths = np.hypot(*steering.Ruler.of(fit(x, y)).offsets(refits).T)
+    lengths = np.hypot(*steering.CookCoordinates.of(fit(x, y)).offsets(refits).T)
     assert_allclose(lengths**2, influence(fit(x, y)).cooks_distance, rtol=1e-4)
 
 
-def test_the_rulers_circles_are_contours_of_the_loss():
-    ruler = steering.Ruler.of(LINE)
-    assert_allclose(LINE.problem.excess(ruler.contours([2.0], at=0)), 4 * 2 * LINE.residual_sd**2 / 50)
-    turned = ruler.turned(np.array([5.0, 3.0]), np.linspace(0, 1, 9))
+def test_circles_in_cook_coordinates_are_contours_of_the_loss():
+    coordinates = steering.CookCoordinates.of(LINE)
+    assert_allclose(LINE.problem.excess(coordinates.contours([2.0], at=0)), 4 * 2 * LINE.residual_sd**2 / 50)
+    turned = np.array([coordinates.turned(np.array([5.0, 3.0]), turns) for turns in np.linspace(0, 1, 9)])
     assert_allclose(LINE.problem.loss(turned), LINE.problem.loss([5, 3]))
     assert_allclose(turned[[0, -1]], [[5, 3]] * 2)
 

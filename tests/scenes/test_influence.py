@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from awkward_tables import X, Y
 from numpy.testing import assert_allclose
-from olsanim.scenes.figures.influence.influence_map import spots
 from plot_units import in_units
-from rehearsal import captions, drawn_dots, drawn_lines, rehearse, watch
+from rehearsal import drawn_dots, drawn_lines, rehearse, said, watch
 
 import ols_core
+from ols_core.lessons.influence import leverage_and_residual
 from olsanim.data import Dataset
 from olsanim.errors import UserError
 from olsanim.stage.numerals import number
@@ -18,10 +18,6 @@ def last_texts(data):
     return {
         text.typeset.text for _, text in rehearse("influence", data, beats=["own_rows"]).stills[-1].texts()
     }
-
-
-def said(data=None, settings=None, beats=()):
-    return " ".join(captions(rehearse("influence", data, settings, beats=beats)))
 
 
 def test_every_frame_of_a_drag_shows_the_exact_refit():
@@ -40,7 +36,7 @@ def test_every_frame_of_a_drag_shows_the_exact_refit():
 @pytest.mark.parametrize("aspect", ["16:9", "9:16"])
 def test_cooks_distance_is_a_squared_length_on_screen(aspect):
     def look(scene):
-        plane, found = scene.plane, scene.trial.alone[2]
+        plane, found = scene.plane, scene.examples.c.influence
         if plane.rounded() == 1:
             dots = [drawn_dots(mark) for mark in plane.marks() if mark.opacity()]
             rings = next(
@@ -64,11 +60,13 @@ def test_cooks_distance_is_a_squared_length_on_screen(aspect):
 
 def test_the_poured_shifts_are_cooks_distance_in_units_of_the_drawn_noise():
     def look(scene):
-        shifts = getattr(scene, "shifts", None)
-        if shifts is None or not shifts.unit[0].alpha():
+        shifts = scene.shifts
+        if not shifts.noise_rim.alpha():
             return None
         bars = shifts.magnified() * np.diff(np.array(drawn_lines(shifts.bars))[..., 1])
-        square, unit = (np.ptp(drawn_lines(mark)[0], axis=0).prod() for mark in (shifts.rim, shifts.unit[0]))
+        square, unit = (
+            np.ptp(drawn_lines(mark)[0], axis=0).prod() for mark in (shifts.rim, shifts.noise_rim)
+        )
         assert np.sum(bars**2) == pytest.approx(square)
         return square / unit
 
@@ -77,7 +75,7 @@ def test_the_poured_shifts_are_cooks_distance_in_units_of_the_drawn_noise():
 
 def test_round_a_ring_the_total_area_is_constant_and_is_the_rise_in_rss():
     def look(scene):
-        fit, line = scene.plot.fit(), scene.other()
+        fit, line = scene.plot.fit(), scene.shifts.other_line()
         return line[1], scene.shifts.total(), np.sum((fit.y - fit.design @ line) ** 2) - fit.rss
 
     slopes, areas, rises = np.array(watch("influence", look, beats=["distance"])).T
@@ -90,8 +88,8 @@ def test_round_a_ring_the_total_area_is_constant_and_is_the_rise_in_rss():
 def test_the_shifts_fill_the_square_on_the_arrow_and_a_noise_square_reaches_the_first_ring(aspect):
     def look(scene):
         plane, shifts = scene.plane, scene.shifts
-        ends = plane.to_screen([plane.centre(), plane.where(scene.before)])
-        ring = plane.to_screen(plane.ruler.contours([1.0], at=plane.ruler.mean[0])[0, 0])
+        ends = plane.to_screen([plane.centre(), plane.where(scene.plot.base.coefficients)])
+        ring = plane.to_screen(plane.coordinates.contours([1.0], at=plane.coordinates.mean[0])[0, 0])
         return ends, shifts.square(shifts.total), ring[0], drawn_lines(shifts.grid)[0][0, 0]
 
     ends, square, ring, first_line = watch("influence", look, beats=["distance"], aspect=aspect)[-1]
@@ -101,22 +99,22 @@ def test_the_shifts_fill_the_square_on_the_arrow_and_a_noise_square_reaches_the_
 
 def test_the_default_copies_slip_under_the_rule_of_thumb():
     def look(scene):
-        return scene.plot.distance() * scene.plot.fit().n / 4
+        return scene.plot.cooks_distance() * scene.plot.fit().n / 4
 
     assert watch("influence", look, beats=["masking"])[-1] < 1
 
 
 def test_a_row_with_leverage_one_has_no_height_and_sound_rows_are_not_named():
     data = Dataset.builtin("anscombe4")
-    assert np.isnan(spots(ols_core.influence(data.fit), 7)[1])
+    assert np.isnan(leverage_and_residual(ols_core.influence(data.fit), 7)[1])
     assert {text for text in last_texts(data) if text.startswith("row")} == {"row 8", "row 8: h = 1"}
 
 
 def test_the_lens_magnifies_by_what_it_says_and_the_point_stays_in_view():
     def look(scene):
-        if not (hasattr(scene, "lens") and scene.lens.names[0].opacity() == 1):
+        if scene.lens.name.opacity() < 1:
             return None
-        feet = [foot() for foot in scene.plot.feet]
+        feet = [scene.plot.old_foot(), scene.plot.new_foot()]
         rise, seen = (np.ptp(panel.to_screen(feet)[:, 1]) for panel in (scene.plot, scene.lens))
         return seen / rise / scene.lens.power, rise / (
             scene.plot.to_screen(feet[0]) - drawn_dots(scene.plot.handle)[0]
@@ -129,31 +127,37 @@ def test_the_traced_curve_is_the_leverage_of_a_refit():
     def look(scene):
         return in_units(scene.strip, drawn_lines(scene.strip.curve)[0])
 
-    for x, h in watch("influence", look, beats=["slide"])[-1][::12]:
+    curve = watch("influence", look, beats=["slide"])[-1]
+    assert curve[0, 0] < X.min() < X.max() < curve[-1, 0]
+    for x, h in curve[::12]:
         assert h == pytest.approx(ols_core.influence(ols_core.fit([*X, x], [*Y, 0])).leverage[-1])
 
 
 def test_the_map_shows_the_point_and_true_contours():
     def look(scene):
-        if not hasattr(scene, "spot"):
+        if not scene.map_point.alpha():
             return None
         chart = scene.map
-        spot, rule = drawn_dots(scene.spot)[0], drawn_lines(chart.rule[0])[0]
-        return in_units(chart, np.vstack([spot, rule])), scene.plot.distance()
+        spot, rule = drawn_dots(scene.map_point)[0], drawn_lines(chart.rule.curves)[0]
+        return in_units(chart, np.vstack([spot, rule])), scene.plot.cooks_distance()
 
-    for points, cook in watch("influence", look, beats=["contours"])[::7]:
+    frames = watch("influence", look, beats=["contours"])
+    assert len({cook for _, cook in frames}) > 20
+    for points, cook in frames[::7]:
         h, r = points.T
         assert_allclose(r**2 * h / (2 * (1 - h)), [cook, *[4 / 51] * 60], atol=1e-9)
 
 
 def test_a_chosen_outlier_and_its_copies_give_the_known_numbers():
-    words = said(settings={"outlier": "30,10", "copies": 3})
+    words = said(rehearse("influence", settings={"outlier": "30,10", "copies": 3}))
     assert f"from 2.44 to {number(np.polyfit([*X, 30], [*Y, 10], 1)[0])}" in words
     assert "The line moves further, yet a copy’s D falls from 34.86 to 0.70." in words
 
 
 def test_a_mild_outlier_does_not_win():
-    assert "A moves the line most" in said(settings={"outlier": (6, 23)}, beats=["pull"])
+    assert "A moves the line most" in said(
+        rehearse("influence", settings={"outlier": (6, 23)}, beats=["pull"])
+    )
 
 
 @pytest.mark.parametrize("row", ["35", "row 35"])
@@ -165,12 +169,19 @@ def test_a_real_row_can_play_the_outlier(row):
 
 def test_a_row_can_be_chosen_by_its_label():
     data = Dataset(X, Y, labels=[f"plot {k}" for k in range(50)])
-    assert said(data, {"row": "plot 34"}, ["pull"]) == said(None, {"row": "35"}, ["pull"])
+    by_label = rehearse("influence", data, {"row": "plot 34"}, beats=["pull"])
+    by_number = rehearse("influence", None, {"row": "35"}, beats=["pull"])
+    assert said(by_label) == said(by_number)
+
+
+def test_taking_a_real_row_for_c_does_not_make_the_rest_a_sample():
+    (opening,) = rehearse("influence", None, {"row": "35"}, beats=["three_points"]).manifest.beats
+    assert "C is row 35; A and B are added." in opening.screen_text
 
 
 def test_the_giants_are_unmasked(shared_data):
     stars = Dataset.read(shared_data / "classic" / "stars_cyg.csv", "log.Te", "log.light")
-    words = said(stars, beats=["own_rows"])
+    words = said(rehearse("influence", stars, beats=["own_rows"]))
     assert "no D is above 0.41, but 4 rows mask each other" in words
     assert "from −0.413 to 2.05" in words
     assert {"D of all 4", "41.44", "row 35", NUMBERING} <= last_texts(stars)
@@ -199,7 +210,7 @@ def test_rows_that_are_not_from_a_file_have_no_header_to_count():
     ],
 )
 def test_the_last_beat_tells_the_truth_about_the_table(data, words):
-    assert words in said(data, beats=["own_rows"])
+    assert words in said(rehearse("influence", data, beats=["own_rows"]))
 
 
 @pytest.mark.parametrize(

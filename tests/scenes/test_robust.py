@@ -3,16 +3,12 @@ import pytest
 from awkward_tables import X, Y
 from numpy.testing import assert_allclose
 from plot_units import in_units
-from rehearsal import captions, drawn_dots, drawn_lines, rehearse, watch
+from rehearsal import drawn_dots, drawn_lines, rehearse, said, watch
 
 import ols_core
 from ols_core import robust
 from olsanim.data import Dataset
 from olsanim.errors import UserError
-
-
-def said(data=None, settings=None, beats=()):
-    return " ".join(captions(rehearse("robust", data, settings, beats=beats)))
 
 
 def coefficients(plot, mark):
@@ -34,24 +30,28 @@ def test_the_lines_are_the_real_fits_while_the_point_moves():
 def test_the_pull_of_squares_reaches_the_point_and_the_others_are_capped():
     def look(scene):
         tips = [mark.shapes()[-1].polygons[0][0] for mark in scene.arrows if mark.shapes()]
-        return scene.plot, tips, [in_units(scene.chart, drawn_dots(rider)) for rider in scene.chart.riders]
+        return (
+            scene.plot,
+            tips,
+            [in_units(scene.chart, drawn_dots(marker)) for marker in scene.chart.markers.values()],
+        )
 
-    plot, tips, riders = watch("robust", look, beats=["pull"])[-1]
-    assert_allclose(tips[0], drawn_dots(plot.handle[0])[0])
-    assert_allclose(np.vstack(riders)[:, 1], [riders[0][0, 0], 1, 1.345])
+    plot, tips, markers = watch("robust", look, beats=["pull"])[-1]
+    assert_allclose(tips[0], drawn_dots(plot.handle.dot)[0])
+    assert_allclose(np.vstack(markers)[:, 1], [markers[0][0, 0], 1, 1.345])
 
 
 def test_reweighting_shows_weighted_fits_with_area_as_weight():
     def look(scene):
-        if not (hasattr(scene, "rounds") and scene.rounds.marks[0].alpha()):
+        if not scene.rounds.line.stroke.alpha():
             return None
         radii = scene.plot.points.shapes()[0].radii
         return (
-            scene.plot.table(),
+            scene.plot.all_points(),
             scene.rounds.weights(),
-            scene.rounds.run.during(scene.rounds.fitted())[0],
+            scene.rounds.irls.weights_at(scene.rounds.fitted()),
             radii,
-            coefficients(scene.plot, scene.rounds.marks[0]),
+            coefficients(scene.plot, scene.rounds.line.stroke),
         )
 
     frames = watch("robust", look, beats=["reweighting"])
@@ -65,18 +65,20 @@ def test_reweighting_shows_weighted_fits_with_area_as_weight():
 def test_the_lit_rows_are_those_in_the_drawn_band_and_give_the_line():
     def look(scene):
         plot = scene.plot
-        band = in_units(plot, scene.tries.band.shapes()[0].polygons[0])
-        return band, plot.points.shapes()[0].opacities == 1, scene.winner[0], plot
+        band = in_units(plot, scene.attempts.band.shapes()[0].polygons[0])
+        return band, plot.points.shapes()[0].opacities == 1, scene.ransac_line.stroke, plot
 
     band, lit, line, plot = watch("robust", look, beats=["consensus"])[-1]
     top, bottom = np.interp(X, *band[:2].T), np.interp(X, *band[:1:-1].T)
     assert (lit == ((bottom <= Y) & (top >= Y))).all()
     assert_allclose(coefficients(plot, line), np.polyfit(X[lit], Y[lit], 1)[::-1])
-    assert f"those {lit.sum()} rows. The wild point has no say" in said(beats=["consensus"])
+    assert f"those {lit.sum()} rows. The wild point has no say" in said(
+        rehearse("robust", beats=["consensus"])
+    )
 
 
 def test_the_story_on_clean_rows():
-    words = said()
+    words = said(rehearse("robust"))
     for part in (
         "lie close together. Add",
         "absolute and Huber resist",
@@ -95,7 +97,7 @@ def test_the_story_on_clean_rows():
     ],
 )
 def test_the_story_on_spoilt_rows(shared_data, table, x, y, opening):
-    words = said(Dataset.read(shared_data / "classic" / f"{table}.csv", x, y))
+    words = said(rehearse("robust", Dataset.read(shared_data / "classic" / f"{table}.csv", x, y)))
     assert f"On these rows, the lines {opening}" in words
     assert "has no say" in words
     assert "still differ" in words
@@ -103,7 +105,9 @@ def test_the_story_on_spoilt_rows(shared_data, table, x, y, opening):
 
 def test_huber_is_not_said_to_chase_a_point_that_only_widens_its_scale(shared_data):
     phones = Dataset.read(shared_data / "classic" / "belgian_phones.csv", "Year", "Calls")
-    assert "It shifts Huber only so far, but drags squares on" in said(phones, beats=["drag"])
+    assert "It shifts Huber only so far, but drags squares on" in said(
+        rehearse("robust", phones, beats=["drag"])
+    )
 
 
 def test_the_point_is_drawn_where_it_is_or_has_an_arrow_and_its_place():
@@ -135,11 +139,11 @@ def test_the_weight_chart_never_shows_an_impossible_weight():
     assert weights.max() == pytest.approx(1)
 
 
-def test_ransac_is_seen_to_resist_the_wild_y():
+def test_ransac_is_seen_to_resist_the_y_outlier():
     scene = watch("robust", lambda scene: scene, beats=["scorecard"])[-1]
-    assert_allclose(scene.plot.point(), scene.clean.wild_y())
-    found = robust.ransac(*scene.plot.table().T, trials=30)
-    assert_allclose(coefficients(scene.plot, scene.winner[0]), found.coefficients)
+    assert_allclose(scene.plot.point(), scene.clean.y_outlier())
+    found = robust.ransac(*scene.plot.all_points().T, trials=30)
+    assert_allclose(coefficients(scene.plot, scene.ransac_line.stroke), found.coefficients)
 
 
 def test_the_names_stand_in_the_order_of_their_lines():
@@ -154,7 +158,7 @@ def test_the_names_stand_in_the_order_of_their_lines():
 
 def test_a_point_with_no_say_leaves_ransac_unmoved():
     def look(scene):
-        return coefficients(scene.plot, scene.winner[0]), scene.winner[0].alpha()
+        return coefficients(scene.plot, scene.ransac_line.stroke), scene.ransac_line.stroke.alpha()
 
     (before, _), *_, (after, alpha) = watch("robust", look, beats=["own_rows"])
     assert_allclose(before, after)
@@ -163,23 +167,23 @@ def test_a_point_with_no_say_leaves_ransac_unmoved():
 
 def test_an_exact_table_has_no_robust_scale():
     exact = Dataset(np.arange(20), 2 * np.arange(20) + 1)
-    assert "next to no weight" in said(exact, beats=["reweighting"])
+    assert "next to no weight" in said(rehearse("robust", exact, beats=["reweighting"]))
 
 
 def test_a_chosen_outlier_gives_the_known_slopes():
     plots = watch("robust", lambda scene: scene.plot, settings={"outlier": "100,10"}, beats=["far_out"])
-    lines = plots[-1].contest().lines
+    lines = plots[-1].fits().lines
     assert_allclose([lines["squared"][1], lines["absolute"][1]], [0.03, 1.20], atol=0.005)
 
 
 def test_an_outlier_on_the_trend_drags_nothing():
-    assert "hardly moves" in said(settings={"outlier": "30,80.5"}, beats=["far_out"])
+    assert "hardly moves" in said(rehearse("robust", settings={"outlier": "30,80.5"}, beats=["far_out"]))
 
 
 def test_trials_and_seed_choose_the_pairs():
     found, table = watch(
         "robust",
-        lambda scene: (scene.tries.found, scene.plot.table()),
+        lambda scene: (scene.attempts.result, scene.plot.all_points()),
         None,
         {"trials": 7, "seed": 5},
         beats=["consensus"],

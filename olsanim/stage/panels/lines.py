@@ -1,63 +1,91 @@
 """Comparing straight lines on a plot, and finding room among lines and rows. A line is (intercept, slope)."""
 
+from typing import NamedTuple
+
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ols_core.arrays import Floats
+from ols_core.formulas import predict
 from olsanim.stage.geometry import Box, unit
 from olsanim.stage.marks import FRONT, Mark
 from olsanim.stage.panel import DOWN, LEFT, RIGHT, UP, Points, array
 from olsanim.stage.plot import Plot
 from olsanim.stage.signals import Live, read
-from olsanim.stage.theme import Colour, Gap, Radius
+from olsanim.stage.theme import Colour, Gap, Radius, TextSize
 
-# Half the width and height of a typical name, on screen.
-_NAME = np.array([60.0, 20.0])
+_ROOM_TO_SPARE = 50.0
+
+
+class Named(NamedTuple):
+    """A mark and its label."""
+
+    mark: Mark
+    name: Mark
+
+
+def points_on(line: ArrayLike, x: ArrayLike) -> Floats:
+    """The points of a line at these x, with shape (points, 2)."""
+    return np.column_stack([x, predict(line, x)])
+
+
+def _half_a_name(plot: Plot) -> Floats:
+    """Half the width and height of a typical name, on screen."""
+    return np.asarray(plot.theme.scaled(TextSize.SMALL) * np.array([1.9, 0.625]))
 
 
 def _room(plot: Plot, centres: Floats, dots: Floats) -> Floats:
     """How clear of the dots and the frame a name would be at each centre on screen. Past 1, it is clear."""
     frame = plot.frame()
-    to_dots = (np.abs(centres[:, None] - plot.to_screen(dots)) / _NAME).max(axis=-1).min(axis=1)
-    to_edges = (np.minimum(centres - frame[:2], frame[2:] - centres) / _NAME).min(axis=1)
-    return np.asarray(np.minimum(to_dots, to_edges))
+    half = _half_a_name(plot)
+    to_dots = np.abs(centres[:, None] - plot.to_screen(dots)) / half
+    to_edges = np.minimum(centres - frame.at(0, 0), frame.at(1, 1) - centres) / half
+    return np.asarray(np.minimum(to_dots.max(axis=-1).min(axis=1), to_edges.min(axis=1)))
 
 
-def ringed(plot: Plot, words: str, point: Floats, *, among: Floats, upright: bool = True) -> list[Mark]:
+def ringed(plot: Plot, words: str, point: Floats, *, among: Floats, upright: bool = True) -> Named:
     """A ring round a dot, named on the side that is clearest of the other dots."""
-    sides = np.array([RIGHT, LEFT, UP, DOWN][: 4 if upright else 2])
-    room = _room(plot, plot.to_screen(point) + sides * (_NAME + 22), among)
-    return [
+    sides = np.array([RIGHT, LEFT, UP, DOWN] if upright else [RIGHT, LEFT])
+    room = _room(plot, plot.to_screen(point) + sides * (_half_a_name(plot) + Gap.WIDE), among)
+    side = sides[np.minimum(room, 2).argmax()]
+    return Named(
         plot.dots(point, "residual", radius=Radius.HUGE, ring=True, z=FRONT),
-        plot.label(words, point, "residual", toward=sides[np.minimum(room, 2).argmax()], gap=Gap.WIDE),
-    ]
+        plot.label(words, point, "residual", toward=side, gap=Gap.WIDE),
+    )
 
 
 def clearest(plot: Plot, line: Floats, *, away_from: Floats, among: Floats) -> float:
     """How far along the plot a `line_label` is clearest of some dots."""
+    _, slope = line
     shares = np.linspace(0.15, 0.9, 31)
     x = np.interp(shares, (0, 1), plot.x_range())
-    y, other = np.array([line, away_from]) @ np.array([np.ones(len(x)), x])
-    step = np.outer(np.copysign(1, y - other), 1.4 * _NAME * (np.sign(line[1]), 1))
-    return float(shares[_room(plot, plot.to_screen(np.column_stack([x, y])) - step, among).argmax()])
+    sides = np.copysign(1, predict(line, x) - predict(away_from, x))
+    offsets = np.outer(sides, 1.4 * _half_a_name(plot) * (np.sign(slope), 1))
+    centres = plot.to_screen(points_on(line, x)) - offsets
+    return float(shares[_room(plot, centres, among).argmax()])
 
 
 def along_lines(plot: Plot, lines: Floats) -> Floats:
     """Points all along some lines, for other things to keep clear of."""
     left, right = plot.x_range()
     x = np.linspace(left, right, 40)
-    return np.vstack([np.column_stack([x, intercept + slope * x]) for intercept, slope in lines])
+    return np.vstack([points_on(line, x) for line in lines])
 
 
 def emptiest(plot: Plot, width: float, height: float, *, among: Floats) -> Box:
     """The box of this size, inside the plot, that is clearest of some points."""
     frame = plot.frame()
     half = np.minimum((width, height), (frame.width, frame.height)) / 2
-    low, high = frame[:2] + half, frame[2:] - half
-    centres = low + (high - low) * np.array(list(np.ndindex(25, 13))) / (24, 12)
+    first = frame.at(0, 0) + half
+    last = frame.at(1, 1) - half
+    grid = np.array(list(np.ndindex(25, 13))) / (24, 12)
+    centres = first + (last - first) * grid
     gaps = (np.abs(centres[:, None] - plot.to_screen(among)) - half).max(axis=-1)
+    crowding = (np.maximum(_ROOM_TO_SPARE - gaps, 0) ** 2).sum(axis=1)
     # Among boxes with room to spare, the one nearest the middle wins.
-    crowding = (np.maximum(50 - gaps, 0) ** 2).sum(axis=1) + 0.01 * np.hypot(*(centres - frame.centre).T)
-    return Box.around(centres[crowding.argmin()] + np.array([-half, half]))
+    off_centre = np.hypot(*(centres - frame.centre).T)
+    best = (crowding + 0.01 * off_centre).argmin()
+    return Box.around(centres[best] + np.array([-half, half]))
 
 
 def line_label(
@@ -65,30 +93,25 @@ def line_label(
 ) -> Mark:
     """A line's name, a share of the way `along` the plot, on the side that faces away from another line."""
 
-    def at(share: float) -> Floats:
-        x = np.interp(share, (0, 1), plot.x_range())
-        return np.array([x, array(line) @ (1, x)])
+    def place() -> Floats:
+        x = np.interp(read(along), (0, 1), plot.x_range())
+        return points_on(array(line), x).ravel()
 
     def normal() -> Floats:
-        across, down = unit(plot.to_screen(at(1)) - plot.to_screen(at(0)))
-        x, y = at(read(along))
-        return np.asarray(
-            np.array([np.clip(8 * down, -1, 1), -across]) * np.copysign(1, y - array(away_from) @ (1, x))
-        )
+        left, right = plot.to_screen(points_on(array(line), plot.x_range()))
+        across, down = unit(right - left)
+        upwards = np.array([np.clip(8 * down, -1, 1), -across])
+        x, y = place()
+        return np.asarray(upwards * np.copysign(1, y - predict(array(away_from), x)))
 
-    return plot.label(words, lambda: at(read(along)), colour, toward=normal, gap=10)
+    return plot.label(words, place, colour, toward=normal, gap=Gap.NORMAL)
 
 
-def wedge(
-    plot: Plot,
-    one: Points,
-    other: Points,
-) -> Mark:
+def wedge(plot: Plot, one: Points, other: Points) -> Mark:
     """The shaded gap between two lines."""
 
     def corners() -> Floats:
-        xs = plot.x_range()[[0, 1, 1, 0]]
-        lines = np.repeat([array(one), array(other)], 2, axis=0)
-        return np.column_stack([xs, lines[:, 0] + lines[:, 1] * xs])
+        left, right = plot.x_range()
+        return np.vstack([points_on(array(one), [left, right]), points_on(array(other), [right, left])])
 
     return plot.area(corners, "fit", opacity=0.1)

@@ -1,136 +1,177 @@
 """Rows by leverage and residual, among the contours of Cook's distance."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
-from olsanim.scenes.figures.influence.cook import D
+from olsanim.scenes.figures.influence.labels import D
 
-from ols_core import Fit, Influence, steering
-from ols_core.arrays import Floats, Indices
-from olsanim.stage.geometry import Box
-from olsanim.stage.marks import FRONT, LINE, Group, Mark
-from olsanim.stage.markup import math
-from olsanim.stage.numerals import number
-from olsanim.stage.panel import LEFT, Overlay
+from ols_core import Fit, steering
+from ols_core.arrays import Floats
+from olsanim.stage.kit import (
+    FRONT,
+    LEFT,
+    LINE,
+    Axis,
+    Box,
+    Derived,
+    Gap,
+    Group,
+    Mark,
+    Overlay,
+    Plot,
+    Radius,
+    Role,
+    Signal,
+    Tween,
+    Width,
+    math,
+)
+from olsanim.stage.panel import Dash
 from olsanim.stage.panels.data import dot_radius
-from olsanim.stage.panels.lines import ringed
-from olsanim.stage.panels.residual_squares import under_way
-from olsanim.stage.plot import Plot, Range
-from olsanim.stage.signals import Derived, Signal, Tween
-from olsanim.stage.theme import Role
-from olsanim.stage.ticks import Axis
+from olsanim.stage.panels.lines import Named, ringed
+from olsanim.stage.panels.residual_squares import staggered
+from olsanim.stage.plot import Range
+from olsanim.stage.signals import Live, read
+
+WORRYING = 1.0  # a Cook's distance
+_BOTH_BRANCHES = np.array([[[1, 1]], [[1, -1]]])
+# With fewer rows, 4/n is too near 1 to draw both contours, or to write a name between them.
+_ROWS_FOR_BOTH_CONTOURS = 7
+_ROWS_FOR_A_NAME_BETWEEN = 25
 
 
-def spots(found: Influence, rows: Indices | int) -> Floats:
-    """Rows as (leverage, standardised residual). That is NaN at leverage 1, and 0 in an exact fit."""
-    leverage, residual = found.leverage[rows], np.nan_to_num(found.standardized_residuals[rows])
-    return np.stack([leverage, np.where(leverage == 1, np.nan, residual)], axis=-1)
+class Contour(NamedTuple):
+    """Both branches of a contour, the shading beyond them, and its name."""
+
+    curves: Mark
+    shading: Mark
+    name: Mark
+
+
+class _Style(NamedTuple):
+    colour: Role
+    dash: Dash
+    shading: float
 
 
 def _ranges(points: Floats) -> tuple[Range, Range]:
-    leverage, residual = np.nanmax(np.abs(points), axis=0)
-    return (0, min(1.25 * leverage, 1.04)), (-max(3, 1.25 * residual), max(3, 1.25 * residual))
+    leverage, residual = 1.25 * np.nanmax(np.abs(points), axis=0)
+    height = max(3, residual)
+    return (0, min(leverage, 1.04)), (-height, height)
+
+
+def _row_radius(rows: int) -> float:
+    return 0.85 * dot_radius(rows)
 
 
 class InfluenceMap(Plot):
     """Standardised residual against leverage, for a fit of the shape of `like`, with all of `seen` in view.
 
-    `worry` is the contour D = 1, if well beyond the `rule` at 4/n. Both are named on one `side` of zero.
+    `rule` is the contour D = 4/n, and `worry` is D = 1. Both are named on one `side` of zero.
     """
 
-    def __init__(self, parent: Group, box: Box, seen: Floats, like: Fit, side: float) -> None:
+    def __init__(self, parent: Group, box: Box, seen: Floats, *, like: Fit, side: float) -> None:
         x, y = _ranges(seen)
-        super().__init__(
-            parent, box, Axis(f"leverage {math('h')}", *x), Axis(f"standardised residual {math('r')}", *y)
-        )
-        self.n, self.terms, self.side = Signal(float(like.n)), like.rank, side
-        self.rule = self._contour(None)
-        self.worry = self._contour(1) if like.n > 6 else []
+        across = Axis(f"leverage {math('h')}", *x)
+        up = Axis(f"standardised residual {math('r')}", *y)
+        super().__init__(parent, box, across, up)
+        self.n = Signal(float(like.n))
+        self.side = side
+        self._terms = like.rank
+        self.rule = self._contour(self._rule_of_thumb, f"{D} = 4/{math('n')}", _Style("ink", "dashed", 0.04))
+        self.worry: list[Mark] = []
+        if like.n >= _ROWS_FOR_BOTH_CONTOURS:
+            self.worry += self._contour(WORRYING, f"{D} = 1", _Style("surface", "solid", 0.14))
+
+    def _rule_of_thumb(self) -> float:
+        return steering.rule_of_thumb(self.n())
 
     def look_at(self, seen: Floats) -> Tween:
         return self.zoom(*_ranges(seen))
 
     def scatter(self, points: Callable[[], Floats]) -> Mark:
-        return self.dots(points, radius=lambda: 0.85 * dot_radius(len(points())), opacity=0.85)
+        return self.dots(points, radius=lambda: _row_radius(len(points())), opacity=0.85)
 
-    def arrivals(self, sky: Overlay, starts: Floats, ends: Floats, flown: Signal[float]) -> list[Mark]:
-        """Dots that fly in from `starts`, on screen, one after another. The last is the odd one."""
-        turns, targets = np.linspace(0, 1, len(ends)), self.to_screen(ends)
-        now = Derived(lambda: starts + (targets - starts) * under_way(flown(), turns)[:, None])
+    def arrivals(self, overlay: Overlay, starts: Floats, ends: Floats, flown: Signal[float]) -> list[Mark]:
+        """Dots that fly in from `starts`, on screen, one after another. The last is the added point."""
+        turns = np.linspace(0, 1, len(ends))
+        journeys = self.to_screen(ends) - starts
+        now = Derived(lambda: starts + journeys * staggered(flown(), turns)[:, None])
         return [
-            sky.dots(lambda: now()[:-1], radius=0.85 * dot_radius(len(ends) - 1), opacity=0.85),
-            sky.dots(lambda: now()[-1], "residual", radius=10, glow=True, z=FRONT),
+            overlay.dots(lambda: now()[:-1], radius=_row_radius(len(ends) - 1), opacity=0.85),
+            overlay.dots(lambda: now()[-1], "residual", radius=Radius.LARGE, glow=True, z=FRONT),
         ]
 
-    def curves(self) -> list[Floats]:
-        """Both branches of every contour."""
-        return [self._curve(level) * (1, side) for level in (4 / self.n(), 1) for side in (1, -1)]
+    def along_contours(self) -> Floats:
+        """Points on both branches of both contours, for names to keep clear of."""
+        upper = np.vstack([self._upper_branch(self._rule_of_thumb()), self._upper_branch(WORRYING)])
+        return np.asarray((upper * _BOTH_BRANCHES).reshape(-1, 2))
 
-    def _curve(self, distance: float) -> Floats:
-        """The upper branch of a contour, from where it enters at the top to the right edge."""
-        window, terms = self.window(), self.terms
+    def _upper_branch(self, distance: float) -> Floats:
+        """From where it enters at the top to the right edge."""
+        window = self.window()
         last = min(window.x_high, 1.0)
-        first = min(distance * terms / (distance * terms + window.y_high**2), last)
-        leverage = np.geomspace(first, last, 60)
-        return np.column_stack([leverage, steering.contour(leverage, distance=distance, terms=terms)])
+        first = steering.contour_leverage(window.y_high, distance=distance, terms=self._terms)
+        leverage = np.geomspace(min(first, last), last, 60)
+        return np.column_stack([leverage, steering.contour(leverage, distance=distance, terms=self._terms)])
 
-    def _contour(self, distance: float | None) -> list[Mark]:
-        """Both branches of a contour, shaded beyond, and its name. None stands for 4/n."""
-        curve = Derived(lambda: self._curve(distance or 4 / self.n()))
-        mirror = np.array([[[1, 1]], [[1, -1]]])
-        name = f"{D} = {number(distance) if distance else '4/' + math('n')}"
+    def _contour(self, distance: Live[float], name: str, style: _Style) -> Contour:
+        branch = Derived(lambda: self._upper_branch(read(distance)))
 
         def beyond() -> Floats:
-            return np.asarray(np.vstack([curve(), [curve()[-1, 0], max(curve()[:, 1])]]) * mirror)
-
-        def spot() -> Floats:
-            across, up = (curve() / self.window().high).T
-            return np.asarray(curve()[((up < 0.45 * across) | (across > 0.78)).argmax()] * (1, self.side))
+            top_right = branch().max(axis=0)
+            return np.asarray(np.vstack([branch(), top_right]) * _BOTH_BRANCHES)
 
         def words() -> str:
-            return name if curve()[-1, 1] < 0.97 * self.window().y_high else ""
+            _, lowest = branch().min(axis=0)
+            return name if lowest < 0.97 * self.window().y_high else ""
 
-        def side() -> tuple[float, float]:
-            """Beyond the contour, unless it only just comes into view or the next one is close."""
-            if not distance and self.n() < 25:
+        def place() -> Floats:
+            across, up = (branch() / self.window().high).T
+            is_clear = (up < 0.45 * across) | (across > 0.78)
+            return np.asarray(branch()[is_clear.argmax()] * (1, self.side))
+
+        def toward() -> tuple[float, float]:
+            """Beyond the contour, unless the next one is close or it only just comes into view."""
+            if read(distance) != WORRYING and self.n() < _ROWS_FOR_A_NAME_BETWEEN:
                 return (-0.5, self.side)
-            return (0.5, -self.side) if abs(spot()[1]) < 0.8 * self.window().y_high else (-1, self.side)
+            _, height = place()
+            if abs(height) >= 0.8 * self.window().y_high:
+                return (-1, self.side)
+            return (0.5, -self.side)
 
-        colour: Role = "surface" if distance else "ink"
-        return [
+        return Contour(
             self.path(
-                lambda: curve() * mirror,
-                colour,
-                width=2.2,
-                dash="solid" if distance else "dashed",
-                z=LINE - 2,
+                lambda: branch() * _BOTH_BRANCHES, style.colour, width=Width.THIN, dash=style.dash, z=LINE - 2
             ),
-            self.area(beyond, "surface", opacity=0.14 if distance else 0.04),
-            self.label(words, spot, colour, toward=side, gap=8, size=32),
-        ]
+            self.area(beyond, "surface", opacity=style.shading),
+            self.label(words, place, style.colour, toward=toward, gap=Gap.TIGHT),
+        )
 
-    def name(self, words: str, point: Floats) -> list[Mark]:
+    def name(self, words: str, point: Floats) -> Named:
         """A ring round a point, named to one side, since the contours run across."""
         return ringed(self, words, point, among=point[None], upright=False)
 
     def trail(self, stops: Floats, copies: Signal[float]) -> list[Mark]:
-        """The spot of one copy, of two and so on, as far as there are `copies`. Some of them are counted."""
+        """The place of one copy, of two and so on, as far as there are `copies`. Some of them are counted."""
         passed = Derived(lambda: stops[: max(1, int(copies()))])
 
         def count(total: int) -> Mark:
             words = Derived(lambda: f"× {total}" if copies() >= total else "")
-            return self.label(words, stops[total - 1], "residual", toward=(-0.3, self.side), gap=16, size=34)
+            return self.label(words, stops[total - 1], "residual", toward=(-0.3, self.side))
 
+        counted = sorted({1, 2, min(4, len(stops)), len(stops)})
         return [
-            self.path(passed, "residual", width=2),
-            self.dots(passed, "residual", radius=5),
-            *map(count, sorted({1, 2, min(4, len(stops)), len(stops)})),
+            self.path(passed, "residual", width=Width.THIN),
+            self.dots(passed, "residual", radius=Radius.SMALL),
+            *map(count, counted),
         ]
 
-    def edge(self, words: str) -> list[Mark]:
+    def edge(self, words: str) -> Named:
         """The upright at leverage 1, where a row has no standardised residual to give it a height."""
-        low, high = self.window()[2:]
-        return [
-            self.segments((1, low), (1, high), width=5),
-            self.label(words, (1, 0.85 * high), "residual", toward=LEFT),
-        ]
+        window = self.window()
+        return Named(
+            self.segments((1, window.y_low), (1, window.y_high), width=Width.THICK),
+            self.label(words, (1, 0.85 * window.y_high), "residual", toward=LEFT),
+        )

@@ -2,123 +2,149 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from olsanim.scenes.figures.influence.tug import TugPlot
+from olsanim.scenes.figures.influence.added_point_plot import AddedPointPlot
 
 from ols_core import steering
 from ols_core.arrays import Floats
-from olsanim.stage.geometry import Box
-from olsanim.stage.marks import FRONT, GROUND, Group, Mark, show
-from olsanim.stage.markup import math
-from olsanim.stage.numerals import percent
-from olsanim.stage.panel import DOWN, Overlay, Panel
-from olsanim.stage.panels.lines import emptiest
-from olsanim.stage.plot import Plot
-from olsanim.stage.signals import Derived, Signal, Tween
-from olsanim.stage.ticks import Axis
+from ols_core.lessons.influence import AddedPoint
+from olsanim.stage.kit import (
+    DOWN,
+    FRONT,
+    GROUND,
+    Axis,
+    Box,
+    Gap,
+    Group,
+    Overlay,
+    Plot,
+    Signal,
+    TextSize,
+    Tween,
+    Width,
+    lerp,
+    math,
+    percent,
+    show,
+)
+from olsanim.stage.panel import Panel
+from olsanim.stage.panels.lines import emptiest, points_on
 
-_LENS, _RISE = (380.0, 250.0), 64.0  # the size of the lens, and of the rise as seen through it
+_LENS_WIDTH = 380.0
+_LENS_HEIGHT = 250.0
+_MAGNIFIED_RISE = 64.0
+_LEAST_USEFUL_POWER = 4
+_GLASS = FRONT + 2
 
 
-def _corners(box: Box) -> Floats:
+def _outline(box: Box) -> Floats:
     return np.array([box.at(*corner) for corner in ((0, 0), (1, 0), (1, 1), (0, 1), (0, 0))])
 
 
 class Lens(Panel):
-    """The line's rise under the point, magnified clear of the plot's `clutter`, and named in `words`.
+    """The line's rise under an added point, magnified in a clear part of the plot, and named in `words`.
 
-    A rise that is plain to see is named where it is.
+    A rise that is plain to see is named `in_place` instead.
     """
 
-    def __init__(self, stage: Group, plot: TugPlot, words: str, clutter: Floats) -> None:
-        was, now = (foot() for foot in plot.feet)
-        feet = plot.to_screen([was, now])
-        self.power = max(2, round(_RISE / np.ptp(feet[:, 1])))
-        self._plot, self._focus = plot, feet.mean(axis=0)
-        self._open = emptiest(plot, min(_LENS[0], plot.frame().width / 3), _LENS[1], among=clutter)
-        half = np.array([self._open.width, self._open.height]) / (2 * self.power)
+    def __init__(self, parent: Group, plot: AddedPointPlot, point: AddedPoint, words: str) -> None:
+        x, _ = point.place
+        old_foot = steering.on_line(point.line, x)
+        new_foot = steering.on_line(point.refit, x)
+        feet = plot.to_screen([old_foot, new_foot])
+        self.power = max(2, round(_MAGNIFIED_RISE / np.ptp(feet[:, 1])))
+        self._plot = plot
+        self._focus = feet.mean(axis=0)
+        width = min(_LENS_WIDTH, plot.frame().width / 3)
+        self._opened = emptiest(plot, width, _LENS_HEIGHT, among=plot.clutter(point))
+        half = np.array([self._opened.width, self._opened.height]) / (2 * self.power)
         self._source = Box.around(self._focus + np.array([-half, half]))
-        super().__init__(stage, self._source)
+        super().__init__(parent, self._source)
         plot.insets.append(self)
 
-        sky, z = Overlay(self, plot.box()).shown(), FRONT + 2
-        rim = Derived(lambda: _corners(self.box()))
-        ends = [[steering.on_line(line, x) for x in plot.x_range()] for line in (plot.base, plot.fit())]
-        rising = plot.beta()[1] > 0
-        for mark in (
-            sky.path(_corners(self._source), "ink", width=2, z=z),
-            sky.segments(self._focus, lambda: self.box().centre, "muted", width=1.6, z=FRONT - 1),
-            sky.area(rim, "floor", opacity=1, z=z),
-            self.dots(np.column_stack([plot.rows.x, plot.rows.y]), opacity=0.5, z=z),
-            self.path(ends[0], "optimum", width=3.5, dash="dotted", z=z),
-            self.path(ends[1], "fit", width=5, z=z),
-            self.segments(now, plot.point, width=3.5, z=z),
-            self.segments(was, now, "column", width=9, z=z),
-            sky.path(rim, "muted", width=2, z=z),
-        ):
-            mark.shown()
-        self.in_place = plot.label(words, was, "column", toward=(1 if rising else -1, 1), size=38)
-        corner = self._open.inset(12).at(not rising, 0)
-        self.names = [
-            self.label(words, was, "column", toward=(1 if rising else -1, 1), gap=8, size=38),
-            sky.label(
-                f"zoom × {self.power}", corner, "muted", toward=(1 if rising else -1, 1), gap=0, size=28
-            ),
-        ]
+        overlay = Overlay(self, plot.box()).shown()
+        overlay.path(_outline(self._source), "ink", width=Width.THIN, z=_GLASS).shown()
+        overlay.segments(
+            self._focus, lambda: self.box().centre, "muted", width=Width.HAIRLINE, z=FRONT - 1
+        ).shown()
+        overlay.area(lambda: _outline(self.box()), "floor", opacity=1, z=_GLASS).shown()
+        self._add_view(point, old_foot, new_foot)
+        overlay.path(lambda: _outline(self.box()), "muted", width=Width.THIN, z=_GLASS).shown()
+
+        # Both names keep to the sides that the lines leave empty.
+        _, slope = point.refit.coefficients
+        side = (1, 1) if slope > 0 else (-1, 1)
+        corner = self._opened.inset(Gap.NORMAL).at(0 if slope > 0 else 1, 0)
+        self.in_place = plot.label(words, old_foot, "column", toward=side, size=TextSize.LABEL)
+        self.name = self.label(words, old_foot, "column", toward=side, gap=Gap.TIGHT, size=TextSize.LABEL)
+        self._power_name = overlay.label(f"zoom × {self.power}", corner, "muted", toward=side, gap=0)
+
+    def _add_view(self, point: AddedPoint, old_foot: Floats, new_foot: Floats) -> None:
+        """What is seen through the lens."""
+        old_line = points_on(point.line.coefficients, self._plot.x_range())
+        new_line = points_on(point.refit.coefficients, self._plot.x_range())
+        self.dots(self._plot.row_points, opacity=0.5, z=_GLASS).shown()
+        self.path(old_line, "optimum", width=Width.MEDIUM, dash="dotted", z=_GLASS).shown()
+        self.path(new_line, "fit", width=Width.THICK, z=_GLASS).shown()
+        self.segments(new_foot, point.place, width=Width.MEDIUM, z=_GLASS).shown()
+        self.segments(old_foot, new_foot, "column", width=Width.HEAVY, z=_GLASS).shown()
 
     def to_screen(self, points: ArrayLike) -> Floats:
         box = self.box()
-        return np.asarray(
-            (self._plot.to_screen(points) - self._focus) * box.width / self._source.width + box.centre
-        )
+        power = box.width / self._source.width
+        return np.asarray((self._plot.to_screen(points) - self._focus) * power + box.centre)
 
-    def open(self) -> list[Tween]:
-        if self.power < 4:
-            return [show(self.in_place).during(0, 0.4)]
-        return [
-            show(self).during(0, 0.15),
-            self.box.to(self._open).during(0.1, 0.8),
-            show(self.names).during(0.8, 1),
-        ]
+    def open(self) -> Tween:
+        if self.power < _LEAST_USEFUL_POWER:
+            return show(self.in_place).during(0, 0.4)
+        return (
+            show(self).during(0, 0.15)
+            & self.box.to(self._opened).during(0.1, 0.8)
+            & show(self.name, self._power_name).during(0.8, 1)
+        )
 
 
 class LeverageStrip(Plot):
-    """The point's leverage against its x, in line with the plot below. The point leaves the curve behind."""
+    """The point's leverage against its x, in line with the plot below.
 
-    def __init__(self, stage: Group, box: Box, plot: TugPlot, far: float) -> None:
-        low, high = plot.x_range()
-        top = 1.15 * float(steering.added_leverage(plot.base, [low, high]).max())
-        super().__init__(stage, box, Axis("", low, high, "none"), Axis(f"leverage {math('h')}", 0, top))
+    The point leaves the curve behind it, and the rest of the curve can be `unrolled`.
+    """
+
+    def __init__(self, parent: Group, box: Box, plot: AddedPointPlot) -> None:
+        left, right = plot.x_range()
+        top = 1.15 * float(steering.added_leverage(plot.base, [left, right]).max())
+        super().__init__(parent, box, Axis("", left, right, "none"), Axis(f"leverage {math('h')}", 0, top))
         self.box.set(box.trim(left=plot.frame().left - self.frame().left))
-        mean = float(plot.mean[0])
+        self._plot = plot
+        self._mean_x, _ = plot.mean
+        self.unrolled = Signal(0.0)
 
-        def curve(start: float, end: float) -> Floats:
-            x = np.linspace(start, end, 60)
-            return np.column_stack([x, steering.added_leverage(plot.base, x)])
+        self.curve = self.path(self._traced, "column").shown()
+        self.dots(self._current, "column", glow=True).shown()
+        self.share = self.label(
+            lambda: percent(plot.leverage()), self._current, "column", toward=DOWN, size=TextSize.LABEL
+        )
+        self.label(
+            f"mean of {math('x')}", (self._mean_x, 0.7 * top), "muted", toward=(plot.outwards, 0)
+        ).shown()
+        overlay = Overlay(self, Box.union([box, plot.box()])).shown()
+        overlay.path(self._rule_at_the_mean, "muted", width=Width.THIN, dash="dashed", z=GROUND + 1).shown()
+        self.leader = overlay.segments(
+            lambda: self.to_screen(self._current()),
+            lambda: plot.to_screen(plot.point()),
+            "column",
+            dash="dotted",
+        ).shown()
 
-        self._unrolled = Signal(0.0)
+    def _current(self) -> Floats:
+        x, _ = self._plot.point()
+        return np.array([x, self._plot.leverage()])
 
-        def traced() -> Floats:
-            reached = np.sort([mean, plot.point()[0]])
-            return curve(*(reached + self._unrolled() * ((low, high) - reached)))
+    def _traced(self) -> Floats:
+        point_x, _ = self._plot.point()
+        start, end = lerp(np.sort([self._mean_x, point_x]), self.x_range(), self.unrolled())
+        x = np.linspace(start, end, 60)
+        return np.column_stack([x, steering.added_leverage(self._plot.base, x)])
 
-        here = Derived(lambda: np.array([plot.point()[0], plot.leverage()]))
-        self.curve = self.path(traced, "column").shown()
-        self.marker = self.dots(here, "column", radius=9, glow=True).shown()
-        self.share = self.label(lambda: percent(plot.leverage()), here, "column", toward=DOWN, size=38)
-        sky = Overlay(self, Box.union([box, plot.box()])).shown()
-
-        def rule() -> Floats:
-            x = self.to_screen((mean, 0))[0]
-            return np.array([(x, self.frame().top), (x, plot.frame().bottom)])
-
-        self.guides: list[Mark] = [
-            sky.path(rule, "muted", width=2, dash="dashed", z=GROUND + 1),
-            self.label(f"mean of {math('x')}", (mean, 0.7 * top), "muted", toward=(np.sign(far - mean), 0)),
-            sky.segments(
-                lambda: self.to_screen(here()), lambda: plot.to_screen(plot.point()), "column", dash="dotted"
-            ),
-        ]
-
-    def unroll(self) -> Tween:
-        """The rest of the curve, from edge to edge."""
-        return self._unrolled.to(1.0)
+    def _rule_at_the_mean(self) -> Floats:
+        x, _ = self.to_screen((self._mean_x, 0))
+        return np.array([(x, self.frame().top), (x, self._plot.frame().bottom)])

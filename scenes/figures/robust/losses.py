@@ -1,114 +1,135 @@
-"""Each fit's cost, pull and weight against the residual, and the rounds of Huber's reweighting."""
+"""Each fit's cost, pull and weight against the residual."""
 
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from olsanim.scenes.figures.robust.resistance import METHODS, ContestPlot
+from olsanim.scenes.figures.robust.fits_plot import FitsPlot
+from olsanim.scenes.figures.robust.methods import LOSS_METHODS
 
-import ols_core
 from ols_core import robust
 from ols_core.arrays import Floats
-from olsanim.stage.geometry import Box
-from olsanim.stage.marks import LINE, Group, Mark
-from olsanim.stage.markup import math
-from olsanim.stage.panel import DOWN, RIGHT, UP
-from olsanim.stage.plot import Plot
-from olsanim.stage.signals import Derived, Signal, Tween, lerp
-from olsanim.stage.ticks import Axis
+from olsanim.stage.kit import (
+    DOWN,
+    LINE,
+    RIGHT,
+    UP,
+    Axis,
+    Box,
+    Gap,
+    Group,
+    Mark,
+    Plot,
+    Signal,
+    Tween,
+    Width,
+    hide,
+    lerp,
+    math,
+    show,
+)
 
-REACH = 4.0
+# Residuals here are in robust standard deviations.
+HIGHEST_RESIDUAL = 3.6  # that the point is given
+_EDGE = 4.8
 _DELTA = robust.HUBER_TUNING
 # Residuals to draw curves through, with the corners and both sides of the absolute loss's jump.
-_RESIDUALS = np.sort([*np.linspace(-1.2 * REACH, 1.2 * REACH, 96), -_DELTA, _DELTA, -1e-9, 1e-9])
+_RESIDUALS = np.sort([*np.linspace(-_EDGE, _EDGE, 96), -_DELTA, _DELTA, -1e-9, 1e-9])
 
 
 class LossChart(Plot):
-    """The three costs, which turn into pulls and then weights. A rider on each is at its one of `misses`."""
+    """The three costs, which turn into pulls and then weights. A marker on each follows a plot's point."""
 
-    def __init__(self, parent: Group, box: Box, misses: Callable[[], dict[str, float]]) -> None:
-        self._stage, self._misses = Signal(0.0), Derived(misses)
-        across = Axis(f"residual {math('e')}, in robust SDs", -1.2 * REACH, 1.2 * REACH)
-        up = Axis(lambda: ("cost of one row", "pull", "weight")[round(self._stage())], -0.3, 9)
-        super().__init__(parent, box, across, up)
-        for x, name in ((-_DELTA, "-δ"), (_DELTA, "δ")):
-            self._threshold(x, name)
+    def __init__(self, parent: Group, box: Box, plot: FitsPlot) -> None:
+        self._plot = plot
+        self._as_pulls = Signal(0.0)
+        self._shows_weights = Signal(False)
+        across = Axis(f"residual {math('e')}, in robust SDs", -_EDGE, _EDGE)
+        super().__init__(parent, box, across, Axis(self._quantity, -0.3, 9))
+        self._add_threshold(-_DELTA, "-δ")
+        self._add_threshold(_DELTA, "δ")
         self.curves = {
-            key: self.path(partial(self._at, key, _RESIDUALS), method.colour, dash=method.dash)
-            for key, method in METHODS.items()
+            key: self.path(partial(self._on_curve, key, _RESIDUALS), method.colour, dash=method.dash)
+            for key, method in LOSS_METHODS.items()
         }
-        self.riders = [self._rider(key) for key in METHODS]
-        self.names = self._names(squared=(-3.7, RIGHT), absolute=(-2.7, (-1, 1)), huber=(-4.6, (0.4, -1)))
-        self.pull_names = self._names(squared=(-3.6, (1, 1)), absolute=(-3.4, UP), huber=(-3.9, DOWN))
-        self.weight_names = self._names(squared=(-3.6, UP), huber=(-3.4, (1, 1)))
+        self.markers = {
+            key: self.dots(partial(self._marked, key), method.colour, glow=True)
+            for key, method in LOSS_METHODS.items()
+        }
+        self.cost_names = [
+            self._name("squared", at=-3.7, toward=RIGHT),
+            self._name("absolute", at=-2.7, toward=(-1, 1)),
+            self._name("huber", at=-4.6, toward=(0.4, -1)),
+        ]
+        self.pull_names = [
+            self._name("squared", at=-3.6, toward=(1, 1)),
+            self._name("absolute", at=-3.4, toward=UP),
+            self._name("huber", at=-3.9, toward=DOWN),
+        ]
+        self._weight_names = [
+            self._name("squared", at=-3.6, toward=UP),
+            self._name("huber", at=-3.4, toward=(1, 1)),
+        ]
 
-    def _threshold(self, x: float, name: str) -> None:
-        ends = Derived(lambda: [(x, y) for y in self.window()[2:]])
-        self.path(ends, "muted", width=1.5, dash="dotted", z=LINE - 1).shown()
-        self.label(math(name), lambda: ends()[1], toward=(1, 1), gap=8).shown()
+    def _quantity(self) -> str:
+        if self._shows_weights():
+            return "weight"
+        return "pull" if self._as_pulls() > 0.5 else "cost of one row"
 
-    def _names(self, **places: tuple[float, tuple[float, float]]) -> list[Mark]:
+    def _add_threshold(self, x: float, name: str) -> None:
+        def top() -> tuple[float, float]:
+            return x, self.window().y_high
+
+        self.segments(
+            lambda: (x, self.window().y_low), top, "muted", width=Width.HAIRLINE, dash="dotted", z=LINE - 1
+        ).shown()
+        self.label(math(name), top, toward=(1, 1), gap=Gap.TIGHT).shown()
+
+    def _name(self, key: str, *, at: float, toward: tuple[float, float]) -> Mark:
+        method = LOSS_METHODS[key]
+        return self.label(method.name, partial(self._on_curve, key, at), method.colour, toward=toward)
+
+    def _heights(self, key: str, residuals: Floats | float) -> Floats:
+        if not self._shows_weights():
+            costs = robust.losses(residuals, threshold=_DELTA)[key]
+            pulls = robust.psi(residuals, threshold=_DELTA)[key]
+            return np.asarray(lerp(costs, pulls, self._as_pulls()))
+        if key == "huber":
+            return robust.huber_weights(residuals, threshold=_DELTA)
+        return np.ones(np.shape(residuals))
+
+    def _on_curve(self, key: str, residuals: Floats | float) -> Floats:
+        return np.stack([residuals, self._heights(key, residuals)], axis=-1)
+
+    def _residual(self, key: str) -> float:
+        return self._plot.fits().scaled_residual(key, self._plot.point())
+
+    def _marked(self, key: str) -> Floats:
+        return self._on_curve(key, self._residual(key))
+
+    def huber_weight(self) -> float:
+        """Of the plot's point."""
+        return float(robust.huber_weights(self._residual("huber"), threshold=_DELTA))
+
+    def tangents(self) -> list[Mark]:
+        """The slope of each cost at its marker."""
+
+        def ends(key: str) -> Floats:
+            slope = self._plot.fits().pull(key, self._plot.point())
+            return np.asarray(self._marked(key) + np.outer([-0.8, 0.8], [1, slope]))
+
         return [
-            self.label(
-                METHODS[key].name, partial(self._at, key, x), METHODS[key].colour, toward=side, size=30
-            )
-            for key, (x, side) in places.items()
+            self.path(partial(ends, key), method.colour, width=1.5 * Width.HEAVY, opacity=0.4, z=LINE - 1)
+            for key, method in LOSS_METHODS.items()
         ]
 
     def to_pulls(self) -> Tween:
-        return self._stage.to(1.0) & self.zoom(y=(-1.2 * REACH, 1.2 * REACH))
+        return self._as_pulls.to(1.0) & self.zoom(y=(-_EDGE, _EDGE))
 
     def jump_to_weights(self) -> None:
-        """At once, since a blend of pulls and weights is neither."""
-        (self._stage.to(2.0) & self.zoom(y=(-0.06, 1.2))).finish()
-
-    def _at(self, key: str, residuals: Floats | float) -> Floats:
-        cost, pull = (of(residuals, threshold=_DELTA)[key] for of in (robust.losses, robust.pulls))
-        weight = robust.huber_weights(residuals, threshold=_DELTA) if key == "huber" else np.ones_like(cost)
-        return np.stack(
-            [residuals, lerp(cost, pull, self._stage()) if self._stage() <= 1 else weight], axis=-1
-        )
-
-    def huber_weight(self) -> float:
-        return float(robust.huber_weights(self._misses()["huber"], threshold=_DELTA))
-
-    def _rider(self, key: str) -> Mark:
-        return self.dots(lambda: self._at(key, self._misses()[key]), METHODS[key].colour, radius=9, glow=True)
-
-    def tangents(self) -> list[Mark]:
-        """The slope of each cost at its rider."""
-
-        def tangent(key: str) -> Mark:
-            def ends() -> Floats:
-                miss = self._misses()[key]
-                step = np.array([1, robust.pulls(miss, threshold=_DELTA)[key]])
-                return self._at(key, miss) + np.outer([-0.8, 0.8], step)
-
-            return self.path(ends, METHODS[key].colour, width=13, opacity=0.4, z=LINE - 1)
-
-        return [tangent(key) for key in METHODS]
-
-
-class Rounds:
-    """Huber's reweighting of a plot's rows and a point, with so many rounds `weighed` and so many `fitted`.
-
-    The line is always a weighted fit.
-    """
-
-    def __init__(self, plot: ContestPlot, point: Floats) -> None:
-        contest, self.weighed, self.fitted = plot.clean.with_point(point), Signal(0.0), Signal(0.0)
-        self.run, (x, y) = contest.reweighting, np.vstack([plot.rows, point]).T
-        self.band_top = np.array([point[0], self.run.path[0] @ (1, point[0]) + self.run.thresholds[0]])
-        used = Derived(lambda: self.run.during(self.fitted()))
-        self.weights = Derived(lambda: self.run.during(self.weighed())[0])
-        self.threshold = Derived(lambda: max(used()[1], contest.spread / 1000))
-        self.line = Derived(lambda: ols_core.fit(x, y, weights=used()[0]).coefficients)
-        self.marks = [
-            *plot.named_line(self.line, METHODS["huber"]),
-            plot.band(self.line, self.threshold, "column"),
-            *plot.name(math("+δ"), lambda: self._edge(1), "ink"),
-            *plot.name(math("-δ"), lambda: self._edge(-1), "ink"),
-        ]
-
-    def _edge(self, side: int) -> Floats:
-        return np.asarray(self.line() + np.array([side * self.threshold(), 0]))
+        """At once, since a blend of pulls and weights is neither. Only Huber's curve keeps its marker."""
+        self._shows_weights.set(True)
+        self.zoom(y=(-0.06, 1.2)).finish()
+        hide(
+            self.pull_names, self.curves["absolute"], self.markers["absolute"], self.markers["squared"]
+        ).finish()
+        show(self._weight_names).finish()

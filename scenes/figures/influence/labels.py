@@ -1,0 +1,29 @@
+"""How the lesson writes Cook's distance, and the names of rows."""
+
+from collections.abc import Iterable
+
+from olsanim.data import Dataset
+from olsanim.stage.kit import math, number, short_name, steady
+
+D = math("D")
+
+
+def distance_text(distance: float) -> str:
+    """Cook's distance as its readout shows it, unless that would hide its size."""
+    if distance < 0.1:
+        return number(distance, 2)
+    if distance < 100:
+        return steady(distance, 1.0)
+    return number(distance)
+
+
+def row_name(data: Dataset, row: int) -> str:
+    return short_name(data.row_name(row), 20)
+
+
+def numbering_note(data: Dataset, rows: Iterable[int]) -> str:
+    """The footnote for rows that are named by their numbers in a file, where a header comes first."""
+    by_number = any(data.row_name(row) == f"row {data.row_numbers[row]}" for row in rows)
+    if by_number and data.counts_header:
+        return "Row numbers count the header, as a spreadsheet does."
+    return ""

@@ -1,0 +1,205 @@
+"""Cook's distance as a length, on a map where each line is a point."""
+
+from typing import NamedTuple
+
+import numpy as np
+from olsanim.scenes.figures.influence.added_point_plot import AddedPointPlot
+from olsanim.scenes.figures.influence.labels import D, distance_text
+
+from ols_core import steering
+from ols_core.arrays import Floats
+from ols_core.lessons.influence import contour_radii, cook_lengths
+from olsanim.stage.kit import (
+    DOT,
+    DOWN,
+    FRONT,
+    GROUND,
+    LEFT,
+    Axis,
+    Box,
+    Derived,
+    Gap,
+    Group,
+    Mark,
+    Overlay,
+    Plot,
+    Radius,
+    Signal,
+    TextSize,
+    Tween,
+    Width,
+    Window,
+    geometric,
+    hide,
+    lerp,
+    math,
+    number,
+    show,
+)
+from olsanim.stage.panel import Points, array
+from olsanim.stage.panels.lines import points_on
+
+
+class Cloud(NamedTuple):
+    """Lines as dots, and a ring round the latest."""
+
+    dots: Mark
+    latest: Mark
+
+
+class Jump(NamedTuple):
+    """An arrow from the fit to another line's dot."""
+
+    arrow: Mark
+    dot: Mark
+    name: Mark
+
+
+class LinePlane(Plot):
+    """Lines as points around the fit with C: their height across, and their slope up.
+
+    The view begins close enough to tell apart the fits without each ordinary row. Once `rounded` is 1, the
+    loss contours are circles, and a length on screen is √D. The axes then no longer apply, and the fit
+    without C lies straight above the fit with it.
+    """
+
+    def __init__(self, parent: Group, box: Box, plot: AddedPointPlot) -> None:
+        outlier = plot.examples.c
+        self.coordinates = steering.CookCoordinates.of(outlier.refit)
+        self._plot = plot
+        self._without_c = plot.base.coefficients
+        across, up = self.coordinates.offsets(self._without_c)
+        self._turns_to_upright = np.arctan2(across, up) / (2 * np.pi)
+
+        lengths = cook_lengths(outlier.influence)
+        *row_lengths, c_length = lengths
+        close_up = max(*row_lengths, c_length / 100)
+        self.c_is_far = bool(c_length > 2 * close_up)
+        self._longest = float(lengths.max())
+        self._reach = Signal(close_up)  # the √D of the largest contour that is in view
+        self.rounded = Signal(0.0)
+
+        left, _ = plot.x_range()
+        smallest_x = float(plot.rows.x.min())
+        measured_at = 0.0 if left < 0 < smallest_x else smallest_x
+        height_name = f"height at the smallest {math('x')}" if measured_at else "intercept"
+        mean_x, _ = self.coordinates.mean
+        self._measured_at = Derived(lambda: lerp(measured_at, float(mean_x), self.rounded()))
+        (unit_contour,) = self.coordinates.contours([1.0], at=measured_at)
+        self._oval = np.ptp(unit_contour, axis=0) / 2
+
+        _, slopes = self._from_offsets(np.outer([-1.2, 1.2], (0, close_up))).T
+        super().__init__(parent, box, Axis(height_name, 0, 1), Axis("slope", min(slopes), max(slopes)))
+        self.window = Derived(self._window)
+        self.best = self.dots(self.centre, "fit", z=FRONT + 2)
+        self.best_name = self.label("all rows", self.centre, "fit")
+
+    def _from_offsets(self, offsets: Floats) -> Floats:
+        return self.coordinates.height_and_slope(offsets, at=self._measured_at())
+
+    def centre(self) -> Floats:
+        return self._from_offsets(np.zeros(2))
+
+    def where(self, lines: Points) -> Floats:
+        """The places of lines that are given as (intercept, slope)."""
+        turned = self.coordinates.turned(array(lines), self.rounded() * self._turns_to_upright)
+        return self._from_offsets(self.coordinates.offsets(turned))
+
+    def _window(self) -> Window:
+        frame = self.frame()
+        sides = np.array([frame.width, frame.height])
+        circle = self.coordinates.units * sides / sides.min()
+        # The margin holds a label outside the outermost contour.
+        margin = self.theme.scaled(TextSize.LABEL) + Gap.NORMAL
+        filled = max(0.6, 1 - 2 * margin / sides.min())
+        half = self._reach() * lerp(self._oval, circle, self.rounded()) / filled
+        left, bottom = self.centre() - half
+        right, top = self.centre() + half
+        return Window(left, right, bottom, top)
+
+    def take_in_the_line(self) -> Tween:
+        """The plot's line flies across, and shrinks to its dot."""
+        plot = self._plot
+        overlay = Overlay(self, Box.union([plot.box(), self.box()])).shown()
+        flown = Signal(0.0)
+        ends = plot.to_screen(points_on(plot.coefficients(), plot.x_range()))
+        flying = overlay.path(lambda: lerp(ends, self.to_screen(self.centre()), flown()), width=Width.THICK)
+        flying.shown()
+        land = show(self.best, self.best_name) & hide(flying)
+        return flown.to(1.0).during(0.2, 0.85) & land.during(0.78, 1)
+
+    def zoom_out(self) -> Tween:
+        """By a steady factor, until the furthest line is in view."""
+        return self._reach.to(self._longest, geometric)
+
+    def contours(self) -> list[Mark]:
+        """Rings at round lengths and through the furthest line, each with its D just below it."""
+        radii = contour_radii(self._longest)
+        rings = Derived(lambda: self.coordinates.contours(radii, at=self._measured_at()))
+
+        def name(radius: float) -> Mark:
+            def lowest() -> Floats:
+                (ring,) = self.coordinates.contours([radius], at=self._measured_at())
+                return np.asarray(ring[ring[:, 1].argmin()])
+
+            distance = distance_text(radius**2) if radius == self._longest else number(radius**2)
+            return self.label(f"{D} = {distance}", lowest, "surface", toward=DOWN, gap=Gap.TIGHT)
+
+        return [
+            self.area(rings, "surface", opacity=0.06, z=GROUND + 1),
+            self.path(rings, "surface", width=Width.THIN, opacity=0.75, z=GROUND + 2),
+            *map(name, radii),
+        ]
+
+    def cloud(self, lines: Floats, done: Signal[float]) -> Cloud:
+        """The first `done` of some lines."""
+        so_far = Derived(lambda: self.where(lines[: int(done()) + 1]))
+        return Cloud(
+            self.dots(so_far, radius=Radius.SMALL),
+            self.dots(lambda: so_far()[-1], "ink", radius=Radius.LARGE, ring=True),
+        )
+
+    def jump(self, line: Points, name: str) -> Jump:
+        end = Derived(lambda: self.where(line))
+
+        def words() -> str:
+            """A small square on the arrow needs the room above it for its own name."""
+            both_names = 5.3 * self.theme.scaled(TextSize.LABEL)
+            return "" if self.rounded() == 1 and self.square_on_arrow().width < both_names else name
+
+        return Jump(
+            self.arrow(self.centre, end, "ink", width=Width.MEDIUM),
+            self.dots(end, "optimum", z=DOT + 1),
+            self.label(words, end, "optimum", away_from=self.centre),
+        )
+
+    def round_the_ring(self, turns: float) -> Floats:
+        """The line that lies this many turns round the contour from the fit without C."""
+        return self.coordinates.turned(self._without_c, turns)
+
+    def sweep(self, turns: Signal[float]) -> list[Mark]:
+        """That contour as far as it has been swept, and the dot that sweeps it."""
+
+        def arc() -> Floats:
+            return self.where([self.round_the_ring(turn) for turn in np.linspace(0, turns(), 97)])
+
+        return [
+            self.path(arc, "ink", width=Width.THIN),
+            self.dots(lambda: self.where(self.round_the_ring(turns())), "ink", glow=True),
+        ]
+
+    def square_on_arrow(self) -> Box:
+        """On screen, once rounded."""
+        left, bottom = self.to_screen(self.centre())
+        _, top = self.to_screen(self.where(self._without_c))
+        return Box(left, top, left + bottom - top, bottom)
+
+    def measures(self) -> list[Mark]:
+        """The arrow's length to its left, and the area of the square on it."""
+        length = self.coordinates.length(self._without_c)
+        near_the_tip = lerp(self.centre(), self.where(self._without_c), 0.82)
+        corner = self._from_offsets(np.array([length, length]))
+        return [
+            self.label(number(length), near_the_tip, toward=LEFT, size=TextSize.LABEL),
+            self.label(f"{D} = {number(length)}²", corner, toward=(-0.3, -1), size=TextSize.LABEL),
+        ]

@@ -1,0 +1,59 @@
+"""The one square that all of a line's squared residuals fill, compared with squares of other areas."""
+
+import numpy as np
+
+from ols_core.arrays import Floats
+from olsanim.stage.kit import Box, Colour, Gap, Mark, TextSize
+from olsanim.stage.panels.residual_squares import ResidualSquares
+from olsanim.stage.signals import Live
+
+_SHARE_WIDTH = 6.5  # of words such as "90.5% removed", in their own font size
+
+
+class TotalSquare(ResidualSquares):
+    """Residual squares, with marks for the parts of their total."""
+
+    @property
+    def body(self) -> list[Mark]:
+        """The one square, without the traces that stay on the plot."""
+        return [self.filling, self.seams, self.rim]
+
+    def room_in(self, box: Box) -> Box:
+        """What is left of a box after a name above the square and another below it."""
+        line = self.theme.scaled(TextSize.LABEL) + Gap.NORMAL
+        return box.trim(top=line, bottom=line)
+
+    def inner_square(self, area: Live[float], name: str) -> list[Mark]:
+        """A solid square in the corner of this one, named at its top right."""
+        return [
+            self.area(lambda: self.square(area), self._colour, opacity=0.7),
+            self.outline(area, "ink"),
+            self.label(
+                name, lambda: self.bounds(area).at(1, 0), toward=(1, -1), gap=Gap.TIGHT, size=TextSize.BODY
+            ),
+        ]
+
+    def between(self, outer: Live[float], inner: Live[float], colour: Colour, *, opacity: float) -> Mark:
+        """The part of one square that a smaller one leaves uncovered."""
+
+        def corners() -> Floats:
+            _, *round_outer = self.square(outer)
+            _, *round_inner = self.square(inner)
+            return np.array([*round_outer, *reversed(round_inner)])
+
+        return self.area(corners, colour, opacity=opacity)
+
+    def name_gap(self, words: str, outer: float) -> Mark:
+        """Words in the part of a larger square that lies above this one, while they have room."""
+        is_large = self.side(outer) > _SHARE_WIDTH * self.theme.scaled(TextSize.LARGE)
+        size = TextSize.LARGE if is_large else TextSize.SMALL
+        line = self.theme.scaled(size)
+
+        def gap() -> Box:
+            return self.bounds(outer)._replace(bottom=self.bounds(self.total).top)
+
+        def fitting_words() -> str:
+            has_room = gap().height > line + Gap.NORMAL and gap().width > _SHARE_WIDTH * line
+            return words if has_room else ""
+
+        return self.label(fitting_words, lambda: gap().centre, toward=(0, 0), size=size)

@@ -1,0 +1,39 @@
+import numpy as np
+import pytest
+from awkward_tables import X, Y, each_awkward_table
+
+from ols_core import fit, influence, steering
+from ols_core.lessons.influence import AddedPoint, NotableRows, example_outliers
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+@each_awkward_table
+def test_the_far_outlier_matters_more_than_the_central_one(x, y):
+    line = fit(x, y)
+    central, far = (AddedPoint(line, place) for place in example_outliers(line))
+    assert far.cooks_distance > central.cooks_distance > 0
+
+
+@each_awkward_table
+def test_a_point_on_the_line_has_no_influence(x, y):
+    line = fit(x, y)
+    assert AddedPoint(line, steering.on_line(line, x.max() + np.ptp(x))).cooks_distance == 0
+
+
+def test_copies_share_their_leverage():
+    leverage, _ = AddedPoint(fit(X, Y), np.array([1e6, 0])).copies_on_map(4).T
+    assert leverage == pytest.approx([1, 1 / 2, 1 / 3, 1 / 4])
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "rows"),
+    [
+        ([2, 2, 2, 2, 9], [1, 3, 2, 5, 4], {4}),
+        ([*X, 20, 20, 20], [*Y, 20, 20, 20], {50, 51, 52}),
+        ([1, 2, 3, 4], [2, 4, 6, 8], set()),
+    ],
+    ids=["leverage 1", "a masked group", "an exact fit"],
+)
+def test_the_most_telling_rows(x, y, rows):
+    assert set(NotableRows.of(influence(fit(x, y))).most_telling) == rows
