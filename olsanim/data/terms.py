@@ -1,9 +1,20 @@
 """What a column of the model stands for, so that axes and equations can name it."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
-from olsanim.data.expressions import LOG_BASES, Call, Expression, Name, names_in, printed, typed, with_names
+from olsanim.data.expressions import (
+    FUNCTIONS,
+    LOG_BASES,
+    Call,
+    Expression,
+    Name,
+    names_in,
+    printed,
+    typed,
+    with_names,
+)
 
 
 @dataclass(frozen=True)
@@ -69,6 +80,14 @@ class Term:
         """The columns of the table that it is made from."""
         found = ([part.column] if isinstance(part, Indicator) else names_in(part) for part in self.parts)
         return list(dict.fromkeys(name for names in found for name in names))
+
+    @property
+    def needs_times_sign(self) -> bool:
+        """Whether a coefficient needs a × before it, as in 3 × speed, but not in 3 x or 3 log(speed)."""
+        skeleton = self.printed(
+            lambda name: "x" if re.fullmatch("[A-Za-z]", name) else "word", is_factor=True
+        )
+        return not skeleton.startswith(("x", "(", "√", "I(", *FUNCTIONS))
 
     @property
     def is_column(self) -> bool:

@@ -14,7 +14,9 @@ from olsanim.stage.numerals import fixed, number, power_of_ten
 from olsanim.stage.signals import Live
 
 # "steps" is logarithmic but starts at zero, for counting iterations; "none" has no ticks.
-Scale = Literal["linear", "whole", "log", "steps", "date", "none"]
+# Along "ln", "log2" and "log10" the values are already logarithms, and the ticks undo them.
+Scale = Literal["linear", "whole", "log", "steps", "date", "none", "ln", "log2", "log10"]
+LOGGED: dict[Scale, float] = {"ln": math.e, "log2": 2.0, "log10": 10.0}
 
 
 def span(values: ArrayLike, pad: float = 0.06) -> tuple[float, float]:
@@ -70,6 +72,8 @@ def ticks(scale: Scale, low: float, high: float, most: int) -> Ticks:
         return _dates(low, high, most)
     if scale in ("log", "steps"):
         return _logarithmic(scale, low, high, most)
+    if scale in LOGGED:
+        return _antilogarithms(LOGGED[scale], low, high, most)
     return _linear(low, high, most, whole=scale == "whole")
 
 
@@ -127,6 +131,18 @@ def _logarithmic(scale: Scale, low: float, high: float, most: int) -> Ticks:
     positions = warp(scale, np.array(values))
     kept = np.flatnonzero((positions >= low - 1e-9) & (positions <= high + 1e-9))
     return Ticks(tuple(positions[kept]), tuple(labels[index] for index in kept))
+
+
+def _antilogarithms(base: float, low: float, high: float, most: int) -> Ticks:
+    """Round values of a column, placed at their logarithms."""
+    decades = math.log10(base)
+    low, high = low * decades, high * decades
+    if max(-low, high) < 200:
+        found = _logarithmic("log", low, high, most)
+    else:  # a far-off point can take the axis past the largest float
+        exponents = _round_values(low, high, most, whole=True)
+        found = Ticks(tuple(exponents), tuple(power_of_ten(int(exponent)) for exponent in exponents))
+    return found._replace(positions=tuple(position / decades for position in found.positions))
 
 
 def _dates(low: float, high: float, most: int) -> Ticks:

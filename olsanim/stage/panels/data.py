@@ -1,5 +1,6 @@
 """The user's rows, with a model and its residuals."""
 
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -15,9 +16,10 @@ from olsanim.stage.panel import Dash, Points, array
 from olsanim.stage.plot import Plot
 from olsanim.stage.signals import Derived, Live, read
 from olsanim.stage.theme import Colour, Radius, Width
-from olsanim.stage.ticks import Axis, Scale
+from olsanim.stage.ticks import LOGGED, Axis, Scale
 
 MOST_RESIDUALS = 150
+LONGEST_NAME = 60
 
 
 def dot_radius(rows: int) -> float:
@@ -27,12 +29,23 @@ def dot_radius(rows: int) -> float:
 
 def x_axis(rows: Dataset, *also: float, pad: float = 0.06) -> Axis:
     """An axis for the first predictor, wide enough for the values `also` too."""
-    scale: Scale = "date" if rows.x_is_date[0] else "linear"
-    return Axis.around(short_name(rows.x_names[0], 40), np.append(rows.x[:, 0], also), scale, pad)
+    name, scale = _name_and_scale(rows, rows.x_names[0])
+    return Axis.around(name, np.append(rows.x[:, 0], also), "date" if rows.x_is_date[0] else scale, pad)
 
 
 def y_axis(rows: Dataset, *also: float, pad: float = 0.1) -> Axis:
-    return Axis.around(short_name(rows.y_name, 40), np.append(rows.y, also), pad=pad)
+    name, scale = _name_and_scale(rows, rows.y_name)
+    return Axis.around(name, np.append(rows.y, also), scale, pad)
+
+
+def _name_and_scale(rows: Dataset, column: str) -> tuple[str, Scale]:
+    """The axis of log(body) is named after body, and ticked in its units."""
+    term = rows.term(column).titled()
+    scale: Scale = "linear"
+    if term.logarithm:
+        base, term = term.logarithm
+        scale = next(logged for logged, own in LOGGED.items() if own == base)
+    return term.printed(partial(short_name, limit=LONGEST_NAME)), scale
 
 
 class DataPlot(Plot):
@@ -60,7 +73,8 @@ class DataPlot(Plot):
         y = y or y_axis(rows)
         if x is None and self.has_line:
             x = x_axis(rows)
-        x = x or Axis(parent.script.text("labels.predicted", name=short_name(rows.y_name)), y.low, y.high)
+        name, scale = _name_and_scale(rows, rows.y_name)
+        x = x or Axis(parent.script.text("labels.predicted", name=name), y.low, y.high, scale)
         super().__init__(parent, box, x, y)
 
         # Tied rows are one dot, with an area that grows with their number.
@@ -78,7 +92,7 @@ class DataPlot(Plot):
         """With several predictors, widen the axis of predictions to hold those of a stack of coefficients."""
         if not self.has_line:
             predicted = np.append(self.predict(coefficients, self.rows.x), self.rows.y)
-            self.x_axis = Axis.around(self.x_axis.label, predicted)
+            self.x_axis = Axis.around(self.x_axis.label, predicted, self.x_axis.scale)
             self.zoom().finish()
 
     def with_model(self) -> Self:
