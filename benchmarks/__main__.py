@@ -13,7 +13,18 @@ from benchmarks.bench import HEADLINES, Bench
 from benchmarks.measure import apart, call_main
 from olsanim.catalogue import lesson_names
 
-FILM_PARTS = ("peers", "lessons", "previews", "interfaces", "formats", "rows", "gif")
+FILM_PARTS = {
+    part.__name__: part
+    for part in (
+        films.peers,
+        films.lessons,
+        films.previews,
+        films.interfaces,
+        films.formats,
+        films.rows,
+        films.gif,
+    )
+}
 PARTS = [*FILM_PARTS, "core", "reading"]
 LESSONS = list(dict.fromkeys([*HEADLINES, *lesson_names()]))
 
@@ -32,7 +43,7 @@ def main(parts: tuple[str, ...], lessons: tuple[str, ...]) -> None:
         bench = Bench(lessons or LESSONS, Path(scratch))
         for part in parts or PARTS:
             if part in FILM_PARTS:
-                getattr(films, part)(bench)
+                FILM_PARTS[part](bench)
             else:
                 print()
                 apart(call_main, f"benchmarks.{part}")

@@ -16,7 +16,7 @@ PEERS = Path(__file__).resolve().parent / "peers"
 PEER_FRAMES = 120
 MANIM = ("-m", "manim", "render", "--silent")
 HEADLINES = ("gd", "projection", "svd", "influence")
-SPEED_COLUMNS = ("frames/s", "× matplotlib", *COST_COLUMNS)
+SPEED_COLUMNS = ("moving frames/s", "× matplotlib", *COST_COLUMNS)
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,11 @@ class Run:
     @property
     def frames(self) -> int:
         return int(self.manifest["frames"])
+
+    @property
+    def moving_frames(self) -> int:
+        """Only these count towards a rate, since a hold costs next to nothing and the peers have none."""
+        return int(self.manifest["moving_frames"])
 
     @property
     def length(self) -> float:

@@ -1,7 +1,7 @@
 """How close a file's pictures are to the frames that were drawn."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import av
@@ -10,23 +10,37 @@ from av.video.reformatter import Interpolation
 from numpy.typing import NDArray
 from PIL import Image, ImageSequence
 
+from olsanim.output.encoder import Codec, open_encoder
 from olsanim.output.film import open_film
 from olsanim.output.sink import Patch, Pixels
+from olsanim.output.sound import Sound
+from olsanim.output.video import AlphaPicture, VideoSink
 
 SAMPLED_EVERY = 15
+LOSSLESS = Codec("qtrle", "argb")
 CAREFULLY = Interpolation.BICUBIC | Interpolation.ACCURATE_RND | Interpolation.FULL_CHR_H_INT
 
 
-class Comparison:
-    """A sink that compares what is drawn with the same frame of a finished film, in two colour spaces."""
+def on_screen(decoded: Iterable[av.VideoFrame], rate: float) -> Iterator[av.VideoFrame]:
+    """The frame that shows at each tick of `rate`. A long frame shows at several."""
+    frames = iter(decoded)
+    showing = next(frames)
+    for following in frames:
+        yield from [showing] * (round(following.time * rate) - round(showing.time * rate))
+        showing = following
+    yield showing
 
-    def __init__(self, decoded: Iterator[av.VideoFrame]) -> None:
-        self._decoded = enumerate(decoded)
+
+class Comparison:
+    """A sink that compares what is drawn with what a finished film then shows, in two colour spaces."""
+
+    def __init__(self, shown: Iterator[av.VideoFrame]) -> None:
+        self._shown = enumerate(shown)
         self.yuv_errors: list[float] = []
         self.rgb_errors: list[float] = []
 
     def write(self, pixels: Pixels, changed: Sequence[Patch]) -> None:
-        index, frame = next(self._decoded)
+        index, frame = next(self._shown)
         if index % SAMPLED_EVERY == 0:
             drawn = av.VideoFrame.from_numpy_buffer(pixels, "bgra").to_ndarray(
                 format="yuv420p", dst_colorspace="ITU709", dst_color_range="MPEG", interpolation=CAREFULLY
@@ -38,14 +52,17 @@ class Comparison:
     def cut(self) -> None:
         pass
 
+    def set_soundtrack(self, sounds: Sequence[Sound]) -> None:
+        pass
+
 
 def film_psnr(lesson: str, film: Path) -> tuple[float, float]:
     """In Y′CbCr 4:2:0, as ffmpeg reports it, and in RGB, which also counts the loss from 4:2:0 itself."""
     from olsanim.catalogue import load_lesson
-    from olsanim.stage.recording import record
+    from olsanim.stage.recording import RenderSettings, record
 
     with av.open(film) as container:
-        comparison = Comparison(container.decode(video=0))
+        comparison = Comparison(on_screen(container.decode(video=0), RenderSettings().frame_rate))
         record(load_lesson(lesson), sink=comparison)
     return _decibels(comparison.yuv_errors), _decibels(comparison.rgb_errors)
 
@@ -56,10 +73,11 @@ def write_raw_and_gif(lesson: str, raw: Path, gif: Path, width: int, height: int
     from olsanim.stage.recording import RenderSettings, record
 
     settings = RenderSettings(width, height, rate, is_loop=True)
-    for path in (raw, gif):
-        # QuickTime with alpha is the one lossless format.
-        with open_film(path, width=width, height=height, frame_rate=rate, transparent=path is raw) as sink:
-            record(load_lesson(lesson), render_settings=settings, sink=sink)
+    with open_encoder(raw, LOSSLESS, (width, height), rate) as encoder:
+        exact = VideoSink(encoder, AlphaPicture(width, height, LOSSLESS.pixel_format), stride=1)
+        record(load_lesson(lesson), render_settings=settings, sink=exact)
+    with open_film(gif, width=width, height=height, frame_rate=rate) as sink:
+        record(load_lesson(lesson), render_settings=settings, sink=sink)
 
 
 def gif_psnr(gif: Path, raw: Path, rate: int) -> float:

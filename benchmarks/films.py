@@ -30,8 +30,8 @@ def lessons(bench: Bench) -> None:
         row(
             lesson,
             f"{run.length:.0f}",
-            f"{run.manifest['moving_frames'] / run.frames:.0%}",
-            *bench.speed(run.frames, run.cost),
+            f"{run.moving_frames / run.frames:.0%}",
+            *bench.speed(run.moving_frames, run.cost),
             f"{megabytes(film) * 60 / run.length:.1f}",
             *(f"{decibels:.1f}" for decibels in apart(fidelity.film_psnr, lesson, film)),
         )
@@ -53,19 +53,21 @@ def rows(bench: Bench) -> None:
         for size in ROWS:
             run = bench.olsanim("render", lesson, bench.table(size))
             slower = run.cost.seconds / usual.seconds
-            cells += [bench.ratio(run.frames, run.cost), f"{slower:.2f}", f"{run.cost.peak_mb:.0f}"]
+            cells += [bench.ratio(run.moving_frames, run.cost), f"{slower:.2f}", f"{run.cost.peak_mb:.0f}"]
         row(lesson, *cells)
 
 
 def interfaces(bench: Bench) -> None:
-    start_table("Interfaces: frames/s at 1080p60", ("lesson", "`olsanim render`", "`manim render`", "Python"))
+    start_table(
+        "Interfaces: moving frames/s at 1080p60", ("lesson", "`olsanim render`", "`manim render`", "Python")
+    )
     for lesson in bench.headlines:
         runs = (
             bench.olsanim("render", lesson, "-o", "out.mp4"),
             bench.run(*MANIM, SCENES / f"{lesson}.py"),
             bench.run("-c", "import sys, olsanim; olsanim.render(sys.argv[1])", lesson),
         )
-        row(lesson, *(f"{run.frames / run.cost.seconds:.0f}" for run in runs))
+        row(lesson, *(f"{run.moving_frames / run.cost.seconds:.0f}" for run in runs))
 
 
 def formats(bench: Bench) -> None:
@@ -75,7 +77,7 @@ def formats(bench: Bench) -> None:
         row(f"`{suffix}`", *(run.summary(f"out{suffix}") for run in runs))
     loops = []
     for lesson in bench.headlines:
-        beats = bench.olsanim("render", lesson, "-o", "out.gif").manifest["beats"]
+        beats = bench.olsanim("render", lesson, "-o", "out.mp4").manifest["beats"]
         longest = max(beats, key=lambda beat: beat["end"] - beat["start"])["name"]
         loops.append(bench.olsanim("render", lesson, "--beat", longest, "-o", "out.gif"))
     row("`.gif` of the longest beat", *(run.summary("out.gif") for run in loops))

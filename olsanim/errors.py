@@ -26,6 +26,7 @@ class SourceLine(NamedTuple):
     def __str__(self) -> str:
         path = Path(self.file)
         name = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+        linecache.checkcache(self.file)
         return f"{name}, line {self.number}: {linecache.getline(self.file, self.number).strip()}"
 
 

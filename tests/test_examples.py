@@ -5,7 +5,7 @@ from nbclient import NotebookClient
 from viewers import video_frames
 
 from olsanim import render
-from olsanim.course.syllabus import read_syllabus
+from olsanim.course.config import read_course
 from olsanim.data import Dataset
 
 EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
@@ -25,6 +25,6 @@ def test_the_notebook_runs_and_shows_its_films(tmp_path):
 
 def test_every_entry_of_the_course_plays(tmp_path, monkeypatch):
     monkeypatch.chdir(EXAMPLES)
-    for entry in read_syllabus(Path("course.toml")).entries:
+    for entry in read_course(Path("course.toml")).entries:
         options = {"theme": entry.theme, "settings": entry.settings or {}, "quality": "l"}
         assert render(entry.lesson, Dataset.load(entry.table), tmp_path / "a.png", **options).manifest.beats

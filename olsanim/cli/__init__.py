@@ -1,5 +1,8 @@
 """The `olsanim` command. Nothing here imports Manim until the options and the data have passed."""
 
+import io
+import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -49,6 +52,21 @@ for command in (render, sheet, list_lessons, fit, build):
     olsanim.add_command(command)
 
 
+def _prepare_streams() -> None:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            # It was closed. This also takes its descriptor, which would otherwise go to the film.
+            setattr(sys, name, open(os.devnull, mode))  # noqa: PTH123, SIM115
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Windows gives a pipe a code page that has no Greek letters.
+            stream.reconfigure(
+                encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace"
+            )
+
+
 def main() -> None:
+    _prepare_streams()
     with unwinding_on_termination():
-        olsanim()
+        # Click would expand *, ? and %NAME% on Windows, even in quotes, where they are marks and names.
+        olsanim(windows_expand_args=False)

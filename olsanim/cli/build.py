@@ -47,7 +47,7 @@ def build(course: Path, output: Path | None, jobs: int | None, scheduler: str | 
         for outcome in build_course(config, executor, at_once, force=force):
             tally[outcome.status] += 1
             line = (
-                f"[{tally.total()}/{len(config.entries)}] {outcome.name}: {outcome.status}. {outcome.cause}"
+                f"[{tally.total()}/{len(config.entries)}] {outcome.name}: {outcome.status}. {outcome.remark}"
             )
             click.echo(line.rstrip(), err=True)
     click.echo(", ".join(f"{count} {status}" for status, count in sorted(tally.items())) + ".", err=True)

@@ -10,21 +10,22 @@ from olsanim.catalogue import all_lessons, load_lesson
 def list_lessons(names: tuple[str, ...]) -> None:
     """List the lessons with their beats and settings, and the built-in tables. LESSON shows just one."""
     from olsanim.data import BUILTIN
+    from olsanim.stage.markup import plain
 
     page = click.HelpFormatter(max_width=110)
     lessons = {name: load_lesson(name) for name in names} or all_lessons()
     for name, lesson in lessons.items():
         page.write_paragraph()
-        page.write(f"{click.style(name, bold=True)}: {lesson.display_title()}\n")
+        page.write(f"{click.style(name, bold=True)}: {plain(lesson.display_title())}\n")
         with page.indentation():
-            page.write_text(lesson.summary())
+            page.write_text(plain(lesson.summary()))
             page.write_text(f"Beats: {', '.join(lesson.beat_names())}")
             if settings := lesson.settings():
                 page.write_text("Settings, for --set:")
                 with page.indentation():
                     page.write_dl(
                         [
-                            (f"{key}={as_typed(one.default)}", f"{one.help} ({one.kind})")
+                            (f"{key}={as_typed(one.default)}", f"{plain(one.help)} ({one.kind})")
                             for key, one in settings.items()
                         ]
                     )

@@ -10,7 +10,6 @@ import click
 
 from olsanim.cli.data_options import data_options, load_dataset
 from olsanim.options import Option, Progress, declared_options
-from olsanim.output.files import require_not_an_input
 from olsanim.rendering.options import Options
 from olsanim.rendering.request import Request
 from olsanim.rendering.sizes import format_bytes
@@ -108,7 +107,6 @@ def sheet(lesson: str, table: "Table", output: str | None, **options: Any) -> No
 
 
 def _run(request: Request, table: "Table") -> None:
-    require_not_an_input(request.path, [table.source])
     data = load_dataset(table)
     with _progress_bar() as progress:
         rendered = replace(request, options=replace(request.options, progress=progress)).run(data)

@@ -17,7 +17,7 @@ Pending = dict[Future[dict[str, bytes]], tuple[Entry, str]]
 class Outcome:
     name: str
     status: Literal["built", "up to date", "failed"]
-    cause: str = ""
+    remark: str = ""  # why it failed, or which rows it left out
 
 
 def build_course(
@@ -47,7 +47,7 @@ def _outcomes(
             continue
         fingerprint = job.fingerprint()
         if not force and site.is_current(entry, fingerprint):
-            yield Outcome(entry.name, "up to date")
+            yield Outcome(entry.name, "up to date", site.left_out(entry))
             continue
         if len(pending) >= at_once:
             yield from _collect(pending, site)
@@ -67,4 +67,4 @@ def _collect(pending: Pending, site: Site) -> Iterator[Outcome]:
         except Exception as error:  # a cluster can fail a job in ways of its own, such as losing a worker
             yield Outcome(entry.name, "failed", str(error) or repr(error))
         else:
-            yield Outcome(entry.name, "built")
+            yield Outcome(entry.name, "built", site.left_out(entry))

@@ -4,11 +4,12 @@ import hashlib
 import pickle
 import subprocess
 import sys
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, gettempdir
 
 import msgspec
 
@@ -17,6 +18,7 @@ from olsanim.course.config import Entry
 from olsanim.data import BUILTIN
 from olsanim.errors import UserError
 from olsanim.options import declared_options
+from olsanim.output.files import workspace
 from olsanim.rendering.options import Options
 
 _running: set["subprocess.Popen[bytes]"] = set()
@@ -70,7 +72,8 @@ def run(job: Job) -> dict[str, bytes]:
     Each job has its own process, since Manim's settings are global and an executor's workers may be threads.
     A crash then costs one entry rather than the course.
     """
-    with TemporaryDirectory(prefix="olsanim-") as scratch:
+    # The outer folder is cleared even after a kill, and the inner one is private.
+    with workspace(Path(gettempdir())) as folder, TemporaryDirectory(dir=folder) as scratch:
         inputs, outputs = Path(scratch, "in"), Path(scratch, "out")
         inputs.mkdir()
         for name, content in job.files.items():
@@ -83,8 +86,14 @@ def run(job: Job) -> dict[str, bytes]:
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
         ) as process:
+            assert process.stdin and process.stderr
             _running.add(process)
-            _, complaint = process.communicate(pickle.dumps((job.entry, outputs)))
+            # Its standard input then stays open, which is how it knows that this process is alive.
+            with suppress(OSError):
+                process.stdin.write(pickle.dumps((job.entry, outputs)))
+                process.stdin.flush()
+            complaint = process.stderr.read()
+            process.wait()
             _running.remove(process)
         if process.returncode:
             lines = complaint.decode(errors="replace").strip().splitlines()

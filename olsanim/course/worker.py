@@ -1,7 +1,9 @@
 """The process that renders one entry. Its last line on standard error says why it failed."""
 
+import os
 import pickle
 import sys
+import threading
 from dataclasses import replace
 from pathlib import Path
 
@@ -30,8 +32,23 @@ def render_entry(entry: Entry, folder: Path) -> None:
     write_output(job, poster, render_format(poster, options))
 
 
-if __name__ == "__main__":
+def _exit_with_the_build(lifeline: int) -> None:
+    """The pipe closes when the build ends, even if it is killed."""
+    os.read(lifeline, 1)
+    os._exit(1)
+
+
+def main() -> None:
+    entry, folder = pickle.load(sys.stdin.buffer)
+    # Moved off standard input, because on Windows a read that waits there blocks the loading of libraries.
+    lifeline = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    threading.Thread(target=_exit_with_the_build, args=(lifeline,), daemon=True).start()
     try:
-        render_entry(*pickle.load(sys.stdin.buffer))
+        render_entry(entry, folder)
     except UserError as error:
         sys.exit(" ".join(str(error).split()))
+
+
+if __name__ == "__main__":
+    main()

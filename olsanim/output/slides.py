@@ -1,15 +1,17 @@
 """PowerPoint: one slide a beat, whose clip starts by itself."""
 
+import unicodedata
 from collections.abc import Sequence
+from fractions import Fraction
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from pptx import Presentation
 from pptx.oxml import parse_xml
 from pptx.slide import Slide
 from pptx.util import Emu, Inches
 
 from olsanim.output.clips import cut_clips
+from olsanim.output.deck import new_deck
 from olsanim.output.manifest import Beat, Manifest
 from olsanim.output.stills import Still, write_png
 from olsanim.output.templating import fill
@@ -19,22 +21,32 @@ TITLE_ONLY = 5
 
 
 def write_slides(path: Path, film: Path, manifest: Manifest, stills: Sequence[Still]) -> None:
-    deck = Presentation()
-    scale = SHORT_SIDE / min(manifest.width, manifest.height)
-    size = Emu(round(manifest.width * scale)), Emu(round(manifest.height * scale))
-    deck.slide_width, deck.slide_height = size
-    deck.core_properties.title = manifest.title[:255]
-    deck.core_properties.comments = deck.core_properties.last_modified_by = ""
+    # 854 × 480 is 16:9 to the nearest pixel, and the slide should match other 16:9 slides exactly.
+    shape = Fraction(manifest.width, manifest.height).limit_denominator(16)
+    size = Emu(round(SHORT_SIDE * max(shape, 1))), Emu(round(SHORT_SIDE / min(shape, 1)))
+    deck = new_deck(_printable(manifest.title), *size)
     with TemporaryDirectory(dir=path.parent) as folder:
-        cut_clips(film, {Path(folder, f"{n}.mp4"): (b.start, b.end) for n, b in enumerate(manifest.beats, 1)})
-        for number, (beat, still) in enumerate(zip(manifest.beats, stills, strict=True), 1):
-            clip, poster = Path(folder, f"{number}.mp4"), Path(folder, f"{number}.png")
+        clips = {Path(folder, f"{number}.mp4"): beat for number, beat in enumerate(manifest.beats)}
+        cut_clips(film, {clip: (beat.start, beat.end) for clip, beat in clips.items()})
+        for (clip, beat), still in zip(clips.items(), stills, strict=True):
+            poster = clip.with_suffix(".png")
             write_png(poster, still.pixels(manifest.width, manifest.height))
             slide = deck.slides.add_slide(deck.slide_layouts[TITLE_ONLY])
-            _add_title(slide, f"{manifest.title}: {beat.name.replace('_', ' ')}", size)
+            _add_title(slide, _printable(f"{manifest.title}: {beat.title}"), size)
             _add_clip(slide, beat, clip, poster, size)
-            slide.notes_slide.notes_text_frame.text = beat.caption
+            slide.notes_slide.notes_text_frame.text = _printable(beat.caption)
     deck.save(str(path))
+
+
+def _printable(text: str) -> str:
+    """XML has no room for control characters. Joiners and marks of direction stay."""
+    return "".join(" " if unicodedata.category(letter) in ("Cc", "Cs", "Cn") else letter for letter in text)
+
+
+def _alt_text(beat: Beat) -> str:
+    """The words on the clip's last frame. The notes have what is said on the way there."""
+    shown = f" It ends showing: {'; '.join(beat.screen_text)}" if beat.screen_text else ""
+    return f"Animation: {beat.title}.{shown}"
 
 
 def _add_title(slide: Slide, text: str, size: tuple[Emu, Emu]) -> None:
@@ -49,7 +61,7 @@ def _add_title(slide: Slide, text: str, size: tuple[Emu, Emu]) -> None:
 def _add_clip(slide: Slide, beat: Beat, clip: Path, poster: Path, size: tuple[Emu, Emu]) -> None:
     movie = slide.shapes.add_movie(str(clip), Emu(0), Emu(0), *size, str(poster), "video/mp4")
     movie.name = beat.name
-    movie.element.xpath("p:nvPicPr/p:cNvPr")[0].set("descr", "".join(filter(str.isprintable, beat.caption)))
+    movie.element.xpath("p:nvPicPr/p:cNvPr")[0].set("descr", _printable(_alt_text(beat)))
     # python-pptx leaves a clip waiting for a click, and has no setting for that.
     timing = fill("autoplay.xml", shape=movie.shape_id, milliseconds=round(1000 * (beat.end - beat.start)))
     slide.element.replace(slide.element.xpath("p:timing")[0], parse_xml(timing))

@@ -22,7 +22,7 @@ from olsanim.output.encoder import FAST_START, Codec, Encoder, Picture, open_enc
 from olsanim.output.pixels import to_rgba
 from olsanim.output.sink import FrameSink, Patch, Pixels
 from olsanim.output.sound import Sound, mix
-from olsanim.output.yuv import YuvPicture
+from olsanim.output.yuv import ONE_THREAD, YuvPicture
 
 BT709 = {"colorspace": "bt709", "color_primaries": "bt709", "color_trc": "bt709", "color_range": "tv"}
 
@@ -71,11 +71,8 @@ class AlphaPicture:
 
     def __init__(self, width: int, height: int, pixel_format: str) -> None:
         self._rgba = np.zeros((height, width, 4), np.uint8)
-        self._convert = partial(VideoReformatter().reformat, format=pixel_format, threads=1)
-        if pixel_format.startswith("yuv"):
-            self._convert = partial(
-                self._convert, dst_colorspace=Colorspace.ITU709, dst_color_range=ColorRange.MPEG
-            )
+        self._reformat = partial(VideoReformatter().reformat, format=pixel_format, **ONE_THREAD)
+        self._is_yuv = pixel_format.startswith("yuv")
 
     def update(self, pixels: Pixels, changed: Sequence[Patch]) -> None:
         for left, top, right, bottom in changed:
@@ -83,6 +80,14 @@ class AlphaPicture:
 
     def take(self) -> tuple[Picture, float]:
         return partial(self._convert, av.VideoFrame.from_numpy_buffer(self._rgba.copy(), "rgba")), 1
+
+    def _convert(self, frame: av.VideoFrame) -> av.VideoFrame:
+        if not self._is_yuv:
+            return self._reformat(frame)
+        converted = self._reformat(frame, dst_colorspace=Colorspace.ITU709, dst_color_range=ColorRange.MPEG)
+        # ProRes records each frame's own matrix, which PyAV leaves unset before version 17.
+        converted.colorspace = Colorspace.ITU709
+        return converted
 
 
 class VideoSink:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
+from typing import Any
 
 import av
 import numpy as np
@@ -11,6 +12,8 @@ from olsanim.output.sink import Patch, Pixels
 
 # Patches grow to multiples of this. A converter is slow to change size, and few sizes need few converters.
 GRID = 32
+# From version 17 PyAV converts on several threads, which costs more than it saves for small pieces.
+ONE_THREAD: dict[str, Any] = {"threads": 1} if int(av.__version__.partition(".")[0]) >= 17 else {}
 
 Piece = tuple[int, int, Pixels]
 
@@ -51,7 +54,7 @@ class YuvPicture:
                 dst_color_range=ColorRange.MPEG,
                 # Averaging reads no neighbouring rows, so the pieces leave no seams.
                 interpolation=Interpolation.AREA,
-                threads=1,
+                **ONE_THREAD,
             )
             for whole, part, shift in zip(self._planes, converted.planes, (0, 1, 1), strict=True):
                 x, y, width, height = left >> shift, top >> shift, part.width, part.height

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -29,7 +30,7 @@ def render(
     Each option of `olsanim render` is a keyword of the same name, except that --beat is `beats`, and --set is
     `settings`, a mapping. `theme` may also be a Theme.
     """
-    return Request.for_render(lesson, output, Options(**options)).run(data)
+    return _reported(Request.for_render(lesson, output, Options(**options)).run(data))
 
 
 def sheet(
@@ -39,4 +40,10 @@ def sheet(
     **options: Any,
 ) -> Rendered:
     """Put the last frame of every beat on one PNG, or with `every`, a frame every so many seconds."""
-    return Request.for_sheet(lesson, output, Options(**options)).run(data)
+    return _reported(Request.for_sheet(lesson, output, Options(**options)).run(data))
+
+
+def _reported(rendered: Rendered) -> Rendered:
+    if rendered.left_out:
+        print(rendered.left_out, file=sys.stderr)
+    return rendered

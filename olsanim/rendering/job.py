@@ -37,7 +37,7 @@ class RenderJob:
         named = [
             getattr(options, name) for name, one in declared_options(Options).items() if one.names_a_file
         ]
-        self.inputs = [lesson, data, *named]
+        self.inputs = [lesson, self._data.source if self._data else None, *named]
         self._films: dict[tuple[FrameSize, str], tuple[Path, Recording]] = {}
 
     def record(

@@ -1,5 +1,6 @@
 """What a render hands back: a file that knows how to show itself in a page or a notebook."""
 
+import os
 import re
 from dataclasses import dataclass, field
 from html import escape
@@ -18,7 +19,7 @@ def address_of(path: PurePath) -> str:
     if path.drive and path.is_absolute():
         slashes = "" if path.drive.startswith("\\") else "///"
         return f"file:{slashes}{quote(path.as_posix(), safe='/:')}"
-    return quote(path.as_posix())
+    return quote(os.fsencode(path.as_posix()))
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,13 @@ class Rendered:
 
     def __fspath__(self) -> str:
         return str(self.path)
+
+    @property
+    def left_out(self) -> str:
+        """A sentence on the rows of the table that were not used. It is empty if all were."""
+        from olsanim.output.summary import left_out_sentence
+
+        return left_out_sentence(self.manifest.fit)
 
     @property
     def embed(self) -> str:
@@ -57,7 +65,7 @@ class Rendered:
             shown = self._frame(f'srcdoc="{escape(self.path.read_text(encoding="utf-8"))}"')
         else:
             shown = f'<a href="{address_of(self.path)}">{escape(self.path.name)}</a>'
-        return shown + (f"<p>{escape(self.note)}</p>" if self.note else "")
+        return shown + "".join(f"<p>{escape(remark)}</p>" for remark in (self.left_out, self.note) if remark)
 
     @property
     def _suffix(self) -> str:

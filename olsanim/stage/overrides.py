@@ -15,7 +15,6 @@ def own_data(lesson: object, inputs: list[str]) -> Dataset | None:
     if isinstance(data, str | os.PathLike):
         data = Table(os.fspath(data))
     if isinstance(data, Table):
-        inputs.append(str(data.source))
         data = Dataset.load(data)
         print(data.summary, file=sys.stderr)
     if data is not None and not isinstance(data, Dataset):
@@ -23,6 +22,8 @@ def own_data(lesson: object, inputs: list[str]) -> Dataset | None:
             f"{type(lesson).__name__}.data is a {type(data).__name__}. Give a file, the name of a built-in "
             "table, Dataset(x, y) or Dataset.from_frame(frame, x, y)."
         )
+    if data is not None and data.source:
+        inputs.append(str(data.source))
     return data
 
 

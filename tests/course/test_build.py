@@ -1,6 +1,13 @@
 import json
+import os
 import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
 
+import psutil
 import pytest
 from click.testing import CliRunner
 from viewers import HOSTILE_X, HOSTILE_Y, TINY, chromium, video_frames, wait_for
@@ -36,7 +43,7 @@ data = "absent.csv"
 
 def write_course(folder, text):
     (folder / "course").mkdir(exist_ok=True)
-    (folder / "ada.csv").write_text(f"{HOSTILE_X},{HOSTILE_Y}\n1,2\n2,3\n3,5\n4,9\n")
+    (folder / "ada.csv").write_text(f"{HOSTILE_X},{HOSTILE_Y}\n1,2\n2,3\n3,5\n4,9\n5,\n")
     shutil.copy(TINY, folder / "course/tiny.py")
     (path := folder / "course/course.toml").write_text(text)
     return path
@@ -58,6 +65,7 @@ def test_a_failed_entry_is_reported_and_the_rest_are_built(built):
     course, result = built
     assert result.exit_code == 1
     assert "stuck: failed. The square is stuck." in result.stderr
+    assert "ada: built. Left out row 6 " in result.stderr
     assert "lost: failed. Cannot read absent.csv" in result.stderr
     site = course.with_name("site")
     assert sorted(path.name for path in site.iterdir()) == ["ada", "index.html"]
@@ -85,13 +93,46 @@ def test_the_page_has_working_chapters_and_downloads(built):
 def test_only_what_changed_is_rendered_again(built, tmp_path):
     shutil.copytree(built[0].parent, tmp_path / "course")
     course = write_course(tmp_path, HEAD + ADA + 'downloads = ["pptx", "gif"]\ntitle = "Renamed"')
-    assert "ada: up to date" in build(course).stderr
+    assert "ada: up to date. Left out row 6 " in build(course).stderr
     assert "Renamed" in (tmp_path / "course/site/index.html").read_text()
     (tmp_path / "course/site/ada/notes.txt").touch()
     assert "ada: built" in build(write_course(tmp_path, HEAD + ADA)).stderr
     left = {path.name for path in tmp_path.glob("course/site/ada/*")}
     assert "notes.txt" in left
     assert "ada.pptx" not in left
+
+
+@pytest.mark.parametrize("damage", ["", "[]"])
+def test_a_damaged_record_of_what_was_built_means_building_again(built, tmp_path, damage):
+    shutil.copytree(built[0].parent, tmp_path / "course")
+    (tmp_path / "course/site/ada/.olsanim-built.json").write_text(damage)
+    assert "ada: built" in build(write_course(tmp_path, HEAD + ADA)).stderr
+
+
+def test_a_killed_build_takes_its_renders_with_it_and_the_next_clears_up(tmp_path, monkeypatch):
+    course = write_course(tmp_path, HEAD + ADA)
+    started = tmp_path / "started"
+    (tmp_path / "course/tiny.py").write_text(
+        "import os, pathlib, time\n"
+        f"pathlib.Path({str(tmp_path / 'pid')!r}).write_text(str(os.getpid()))\n"
+        f"pathlib.Path({str(started)!r}).touch()\n"
+        "time.sleep(120)\n"
+    )
+    (scratch := tmp_path / "scratch").mkdir()
+    command = [sys.executable, "-m", "olsanim", "build", course]
+    with subprocess.Popen(command, env=os.environ | {"TMPDIR": str(scratch)}) as process:
+        while process.poll() is None and not started.exists():
+            time.sleep(0.05)
+        render = psutil.Process(int((tmp_path / "pid").read_text()))
+        process.kill()
+    with suppress(psutil.NoSuchProcess):
+        while render.status() != psutil.STATUS_ZOMBIE:
+            assert time.time() < render.create_time() + 100, "the render is still running"
+            time.sleep(0.05)
+    assert list(scratch.iterdir())
+    monkeypatch.setattr(tempfile, "tempdir", str(scratch))
+    assert "ada: built" in build(write_course(tmp_path, HEAD + ADA)).stderr
+    assert not list(scratch.iterdir())
 
 
 def test_the_fingerprint_follows_the_data_the_lesson_and_the_settings(tmp_path):

@@ -1,7 +1,10 @@
 import io
 import subprocess
+import zipfile
 
 import pytest
+from manim import FullScreenRectangle
+from openxml_audit import OpenXmlValidator
 from PIL import Image
 from pptx import Presentation
 from selenium.webdriver import ActionChains, Keys
@@ -18,6 +21,13 @@ from viewers import (
 )
 
 from olsanim import render
+from olsanim.stage.kit import Lesson
+
+SHOWN_COLOUR = """(() => {
+    const pen = document.createElement("canvas").getContext("2d");
+    pen.drawImage(video, 0, 0, 9, 9);
+    return [...pen.getImageData(4, 4, 1, 1).data.slice(0, 3)];
+})()"""
 
 
 @pytest.fixture(scope="module")
@@ -35,6 +45,82 @@ def test_each_slide_plays_its_own_beat_by_itself(deck):
         assert red_centre(frames[-1]) == place
         started = slide.element.xpath('.//p:cTn[@nodeType="afterEffect"]//p:cmd[@cmd="playFrom(0.0)"]//@spid')
         assert started == [str(slide.shapes[-1].shape_id)]
+
+
+def faults_in(path):
+    return [str(error) for error in OpenXmlValidator().validate(path).errors]
+
+
+def test_a_deck_is_valid_office_open_xml(deck, tmp_path):
+    assert faults_in(deck.path) == []
+    # The validator does look: the same deck with one element out of its place fails.
+    broken = Presentation(deck.path)
+    broken.element.append(broken.element.xpath("p:notesMasterIdLst")[0])
+    broken.save(tmp_path / "broken.pptx")
+    assert faults_in(tmp_path / "broken.pptx")
+
+
+def test_a_deck_lists_its_notes_master_and_carries_nothing_stale(deck):
+    opened = Presentation(deck.path)
+    (link,) = opened.element.xpath("p:notesMasterIdLst/p:notesMasterId/@r:id")
+    assert opened.part.related_part(link) is opened.notes_master.part
+    with zipfile.ZipFile(deck.path) as package:
+        assert not [name for name in package.namelist() if "printer" in name or "thumbnail" in name]
+        text = b"".join(package.read(name) for name in package.namelist() if name.endswith((".xml", ".rels")))
+    assert not [word for word in (b"4x3", b"4:3", b"printerSettings") if word in text]
+
+
+@pytest.mark.parametrize(
+    ("aspect", "size"), [("16:9", (12_192_000, 6_858_000)), ("9:16", (6_858_000, 12_192_000))]
+)
+def test_the_master_and_its_layouts_have_the_slides_shape(tmp_path, aspect, size):
+    opened = Presentation(
+        render(Tiny, None, tmp_path / "a.pptx", quality="l", aspect=aspect, beats="up").path
+    )
+    assert (opened.slide_width, opened.slide_height) == size
+    for template in (opened.slide_master, opened.slide_layouts[0]):
+        title = template.placeholders[0]
+        assert title.left + title.width / 2 == pytest.approx(size[0] / 2, rel=0.001)
+
+
+def test_each_slide_has_a_title_and_says_what_its_picture_shows(deck):
+    slides = list(Presentation(deck.path).slides)
+    assert [slide.shapes.title.text for slide in slides] == ["Tiny: Right", "Tiny: Up", "Tiny: Back"]
+    assert slides[0].element.xpath(".//p:pic//@descr") == [
+        f"Animation: Right. It ends showing: Tiny; {HOSTILE_Y}"
+    ]
+
+
+def test_a_deck_is_720p_unless_asked_otherwise(tmp_path):
+    manifest = render(Tiny, None, tmp_path / "a.pptx", beats="back").manifest
+    assert (manifest.height, manifest.frame_rate) == (720, 30)
+
+
+def test_the_player_stops_on_the_very_last_frame_after_a_long_hold(tmp_path):
+    class Abrupt(Lesson):
+        """Each beat ends on a frame that is unlike the one before it and the one after."""
+
+        def flash(self, colour):
+            self.wait(1.4)
+            self.add(FullScreenRectangle(fill_color=colour, fill_opacity=1))
+            self.wait(1 / 15)
+
+        def construct(self):
+            for name, colour in (("red", "#ff0000"), ("blue", "#0000ff")):
+                self.next_section(name)
+                self.recorder.begin_beat(name)
+                self.clear()
+                self.flash(colour)
+
+    with chromium() as browser:
+        browser.get(render(Abrupt, None, tmp_path / "a.html", quality="l").path.as_uri())
+        wait_for(browser, "video.readyState >= 2")
+        for seconds, colour in ((1, (255, 0, 0)), (2.5, (0, 0, 255))):
+            ActionChains(browser).send_keys(Keys.SPACE).perform()
+            wait_for(browser, f"video.paused && !video.seeking && video.currentTime > {seconds}")
+            wait_for(
+                browser, f"({SHOWN_COLOUR}).every((level, i) => Math.abs(level - {list(colour)}[i]) < 20)"
+            )
 
 
 def test_libreoffice_shows_the_posters(deck, tmp_path):

@@ -2,7 +2,9 @@ import base64
 import json
 import re
 import subprocess
+from pathlib import PureWindowsPath
 
+import av
 import numpy as np
 import pytest
 from markdown_it import MarkdownIt
@@ -11,7 +13,11 @@ from tiny_lesson import Tiny
 from viewers import HOSTILE_Y, RESTING_PLACES, loop_frames, program, red_centre, video_frames
 
 from olsanim import Theme, UserError, render, sheet
+from olsanim.output.film import open_film
+from olsanim.rendering.result import address_of
 from olsanim.rendering.sizes import LOOP, VIDEO, FrameSize, parse_bytes
+from olsanim.stage.kit import Lesson, Signal
+from olsanim.stage.panels.data import DataPlot
 from olsanim.stage.theme import DARK, LIGHT
 
 
@@ -20,11 +26,16 @@ def colour(code):
 
 
 @pytest.mark.parametrize(("name", "theme"), [("dark", DARK), ("light", LIGHT)])
-def test_a_real_lesson_decodes_to_its_themes_colours(tmp_path, name, theme):
-    from olsanim.catalogue import load_lesson
+def test_a_real_lessons_figure_decodes_to_its_themes_colours(tmp_path, name, theme):
+    class Fitted(Lesson):
+        title = "A fitted line"
 
-    first = load_lesson("gd").beat_names()[0]
-    frames = video_frames(render("gd", None, tmp_path / "a.mp4", quality="l", beats=first, theme=name).path)
+        def construct(self):
+            line = Signal(self.data.fit.coefficients)
+            DataPlot(self.stage, self.layout.body, self.data, line).shown().model.shown()
+            self.wait(0.2)
+
+    frames = video_frames(render(Fitted, None, tmp_path / "a.mp4", quality="l", theme=name).path)
     assert frames[-1, 2, 2] == pytest.approx(colour(theme.background), abs=3)
     for code in (theme.ink, theme.data, theme.fit):
         assert abs(frames[-1] - colour(code)).max(axis=-1).min() < 25
@@ -124,6 +135,15 @@ def test_a_notebook_gets_the_film_itself(tmp_path):
     assert base64.b64decode(inline[1]) == rendered.path.read_bytes()
 
 
+def test_rows_that_were_left_out_are_reported(tmp_path, capsys):
+    (tmp_path / "a.csv").write_text("x,y\n1,2\n2,\n3,5\n4,9\n5,11\n")
+    rendered = render(Tiny, tmp_path / "a.csv", tmp_path / "a.png", quality="l")
+    assert rendered.left_out.startswith("Left out row 3 ")
+    assert capsys.readouterr().err.strip() == rendered.left_out
+    assert "<p>Left out row 3 " in rendered._repr_html_()
+    assert render(Tiny, None, tmp_path / "a.png", quality="l").left_out == capsys.readouterr().err == ""
+
+
 def test_the_embed_line_keeps_names_as_text(tmp_path, monkeypatch, hostile):
     monkeypatch.chdir(tmp_path)
     image = render(Tiny, hostile, "my (1).png", quality="l", beats="right")
@@ -132,6 +152,34 @@ def test_the_embed_line_keeps_names_as_text(tmp_path, monkeypatch, hostile):
     assert "".join(part.content for part in token.children) == f"Tiny: {HOSTILE_Y}"
     video = render(Tiny, hostile, "a.mp4", quality="l", beats="right")
     assert re.findall(r"<(\w+)", video.embed) == ["video", "track"]
+
+
+@pytest.mark.parametrize(
+    ("path", "address"),
+    [
+        (r"C:\Users\ann\my gd.gif", "file:///C:/Users/ann/my%20gd.gif"),
+        (r"\\server\share\gd.gif", "file://server/share/gd.gif"),
+        (r"renders\gd.gif", "renders/gd.gif"),
+    ],
+)
+def test_a_windows_path_becomes_an_address(path, address):
+    assert address_of(PureWindowsPath(path)) == address
+
+
+def test_a_transparent_mov_is_prores_4444_and_is_linked_rather_than_embedded(tmp_path):
+    rendered = render(Tiny, None, tmp_path / "a.mov", quality="l", beats="back", transparent=True)
+    with av.open(rendered.path) as container:
+        assert container.streams.video[0].codec_context.codec_tag == "ap4h"
+    assert rendered.embed.startswith("[Tiny: Home.](")
+    assert "<video" not in rendered._repr_html_()
+
+
+def test_the_largest_films_stay_within_what_windows_decodes(tmp_path):
+    size = VIDEO.sizes("k", "16:9")[0]
+    with open_film(tmp_path / "a.mp4", width=size.width, height=size.height, frame_rate=size.rate) as sink:
+        sink.write(np.zeros((size.height, size.width, 4), np.uint8), [])
+    with av.open(tmp_path / "a.mp4") as container:
+        assert container.streams.video[0].codec_context.extradata[3] == 51  # H.264 level 5.1
 
 
 def test_sizes_follow_the_quality_and_the_aspect():

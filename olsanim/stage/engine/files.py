@@ -121,6 +121,7 @@ def _write_film(scene: Scene, renderer: Renderer, path: Path, manifest: Callable
             transparent=settings.transparent,
         ) as recorder.sink:
             _play_film(scene, renderer)
+        require_not_an_input(path, recorder.inputs)
         write_sidecars(drafts, path, manifest())
         if index := writer.output_plan.section_index:
             drafts.write_text(index, json.dumps(_write_sections(renderer, film, drafts), indent=4))
