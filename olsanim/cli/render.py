@@ -1,15 +1,16 @@
 """`olsanim render` and `olsanim sheet`."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from olsanim.cli.data_options import data_options, load_dataset
-from olsanim.options import Option, Progress, declared_options
+from olsanim.cli.data_options import load_dataset
+from olsanim.cli.render_options import render_options
+from olsanim.options import Progress
 from olsanim.rendering.options import Options
 from olsanim.rendering.request import Request
 from olsanim.rendering.sizes import format_bytes
@@ -18,59 +19,8 @@ if TYPE_CHECKING:
     from olsanim.data import Table
 
 
-def _parse_settings(
-    _context: click.Context, _option: click.Parameter, pairs: tuple[str, ...]
-) -> dict[str, str]:
-    for pair in pairs:
-        if "=" not in pair:
-            raise click.BadParameter(
-                f"{pair!r} is not KEY=VALUE. `olsanim list` shows each lesson's settings."
-            )
-    return {key.strip(): value for key, _, value in (pair.partition("=") for pair in pairs)}
-
-
-def _flag(name: str, declared: Option, default: object) -> Callable[..., Any]:
-    flag = declared.flag or name.replace("_", "-")
-    if declared.kind is bool:
-        flags = f"--{flag}" if default is False else f"--{flag}/--no-{flag}"
-        return click.option(flags, name, is_flag=True, default=default, help=declared.help)
-    return click.option(
-        *filter(None, (declared.short_flag, f"--{flag}")),
-        name,
-        type=click.Choice(declared.choices) if declared.choices else declared.kind,
-        default=default,
-        multiple=declared.is_repeatable,
-        metavar=declared.metavar,
-        help=declared.help,
-    )
-
-
-def _render_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Give a command LESSON, DATA and every option that it can honour."""
-    defaults = Options()
-    parameters: list[Callable[..., Any]] = [
-        click.argument("lesson"),
-        data_options,
-        click.option("-o", "--output", metavar="FILE", help="Where to write. The default is in renders/."),
-        click.option(
-            "--set",
-            "settings",
-            multiple=True,
-            metavar="KEY=VALUE",
-            callback=_parse_settings,
-            help="Change one of the lesson's settings.",
-        ),
-    ]
-    for name, declared in declared_options(Options).items():
-        if declared.only_for in ("", command.__name__):
-            parameters.append(_flag(name, declared, getattr(defaults, name)))
-    for parameter in reversed(parameters):
-        command = parameter(command)
-    return command
-
-
 @click.command(short_help="Render a lesson as a film, a loop, slides or a still.")
-@_render_options
+@render_options()
 def render(lesson: str, table: "Table", output: str | None, **options: Any) -> None:
     """Render LESSON on DATA, and print the line that embeds the result in a page.
 
@@ -93,7 +43,7 @@ def render(lesson: str, table: "Table", output: str | None, **options: Any) -> N
 
 
 @click.command(short_help="Put the last frame of every beat on one page.")
-@_render_options
+@render_options()
 def sheet(lesson: str, table: "Table", output: str | None, **options: Any) -> None:
     """Put the last frame of every beat of LESSON on one PNG: a quick look before a full render.
 

@@ -1,5 +1,7 @@
 """What a film holds: its beats and captions in time. Subtitles, slides and pages are made from this."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,7 +19,8 @@ class Cue:
 class Beat:
     """A named stretch of the film. Its `caption` is all of its cues, joined.
 
-    `screen_text` is every text on its last frame, in reading order.
+    `screen_text` is every text on its last frame, in reading order. `notes` are the footnotes that apply
+    during it, whether or not they are drawn.
     """
 
     name: str
@@ -26,6 +29,7 @@ class Beat:
     caption: str
     title: str = ""
     screen_text: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -40,3 +44,11 @@ class Manifest:
     beats: tuple[Beat, ...]
     cues: tuple[Cue, ...]
     fit: dict[str, Any]
+
+
+def notes_of(beats: Iterable[Beat]) -> str:
+    """The beats' footnotes as one text. A sentence that several of them share is given once."""
+    sentences = (
+        part for beat in beats for note in beat.notes for part in re.split(r"(?<=\.) (?=[A-Z])", note)
+    )
+    return " ".join(dict.fromkeys(sentences))

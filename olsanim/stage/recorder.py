@@ -106,6 +106,7 @@ class FrameRecorder:
     _beat: str = "lesson"
     _beat_title: str = ""
     _caption: str = ""
+    _note: str = ""
     _canvas: Canvas | None = None
     _before_restart: Pixels | None = None  # a play's first frame is painted whole, even in a hold
 
@@ -146,7 +147,10 @@ class FrameRecorder:
         self.frames += frames
         if not self._beats or self._beats[-1].name != self._beat:
             self._beats.append(Beat(self._beat, start, start, "", self._beat_title))
-        beat = self._beats[-1] = replace(self._beats[-1], end=self.time)
+        notes = self._beats[-1].notes
+        if self._note and self._note not in notes:
+            notes = (*notes, self._note)
+        beat = self._beats[-1] = replace(self._beats[-1], end=self.time, notes=notes)
         last = self._cues[-1] if self._cues else None
         if last and last.text == self._caption and last.end == start:
             self._cues[-1] = replace(last, end=self.time)
@@ -177,6 +181,9 @@ class FrameRecorder:
 
     def say(self, caption: str) -> None:
         self._caption = caption
+
+    def note(self, footnote: str) -> None:
+        self._note = footnote
 
     def still(self, layers: Sequence[Layer]) -> Still:
         return Still(self._beat, self.time, (self.frame.width, self.frame.height), self.background, layers)

@@ -28,6 +28,7 @@ class Renderer(CairoRenderer):
         super().__init__(file_writer_class=SoundCollector, camera_class=MobjectCamera)
         self.stage, self.recorder, self.on_time = stage, recorder, on_time
         self.leaving_out = False
+        self.speed = 1.0  # it shortens every play; `time` stays in seconds of film
         self.section_starts: list[tuple[Section, float]] = []
         self._marks: list[Mark] = []
         self._scene: Scene | None = None
@@ -53,7 +54,8 @@ class Renderer(CairoRenderer):
         scene.begin_animations()
         self._take_stock()
         self.file_writer.sections[-1].partial_movie_files.append(None)
-        start, frames = self.time, max(1, round(scene.duration * self.recorder.settings.frame_rate))
+        start = self.time
+        frames = max(1, round(scene.duration / self.speed * self.recorder.settings.frame_rate))
         frozen = scene.is_current_animation_frozen_frame()
 
         def go_to(frame: int) -> None:
