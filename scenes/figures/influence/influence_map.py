@@ -159,7 +159,7 @@ class InfluenceMap(Plot):
 
         def count(total: int) -> Mark:
             words = Derived(lambda: f"× {total}" if copies() >= total else "")
-            return self.label(words, stops[total - 1], "residual", toward=(-0.3, self.side))
+            return self.label(words, stops[total - 1], "residual", toward=(-0.3, self.side), gap=Gap.WIDE)
 
         counted = sorted({1, 2, min(4, len(stops)), len(stops)})
         return [
