@@ -1,0 +1,101 @@
+"""Keeping a beat's motions in time with its voice."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from olsanim.errors import UserError
+from olsanim.stage.narration.recordings import Recordings
+from olsanim.stage.narration.spoken import Diction
+from olsanim.stage.narration.synthesis import Synthesiser
+from olsanim.stage.narration.voice import Delivery, Motion, Passage, Voice
+from olsanim.stage.timing import STRETCH_LIMITS
+
+# A motion's length, as a multiple of its own. A model can wait for the picture, and a recording cannot.
+SHORTEST = 0.6
+SHORTEST_FOR_A_RECORDING = 0.25
+LONGEST = 1.5
+LONGEST_IF_ELASTIC = STRETCH_LIMITS[1] / STRETCH_LIMITS[0]
+
+
+class Narrator:
+    """Follows a lesson's passages. With no voice it only notes them, which is a rehearsal.
+
+    A sentence's motions are fitted to it together, so the narrator must have met them all in `rehearsed`.
+    """
+
+    def __init__(
+        self, diction: Diction, voice: Voice | None = None, rehearsed: Sequence[Passage] = ()
+    ) -> None:
+        self.diction = diction
+        self.voice = voice
+        self.passages: list[Passage] = []
+        self.delivery: Delivery | None = None
+        self._rehearsed = {(passage.beat, passage.place): passage.motions for passage in rehearsed}
+        self._counts: Counter[str] = Counter()
+        self._is_speaking = False
+
+    @classmethod
+    def prepared(
+        cls,
+        voice_name: str | None,
+        speed: float | None,
+        diction: Diction,
+        rehearse: Callable[["Narrator"], None],
+    ) -> "Narrator":
+        """With the voice found, and every sentence ready. `rehearse` plays the lesson with no pictures."""
+        voice = _open_voice(voice_name, speed, diction)
+        listener = cls(diction)
+        rehearse(listener)
+        voice.prepare(listener.passages)
+        return cls(diction, voice, listener.passages)
+
+    @property
+    def keeps_own_time(self) -> bool:
+        return self.voice is not None and self.voice.keeps_own_time
+
+    def has_begun(self, beat: str) -> bool:
+        return beat in self._counts
+
+    def begin_passage(self, beat: str, markup: str, now: float, speed: float) -> Delivery | None:
+        words = self.diction.spoken(markup)
+        passage = Passage(beat, self._counts[beat], words if any(map(str.isalnum, words)) else "", speed)
+        self._counts[beat] += 1
+        self.passages.append(passage)
+        self._is_speaking = True
+        self.delivery = self.voice.deliver(passage, now) if self.voice else None
+        return self.delivery
+
+    def end_passage(self) -> None:
+        """Whatever plays next is meant to come after the sentence."""
+        self._is_speaking = False
+
+    def note_motion(self, motion: Motion) -> None:
+        if self._is_speaking:
+            self.passages[-1].motions.append(motion)
+
+    def stretch(self, now: float) -> float:
+        """By how much to lengthen the next motion, for those of this passage to end with its words."""
+        if not (self._is_speaking and self.delivery):
+            return 1.0
+        passage = self.passages[-1]
+        motions = self._rehearsed.get((passage.beat, passage.place), [])[len(passage.motions) :]
+        shortest = SHORTEST_FOR_A_RECORDING if self.keeps_own_time else SHORTEST
+        return max(_stretch_of_first(motions, self.delivery.end - now), shortest) if motions else 1.0
+
+
+def _stretch_of_first(motions: Sequence[Motion], seconds: float) -> float:
+    """All shrink alike when time is short. Time to spare goes to the elastic ones, if there are any."""
+    whole = sum(motion.seconds for motion in motions)
+    elastic = sum(motion.seconds for motion in motions if motion.is_elastic)
+    if seconds < whole or not elastic:
+        return min(seconds / whole, LONGEST)
+    return min(1 + (seconds - whole) / elastic, LONGEST_IF_ELASTIC) if motions[0].is_elastic else 1.0
+
+
+def _open_voice(name: str | None, speed: float | None, diction: Diction) -> Voice:
+    if not name or not (folder := Path(name).expanduser()).is_dir():
+        return Synthesiser(name, diction.vocabulary)
+    if speed not in (None, 1):
+        raise UserError("Your recordings set the pace, so --speed cannot change it. Leave out --speed.")
+    return Recordings(folder)

@@ -1,0 +1,128 @@
+"""Speaking sentences with a Piper voice."""
+
+import json
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cached_property
+from importlib.metadata import version
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+import numpy as np
+from tqdm import tqdm
+
+from olsanim.errors import UserError
+from olsanim.output.sound import SAMPLE_RATE
+from olsanim.stage.narration.cache import SpeechCache
+from olsanim.stage.narration.mastering import mastered, resampled, utterance_of
+from olsanim.stage.narration.models import config_of, digest_of, find_model
+from olsanim.stage.narration.vocabulary import Vocabulary
+from olsanim.stage.narration.voice import LEAD, TAIL, Delivery, Passage, Utterance
+
+if TYPE_CHECKING:
+    from piper import PiperVoice
+
+# Piper's voices read at about 175 words a minute, which is brisk for a lecture.
+PACE = 0.9
+# Beyond these a voice drawls or gabbles, so --speed then changes only the pauses and the motions.
+SPEED_LIMITS = (0.75, 1.5)
+PAUSE_AFTER_SENTENCE = 0.4
+PAUSE_AFTER_CAPTION = 0.5
+
+_MOST_THREADS = 8
+# Raise it with any change to how a sentence sounds, so that none comes from the cache.
+_REVISION = 1
+
+
+class Synthesiser:
+    keeps_own_time = False
+
+    def __init__(self, voice: str | None, vocabulary: Vocabulary) -> None:
+        if not all(map(find_spec, ("piper", "huggingface_hub"))):
+            raise UserError("Narration needs Piper. Install it with: pip install 'olsanim[voice]'")
+        self._vocabulary = vocabulary
+        self._model = find_model(voice or vocabulary.voice, vocabulary.voice)
+        files = (self._model, config_of(self._model))
+        self.files = [str(file) for file in files]
+        with self._blaming_the_model():
+            self._identity = [_REVISION, version("piper-tts"), *map(digest_of, files)]
+        self._cache = SpeechCache()
+        self._ready: dict[tuple[str, float], Utterance] = {}
+
+    def prepare(self, passages: Sequence[Passage]) -> None:
+        self._speak_all([self._request(passage) for passage in passages if passage.words])
+
+    def deliver(self, passage: Passage, now: float) -> Delivery | None:
+        if not passage.words:
+            return None
+        request = self._request(passage)
+        # A lesson that draws unseeded random numbers may not say what it said in rehearsal.
+        self._speak_all([request])
+        utterance = self._ready[request]
+        end = now + LEAD + utterance.seconds
+        pause = max(PAUSE_AFTER_CAPTION / passage.speed, TAIL)
+        return Delivery(end, end + pause, utterance.heard_from(now + LEAD))
+
+    def _request(self, passage: Passage) -> tuple[str, float]:
+        slowest, fastest = SPEED_LIMITS
+        return self._vocabulary.respelt(passage.words), PACE * min(max(passage.speed, slowest), fastest)
+
+    def _key(self, request: tuple[str, float]) -> str:
+        return json.dumps([self._identity, request])
+
+    def _speak_all(self, requests: Sequence[tuple[str, float]]) -> None:
+        for request in requests:
+            if request not in self._ready and (kept := self._cache.get(self._key(request))):
+                self._ready[request] = kept
+        new = [request for request in dict.fromkeys(requests) if request not in self._ready]
+        if not new:
+            return
+        # A thread for each sentence keeps the cores busier than several threads on one.
+        pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
+        try:
+            with self._blaming_the_model():
+                piper = self._piper
+                spoken = pool.map(lambda request: _speak(piper, *request), new)
+                bar = tqdm(spoken, "speaking", len(new), leave=False, unit="sentence", disable=None)
+                for utterance, request in zip(bar, new, strict=True):
+                    self._ready[request] = utterance
+                    self._cache.put(self._key(request), utterance)
+        finally:
+            pool.shutdown(cancel_futures=True)
+        self._cache.trim()
+
+    @cached_property
+    def _piper(self) -> "PiperVoice":
+        import onnxruntime
+        from piper import PiperConfig, PiperVoice
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        session = onnxruntime.InferenceSession(str(self._model), options, ["CPUExecutionProvider"])
+        config = PiperConfig.from_dict(json.loads(config_of(self._model).read_bytes()))
+        return PiperVoice(session, config, download_dir=self._model.parent)
+
+    @contextmanager
+    def _blaming_the_model(self) -> Iterator[None]:
+        try:
+            yield
+        # ONNX Runtime's errors share no other base.
+        except Exception as error:
+            raise UserError(
+                f"Cannot speak with {self._model} ({type(error).__name__}: {' '.join(str(error).split())}). "
+                "If the voice is damaged, delete it and download it again."
+            ) from error
+
+
+def _speak(piper: "PiperVoice", words: str, pace: float) -> Utterance:
+    from piper import SynthesisConfig
+
+    # With no noise, a sentence is the same in every process, and so is the timing of a film.
+    settings = SynthesisConfig(length_scale=piper.config.length_scale / pace, noise_scale=0, noise_w_scale=0)
+    pause = np.zeros(round(PAUSE_AFTER_SENTENCE / pace * SAMPLE_RATE), np.float32)
+    pieces = []
+    for sentence in piper.synthesize(words, settings):
+        pieces += [pause, mastered(resampled(sentence.audio_float_array, sentence.sample_rate))]
+    return utterance_of(np.concatenate(pieces[1:]) if pieces else pause)

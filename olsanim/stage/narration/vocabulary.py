@@ -1,0 +1,73 @@
+"""One language's words for symbols, from its file speech.toml among the scripts."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+from importlib.resources import files
+
+import msgspec
+
+
+class Vocabulary(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """The file's comments say what each table is for."""
+
+    voice: str
+    alphabet: str
+    date_format: str
+    small_numbers: list[str]
+    rewrites: list[tuple[str, str]]
+    phrases: dict[str, str]
+    superscripts: dict[str, str]
+    functions: dict[str, str]
+    operators: dict[str, str]
+    names: dict[str, str]
+    symbols: dict[str, str]
+    units: dict[str, str]
+    respellings: dict[str, str]
+    language: str = ""
+
+    def phrase(self, name: str, *parts: str) -> str:
+        return self.phrases[name].format(*parts)
+
+    def counted(self, words: str) -> str:
+        """With small whole numbers spelt out, as in an exponent or a subscript."""
+        spelt = {str(number): word for number, word in enumerate(self.small_numbers)}
+        return re.sub(r"\d+(?:[.,]\d+)*", lambda digits: spelt.get(digits[0], digits[0]), words)
+
+    def raised(self, base: str, exponent: str, *, is_group: bool = False) -> str:
+        """`base` with a superscript, such as 2, −1 or ⊤."""
+        if exponent.replace(" ", "") == "−1" and not re.fullmatch(r"[\d.,]+|e", base):
+            return self.phrase("inverse_of_a_group" if is_group else "inverse", base)
+        if base == "10":
+            base = self.counted(base)
+        if exponent in self.superscripts:
+            words = self.superscripts[exponent]
+            return self.phrase("power_of_a_group" if is_group else "subscript", base, words)
+        if is_group:
+            return self.phrase("power_of_a_group", base, self.phrase("power", "", self.counted(exponent)))
+        return self.phrase("power", base, self.counted(exponent))
+
+    def applied(self, function: str, *arguments: str) -> str:
+        """A function of its arguments. Any extra ones are listed in the last place of its phrase."""
+        if function not in self.functions:
+            return self.phrase("function", self.names.get(function, function), ", ".join(arguments))
+        phrase = self.functions[function]
+        last = phrase.count("{") - 1
+        padded = [*arguments, *[""] * last]
+        return phrase.format(*padded[:last], ", ".join(arguments[last:]))
+
+    def respelt(self, words: str) -> str:
+        """What the voice is given to read."""
+        sounds = {word.casefold(): sound for word, sound in self.respellings.items()}
+        return re.sub(r"\w+", lambda word: sounds.get(word[0].casefold(), word[0]), words)
+
+
+def any_of(texts: Iterable[str]) -> str:
+    """A regular expression for the longest of these that is there."""
+    return "|".join(map(re.escape, sorted(texts, key=len, reverse=True)))
+
+
+@cache
+def vocabulary_of(language: str) -> Vocabulary:
+    path = files("olsanim.scenes").joinpath("scripts", language, "speech.toml")
+    return msgspec.structs.replace(msgspec.toml.decode(path.read_bytes(), type=Vocabulary), language=language)
