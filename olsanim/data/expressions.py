@@ -30,6 +30,7 @@ FUNCTIONS: dict[str, np.ufunc] = {
     "tan": np.tan,
     "arctan": np.arctan,
     "atan": np.arctan,
+    "number": np.positive,  # the codes of a labelled column, in place of its categories
 }
 LOG_BASES = {"log": np.e, "ln": np.e, "log10": 10.0, "log2": 2.0}
 
@@ -335,6 +336,8 @@ class _Writer:
                 return self.name(name), _ATOM
             case Call("-", argument):
                 return self._symbol("-") + self.write(argument, _SIGN), _SUM
+            case Call("number", argument) if self.is_printed:
+                return self._bare(argument)
             case Call("sqrt", argument) if self.is_printed:
                 return f"√{self.write(argument, _ATOM)}", _POWER
             case Call(function, argument):

@@ -9,7 +9,7 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import islice, pairwise, takewhile
 from typing import Literal
 
 from olsanim.data.cell_types import Kind, kind, number_parts
@@ -88,12 +88,12 @@ def find_header(head: list[Row], table: Table) -> Header | None:
         below = [row for row in head[header + 1 : header + 3] if not _has_values(row)]
         if len(below) == 2 and _filled(below[1]) == _filled(below[1][:1]) == 1 and _filled(below[0]) > 1:
             names = [below[1][0], *names[1:]]  # pandas names its index under a header of several rows
-        above = [row for row in head[max(header - 2, 0) : header] if _filled(row[1:])]
-        near = [row for row in (*above[::-1], *below) if _has_words(row)]
+        above = [row for row in takewhile(_filled, head[:header][::-1][:2]) if _filled(row[1:])]
+        near = [row for row in (*above, *below) if _has_words(row)]
     passed_over = [
         i + 1
         for i, row in enumerate(head[: start if header is None else header])
-        if _has_values(row) and _filled(row) >= max(map(_filled, rows), default=0) and row not in near
+        if _has_values(row) and _filled(row) >= max(map(_filled, rows), default=0)
     ]
     return Header(names, near, start, rows, is_named, passed_over, is_in_doubt)
 

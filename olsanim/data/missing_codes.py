@@ -18,7 +18,7 @@ _MOST_CODES = 4  # at each end of a column
 _NINES = re.compile(r"-?9[9.]+")
 # What surveys, instruments and programs write: 98, 7777, -8, -200, and the ends of the types of number.
 _USUAL = re.compile(
-    r"-?(?:9+[6-9]|9|77+|88+|666+|9+\.9+)|-(?:[1-9]|[1-9]00+|11+)|255|-?3276[78]|65535|.*e\+[23]\d"
+    r"-?(?:9+[6-9]|9|77+|88+|666+|9+\.9+)|-(?:[1-9]|[1-9]00+|11+)|255|-?3276[78]|65535|-?(?:1|9\.9\d*|3\.40\d*)e\+[23]\d"
 )
 _NO_ANSWER = re.compile(r"(?i)refus|know|missing|applica|answer|unknown|^(?:n/?a|dk)$")
 
@@ -42,7 +42,7 @@ def account_for_codes(variable: Numbers, in_use: Mask, rows: Indices, account: R
     name = quoted(variable.source.name)
     codes = find_codes(numbers if in_use.all() else numbers[in_use], variable.source.column.value_labels)
     if codes.doubtful:
-        listed = " and ".join(map(written, codes.doubtful))
+        listed = " or ".join(map(written, codes.doubtful))
         question = f"in {name}, {listed} may stand for no value"
         marks = " ".join(f"--missing={written(code)}" for code in codes.doubtful)
         account.doubt(
@@ -113,21 +113,23 @@ def _is_suspicious(suspects: list[tuple[float, int]], rest: Floats) -> bool:
     distance = _distance(value, rest)
     # Codes come in families: 98 and 99, or -7, -8 and -9.
     repeats = sum(count for other, count in suspects if abs(other - value) < 3)
-    if _is_price(value, rest):
-        return False
+    if _is_price(value, rest) or (value == -1 and rest.max() <= 1 and not (rest % 1).any()):
+        return False  # the latter is a design coded as -1, 0 and 1
     if repeats == 1:
-        is_extreme = "e" in text or abs(value) > 32766
+        is_extreme = abs(value) > 32766
         if value < 0:
             return distance > 1 and bool(_NINES.fullmatch(text) or is_extreme)
         return distance > 20 and ("." in text or "e" in text)
-    if distance >= 1:
-        return True
-    if value > 0 or rest.min() < 0 or not _USUAL.fullmatch(text):
-        return value > 900 and distance > 0.25 and bool(_NINES.fullmatch(text))
+    if value > 0:
+        is_long = value > 900 and bool(_NINES.fullmatch(text))
+        is_on_scale = value > 9 or (rest.min() <= 1 and not (rest % 1).any())  # 9 beside 1 to 5
+        return bool(value >= 1.5 * rest.max() and is_on_scale and (distance >= 1 or is_long))
+    if distance >= 1 or rest.min() < 0 or not _USUAL.fullmatch(text):
+        return distance >= 1
     # They are the only negative values. But -1 beside 0, 1 and 2 may simply go on with the scale.
     step = np.diff(np.unique(rest)[:3]).max(initial=0)
-    if rest.min() - value > step:
-        return value < -3 or value == -1
+    if value < -3 or (value == -1 and rest.min() - value > step):
+        return True
     return value == -1 and len(suspects) == 1 and repeats > 2 and rest.max() > 3
 
 

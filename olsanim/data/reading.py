@@ -26,7 +26,10 @@ def read_file(source: str, table: Table) -> Observations:
     try:
         return select(found, table)
     except UnknownColumn as error:
-        raise UnknownColumn(f"{error}{found.hint}") from None
+        hint = found.hint
+        if table.skip_rows and found.header and not found.names:
+            hint += " If the header is row 1, do not skip it: rows count from the top of the file."
+        raise UnknownColumn(f"{error}{hint}") from None
 
 
 def read_frame(frame: Any, table: Table) -> Observations:

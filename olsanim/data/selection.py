@@ -1,6 +1,7 @@
 """From a table's cells to observations: choose the columns, account for every row, and build the model."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -194,18 +195,10 @@ def _observations(
     columns = Design(choice, variables, rows, cells.numbers[rows]).columns()
     *predictors, y = columns.values()
 
-    remarks = list(account.remarks)
     dates = [name for name, variable in variables.numbers.items() if variable.values.is_date]
-    remarks += [remark for variable in variables.numbers.values() for remark in variable.values.remarks]
-    remarks += [f"{quoted(name)} counts days since 1970-01-01" for name in dates]
-    remarks += [
-        f"{quoted(typed(part))} is one predictor, worked out row by row (repeat -x for several)"
-        for part, *others in choice.x
-        if isinstance(part, Operation) and part.operator in "+*" and len(names_in(part)) > 1 and not others
-    ]
     label = choice.label.column if choice.label else None
     if table.label is None and len(cells) <= MAX_NAMED_ROWS:
-        label = _column_of_names(cells, choice, np.flatnonzero(in_use))
+        label = _column_of_names(cells, found.names, choice, np.flatnonzero(in_use))
     return Observations(
         # A needless copy of a lone predictor would cost a tenth of the read.
         x=np.array(predictors).T if len(predictors) > 1 else predictors[0],
@@ -216,17 +209,32 @@ def _observations(
         counts_header=bool(found.header and found.header.start),
         labels=None if label is None else np.asarray(label.shown, dtype=object)[rows],
         left_out=account.left_out,
-        remarks=remarks,
+        remarks=[*account.remarks, *_readings(choice, variables)],
     )
 
 
-def _column_of_names(cells: Cells, choice: Choice, rows: Indices) -> Column | None:
+def _readings(choice: Choice, variables: Variables) -> Iterator[str]:
+    """A remark on each column or formula that the user may have meant in another way."""
+    for name, variable in variables.numbers.items():
+        yield from variable.values.remarks
+        if variable.values.is_date:
+            yield f"{quoted(name)} counts days since 1970-01-01"
+    for part, *others in (*choice.x, choice.y):
+        if isinstance(part, Operation):
+            names = names_in(part)
+            yield from (f"{name} is the column of that name" for name in names if name.isdecimal())
+            if part.operator in "+*" and len(names) > 1 and not others and (part,) != choice.y:
+                yield f"{quoted(typed(part))} is one predictor, worked out row by row (repeat -x for several)"
+
+
+def _column_of_names(cells: Cells, names: Row, choice: Choice, rows: Indices) -> Column | None:
     """The first column that is not in the model, and that gives each row a short name of its own."""
     chosen = {column.index for column in choice.columns.values()}
-    for j, column in enumerate(cells.columns):
-        if j in chosen or (j >= _OTHER_COLUMNS and j < len(cells.columns) - 1):  # row names may come last
-            continue
-        if column.kind is Kind.WORD:
+    # R's row names and pandas' index come last, with no name.
+    unnamed = [j for j, name in enumerate(names) if not name][-1:]
+    for j in (*unnamed, *range(min(len(cells.columns), _OTHER_COLUMNS))):
+        column = cells.columns[j]
+        if j not in chosen and column.kind is Kind.WORD:
             text = trimmed(column.take(rows).shown)
             is_name = pc.match_substring_regex(text, r"\pL")
             is_short = pc.max(pc.utf8_length(text)).as_py() <= _LONGEST_LABEL

@@ -18,12 +18,16 @@ from olsanim.data.cell_types import Kind
 from olsanim.data.cells import Cells, matches
 from olsanim.data.messages import fold, quoted, row_list
 
-_TOTAL = (
+# These patterns are read both by `re` and by Arrow, which takes \b to be ASCII.
+_TOTAL_WORD = (
     r"(?:sub-? ?|sous-|grand)?total(?:s|es?|t|i)?|totaal|totaux|sum|summe|suma|somme|soma|\w*gesamt\w*"
     r"|zwischensumme|zusammen|razem|ogółem|celkem|toplam|итого|всего|[合总小總総][计計]|합계"
 )
-_MEAN = r"means?|averages?|avg|mittel(?:wert)?|durchschnitt|moyenne|m[eé]dia|promedio|gemiddelde|平均值?"
-_ALL = r"all|overall|combined|both"
+_MEAN_WORD = r"means?|averages?|avg|mittel(?:wert)?|durchschnitt|moyenne|promedio|gemiddelde|平均值?"
+_AMONG_WORDS = r"^(?:.{{0,40}}[\s(:_*-])?(?:{})(?:[\s):.,_*-].{{0,40}})?$"
+_TOTAL = _AMONG_WORDS.format(_TOTAL_WORD)
+_MEAN = _AMONG_WORDS.format(_MEAN_WORD) + r"|^\s*m[eé]dia[\s:]*$"
+_ALL = r"^\s*(?:all|overall|combined|both)(?:[\s:].{0,30})?$"
 _OTHER_STATISTICS: dict[str, list[Callable[[Floats], Any]]] = {
     r"median": [np.median],
     r"s\.?d|std|st(?:d|andard)?\.? ?dev(?:iation)?": [np.std, partial(np.std, ddof=1)],
@@ -33,12 +37,9 @@ _OTHER_STATISTICS: dict[str, list[Callable[[Floats], Any]]] = {
     r"max|maximum": [np.max],
     r"count|n": [len],
 }
-# These patterns are read both by `re` and by Arrow, which takes \b to be ASCII.
-_WITHIN = r"(?:^|[\s(:_*-])(?:{})(?:$|[\s):.,_*-])"
-_LABEL = "(?i)" + "|".join(
-    [_WITHIN.format(f"{_TOTAL}|{_MEAN}|{_ALL}"), rf"^\s*(?:{'|'.join(_OTHER_STATISTICS)})[\s:.]*$"]
-)
-_NEVER_A_NAME = re.compile(r"(?:grand|sub)[- ]?totals?")
+_SUMMARY = f"{_TOTAL}|{_MEAN}|{_ALL}"
+_LABEL = rf"(?i){_SUMMARY}|^\s*(?:{'|'.join(_OTHER_STATISTICS)})[\s:.]*$"
+_NEVER_A_NAME = r"(?:grand|sub)[- ]?total"
 
 _LABEL_COLUMNS = 6
 _ENDS = 500  # a long table is searched throughout only if it has a label this near an end
@@ -48,6 +49,7 @@ _UNLIKELY = 100
 _VERY_UNLIKELY = 1000
 
 
+@np.errstate(all="ignore")
 def account_for_totals(cells: Cells, columns: list[Floats], account: RowAccount) -> None:
     """`columns` are those of `cells` that hold numbers, with NaN for none."""
     numbers = np.array(columns)
@@ -63,7 +65,7 @@ def account_for_totals(cells: Cells, columns: list[Floats], account: RowAccount)
         # Too many rows to list can be given by their name.
         options = f"--skip-rows {name} to leave them out, or --keep-rows {name}" if namesakes[20:] else ""
         account.doubt(cells.numbers[namesakes], question, options)
-    lookalikes = [row for row, label in others.items() if re.fullmatch(_TOTAL, label)]
+    lookalikes = [row for row, label in others.items() if re.fullmatch(_TOTAL_WORD, label)]
     if len(used := account.undecided(cells.numbers[lookalikes])):
         account.remarks.append(f"what is called a total in {row_list(used)} is not one, so it is used")
 
@@ -79,12 +81,19 @@ def _labels(cells: Cells) -> dict[int, str]:
             rows = np.flatnonzero(matches(column.text, _LABEL))
             texts = column.take(rows).text.to_pylist()
             folded = {text: fold(text).strip(" :.*") for text in set(texts)}
-            labels = {row: folded[text] for row, text in zip(rows.tolist(), texts, strict=True)} | labels
+            # N, SD and SE are also an answer, a state and a region, unless they are rare or follow a summary.
+            counts = Counter(texts)
+            summaries = {text for text in counts if re.search(_SUMMARY, folded[text])}
+            for row, text in zip(rows.tolist(), texts, strict=True):
+                if text in summaries:
+                    labels[row] = folded[text]
+                elif counts[text] == 1 or labels.get(row - 1, folded[text]) != folded[text]:
+                    labels.setdefault(row, folded[text])
     return dict(sorted(labels.items()))
 
 
-def _says(words: str, labels: list[str]) -> Mask:
-    found = {label for label in set(labels) if re.search(_WITHIN.format(words), label)}
+def _says(pattern: str, labels: list[str]) -> Mask:
+    found = {label for label in set(labels) if re.search(pattern, label)}
     return np.array([label in found for label in labels], dtype=bool)
 
 
@@ -98,9 +107,10 @@ def _called_and_are(numbers: Floats, labels: dict[int, str]) -> Indices:
     for apart in (np.ones_like(is_borne_out), is_borne_out):
         evidence = _Evidence(numbers, rows, rows[apart])
         is_borne_out |= _says(f"{_TOTAL}|{_ALL}", names) & evidence.of_a_sum()
-        is_borne_out |= _says(f"{_TOTAL}|{_ALL}|{_MEAN}", names) & evidence.of_a_mean()
+        # A total may hold means, but one small whole number is too often a mean by chance.
+        is_borne_out |= _says(_SUMMARY, names) & evidence.of_a_mean(np.where(_says(_MEAN, names), 1, 2))
         for pattern, statistics in _OTHER_STATISTICS.items():
-            if (is_called := _says(pattern, names)).any():
+            if (is_called := _says(f"^(?:{pattern})$", names)).any():
                 for statistic in statistics:
                     is_borne_out |= is_called & evidence.of(statistic)
 
@@ -110,7 +120,7 @@ def _called_and_are(numbers: Floats, labels: dict[int, str]) -> Indices:
         balance[name] += 1 if holds else -1
     is_borne_out &= np.array([balance[name] >= 0 for name in names])
     # So may a person called Max, unless he stands beside another summary.
-    is_weak = _says("min|max|n|se|var", names) & ~np.isin(rows, [*(rows - 1), *(rows + 1)])
+    is_weak = _says("^(?:min|max|n|se|var)$", names) & ~np.isin(rows, [*(rows - 1), *(rows + 1)])
     return rows[is_borne_out & ~is_weak]
 
 
@@ -130,12 +140,17 @@ def _called_and_may_be(
     # A total of more rows than the table shows is larger than their sum. It stands at an end.
     most = np.where(is_last | (rows == valued[0]), np.inf, 1.1)
     doubtful = _says(_TOTAL, names) & _Evidence(numbers, rows, np.union1d(rows, totals)).of_a_share(0.9, most)
-    doubtful |= is_last & np.array([bool(re.fullmatch(_MEAN, name)) for name in names])
-    doubtful |= is_lone & np.isin(rows - 1, totals) & (np.isin(rows + 1, totals) | is_last)
-    endings = {name.split()[-1] for name in proven if " " in name}
-    for k, name in enumerate(names):
-        is_like_proven = name in proven or (" " in name and name.split()[-1] in endings)
-        doubtful[k] |= is_like_proven or bool(_NEVER_A_NAME.search(name))
+    doubtful |= is_last & np.array([bool(re.fullmatch(_MEAN_WORD, name)) for name in names])
+    # What follows a summary is likely another, if its name is a statistic's wherever it occurs.
+    follows = np.isin(rows - 1, totals)
+    elsewhere = {name for name, does in zip(names, follows, strict=True) if not does}
+    is_statistic = np.array([not re.search(_SUMMARY, name) and name not in elsewhere for name in names])
+    doubtful |= follows & (is_statistic | is_last)
+    # If North Total is one, so should South Total be.
+    ends_in_total = rf" (?:{_TOTAL_WORD})$"
+    if _says(ends_in_total, list(proven)).any():
+        doubtful |= _says(ends_in_total, names)
+    doubtful |= np.array([name in proven for name in names]) | _says(_NEVER_A_NAME, names)
     return list({labels[row]: row for row in rows[doubtful].tolist()}.values())
 
 
@@ -167,8 +182,10 @@ class _Evidence:
         self._own = numbers[:, rows]
         self._last_place = _last_place(self._own)
         # A subtotal may repeat the year of its group, or go on counting the rows.
-        before = numbers[:, rows - 1]
-        self._is_heading = (self._own == before) | (self._own == before + 1)
+        step = self._own - numbers[:, rows - 1]
+        self._is_heading = np.isin(step, (0, 1)) & (
+            step == numbers[:, rows - 1] - numbers[:, np.maximum(rows - 2, 0)]
+        )
 
     def of_a_sum(self, least_odds: float = 0) -> Mask:
         """Whether each is a sum: in all its columns, or too exactly for chance in some, as beside rates."""
@@ -192,16 +209,16 @@ class _Evidence:
         is_exact = np.isclose(sums, self._own, rtol=1e-12)[agrees].all()
         return bool(odds[0] >= _UNLIKELY and (agrees.sum() > 1 or is_exact))
 
-    def of_a_mean(self) -> Mask:
+    def of_a_mean(self, least_columns: Indices) -> Mask:
         found = np.zeros(len(self._rows), dtype=bool)
         for sums, counts in self._groups[:5]:
-            found |= self._throughout(self._rounds_to(sums / np.where(counts > 1, counts, np.nan)))
+            agrees = self._rounds_to(sums / np.where(counts > 1, counts, np.nan))
+            found |= self._throughout(agrees) & ((agrees & ~self._is_heading).sum(axis=0) >= least_columns)
         return found
 
     def of(self, statistic: Callable[[Floats], Any]) -> Mask:
         columns = (column[np.isfinite(column)] for column in self._data)
-        with np.errstate(all="ignore"):
-            values = [[statistic(column) if len(column) > 1 else np.nan] for column in columns]
+        values = [[statistic(column) if len(column) > 1 else np.nan] for column in columns]
         return self._throughout(self._rounds_to(np.array(values)))
 
     def of_a_share(self, least: float, most: Floats) -> Mask:
@@ -248,9 +265,8 @@ class _Evidence:
         size = np.abs(self._own)
         gaps = np.abs(self._own - sums)
         agrees = (counts > 0) & (gaps <= np.minimum(self._last_place * (counts + 1) / 2, 0.01 * size))
-        with np.errstate(all="ignore"):
-            odds = np.where(agrees & (counts > 1), size / np.maximum(self._steps, 2 * gaps), 1)
-            return agrees, np.fmax(odds, 1).prod(axis=0)
+        odds = np.where(agrees & (counts > 1), size / np.maximum(self._steps, 2 * gaps), 1)
+        return agrees, np.fmax(odds, 1).prod(axis=0)
 
     @cached_property
     def _steps(self) -> Floats:
@@ -275,7 +291,6 @@ class _Evidence:
 def _last_place(numbers: Floats) -> Floats:
     """The value of each number's last decimal place: 1 for 48, and 0.01 for 5.44."""
     places = np.full(numbers.shape, 1e-7)
-    with np.errstate(all="ignore"):
-        for decimals in range(6, -1, -1):
-            places[np.round(numbers, decimals) == numbers] = 10.0**-decimals
+    for decimals in range(6, -1, -1):
+        places[np.round(numbers, decimals) == numbers] = 10.0**-decimals
     return places

@@ -87,3 +87,37 @@ def test_a_stray_cell_in_the_far_corner_is_refused(tmp_path):
     book.save(tmp_path / "book.xlsx")
     with pytest.raises(UserError, match="limit"):
         Dataset.read(tmp_path / "book.xlsx")
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "xls"])
+def test_a_cell_merged_down_holds_for_each_of_its_rows(tmp_path, suffix):
+    rows = [["Trial", None], ["dose", "effect"], [1, 2], [None, 3], [5, 9], [None, 8], [None, 7], [None, 1]]
+    merges = [(0, 0, 0, 1), (2, 3, 0, 0), (4, 6, 0, 0)]
+    if suffix == "xls":
+        book = xlwt.Workbook()
+        sheet = book.add_sheet("Data", cell_overwrite_ok=True)
+        for i, row in enumerate(rows):
+            for j, cell in enumerate(row):
+                sheet.write(i, j, cell)
+        for corners in merges:
+            sheet.merge(*corners)
+    else:
+        book = openpyxl.Workbook()
+        for row in rows:
+            book.active.append(row)
+        for top, bottom, left, right in merges:
+            book.active.merge_cells(None, top + 1, left + 1, bottom + 1, right + 1)
+    book.save(tmp_path / f"book.{suffix}")
+    data = Dataset.read(tmp_path / f"book.{suffix}")
+    assert (data.x[:, 0].tolist(), data.y.tolist(), data.dropped) == ([1, 1, 5, 5, 5], [2, 3, 9, 8, 7], 1)
+
+
+def test_a_huge_duration_in_another_column_costs_no_row(tmp_path):
+    book = openpyxl.Workbook()
+    for row in ([], [None, "x", "y", "wait"], [None, 1, 2, 1e12], [None, 2, 5, 0.5], [None, 3, 4, -1e300]):
+        book.active.append(row)
+    for (cell,) in book.active["D3:D5"]:
+        cell.number_format = "[h]:mm:ss"
+    book.save(tmp_path / "book.xlsx")
+    data = Dataset.read(tmp_path / "book.xlsx", "x", "y")
+    assert (data.y.tolist(), data.row_numbers.tolist()) == ([2, 5, 4], [3, 4, 5])

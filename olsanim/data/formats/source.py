@@ -104,7 +104,10 @@ def as_utf8(data: bytes, stated: str | None) -> tuple[bytes, str]:
     examined = _HEAD_BYTES if data.isascii() else len(data)
     encoding = stated or chardet.detect(data, max_bytes=examined, include_encodings=_ENCODINGS)["encoding"]
     if encoding is None:
-        raise UserError(f"The file is not a table: it is not text, nor in a known format. {NOT_A_TABLE}")
+        raise UserError(
+            f"The file is not a table: it is not text, nor in a known format. {NOT_A_TABLE} "
+            "If it is text, name its --encoding."
+        )
     if encoding == "ascii" and not stated:
         return data, encoding
     try:

@@ -76,10 +76,9 @@ def _parquet(data: bytes, table: Table) -> NamedColumns:
     about = pyarrow.parquet.read_metadata(pa.BufferReader(data))
     check_shape(about.num_rows, about.num_columns)
     check_bytes(sum(about.row_group(k).total_byte_size for k in range(about.num_row_groups)))
+    flat = [field.name for field in about.schema.to_arrow_schema() if not pa.types.is_nested(field.type)]
     # Text stays a dictionary until its full size is known: one long value may be repeated in every row.
-    file = pyarrow.parquet.ParquetFile(pa.BufferReader(data), read_dictionary=about.schema.names)
-    flat = [field.name for field in file.schema_arrow if not pa.types.is_nested(field.type)]
-    found = file.read(columns=flat)
+    found = pyarrow.parquet.ParquetFile(pa.BufferReader(data), read_dictionary=flat).read(columns=flat)
     check_bytes(sum(map(_unpacked_bytes, found.columns)))
     return [
         ("" if name.startswith("__index_level_") else name, _arrow_column(column))
@@ -181,7 +180,8 @@ def _r_column(values: Any, own: Mapping[str, Any], labels: dict[Any, str]) -> Co
     if values.dtype.kind in "biuf":
         values = np.ma.filled(np.ma.asarray(values).astype(float), np.nan)
         low, high = own.get("na_range", (np.inf, -np.inf))
-        values[np.isin(values, own.get("na_values", ())) | ((low <= values) & (values <= high))] = np.nan
+        is_declared = np.isin(values, own.get("na_values", ())) | ((low <= values) & (values <= high))
+        values[is_declared] = np.nan
     if "factor" in classes:
         levels = tuple(str(level) for level in own["levels"])
         text = pa.array(["", *levels]).take(np.nan_to_num(values).astype(np.intp))
@@ -189,6 +189,8 @@ def _r_column(values: Any, own: Mapping[str, Any], labels: dict[Any, str]) -> Co
     if "integer64" in classes:  # the bit64 package keeps whole numbers in the bytes of doubles
         whole = values.view(np.int64)
         values = np.where(whole == np.iinfo(np.int64).min, np.nan, whole)
+    if values.dtype.kind == "f":
+        values = np.where(np.isnan(values), np.nan, values)  # arithmetic on R's own NaN sets off warnings
     if classes & {"Date", "POSIXct"}:
         values = np.round(values * (86_400e6 if "Date" in classes else 1e6)).astype("datetime64[us]")
     return _labelled(values, title, labels)
