@@ -76,12 +76,13 @@ def _parquet(data: bytes, table: Table) -> NamedColumns:
     about = pyarrow.parquet.read_metadata(pa.BufferReader(data))
     check_shape(about.num_rows, about.num_columns)
     check_bytes(sum(about.row_group(k).total_byte_size for k in range(about.num_row_groups)))
-    flat = [field.name for field in about.schema.to_arrow_schema() if not pa.types.is_nested(field.type)]
+    types = pyarrow.parquet.read_schema(pa.BufferReader(data))
+    flat = [field.name for field in types if not pa.types.is_nested(field.type)]
     # Text stays a dictionary until its full size is known: one long value may be repeated in every row.
     found = pyarrow.parquet.ParquetFile(pa.BufferReader(data), read_dictionary=flat).read(columns=flat)
     check_bytes(sum(map(_unpacked_bytes, found.columns)))
     return [
-        ("" if name.startswith("__index_level_") else name, _arrow_column(column))
+        ("" if name.startswith("__index_level_") else name, _arrow_column(column, types.field(name).type))
         for name, column in zip(found.column_names, found.columns, strict=True)
     ]
 
@@ -93,12 +94,13 @@ def _unpacked_bytes(column: Any) -> int:
     return sum(pc.sum(length).as_py() or 0 for length in lengths)
 
 
-def _arrow_column(column: Any) -> Column:
+def _arrow_column(column: Any, stored_type: Any) -> Column:
     kind = column.type
     if pa.types.is_dictionary(kind):
         if not (pa.types.is_string(kind.value_type) or pa.types.is_large_string(kind.value_type)):
             return Column(pa.repeat("", len(column)))  # bytes, which are neither numbers nor text
-        levels = tuple(column.unify_dictionaries().chunk(0).dictionary.to_pylist()) if kind.ordered else ()
+        is_ordered = pa.types.is_dictionary(stored_type) and stored_type.ordered and len(column)
+        levels = tuple(column.unify_dictionaries().chunk(0).dictionary.to_pylist()) if is_ordered else ()
         return Column(column.cast(pa.string()).fill_null(""), levels=levels)
     if pa.types.is_decimal(kind) or pa.types.is_boolean(kind):
         column = column.cast(pa.float64())
