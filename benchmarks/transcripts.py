@@ -1,6 +1,7 @@
 """Transcribing speech with Whisper, and comparing a transcript with its script."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
@@ -41,11 +42,11 @@ class Whisper:
         self._processor = transformers.AutoProcessor.from_pretrained(name)
         self._model = transformers.AutoModelForSpeechSeq2Seq.from_pretrained(name, dtype=torch.bfloat16)
 
-    def hear(self, speech: Speech) -> str:
-        samples = resample_poly(speech, self._RATE, SAMPLE_RATE)
+    def hear(self, windows: Sequence[Speech]) -> list[str]:
+        samples = [resample_poly(speech, self._RATE, SAMPLE_RATE) for speech in windows]
         features = self._processor(samples, sampling_rate=self._RATE, return_tensors="pt").input_features
         tokens = self._model.generate(features.to(self._model.dtype))
-        return str(self._processor.batch_decode(tokens, skip_special_tokens=True)[0])
+        return list(self._processor.batch_decode(tokens, skip_special_tokens=True))
 
 
 @dataclass(frozen=True)
