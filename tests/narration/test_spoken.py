@@ -127,7 +127,3 @@ NOTATION = st.text("xyβ12 .,-+^_/\\\"'()[]{}|‖⟨⟩²⁻₁̂∇sumhat", max
 @given(st.one_of(st.text(max_size=40), NOTATION, NOTATION.map(math)))
 def test_anything_can_be_said_and_no_bracket_or_symbol_reaches_the_voice(markup):
     assert not set(spoken(markup)) & {*"[]_^\\", *ENGLISH.symbols}
-
-
-def test_a_respelling_replaces_only_a_whole_word():
-    assert ENGLISH.respelt("huber’s taxi, xi") == "Hoober’s taxi, ksigh"

@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 from huggingface_hub import constants
 from loudness_meter import lufs
+from piper import PiperVoice
 from tiny_voice import write_voice
 
 from olsanim import UserError
@@ -18,7 +19,7 @@ from olsanim.output.sound import SAMPLE_RATE
 from olsanim.stage.narration import cache as speech_cache
 from olsanim.stage.narration import synthesis
 from olsanim.stage.narration.mastering import mastered
-from olsanim.stage.narration.synthesis import Synthesiser
+from olsanim.stage.narration.synthesis import Synthesiser, phonemes_of
 from olsanim.stage.narration.vocabulary import vocabulary_of
 from olsanim.stage.narration.voice import Passage
 
@@ -60,6 +61,19 @@ def test_peaky_speech_of_any_level_is_mastered_alike(level):
     speech = mastered(np.convolve(level * (syllables + 0.2), np.ones(20) / 20).astype(np.float32))
     assert lufs(speech) == pytest.approx(-16, abs=0.5)
     assert np.abs(speech).max() < 0.8
+
+
+@pytest.mark.parametrize(("word", "phonemes"), ENGLISH.pronunciations.items())
+def test_each_pronunciation_reaches_the_voice(voice, word, phonemes):
+    words = f"Take the {word} away. {word.title()}, in a word."
+    sentences = phonemes_of(PiperVoice.load(voice), words, ENGLISH.pronunciations_in(words))
+    assert ["".join(sentence).count(phonemes) for sentence in sentences] == [1, 1]
+
+
+def test_a_pronunciation_mends_a_plural_and_not_the_middle_of_a_word(voice):
+    mended = {"eta": "ˈeɪtə", "residual": "ɹɪzˈɪdʒuːəl"}
+    (sentence,) = phonemes_of(PiperVoice.load(voice), "eta heater residuals", mended)
+    assert "".join(sentence) == "ˈeɪtə hˈiːtə ɹɪzˈɪdʒuːəlz"
 
 
 def test_an_edit_speaks_only_what_changed(voice, newly_spoken):

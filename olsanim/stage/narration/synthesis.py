@@ -2,13 +2,14 @@
 
 import json
 import os
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cached_property
 from importlib.metadata import version
 from importlib.util import find_spec
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from tqdm import tqdm
@@ -32,8 +33,14 @@ PAUSE_AFTER_SENTENCE = 0.4
 PAUSE_AFTER_CAPTION = 0.5
 
 _MOST_THREADS = 8
+_STRESS = "[ˈˌ]"
 # Raise it with any change to how a sentence sounds, so that none comes from the cache.
 _REVISION = 1
+
+
+class _Request(NamedTuple):
+    words: str
+    pace: float
 
 
 class Synthesiser:
@@ -49,7 +56,7 @@ class Synthesiser:
         with self._blaming_the_model():
             self._identity = [_REVISION, version("piper-tts"), *map(digest_of, files)]
         self._cache = SpeechCache()
-        self._ready: dict[tuple[str, float], Utterance] = {}
+        self._ready: dict[_Request, Utterance] = {}
 
     def prepare(self, passages: Sequence[Passage]) -> None:
         self._speak_all([self._request(passage) for passage in passages if passage.words])
@@ -65,14 +72,14 @@ class Synthesiser:
         pause = max(PAUSE_AFTER_CAPTION / passage.speed, TAIL)
         return Delivery(end, end + pause, utterance.heard_from(now + LEAD))
 
-    def _request(self, passage: Passage) -> tuple[str, float]:
+    def _request(self, passage: Passage) -> _Request:
         slowest, fastest = SPEED_LIMITS
-        return self._vocabulary.respelt(passage.words), PACE * min(max(passage.speed, slowest), fastest)
+        return _Request(passage.words, PACE * min(max(passage.speed, slowest), fastest))
 
-    def _key(self, request: tuple[str, float]) -> str:
-        return json.dumps([self._identity, request])
+    def _key(self, request: _Request) -> str:
+        return json.dumps([self._identity, request, self._vocabulary.pronunciations_in(request.words)])
 
-    def _speak_all(self, requests: Sequence[tuple[str, float]]) -> None:
+    def _speak_all(self, requests: Sequence[_Request]) -> None:
         for request in requests:
             if request not in self._ready and (kept := self._cache.get(self._key(request))):
                 self._ready[request] = kept
@@ -84,7 +91,7 @@ class Synthesiser:
         try:
             with self._blaming_the_model():
                 piper = self._piper
-                spoken = pool.map(lambda request: _speak(piper, *request), new)
+                spoken = pool.map(lambda request: _speak(piper, *request, self._vocabulary), new)
                 bar = tqdm(spoken, "speaking", len(new), leave=False, unit="sentence", disable=None)
                 for utterance, request in zip(bar, new, strict=True):
                     self._ready[request] = utterance
@@ -116,13 +123,28 @@ class Synthesiser:
             ) from error
 
 
-def _speak(piper: "PiperVoice", words: str, pace: float) -> Utterance:
+def _speak(piper: "PiperVoice", words: str, pace: float, vocabulary: Vocabulary) -> Utterance:
     from piper import SynthesisConfig
 
     # With no noise, a sentence is the same in every process, and so is the timing of a film.
     settings = SynthesisConfig(length_scale=piper.config.length_scale / pace, noise_scale=0, noise_w_scale=0)
     pause = np.zeros(round(PAUSE_AFTER_SENTENCE / pace * SAMPLE_RATE), np.float32)
     pieces = []
-    for sentence in piper.synthesize(words, settings):
-        pieces += [pause, mastered(resampled(sentence.audio_float_array, sentence.sample_rate))]
+    for phonemes in phonemes_of(piper, words, vocabulary.pronunciations_in(words)):
+        samples = np.asarray(piper.phoneme_ids_to_audio(piper.phonemes_to_ids(phonemes), settings))
+        pieces += [pause, mastered(resampled(samples, piper.config.sample_rate))]
     return utterance_of(np.concatenate(pieces[1:]) if pieces else pause)
+
+
+def phonemes_of(piper: "PiperVoice", words: str, pronunciations: Mapping[str, str]) -> list[list[str]]:
+    """Each sentence's phonemes.
+
+    A word is mended afterwards. Piper's own way to give one's phonemes would break the sentence there, and
+    change how the words before it are stressed.
+    """
+    sentences = [sentence for sentence in piper.phonemize(words) if sentence]
+    for word, right in pronunciations.items():
+        unstressed = re.sub(_STRESS, "", "".join(piper.phonemize(word)[0]))
+        wrong = re.compile("(?<![^ ])" + "".join(f"{_STRESS}?{re.escape(one)}" for one in unstressed))
+        sentences = [list(wrong.sub(right, "".join(sentence))) for sentence in sentences]
+    return sentences

@@ -23,7 +23,7 @@ class Vocabulary(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     names: dict[str, str]
     symbols: dict[str, str]
     units: dict[str, str]
-    respellings: dict[str, str]
+    pronunciations: dict[str, str]
     language: str = ""
 
     def phrase(self, name: str, *parts: str) -> str:
@@ -56,10 +56,13 @@ class Vocabulary(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         padded = [*arguments, *[""] * last]
         return phrase.format(*padded[:last], ", ".join(arguments[last:]))
 
-    def respelt(self, words: str) -> str:
-        """What the voice is given to read."""
-        sounds = {word.casefold(): sound for word, sound in self.respellings.items()}
-        return re.sub(r"\w+", lambda word: sounds.get(word[0].casefold(), word[0]), words)
+    def pronunciations_in(self, words: str) -> dict[str, str]:
+        """The phonemes of those of these words that need them."""
+        return {
+            word: phonemes
+            for word, phonemes in self.pronunciations.items()
+            if re.search(rf"\b{re.escape(word)}", words, re.IGNORECASE)
+        }
 
 
 def any_of(texts: Iterable[str]) -> str:
