@@ -57,11 +57,11 @@ class Vocabulary(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return phrase.format(*padded[:last], ", ".join(arguments[last:]))
 
     def pronunciations_in(self, words: str) -> dict[str, str]:
-        """The phonemes of those of these words that need them."""
+        """The phonemes of those of these words that need them, each word as it is written there."""
         return {
-            word: phonemes
+            written: phonemes
             for word, phonemes in self.pronunciations.items()
-            if re.search(rf"\b{re.escape(word)}", words, re.IGNORECASE)
+            for written in re.findall(rf"\b{re.escape(word)}", words, re.IGNORECASE)
         }
 
 
