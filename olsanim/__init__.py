@@ -7,9 +7,10 @@ if TYPE_CHECKING:
     from olsanim.data import Dataset
     from olsanim.errors import UserError
     from olsanim.rendering import render, sheet
+    from olsanim.rendering.script import write_script
     from olsanim.stage.theme import Theme
 
-__all__ = ["Dataset", "Theme", "UserError", "render", "sheet"]
+__all__ = ["Dataset", "Theme", "UserError", "render", "sheet", "write_script"]
 
 # Each is imported on first use, so that the command answers --help at once.
 _HOMES = {
@@ -18,6 +19,7 @@ _HOMES = {
     "UserError": "olsanim.errors",
     "render": "olsanim.rendering",
     "sheet": "olsanim.rendering",
+    "write_script": "olsanim.rendering.script",
 }
 
 

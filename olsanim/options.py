@@ -66,6 +66,10 @@ def declared_options(owner: type) -> dict[str, Option]:
     return {member.name: member.metadata["option"] for member in fields(owner) if "option" in member.metadata}
 
 
+# A script file gives each beat a speed too.
+SPEED = Option("How many times as fast to play, from 0.25 to 4.", float, metavar="FACTOR", limits=(0.25, 4))
+
+
 @dataclass(frozen=True, kw_only=True)
 class Presentation:
     """Whatever is None or empty is left to the lesson."""
@@ -84,6 +88,25 @@ class Presentation:
         "Leave out this beat. Repeat it for several.", default=(), metavar="BEAT", is_repeatable=True
     )
     captions: bool | None = option("Whether captions are drawn in the picture.", kind=bool)
+    script: str | None = option(
+        "Your own words, in a file that `olsanim script` began.", metavar="FILE", names_a_file=True
+    )
+    title: str | None = option("The lesson's title.")
+    x_label: Sequence[str] = option(
+        "A name for x, such as 'weight (tons)'. Repeat it for several predictors.",
+        default=(),
+        is_repeatable=True,
+    )
+    y_label: str | None = option("A name for y.")
+    notation: str | None = option(
+        "Your textbook's symbols: β and RSS; b and SSE; or θ, J and α.", choices=("beta", "b", "theta")
+    )
+    speed: float | None = field(default=None, metadata={"option": SPEED})
+    text_scale: float | None = option(
+        "The size of all text, from 0.8 to 1.5.", kind=float, metavar="FACTOR", limits=(0.8, 1.5)
+    )
+    bare: bool | None = option("Only the figure: no title, formula, readouts or caption.", kind=bool)
+    panel: str | None = option("Only this panel of the figure. `olsanim list` names them.", metavar="NAME")
 
     def __post_init__(self) -> None:
         for name, declared in declared_options(type(self)).items():

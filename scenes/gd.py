@@ -3,12 +3,12 @@
 Its words are in scripts/en/gd.toml, and its figures in figures/gd.
 """
 
+import math
 from functools import partial
 from typing import Annotated
 
 import numpy as np
 from olsanim.scenes.figures.gd.bowl import RescalableBowl
-from olsanim.scenes.figures.gd.coefficients import CoefficientMarks, axis_names, x_value
 from olsanim.scenes.figures.gd.gradient import Component, GradientArrow
 from olsanim.scenes.figures.gd.learning_rates import CrossSection, RateComparison
 from olsanim.scenes.figures.gd.map_tour import MapTour
@@ -47,6 +47,14 @@ from olsanim.stage.kit import (
     show,
 )
 from olsanim.stage.numerals import told_apart
+from olsanim.stage.panels.line_coefficients import (
+    CoefficientMarks,
+    axis_names,
+    kind_of,
+    predictor_name,
+    short_axis_names,
+    x_value,
+)
 from olsanim.stage.panels.progress import LossPlot, run_to, so_far
 from olsanim.stage.panels.recap import Recap
 
@@ -62,6 +70,7 @@ class GradientDescent(Lesson):
     script_name = "gd"
     default_data = "cars"
     order = 4
+    panel_names = ("plot", "bowl", "section", "comparison")
 
     learning_rate: Annotated[Positive | None, "on the surface as drawn; by default a sixth of the limit"] = (
         None
@@ -70,12 +79,6 @@ class GradientDescent(Lesson):
     steps: Annotated[Count | None, "by default, until 0.1% of the way is left, and 20,000 at most"] = None
 
     def setup(self) -> None:
-        traits = {
-            self.default_data: self._asked_data is None,
-            "several": len(self.data.x_names) > 1,
-            "date": self.data.x_is_date[0],
-        }
-        self.script.variants = [trait for trait, holds in traits.items() if holds]
         self.compute_runs()
         self.make_signals()
         self.make_figures()
@@ -89,6 +92,7 @@ class GradientDescent(Lesson):
         self.variance = float(self.data.y.var())
         self.has_line = len(self.data.x_names) == 1
         self.is_narrow = gd.elongation(self.problem) > gd.NARROW
+        self.predictor = predictor_name(self.script, self.data, self.rescaling)
         self.first = self.starting_point()
 
         rate = self.learning_rate or gd.small_rate(self.problem)
@@ -100,6 +104,7 @@ class GradientDescent(Lesson):
         if not self.walk.is_stable:
             self.stable_walk = Descent.of(self.problem, self.first, gd.small_rate(self.problem))
         self.trials = RateTrials.of(self.problem, self.first)
+        self.fast_walk = Descent.of(self.problem, self.first, self.trials.large.rate)
 
     def starting_point(self) -> Floats:
         if self.start is None:
@@ -135,7 +140,13 @@ class GradientDescent(Lesson):
 
         names = partial(axis_names, self.script, self.data, self.rescaling)
         self.bowl = RescalableBowl(
-            self.stage, self.main, self.problem, start=self.first, standard=self.standard, names=names
+            self.stage,
+            self.main,
+            self.problem,
+            start=self.first,
+            standard=self.standard,
+            names=names,
+            short_names=short_axis_names(self.script, self.data, self.rescaling),
         )
         self.point = Derived(lambda: self.bowl.place(self.beta()))
         self.marker = self.bowl.marker(self.point, self.colour, raised=self.raised)
@@ -149,7 +160,7 @@ class GradientDescent(Lesson):
         self.walk_in_bowl = self.bowl.route(self.walk.path, self.step, lifted=True)
         self.walk_on_map = self.bowl.route(self.stable_walk.path, self.step)
         self.map_box, section_box = body.split(0.42, 0.58)
-        self.section = CrossSection(self.stage, section_box, self.trials.too_large)
+        self.section = CrossSection(self.stage, section_box, self.problem, self.trials.path_in_view)
         self.comparison = RateComparison(self.stage, body, self.trials)
 
     def make_readouts(self) -> None:
@@ -166,6 +177,12 @@ class GradientDescent(Lesson):
         )
         self.counter = Readout(text("labels.step"), lambda: f"{int(self.step()):,}", like="00,000")
         self.rate_readout = Readout(text("labels.learning_rate"), lambda: number(self.rate()), like="0.00000")
+
+    def predictor_note(self) -> str:
+        """For a student who repeats the steps: other units give other steps."""
+        if self.has_line and not self.rescaling.changes_nothing:
+            return self.script.text("notes.predictor", predictor=self.predictor)
+        return ""
 
     def follow(self, path: Floats, step: float = 0.0) -> None:
         """From now on the line and its point follow a path, as far as the step counter."""
@@ -207,7 +224,11 @@ class GradientDescent(Lesson):
 
         self.tell("point")
         self.readouts(*self.coefficient_readouts)
-        self.play(self.plot.box.to(self.side), hide(self.coefficient_marks.rise), run_time=Duration.MEDIUM)
+        self.play(
+            self.plot.box.to(self.side),
+            hide(self.coefficient_marks.rise, self.coefficient_marks.rise_name),
+            run_time=Duration.MEDIUM,
+        )
         self.play(
             show(self.bowl).during(0, 0.4),
             show(self.marker).during(0.5, 0.8),
@@ -232,7 +253,13 @@ class GradientDescent(Lesson):
         if scale != 1:
             self.tell("scale", amount=scale)
             self.show_formula("")
-            self.play(draw(marks.rise))
+            self.play(draw(marks.rise), show(marks.rise_name).during(0.7, 1))
+        if not self.rescaling.changes_nothing:
+            self.tell("rewritten", predictor=self.predictor)
+            self.show_formula(
+                self.script.text(f"formulas.{kind_of(self.rescaling)}", predictor=self.predictor)
+            )
+            self.play(in_turn(self.beta.to(self.bowl.near_the_start(0, 0.15)), self.beta.to(self.first)))
 
     def choose_a_plane(self) -> None:
         coefficients = len(self.problem.optimum)
@@ -272,7 +299,7 @@ class GradientDescent(Lesson):
         self.play(self.raised.to(1.0), run_time=Duration.SHORT)
         points = gd.scatter(bowl.problem(), bowl.rim(), 260)
         tried: list[Mark] = []
-        for next_beta in (bowl.plane.lift(points[110]), self.first):
+        for next_beta in (bowl.first_slice.lift(points[110]), self.first):
             tried += bowl.stems(self.point())
             self.play(show(tried).during(0, 0.1), self.beta.to(next_beta), run_time=Duration.MEDIUM)
 
@@ -303,37 +330,38 @@ class GradientDescent(Lesson):
         self.play(bowl.look_at(lambda: bowl.one_scale(gradient.window)), run_time=Duration.LONGER)
 
         self.tell("sideways", rate=gradient.sideways.value)
-        self.readouts(*self.coefficient_readouts, self.loss)
+        self.readouts(self.loss)
         self.play(self.probe(gradient.sideways))
         self.tell("upwards", rate=gradient.upwards.value)
         self.play(self.probe(gradient.upwards))
         self.tell("gradient")
         self.readouts()
-        self.note(self.script.text("notes.arrow"))
         self.play(draw(gradient.arrow), show(gradient.name).during(0.7, 1))
-        self.conclude(
-            "uphill", hide(gradient.derivatives).during(0, 0.3), draw(gradient.corner).during(0.4, 0.8)
-        )
+        self.tell("calculus")
+        self.show_formula(self.script.text("formulas.gradient", predictor=self.predictor))
+        self.play(hide(gradient.derivatives).during(0.7, 1))
+        self.conclude("uphill", draw(gradient.corner).during(0, 0.5))
 
         self.tell("reverse")
         self.play(hide(gradient.corner).during(0, 0.2), gradient.reverse())
         self.tell("learning_rate", rate=self.walk.rate)
         self.play(gradient.scale().during(0.1, 0.8), show(gradient.step_name).during(0.8, 1))
-        self.state_the_rule()
+        if not self.is_bare:
+            self.state_the_rule()
         self.take_the_first_step()
 
     def probe(self, component: Component) -> Tween:
         """The point goes a little way along one axis and back, and then that derivative is drawn."""
-        nudged = self.first + component.nudge @ self.bowl.plane.axes
+        nudged = self.first + component.nudge @ self.bowl.first_slice.axes
         return in_turn(self.beta.to(nudged), self.beta.to(self.first), component.appear())
 
     def state_the_rule(self) -> None:
         names = self.bowl.axis_names() if self.has_line else ()
         rule = update_rule(self.stage, self.layout.body, self.gradient, self.walk.rate, names).shown()
         self.tell("rule")
-        self.note()
-        self.play(fade(DIMMED, self.bowl), run_time=Duration.BRIEF)
-        self.play(rule.assemble(), hide(self.bowl).during(0.7, 1))
+        self.show_formula("")
+        self.play(fade(DIMMED, self.bowl), run_time=Duration.SHORT)
+        self.play(rule.assemble(), hide(self.bowl).during(0, 0.35))
         if rule.examples:
             self.tell("worked")
             self.play(in_turn(*map(show, rule.examples)), run_time=Duration.LONGER)
@@ -358,16 +386,19 @@ class GradientDescent(Lesson):
         """The real iterates walk down the bowl, which has the whole frame."""
         bowl = self.bowl
         walk = self.walk
-        self.tell("into_the_bowl")
-        self.follow(walk.path, 1.0)
-        self.readouts(self.counter, self.loss)
-        self.play(hide(self.plot, self.gradient.marks), run_time=Duration.BRIEF)
-        self.play(bowl.box.to(self.layout.body), bowl.look_at(bowl.whole), run_time=Duration.MEDIUM)
-        self.play(bowl.go_inside(), show(self.walk_in_bowl).during(0.5, 1), run_time=Duration.LONGER)
+        with self.lead_in():
+            self.tell("into_the_bowl")
+            self.readouts()
+            self.play(hide(self.plot, self.gradient.marks), self.beta.to(self.first), run_time=Duration.SHORT)
+            self.follow(walk.path)
+            self.readouts(self.counter, self.loss)
+            self.note(self.predictor_note())
+            self.play(bowl.box.to(self.layout.body), bowl.look_at(bowl.whole), run_time=Duration.MEDIUM)
+            self.play(bowl.go_inside(), show(self.walk_in_bowl), run_time=Duration.LONGER)
 
         watched = min(STEPS_TO_WATCH, walk.steps)
         self.tell("repeat")
-        self.play(self.step_by_step(1, watched))
+        self.play(self.step_by_step(0, watched))
         if walk.steps > watched:
             self.tell("overshoots" if walk.overshoots else "steps_shrink")
             further = min(3 * STEPS_TO_WATCH, walk.steps)
@@ -400,7 +431,7 @@ class GradientDescent(Lesson):
             self.tell("replay")
         else:
             self.tell("smaller_rate", rate=walk.rate)
-        self.note()
+        self.note(self.predictor_note())
         data_box, loss_box = self.side.split(0.6, 0.4) if self.layout.is_tall else self.side.rows(0.6, 0.4)
         losses = LossPlot(self.stage, loss_box, pause, walk.run.loss[: pause + 1], self.problem.minimum)
         show(losses.curve(walk.run, self.step)).finish()
@@ -412,7 +443,7 @@ class GradientDescent(Lesson):
         self.play(run_to(self.step, pause), run_time=Duration.LONGEST)
 
         if good_at:
-            self.conclude("looks_good", steps=pause)
+            self.conclude("looks_good", bowl.pulse(walk.path[pause], "fit"), steps=pause)
             self.play(
                 hide(losses).during(0, 0.4),
                 self.plot.box.to(self.side).during(0.3, 1),
@@ -459,15 +490,20 @@ class GradientDescent(Lesson):
         self.ask("question_when_large" if self.walk.overshoots else "question")
         self.readouts()
         self.play(
-            hide(self.walk_on_map, self.minimum_name, self.valley_names),
+            hide(self.walk_on_map, self.valley_names),
             self.move_freely_to(start),
             run_time=Duration.MEDIUM,
         )
-        self.play(bowl.map_of(trials.too_large.path, trials.large.path), run_time=Duration.LONG)
 
         self.tell("cut")
         cut = bowl.line_across(start)
-        self.play(draw(cut), run_time=Duration.MEDIUM)
+        self.play(
+            hide(self.minimum_name),
+            bowl.map_of(trials.path_in_view, trials.large.path),
+            run_time=Duration.LONG,
+        )
+        self.play(draw(cut))
+        self.tell("side_view")
         self.play(bowl.box.to(self.map_box), run_time=Duration.MEDIUM)
         self.play(
             show(self.section).during(0, 0.3),
@@ -487,7 +523,7 @@ class GradientDescent(Lesson):
         self.tell("limit", rate=trials.limit.rate)
         hops = self.try_rate(trials.limit, "ink", hops)
         self.play(self.step_by_step(0, 1), run_time=Duration.LONGER)
-        self.tell("curvature")
+        self.tell("curvature", curvature=self.problem.curvatures[0])
         self.show_formula(self.script.text("formulas.limit", curvature=self.problem.curvatures[0]))
         self.play(self.step_by_step(1, trials.limit.steps))
 
@@ -495,13 +531,13 @@ class GradientDescent(Lesson):
         hops = self.try_rate(trials.too_large, "residual", hops)
         self.play(self.step_by_step(0, 1), run_time=Duration.LONG)
         self.tell("feedback")
-        self.play(self.step_by_step(1, trials.too_large.steps))
-        self.conclude("diverges")
+        self.play(self.step_by_step(1, trials.steps_in_view))
+        self.conclude("diverges", run_to(self.step, trials.too_large.steps))
 
         self.readouts()
         self.play(hide(bowl, cut, self.section, hops), run_time=Duration.BRIEF)
         self.play(show(self.comparison).during(0, 0.15), self.comparison.trace(), run_time=Duration.LONGER)
-        self.conclude("faster" if self.comparison.larger_is_faster else "compare")
+        self.conclude("faster" if self.comparison.larger_is_faster else "compare", self.comparison.replay())
 
     def try_rate(self, trial: Descent, colour: Colour, earlier: list[Mark]) -> list[Mark]:
         """Clear the earlier trial away, and stand ready for this one. Returns its marks."""
@@ -522,24 +558,41 @@ class GradientDescent(Lesson):
         """Centring and scaling make the valley round."""
         bowl = self.bowl
         marks = self.coefficient_marks
-        self.tell("trapped" if self.is_narrow else "shape")
         self.show_formula("")
         self.play(hide(self.comparison), run_time=Duration.BRIEF)
         self.colour.set("fit")
-        (self.move_freely_to(self.first) & bowl.box.to(self.main) & self.plot.box.to(self.side)).finish()
+        (
+            self.move_freely_to(self.first) & bowl.box.to(self.layout.body) & self.plot.box.to(self.side)
+        ).finish()
         (hide(self.plot.residuals, self.best_line) & show(self.minimum_name) & bowl.map_of()).finish()
-        self.play(show(bowl, self.plot), run_time=Duration.SHORT)
-        self.play(bowl.trace_contour(self.first))
+        self.tell("trapped" if self.is_narrow else "shape")
+        self.play(show(bowl), run_time=Duration.SHORT)
+        names = self.valley_names if self.is_narrow else []
+        self.play(bowl.trace_contour(self.first), show(names).during(0, 0.3))
 
         self.tell("cause")
-        self.play(draw(*marks.height, marks.rise) if self.has_line else bowl.trace_contour(self.first))
+        self.note()
+        self.play(hide(names), bowl.box.to(self.main), show(self.plot).during(0.7, 1), run_time=Duration.LONG)
+        self.play(draw(*marks.height) if self.has_line else bowl.trace_contour(self.first))
         self.tell("centre")
         self.play(bowl.centred.to(1.0), self.origin.to(float(self.data.x[:, 0].mean())))
         self.tell("scale")
         self.show_formula(self.script.text("formulas.standardise"))
         self.note(self.script.text("notes.deviation"))
-        self.play(bowl.scaled.to(1.0), self.run_across.to(float(self.data.x[:, 0].std())))
+        growing = self.run_across.to(float(self.data.x[:, 0].std())) & show(marks.rise).during(0, 0.2)
+        self.play(bowl.scaled.to(1.0), growing, show(marks.rise_name).during(0.8, 1))
         self.descend_the_standardised_bowl()
+
+        self.tell("undo")
+        self.readouts()
+        self.show_formula(self.script.text("formulas.undo_scaling"))
+        self.play(
+            show(marks.height, marks.rise).during(0, 0.3),
+            self.run_across.to(1.0).during(0.3, 1),
+            run_time=Duration.LONGER,
+        )
+        self.show_formula(self.script.text("formulas.undo_centring"))
+        self.play(hide(marks.rise).during(0, 0.2), self.origin.to(0.0), run_time=Duration.LONGER)
 
     def descend_the_standardised_bowl(self) -> None:
         bowl = self.bowl
@@ -549,7 +602,8 @@ class GradientDescent(Lesson):
         path = self.standard.to_original(walk.path)
         times = number(gd.elongation(problem))
         if times == "1":
-            self.conclude("round", bowl.trace_contour(self.first))
+            outline = bowl.trace_contour(self.first)
+            self.conclude("round", outline, curvature=problem.curvatures[0], limit=problem.rate_limit)
         else:
             self.conclude("correlated", bowl.trace_contour(self.first), times=times)
 
@@ -561,14 +615,17 @@ class GradientDescent(Lesson):
         self.note()
         first_step = bowl.arrow(*bowl.on_floor(bowl.place(path[:2])))
         marks = self.coefficient_marks
-        self.play(draw(first_step), hide(marks.height, marks.rise), run_time=Duration.MEDIUM)
+        self.play(draw(first_step), hide(marks.height, marks.rise, marks.rise_name), run_time=Duration.MEDIUM)
         self.play(show(bowl.route(path, self.step)).during(0, 0.05), run_to(self.step, walk.steps))
 
-        before = self.stable_walk.converged_at
+        earlier = min(self.stable_walk, self.fast_walk, key=lambda run: run.converged_at or math.inf)
+        before = earlier.converged_at
         if walk.converged_at is None:
             self.conclude("not_converged", steps=walk.steps)
         elif before and before > walk.steps:
-            self.conclude("faster", bowl.pulse(self.problem.optimum), steps=walk.steps, before=before)
+            self.conclude(
+                "faster", bowl.pulse(self.problem.optimum), steps=walk.steps, before=before, rate=earlier.rate
+            )
         else:
             self.conclude("converged", bowl.pulse(self.problem.optimum), steps=walk.steps)
 
@@ -577,27 +634,32 @@ class GradientDescent(Lesson):
         """The update rule, the terms, and the answer in the table's own units."""
         text = self.script.text
         definitions = {term: text(f"definitions.{term}") for term in TERMS}
-        recap = Recap(self.stage, self.main, text("formulas.update"), definitions).shown()
+        recap = Recap(self.stage, self.main, text("formulas.update"), definitions)
+        recap.opacity.set(float(not self.is_bare))
         self.tell("loss")
         self.readouts()
         self.show_formula("")
-        self.play(hide(self.bowl), self.move_freely_to(self.problem.optimum), run_time=Duration.SHORT)
+        self.play(
+            hide(self.bowl, self.coefficient_marks.height),
+            self.move_freely_to(self.problem.optimum),
+            run_time=Duration.SHORT,
+        )
         self.play(recap.define("loss"), draw(self.plot.residuals))
         self.tell("step")
         self.play(show(recap.formula).during(0, 0.3), recap.define("gradient", "learning_rate"))
         self.tell("rate")
         self.play(recap.define("converge", "diverge"))
-        self.tell("scaling" if self.is_narrow else "scaling_when_round")
+        self.tell("scaling")
         self.play(recap.define("scaling"))
 
         self.finish_reading()
-        self.show_the_answer()
+        self.show_the_answer(recap)
 
-    def show_the_answer(self) -> None:
+    def show_the_answer(self, recap: Recap) -> None:
         intercept, slope = self.data.fit.coefficients[:2]
         heading = self.side.top_strip(2.3 * self.theme.scaled(TextSize.BODY))
         answer = Text(
-            self.stage, equation(self.data, self.data.fit.coefficients, 3), heading, colour="optimum"
+            recap, equation(self.data, self.data.fit.coefficients, 3, self.script), heading, colour="optimum"
         )
         self.play(
             self.plot.box.to(self.side._replace(top=heading.bottom)),
@@ -606,9 +668,11 @@ class GradientDescent(Lesson):
         )
         best = self.plot.prediction(self.problem.optimum, "optimum") if self.has_line else self.best_line
         self.play(show(answer), draw(best), hide(self.plot.model).during(0.9, 1), run_time=Duration.MEDIUM)
-        self.conclude("meaning", slope=slope)
-        at_zero = CoefficientMarks(self.plot, self.beta, lambda: 0.0, self.run_across, "optimum")
-        self.conclude("answer", draw(*at_zero.height), intercept=intercept, slope=slope)
+        where = Signal(float(self.data.x[:, 0].min()))
+        prediction = CoefficientMarks(self.plot, self.beta, where, self.run_across, "optimum")
+        sweep = show(prediction.height).during(0, 0.2) & where.to(float(self.data.x[:, 0].max()))
+        self.conclude("meaning", sweep, slope=slope)
+        self.conclude("answer", where.to(0.0), intercept=intercept, slope=slope)
 
     def short_cut(self) -> None:
         """The point walks down the bowl while its line settles on the rows."""
@@ -631,4 +695,4 @@ class GradientDescent(Lesson):
         self.play(run_to(self.step, walk.steps), run_time=Duration.LONGEST)
         if walk.converged_at is None:
             self.play(self.move_freely_to(self.problem.optimum), run_time=Duration.SHORT)
-        self.conclude("answer", equation=equation(self.data, self.data.fit.coefficients, 3))
+        self.conclude("answer", equation=equation(self.data, self.data.fit.coefficients, 3, self.script))

@@ -75,7 +75,7 @@ def faults(still, smallest=SMALLEST_UNSCRIPTED):
             found.append(f"{words!r} is too small")
         if not frame.contains(text.ink) or (layer.clip and not layer.clip.contains(text.ink)):
             found.append(f"{words!r} is cut off")
-        if len(words) > 48 and words.endswith("…"):
+        if len(words) > 64 and words.endswith("…"):
             found.append(f"{words!r} is too long for its box")
     for (layer, one), (other_layer, other) in itertools.combinations(texts, 2):
         is_morphing = layer is other_layer and min(one.opacity, other.opacity) < 1

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from rehearsal import faults, rehearse
+from rehearsal import faults, rehearse, said
 
 from olsanim.catalogue import lesson_names, load_lesson
 from tools import gallery, reference
@@ -48,9 +48,26 @@ def test_links_lead_to_files(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-def test_the_lesson_reference_is_current():
-    assert reference.PAGE.read_text(encoding="utf-8") == reference.page(), "run python -m tools.reference"
-    assert "| None |" not in reference.page(), "a beat has no docstring"
+def test_the_generated_pages_are_current():
+    for path, text in reference.pages().items():
+        assert path.read_text(encoding="utf-8") == text, "run python -m tools.reference"
+        assert "| None |" not in text, "a beat or a method has no docstring"
+
+
+def test_the_examples_that_change_a_built_in_lesson_play(tmp_path):
+    pointing = examples(ROOT / "docs" / "writing-lessons.md")[-1]
+    lecture = examples(ROOT / "docs" / "your-own-lecture.md")[-1]
+    for name, source, words in (("pointing", pointing, "longest to stop"), ("lecture", lecture, "α = 0.01")):
+        (tmp_path / f"{name}.py").write_text(source, encoding="utf-8")
+        assert words in said(rehearse(load_lesson(tmp_path / f"{name}.py")))
+
+
+def test_the_example_scripts_are_read(tmp_path):
+    page = (ROOT / "docs" / "your-own-lecture.md").read_text(encoding="utf-8")
+    scripts = re.findall(r"^```toml\n(.*?)^```", page, re.DOTALL | re.MULTILINE)
+    for source, words in zip(scripts, ("Do heavier cars", "γ = "), strict=True):
+        (tmp_path / "mine.toml").write_text(source, encoding="utf-8")
+        assert words in said(rehearse("gd", script=tmp_path / "mine.toml"))
 
 
 def test_the_gallery_has_every_lesson_and_stays_small():

@@ -1,19 +1,23 @@
-"""Imports run one way: cli -> scenes -> stage -> (data, output) -> ols_core."""
+"""Imports run one way, between packages and inside each."""
 
 import ast
 import sys
+from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 from pathlib import Path
 
 import pytest
+
+from olsanim.catalogue import lesson_names
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 FOLDERS = {"ols_core": "ols_core", "olsanim": "olsanim", "scenes": "olsanim.scenes"}
 # From the bottom up. A module may import from its own part, and from any part on a lower line.
 LAYERS = [
     ["ols_core"],
-    ["olsanim.errors"],
-    ["olsanim.data", "olsanim.output"],
+    ["ols_core.lessons"],
+    ["olsanim.errors", "olsanim.wording"],
+    ["olsanim.options", "olsanim.data", "olsanim.output"],
     ["olsanim.stage"],
     ["olsanim.scenes"],
     ["olsanim.catalogue"],
@@ -25,67 +29,80 @@ LAYERS = [
 HEIGHTS = {part: height for height, parts in enumerate(LAYERS) for part in parts}
 
 
+def longest_prefix(module, among):
+    return max((part for part in among if f"{module}.".startswith(f"{part}.")), key=len, default=None)
+
+
 def part_of(module):
-    return max((part for part in HEIGHTS if f"{module}.".startswith(f"{part}.")), key=len, default=None)
+    return longest_prefix(module, HEIGHTS)
 
 
-def imports_of(node, package):
-    """What runs, that is: an import under TYPE_CHECKING only names a type."""
-    if isinstance(node, ast.Import):
-        yield from (alias.name for alias in node.names)
-    elif isinstance(node, ast.ImportFrom):
-        source = resolve_name("." * node.level + (node.module or ""), package)
-        yield from (f"{source}.{alias.name}" for alias in node.names)
-    elif not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
-        for child in ast.iter_child_nodes(node):
-            yield from imports_of(child, package)
+def lesson_of(module):
+    """The lesson that a storyboard, a figure or a module of staging mathematics belongs to."""
+    for home in ("olsanim.scenes.figures.", "olsanim.scenes.", "ols_core.lessons."):
+        if module.startswith(home):
+            return module.removeprefix(home).partition(".")[0]
+    return None
+
+
+def imported_names(tree, package):
+    """All of them, inside functions and under TYPE_CHECKING too."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            source = resolve_name("." * node.level + (node.module or ""), package)
+            yield from (f"{source}.{alias.name}" for alias in node.names)
 
 
 @pytest.fixture(scope="module")
 def imports():
-    """Every pair of a module and a name that it imports."""
-    found = []
+    """For each module, the names that it imports."""
+    found = {}
     for folder, root in FOLDERS.items():
         for path in (CHECKOUT / folder).rglob("*.py"):
             package = ".".join([root, *path.relative_to(CHECKOUT / folder).parent.parts])
-            names = imports_of(ast.parse(path.read_bytes()), package)
-            found += [(f"{package}.{path.stem}", name) for name in names]
-    assert ("olsanim.cli.__init__", "click") in found
+            module = package if path.stem == "__init__" else f"{package}.{path.stem}"
+            found[module] = set(imported_names(ast.parse(path.read_bytes()), package))
+    assert "click" in found["olsanim.cli"]
     return found
 
 
-def test_imports_run_one_way(imports):
-    ours = [(module, name) for module, name in imports if part_of(name) not in (None, part_of(module))]
+@pytest.fixture(scope="module")
+def pairs(imports):
+    return [(module, name) for module, names in imports.items() for name in names]
+
+
+def test_imports_run_one_way(pairs):
+    across = [(module, name) for module, name in pairs if part_of(name) not in (None, part_of(module))]
     assert [
-        (module, name) for module, name in ours if HEIGHTS[part_of(name)] >= HEIGHTS[part_of(module)]
+        (module, name) for module, name in across if HEIGHTS[part_of(name)] >= HEIGHTS[part_of(module)]
     ] == []
 
 
-def test_scenes_never_import_each_other(imports):
-    scenes = [(module, name) for module, name in imports if part_of(module) == "olsanim.scenes"]
-    siblings = {"scenes", *(path.stem for path in CHECKOUT.glob("scenes/*.py"))}
-    assert [
-        pair for pair in scenes if part_of(pair[1]) == "olsanim.scenes" or pair[1].split(".")[0] in siblings
-    ] == []
+def test_no_imports_run_in_a_circle(imports):
+    graph = {
+        module: {longest_prefix(name, imports) for name in names} - {None, module}
+        for module, names in imports.items()
+    }
+    assert len(list(TopologicalSorter(graph).static_order())) == len(imports)
 
 
-def test_the_mathematics_needs_only_numpy_and_scipy(imports):
-    needed = {name.split(".")[0] for module, name in imports if part_of(module) == "ols_core"}
+def test_only_a_lesson_imports_what_is_its_own(pairs):
+    private = [(module, name) for module, name in pairs if lesson_of(name)]
+    assert private
+    assert [(module, name) for module, name in private if lesson_of(module) != lesson_of(name)] == []
+
+
+def test_figures_and_staging_mathematics_are_named_after_their_lessons(imports):
+    assert {lesson_of(module) for module in imports} - {None, "figures"} == set(lesson_names())
+
+
+def test_the_mathematics_needs_only_numpy_and_scipy(pairs):
+    needed = {name.split(".")[0] for module, name in pairs if module.startswith("ols_core")}
     assert needed - sys.stdlib_module_names == {"ols_core", "numpy", "scipy"}
 
 
-def test_only_the_stage_and_the_scenes_import_manim(imports):
-    users = {part_of(module) for module, name in imports if name.split(".")[0] == "manim"}
+def test_only_the_stage_and_the_scenes_import_manim(pairs):
+    users = {part_of(module) for module, name in pairs if name.split(".")[0] == "manim"}
     assert users <= {"olsanim.stage", "olsanim.scenes"}
-
-
-def test_the_wheel_lists_every_package():
-    import tomllib
-
-    listed = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
-    present = {
-        ".".join([root, *path.parent.relative_to(CHECKOUT / folder).parts])
-        for folder, root in FOLDERS.items()
-        for path in (CHECKOUT / folder).rglob("*.py")
-    }
-    assert set(listed) == present

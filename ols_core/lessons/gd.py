@@ -131,6 +131,11 @@ class RateTrials:
     large: Descent
     limit: Descent
     too_large: Descent
+    steps_in_view: int  # of the last, before it has climbed out of the picture
+
+    @property
+    def path_in_view(self) -> Floats:
+        return self.too_large.path[: self.steps_in_view + 1]
 
     def longer(self, trial: Descent) -> Descent:
         """A trial carried on for as long as the larger stable rate takes to all but reach the least loss."""
@@ -149,11 +154,13 @@ class RateTrials:
         limit = problem.rate_limit
         too_large = rounded(1.04 * limit, 2, ROUND_CEILING)
         growth = 2 * too_large / limit - 1
+        steps_in_view = round(math.log(2.2) / math.log(growth))
         return cls(
             small=Descent.of(problem, start, small_rate(problem), TRIAL_STEPS),
             large=Descent.of(problem, start, rounded(0.88 * limit, 2), TRIAL_STEPS),
             limit=Descent.of(problem, start, limit, 3),
-            too_large=Descent.of(problem, start, too_large, round(math.log(2.2) / math.log(growth))),
+            too_large=Descent.of(problem, start, too_large, 2 * steps_in_view),
+            steps_in_view=steps_in_view,
         )
 
 

@@ -13,6 +13,7 @@ from olsanim.cli.build import build
 from olsanim.cli.fit import fit
 from olsanim.cli.listing import list_lessons
 from olsanim.cli.render import render, sheet
+from olsanim.cli.script import script
 from olsanim.errors import UserError
 from olsanim.output.files import unwinding_on_termination
 
@@ -48,7 +49,7 @@ def olsanim() -> None:
     """Turn a table into a captioned, mathematically exact animation of least squares."""
 
 
-for command in (render, sheet, list_lessons, fit, build):
+for command in (render, sheet, script, list_lessons, fit, build):
     olsanim.add_command(command)
 
 

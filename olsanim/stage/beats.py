@@ -37,7 +37,9 @@ def original_beats(lesson: type) -> dict[str, tuple[type, Beat]]:
     return found
 
 
-def chosen_beats(lesson: type, asked: Presentation, *, is_loop: bool) -> list[str]:
+def chosen_beats(
+    lesson: type, asked: Presentation, skipped_by_script: Sequence[str], *, is_loop: bool
+) -> list[str]:
     """The names of the beats to film, or else of the short cut."""
     names = list(original_beats(lesson))
     _require_known([*asked.beats, *asked.skip], names)
@@ -50,7 +52,8 @@ def chosen_beats(lesson: type, asked: Presentation, *, is_loop: bool) -> list[st
         return [SHORT_CUT]
     if is_loop and has_short_cut and not (asked.cut or asked.beats or asked.skip):
         return [SHORT_CUT]
-    chosen = [name for name in names if name in (asked.beats or names) and name not in asked.skip]
+    wanted = asked.beats or [name for name in names if name not in skipped_by_script]
+    chosen = [name for name in names if name in wanted and name not in asked.skip]
     if names and not chosen:
         raise UserError("Every beat is skipped, so there is nothing to render. Skip fewer.")
     return chosen

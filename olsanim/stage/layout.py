@@ -22,7 +22,9 @@ class Layout:
     note: Box
 
     @classmethod
-    def of(cls, pixel_width: int, pixel_height: int, text_scale: float = 1.0) -> "Layout":
+    def of(
+        cls, pixel_width: int, pixel_height: int, text_scale: float = 1.0, *, bare: bool = False
+    ) -> "Layout":
         scale = SHORT_SIDE / min(pixel_width, pixel_height)
         frame = Box(0, 0, pixel_width * scale, pixel_height * scale)
         is_wide = frame.width >= _WIDE
@@ -52,6 +54,8 @@ class Layout:
         caption = page._replace(bottom=note.top - 4).bottom_strip(lines(3 if is_tall else 2, TextSize.BODY))
         gap = 28 if is_tall else 12
         body = page._replace(top=max(formula.bottom, readouts.bottom) + gap, bottom=caption.top - gap)
+        if bare:
+            body = frame.inset(32)
         return cls(frame, title, formula, readouts, body, caption, note)
 
     @property

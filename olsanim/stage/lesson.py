@@ -1,45 +1,51 @@
 """The base class of every lesson: named beats, captions, live numbers and typed settings."""
 
 import inspect
-import math
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import nullcontext
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, ClassVar
 
-from manim import Scene, Wait, config
+import numpy as np
+from manim import config
+from numpy.typing import ArrayLike
 
+from ols_core.arrays import Floats
 from olsanim.data import Dataset
+from olsanim.errors import UserError
 from olsanim.options import Progress
 from olsanim.output.manifest import Manifest
 from olsanim.output.summary import fit_json
-from olsanim.stage import timing
 from olsanim.stage.beats import SHORT_CUT, Beat, Replacements, chosen_beats, original_beats
+from olsanim.stage.captioned_scene import CaptionedScene
 from olsanim.stage.dissolve import frame_over
 from olsanim.stage.engine.files import exiting_on_mistakes, play_into_files, progress_bar
 from olsanim.stage.engine.mobjects import drawn_in_ink
-from olsanim.stage.engine.renderer import Renderer
 from olsanim.stage.engine.settings import on_manims_background, settings_from_flags
 from olsanim.stage.layout import Layout
 from olsanim.stage.margins import Margins
 from olsanim.stage.marks import Group, Mark, hide, show
 from olsanim.stage.markup import plain, short_name
-from olsanim.stage.overrides import formula_is_pinned, own_data
+from olsanim.stage.overrides import formula_is_pinned, labelled, own_data
+from olsanim.stage.panel import Panel
 from olsanim.stage.readouts import Readout
 from olsanim.stage.recorder import FrameRecorder, RenderSettings
 from olsanim.stage.script import Script
+from olsanim.stage.script_file import BeatPlan, ScriptFile
 from olsanim.stage.settings import Setting, declared, resolve
 from olsanim.stage.shapes import Layer
-from olsanim.stage.signals import Journal, Live, Tween
+from olsanim.stage.signals import Journal, Live, Tween, read
 from olsanim.stage.theme import DARK, Theme, load_theme
 from olsanim.stage.timing import Duration
 from olsanim.stage.typeset import typeset
+from olsanim.wording import suggestion
 
 ROWS_DRAWN = 1000
-_CLOSING_HOLD = 0.6
+_LONGEST_LABEL = 60
 
 
-class Lesson(Scene):
+class Lesson(CaptionedScene):
     """Make the panels in `setup`, and tell the story in `@beat` methods."""
 
     title: ClassVar[str] = ""
@@ -47,9 +53,9 @@ class Lesson(Scene):
     order: ClassVar[int] = 100  # the lesson's place in the course
     default_data: ClassVar[str] = "line"
     script_name: ClassVar[str] = ""  # of its file in scenes/scripts
+    panel_names: ClassVar[tuple[str, ...]] = ()  # the attributes that --panel can pick
     data: Dataset
     theme: Theme = DARK
-    renderer: Renderer
 
     def __init__(
         self,
@@ -70,23 +76,23 @@ class Lesson(Scene):
     def _set_the_stage(self, given: RenderSettings) -> None:
         asked = given.with_defaults(self._own_option)
         self.render_settings = asked
-        self.theme = load_theme(given.theme or on_manims_background(load_theme(asked.theme)))
-        self.script = Script(self.script_name)
-        self.layout = Layout.of(asked.width, asked.height)
+        self.is_bare = bool(asked.bare)
+        theme = load_theme(given.theme or on_manims_background(load_theme(asked.theme)))
+        self.theme = replace(theme, text_scale=asked.text_scale or theme.text_scale)
+        self.script = Script(self.script_name, asked.notation)
+        self.layout = Layout.of(asked.width, asked.height, self.theme.text_scale, bare=self.is_bare)
         self._root = Group(self.theme, self.script).shown()
         self.stage = Group(self._root).shown()
-        self.margins = Margins(self._root, self.layout, captions=asked.captions is not False).shown()
-        background = self.theme.rgba("background", config.background_opacity)
-        self.recorder = FrameRecorder(asked, self.layout.frame, background)
+        margins = Margins(self._root, self.layout, captions=asked.captions is not False)
+        margins.opacity.set(float(not self.is_bare))
+        recorder = FrameRecorder(
+            asked, self.layout.frame, self.theme.rgba("background", config.background_opacity)
+        )
         self.replacements = Replacements(type(self), self._play_unseen)
         self.on_progress: Progress = lambda *_: None
-        self._background: list[tuple[Tween, float, float]] = []
-        self._beat = ""
-        self._read_by = 0.0
-        self._time_follows_words = False
-        self._caption_was_filmed = True
+        self.beat_plans: dict[str, BeatPlan] = {}
         self._first_frame: list[Layer] | None = None
-        super().__init__(renderer=Renderer(self._root, self.recorder, self._advance_background))
+        super().__init__(self._root, margins, recorder)
 
     @classmethod
     def _own_option(cls, name: str) -> Any:
@@ -117,7 +123,7 @@ class Lesson(Scene):
         return declared(cls)
 
     def manifest(self) -> Manifest:
-        title = plain(self.display_title()) or type(self).__name__
+        title = plain(self._title()) or type(self).__name__
         return self.recorder.manifest(title, self.summary(), fit_json(self.data))
 
     # Playing the beats
@@ -134,20 +140,56 @@ class Lesson(Scene):
         return False
 
     def _prepare(self) -> None:
+        asked = self.render_settings
         vars(self).update(resolve(self.settings(), self._asked_settings))
-        self._chosen = chosen_beats(type(self), self.render_settings, is_loop=self.render_settings.is_loop)
-        self.data = (
-            self._asked_data or own_data(self, self.recorder.inputs) or Dataset.builtin(self.default_data)
-        )
-        self.data.require_teachable()
+        self._prepare_data()
+        self._prepare_script()
+        skipped = [name for name, plan in self.beat_plans.items() if plan.skip]
+        self._chosen = chosen_beats(type(self), asked, skipped, is_loop=asked.is_loop)
+        if asked.panel is not None and asked.panel not in self.panel_names:
+            hint = suggestion(asked.panel, self.panel_names)
+            panels = ", ".join(self.panel_names) or "none"
+            raise UserError(f"This lesson has no panel {asked.panel!r}.{hint} It has: {panels}.")
+        self.renderer.speed = asked.speed or 1.0
+        self.margins.title.become(self._title()).finish()
+        self.margins.formula.become(self.formula).finish()
+
+    def _prepare_data(self) -> None:
+        given = self._asked_data or own_data(self, self.recorder.inputs)
+        data = given or Dataset.builtin(self.default_data)
+        data.require_teachable()
+        self.data = labelled(data, self.render_settings)
         # A name that no font can draw is refused now, rather than minutes into the film.
         for name in (self.x_name, self.y_name):
             typeset(name, self.theme.font)
+        traits = {
+            self.default_data: given is None and self.data is data,
+            "several": len(data.x_names) > 1,
+            "date": data.x_is_date[0],
+        }
+        self.script.variants = [trait for trait, holds in traits.items() if holds]
         self.script.shared.update(x=self.x_name, y=self.y_name)
-        self.margins.title.become(self.display_title()).finish()
-        self.margins.formula.become(self.formula).finish()
+
+    def _prepare_script(self) -> None:
+        asked = self.render_settings
+        if asked.script is not None:
+            self.recorder.inputs.append(asked.script)
+            file = ScriptFile(asked.script)
+            self.beat_plans = file.apply(self.script, self.beat_names())
+            file.try_out(self.script, lambda markup: typeset(markup, self.theme.font))
+        elif asked.notation not in (None, "beta") and not self.script_name:
+            raise UserError("This lesson has no script, so its notation is fixed. Leave out --notation.")
+
+    def _title(self) -> str:
+        title = self.render_settings.title
+        if not title:
+            return self.script.text("lesson.title") if "lesson.title" in self.script else ""
+        # A subclass may put a formula in its title. A title from outside is only text.
+        return title if title == self.title else short_name(title, 200)
 
     def construct(self) -> None:
+        if self.render_settings.panel is not None:
+            self._keep_only(getattr(self, self.render_settings.panel))
         chosen = self._chosen
         names = chosen if chosen == [SHORT_CUT] else self.beat_names()
         last_filmed: list[Layer] = []
@@ -165,17 +207,24 @@ class Lesson(Scene):
                     self.recorder.end_beat(last_filmed)
         finally:
             self.replacements.close()
-        if chosen == [SHORT_CUT] and self._first_frame:
+        if self._first_frame:
+            self._caption_is_spent = False
             self.play(show(self._frame_over(self._first_frame)), run_time=Duration.BRIEF)
         self.on_progress(len(chosen), len(chosen), "")
 
+    def _keep_only(self, panel: Panel) -> None:
+        self.stage.only_child = panel
+        panel.opacity.pin(1.0)
+        panel.box.pin(self.layout.body)
+
     def _play_beat(self, name: str) -> None:
         self.next_section(name)
-        self.recorder.begin_beat(name, plain(self._heading(name)))
+        heading = plain(self._heading(name))
+        self.recorder.begin_beat(name, heading[:1].upper() + heading[1:])
         self.replacements.before(name)
         self._begin(name)
         getattr(self, name)()
-        self._close_beat()
+        self._settle()
 
     def _heading(self, beat: str) -> str:
         key = f"{beat}.heading"
@@ -183,14 +232,15 @@ class Lesson(Scene):
 
     def _begin(self, beat: str) -> None:
         self._beat = beat
-        if self.script_name:
-            title = self.display_title()
-            if heading := self._heading(beat):
-                title = self.script.text("labels.title_and_heading", title=title, heading=heading)
+        self._caption_is_spent = self._time_follows_words
+        self.renderer.speed = (self.render_settings.speed or 1.0) * self.beat_plans.get(
+            beat, BeatPlan()
+        ).speed
+        title = self._title()
+        if heading := self._heading(beat):
+            title = self.script.text("labels.title_and_heading", title=title, heading=heading)
+        if title != self.margins.title.markup():
             self.meanwhile(self.margins.title.morph(title), run_time=Duration.SHORT)
-
-    def _close_beat(self) -> None:
-        self._hold_until(max(self._settled_by() + _CLOSING_HOLD, self._read_by))
 
     def _play_unseen(self, originals: Sequence[Beat], replaced: Journal) -> None:
         """Put the stage as these beats leave it, in place of what their replacements did."""
@@ -203,7 +253,7 @@ class Lesson(Scene):
         for original in originals:
             self._begin(original.__name__)
             original(self)
-            self._close_beat()
+            self._settle()
         self.renderer.leaving_out = was_leaving_out
         self._begin(beat)
         if self.recorder.frames and not was_leaving_out:
@@ -222,36 +272,23 @@ class Lesson(Scene):
             self.recorder.end_beat(self.renderer.snapshot())
 
     def play(self, *animations: Any, **options: Any) -> None:
-        """As in Manim. After `tell`, a motion with no `run_time` lasts as long as the sentence."""
-        if self._beat == SHORT_CUT and self._first_frame is None:
+        # The short cut and a bare loop end by dissolving into their first frame, so that they never jump.
+        loops = self._beat == SHORT_CUT or (self.is_bare and self.render_settings.is_loop)
+        if loops and not self.recorder.frames and not self.renderer.leaving_out:
             self._first_frame = self.renderer.snapshot()
-        if self._time_follows_words and not any(isinstance(one, Wait) for one in animations):
-            shortest, longest = timing.STRETCH_LIMITS
-            left = self._read_by - self.time - Duration.BRIEF
-            options.setdefault("run_time", min(max(left, shortest), longest))
+        self.recorder.note(plain(read(self.margins.footnote_text())))
         super().play(*animations, **options)
 
-    def meanwhile(self, *tweens: Tween, run_time: float = Duration.BRIEF) -> None:
-        """Start tweens that run on beside whatever plays next, or at once before the film has begun."""
-        for tween in tweens:
-            tween.begin()
-            if self.time == 0:
-                tween.finish()
-            else:
-                self._background.append((tween, self.time, run_time))
-
-    def _advance_background(self, time: float) -> None:
-        for tween, start, length in self._background:
-            tween.interpolate((time - start) / length)
-        self._background = [running for running in self._background if time < running[1] + running[2]]
-
-    def _settled_by(self) -> float:
-        return max((start + length for _, start, length in self._background), default=self.time)
-
-    def _hold_until(self, time: float) -> None:
-        rate = self.render_settings.frame_rate
-        if (frames := math.ceil((time - self.time) * rate - 1e-6)) > 0:
-            self.wait(frames / rate)
+    @contextmanager
+    def lead_in(self) -> Iterator[None]:
+        """Motion that only leads from the last beat's picture. A loop that starts here leaves it out."""
+        was_leaving_out = self.renderer.leaving_out
+        leaves_out = self.render_settings.is_loop and not self.recorder.frames
+        self.renderer.leaving_out |= leaves_out
+        yield
+        if leaves_out:
+            self._settle()
+        self.renderer.leaving_out = was_leaving_out
 
     def flourish(self, tween: Tween) -> Tween:
         """A camera move that is only there for depth. It is left out of GIFs, where it costs megabytes."""
@@ -262,11 +299,15 @@ class Lesson(Scene):
     @property
     def x_name(self) -> str:
         """The first predictor's name, short enough for a caption."""
-        return short_name(self.data.x_names[0])
+        return self._column_name(self.data.x_names[0], is_label=bool(self.render_settings.x_label))
 
     @property
     def y_name(self) -> str:
-        return short_name(self.data.y_name)
+        return self._column_name(self.data.y_name, is_label=bool(self.render_settings.y_label))
+
+    @staticmethod
+    def _column_name(name: str, *, is_label: bool) -> str:
+        return short_name(name, _LONGEST_LABEL) if is_label else short_name(name)
 
     @cached_property
     def drawn(self) -> Dataset:
@@ -276,48 +317,27 @@ class Lesson(Scene):
         self._refresh_footnote()
         return rows
 
-    # The words
+    # Manim's coordinates
 
-    def tell(self, key: str, /, **values: object) -> None:
-        """Caption what plays next with a sentence from this beat's part of the script."""
-        self._caption(self.script.text(f"{self._beat}.{key}", **values), timing.study_time)
-        self._time_follows_words = True
+    def to_manim(self, panel: Panel, points: ArrayLike) -> Floats:
+        """Points of a panel in Manim's coordinates (x, y, 0), for placing ordinary mobjects."""
+        camera = self.renderer.camera.to_screen(self.layout.frame)
+        flat = (panel.to_screen(points) - (camera.x0, camera.y0)) / (camera.xx, camera.yy)
+        return np.concatenate([flat, np.zeros_like(flat[..., :1])], axis=-1)
 
-    def conclude(self, key: str, /, *emphasis: Tween, **values: object) -> None:
-        """Caption a result once it is on screen, and hold both. `emphasis` may point it out meanwhile."""
-        self._hold_until(self._settled_by())
-        self.tell(key, **values)
-        self._read_by = max(self._read_by, self.time + timing.PAYOFF_HOLD)
-        if emphasis:
-            self.play(*emphasis)
-        self.finish_reading()
+    def from_manim(self, panel: Panel, points: ArrayLike) -> Floats:
+        """Points in Manim's coordinates as those of a flat panel."""
+        camera = self.renderer.camera.to_screen(self.layout.frame)
+        return panel.from_screen(
+            np.asarray(points)[..., :2] * (camera.xx, camera.yy) + (camera.x0, camera.y0)
+        )
 
-    def ask(self, key: str, /, **values: object) -> None:
-        """Put a question to the class, and leave time to think."""
-        self.tell(key, **values)
-        self._read_by += timing.THINKING_TIME
-
-    def say(self, caption: str) -> None:
-        """Once the last caption has been read, bring in this one. It appears during what plays next."""
-        self._caption(caption, timing.subtitle_time)
-        self._time_follows_words = False
-
-    def _caption(self, caption: str, time_to_read: Callable[[str], float]) -> None:
-        for page in self.margins.caption_pages(caption):
-            self.finish_reading()
-            if not self._caption_was_filmed:
-                self.margins.caption.become("").finish()
-            self._caption_was_filmed = not self.renderer.leaving_out
-            self.meanwhile(self.margins.caption.become(page))
-            self.recorder.say(plain(page))
-            self._read_by = self.time + time_to_read(page)
-
-    def finish_reading(self) -> None:
-        """Hold until the caption has been on screen long enough."""
-        self._hold_until(self._read_by)
+    # The margins
 
     def open_on_title(self) -> None:
         """Begin with the title alone in the middle of the frame, and then move it out of the way."""
+        if self.is_bare:
+            return
         self.margins.title_to_centre().finish()
         self.wait(Duration.LONG)
         self.play(self.margins.title_to_corner(), run_time=Duration.SHORT)

@@ -23,6 +23,7 @@ class Margins(Group):
         self.caption = Text(self, "", layout.caption, size=TextSize.BODY)
         self.caption.opacity.set(float(captions))
         self.footnote = Text(self, "", layout.note, size=TextSize.SMALL, colour="muted").shown()
+        self.footnote_text = Signal[Live[str]]("")
         self.standing_note = Signal[Sequence[Live[str]]](())
         self.passing_note = Signal[Sequence[Live[str]]](())
 
@@ -38,6 +39,7 @@ class Margins(Group):
             said = (read(sentence).strip() for sentence in sentences)
             return " ".join(dict.fromkeys(filter(None, said)))
 
+        self.footnote_text.set(joined)
         return self.footnote.become(joined)
 
     def title_to_centre(self) -> Tween:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Self
 
+from olsanim.errors import blame, user_line
 from olsanim.stage.geometry import Box
 from olsanim.stage.script import Script
 from olsanim.stage.shapes import Layer, Shape
@@ -41,9 +42,10 @@ class Group(Node):
         else:
             super().__init__(parent, parent.theme, parent.script)
         self.children: list[Node] = []
+        self.only_child: Node | None = None  # if set, the others are never drawn
 
     def marks(self) -> Iterator["Mark"]:
-        for child in self.children:
+        for child in [self.only_child] if self.only_child else self.children:
             if isinstance(child, Group):
                 yield from child.marks()
             elif isinstance(child, Mark):
@@ -67,7 +69,15 @@ class Mark(Node):
         self.shapes = Derived(lambda: build(self))
         self._clip = clip
         self._bounds = Derived(lambda: Box.union(shape.bounds() for shape in self.shapes()))
-        self.layer = Derived(self._layer)
+        self._origin = user_line()
+        self.layer = Derived(self._layer_or_blame)
+
+    def _layer_or_blame(self) -> Layer | None:
+        try:
+            return self._layer()
+        except Exception as error:
+            blame(error, self._origin)
+            raise
 
     def _layer(self) -> Layer | None:
         alpha = self.alpha()
@@ -87,14 +97,17 @@ def _each(nodes: Iterable[Nodes]) -> list[Node]:
 
 
 def fade(opacity: float, *nodes: Nodes) -> Tween:
+    """Bring marks or panels, or lists of them, to an opacity from 0 to 1."""
     return Tween([Move(node.opacity, opacity) for node in _each(nodes)])
 
 
 def show(*nodes: Nodes) -> Tween:
+    """Fade in."""
     return fade(1.0, *nodes)
 
 
 def hide(*nodes: Nodes) -> Tween:
+    """Fade out."""
     return fade(0.0, *nodes)
 
 

@@ -1,4 +1,4 @@
-"""What a subclass's `data` and `formula` do to the lesson that it changes."""
+"""What a subclass's `data`, labels and `formula` do to the lesson that it changes."""
 
 import os
 import sys
@@ -7,6 +7,8 @@ from manim import Scene
 
 from olsanim.data import Dataset, Table
 from olsanim.errors import UserError
+from olsanim.options import Presentation
+from olsanim.wording import counted
 
 
 def own_data(lesson: object, inputs: list[str]) -> Dataset | None:
@@ -25,6 +27,18 @@ def own_data(lesson: object, inputs: list[str]) -> Dataset | None:
     if data is not None and data.source:
         inputs.append(str(data.source))
     return data
+
+
+def labelled(data: Dataset, asked: Presentation) -> Dataset:
+    """The table under the names that --x-label and --y-label give its columns."""
+    if len(asked.x_label) > len(data.x_names):
+        predictors = counted(len(data.x_names), "predictor")
+        raise UserError(
+            f"There are {len(asked.x_label)} x labels for {predictors}. Give one for each, or fewer."
+        )
+    if not (asked.x_label or asked.y_label):
+        return data
+    return data.renamed([*asked.x_label, *data.x_names[len(asked.x_label) :]], asked.y_label)
 
 
 def formula_is_pinned(lesson: type, beat: str) -> bool:

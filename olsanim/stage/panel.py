@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ols_core.arrays import Floats
+from olsanim.errors import UserError
 from olsanim.stage.geometry import Box, clip_line, first_part, runs, unit
 from olsanim.stage.labels import beside, settle
 from olsanim.stage.marks import DOT, FRONT, LINE, SURFACE, TEXT, Group, Mark
@@ -31,6 +32,8 @@ def array(points: Points) -> Floats:
 
 
 class Panel(Group):
+    """Maps its own coordinates to a box of the screen, and makes marks in those coordinates."""
+
     def __init__(self, parent: Group, box: Box) -> None:
         super().__init__(parent)
         self.box = Signal(box)
@@ -40,6 +43,12 @@ class Panel(Group):
     def to_screen(self, points: ArrayLike) -> Floats:
         """Panel coordinates, along the last axis, as screen coordinates."""
         raise NotImplementedError
+
+    def from_screen(self, points: ArrayLike) -> Floats:
+        """Screen coordinates as those of a flat panel."""
+        raise UserError(
+            "A point of the screen is a whole line of a 3D panel, so it has no coordinates there."
+        )
 
     def frame(self) -> Box:
         """The part of the box that marks are clipped to and labels stay inside."""
@@ -289,6 +298,10 @@ class Panel(Group):
         self._labels[mark] = Derived(wanted)
         return mark
 
+    def label_boxes(self) -> list[Box]:
+        """Where its labels stand, for another panel's to keep clear of."""
+        return [Box.union([text.box, text.ink]) for text in self._placed().values()]
+
     def _place_labels(self) -> dict[Mark, TextShape]:
         placed: dict[Mark, TextShape] = {}
         taken = list(self.obstacles())
@@ -310,9 +323,16 @@ class Board(Panel):
         box = self.box()
         return np.asarray(np.asarray(points, dtype=float) * (box.width, box.height) + box[:2])
 
+    def from_screen(self, points: ArrayLike) -> Floats:
+        box = self.box()
+        return np.asarray((np.asarray(points, dtype=float) - box[:2]) / (box.width, box.height))
+
 
 class Overlay(Panel):
     """A panel in screen coordinates, for marks that travel from one panel to another."""
 
     def to_screen(self, points: ArrayLike) -> Floats:
         return np.asarray(points, dtype=float)
+
+    def from_screen(self, points: ArrayLike) -> Floats:
+        return self.to_screen(points)

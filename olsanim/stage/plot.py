@@ -15,7 +15,7 @@ from olsanim.stage.shapes import Shape, Strokes
 from olsanim.stage.signals import Derived, Live, Signal, Tween, lerp, read, steady_zoom
 from olsanim.stage.text import words
 from olsanim.stage.theme import Colour, TextSize, Width
-from olsanim.stage.ticks import Axis, Ticks, span, ticks, warp
+from olsanim.stage.ticks import LOGGED, Axis, Scale, Ticks, span, ticks, warp
 
 Range = tuple[float, float]
 _AXIS_GAP = 20.0  # the room for a tick, and for the spaces round an axis's lines of text
@@ -108,11 +108,15 @@ class Plot(Panel):
         screen[..., 1] = frame.bottom - (warp(self.y_axis.scale, where[..., 1]) - window.y_low) * up
         return screen
 
+    def from_screen(self, points: ArrayLike) -> Floats:
+        window, frame = self.window(), self.frame()
+        shares = (np.asarray(points, dtype=float) - (frame.left, frame.bottom)) / (frame.width, -frame.height)
+        x, y = np.moveaxis(window.low + shares * window.size, -1, 0)
+        return np.stack([_unwarp(self.x_axis.scale, x), _unwarp(self.y_axis.scale, y)], axis=-1)
+
     def x_range(self) -> Floats:
         """The x values at the left and right edges."""
-        ends = np.array(self.window()[:2])
-        scale = self.x_axis.scale
-        return np.asarray(10**ends - (scale == "steps")) if scale in ("log", "steps") else ends
+        return _unwarp(self.x_axis.scale, np.array(self.window()[:2]))
 
     def line(
         self,
@@ -131,6 +135,13 @@ class Plot(Panel):
             return np.stack(np.broadcast_arrays(xs, predict(betas, xs)), axis=-1)
 
         return self.path(ends, colour, width=width, opacity=opacity, dash=dash, z=z)
+
+    def _axis_title(self, axis: Axis, name: str, suffix: str) -> str:
+        """The script knows the units of a lesson's own table."""
+        if self.script.offers(f"axes.{name}"):
+            name = self.script.text(f"axes.{name}")
+        name += suffix
+        return self.script.text("labels.log_axis", name=name) if axis.scale in LOGGED else name
 
     def _y_ticks(self, window: Window, frame: Box) -> Ticks:
         return ticks(self.y_axis.scale, window.y_low, window.y_high, min(6, max(3, int(frame.height / 70))))
@@ -154,7 +165,7 @@ class Plot(Panel):
             grid += [np.array([[x, frame.top], [x, frame.bottom]]) for x in xs]
         titles = [
             words(
-                name + axis_ticks.suffix,
+                self._axis_title(axis, name, axis_ticks.suffix),
                 theme,
                 box.at(side, side),
                 anchor=(side, side),
@@ -176,3 +187,8 @@ class Plot(Panel):
         x_labels = thinned(x_labels, room, [label.ink.inset(-3) for label in y_labels[:1]])
         lines = [Strokes(grid, theme.rgba("grid"), Width.HAIRLINE)] if grid else []
         return [*lines, Strokes(base, theme.rgba("muted"), Width.HAIRLINE), *titles, *x_labels, *y_labels]
+
+
+def _unwarp(scale: Scale, positions: Floats) -> Floats:
+    """Positions along an axis as its values."""
+    return np.asarray(10**positions - (scale == "steps")) if scale in ("log", "steps") else positions

@@ -1,7 +1,7 @@
 """A lesson's words: whole sentences under stable keys, filled in with live values."""
 
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from numbers import Integral, Real
@@ -18,7 +18,11 @@ from olsanim.wording import suggestion
 
 COMMON = "common"
 NOTATION = "notation"
+# Any key may be given again with one of these endings: for a kind of table, or as it is to be spoken.
+SUFFIXES = ("several", "date", "spoken")
+_COLUMN_NAMES = ("x", "y")
 _LANGUAGE = "en"
+_LONGEST = 4000  # characters of markup
 
 # A sentence, or its plural forms by Unicode's names for them, such as "one" and "other".
 Entry = str | Mapping[str, str]
@@ -38,41 +42,108 @@ def entries_of(document: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
                 yield f"{section}.{key}", entry
 
 
+def forms_of(entry: Entry) -> Mapping[str, str]:
+    return {"other": entry} if isinstance(entry, str) else entry
+
+
 class Script:
     """The words that all lessons share, and those of the lesson `name`, if it has a script.
 
-    Any sentence can use the symbols of the section [notation], and the values in `shared`. For each
+    Any sentence can use the symbols of the section [notation], and the columns' names in `shared`. For each
     of the `variants` that describe the table, such as "several", the key KEY_several takes the place of KEY.
+    `used` has the keys that have been asked for, in order, each with its first result.
     """
 
-    def __init__(self, name: str = "") -> None:
+    def __init__(self, name: str = "", notation: str | None = None) -> None:
+        self.name = name
         self.entries: dict[str, Entry] = dict(built_in(COMMON))
         if name:
             self.entries.update(built_in(name))
-        self.shared: dict[str, object] = {}
+        for key, symbol in built_in("notations").items():
+            section, _, symbol_name = key.partition(".")
+            if section == notation:
+                self.entries[f"{NOTATION}.{symbol_name}"] = symbol
+        self._original = dict(self.entries)
+        self.reworded: list[str] = []
+        self.shared: dict[str, object] = {name: name for name in _COLUMN_NAMES}
         self.variants: Sequence[str] = ()
+        self.used: dict[str, str] = {}
 
     def __contains__(self, key: str) -> bool:
         return key in self.entries
 
+    def reword(self, key: str, entry: Entry) -> None:
+        if entry != self.entries.get(key):
+            self.entries[key] = entry
+            self.reworded.append(key)
+
+    def offers(self, key: str) -> bool:
+        """Whether it has this key, or a variant of it that suits the table."""
+        return bool(self._candidates(key))
+
+    def _candidates(self, key: str) -> list[str]:
+        return [one for one in (*(f"{key}_{variant}" for variant in self.variants), key) if one in self]
+
+    def resolve(self, key: str) -> str:
+        """The variant of a key that suits the table. The teacher's own words come before any of ours."""
+        candidates = self._candidates(key)
+        if not candidates:
+            raise UserError(f"The script has no key {key!r}.{suggestion(key, self.entries)}")
+        return next((candidate for candidate in candidates if candidate in self.reworded), candidates[0])
+
     def text(self, key: str, /, **values: object) -> str:
         """A sentence as markup. Where it has plural forms, the first whole number given picks one."""
-        key = next((varied for variant in self.variants if (varied := f"{key}_{variant}") in self), key)
-        if key not in self.entries:
-            raise UserError(f"The script has no key {key!r}.{suggestion(key, self.entries)}")
-        entry = self.entries[key]
-        if not isinstance(entry, str):
-            amount = next(int(value) for value in values.values() if isinstance(value, Integral))
-            entry = entry.get(_locale().plural_form(amount), entry["other"])
-        return parse(entry).fill(lambda name: self._value(name, values, key))
+        key = self.resolve(key)
+        forms = forms_of(self.entries[key])
+        amount = next((int(value) for value in values.values() if isinstance(value, Integral)), None)
+        form = "other" if amount is None or len(forms) == 1 else _locale().plural_form(amount)
 
-    def _value(self, name: str, values: Mapping[str, object], key: str) -> str:
-        for known in (values, self.shared):
-            if name in known:
-                return _as_markup(known[name])
-        if f"{NOTATION}.{name}" in self.entries:
-            return self.text(f"{NOTATION}.{name}")
-        raise UserError(f"The script's {key} asks for {{{name}}}, and the lesson gives no such value.")
+        def value_of(name: str) -> str:
+            raise UserError(f"The script's {key} asks for {{{name}}}, and the lesson gives no such value.")
+
+        markup = self._filled(forms.get(form, forms["other"]), values, value_of)
+        self.used.setdefault(key, markup)
+        return markup
+
+    def samples(self, key: str) -> list[str]:
+        """Each form of a sentence, with a stand-in for the values that only the lesson knows."""
+        return [self._filled(form, {}, lambda _: "1") for form in forms_of(self.entries[key]).values()]
+
+    def values_of(self, key: str) -> list[str]:
+        """The names that a rewording of this key may use: its own values, the columns and the symbols."""
+        stem = next((key.removesuffix(f"_{one}") for one in SUFFIXES if key.endswith(f"_{one}")), key)
+        kin = [key, stem, *(f"{stem}_{suffix}" for suffix in SUFFIXES if suffix != "spoken")]
+        sentences = [form for one in kin for form in forms_of(self._original.get(one, "")).values()]
+        own = [name for sentence in sentences for name in parse(sentence).names()]
+        return list(dict.fromkeys([*own, *_COLUMN_NAMES, *self.symbols()]))
+
+    def symbols(self) -> list[str]:
+        return [key.partition(".")[2] for key in self.entries if key.startswith(f"{NOTATION}.")]
+
+    def _filled(
+        self,
+        sentence: str,
+        values: Mapping[str, object],
+        unknown: Callable[[str], str],
+        inside: Sequence[str] = (),
+    ) -> str:
+        """`inside` names the symbols whose definitions this sentence is part of."""
+
+        def value_of(name: str) -> str:
+            for known in (values, self.shared):
+                if name in known:
+                    return _as_markup(known[name])
+            if f"{NOTATION}.{name}" not in self:
+                return unknown(name)
+            if name in inside:
+                raise UserError(f"The symbol {name} is defined in terms of itself.")
+            definition = forms_of(self.entries[f"{NOTATION}.{name}"])["other"]
+            return self._filled(definition, {}, unknown, (*inside, name))
+
+        markup = parse(sentence).fill(value_of)
+        if len(markup) > _LONGEST:
+            raise UserError(f"It is over {_LONGEST:,} characters long. Shorten it.")
+        return markup
 
 
 @cache

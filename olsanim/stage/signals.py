@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, Self, TypeAlias, TypeVar, overload
 
 import numpy as np
-from manim import Animation
 from manim.utils.rate_functions import smoothstep
 from numpy.typing import ArrayLike
 
 from ols_core.arrays import Floats
+from olsanim.stage.engine.animation import AnimationWithoutMobject
 
 T = TypeVar("T")
 # A value, or a function that gives its current value. A Signal is such a function.
@@ -75,13 +75,21 @@ class Signal(Generic[T]):
     def __init__(self, value: T) -> None:
         self.value = value
         self.version = 0
+        self._is_pinned = False
 
     def __call__(self) -> T:
         if _readers:
             _readers[-1].add(self)
         return self.value
 
+    def pin(self, value: T) -> None:
+        """Take this value, and ignore every later change."""
+        self.set(value)
+        self._is_pinned = True
+
     def set(self, value: T) -> None:
+        if self._is_pinned:
+            return
         if isinstance(value, float) and isinstance(self.value, float) and value == self.value:
             return
         if Journal.running is not None:
@@ -166,12 +174,11 @@ class Move:
     blend: Blend[Any] = lerp
 
 
-class Tween(Animation):
+class Tween(AnimationWithoutMobject):
     """A Manim animation of signals. `a & b` plays two at once, each with its own timing and easing."""
 
     def __init__(self, moves: Sequence[Move]) -> None:
-        # As an introducer it keeps Manim from adding its empty mobject to the scene.
-        super().__init__(None, rate_func=smoothstep, introducer=True)
+        super().__init__(rate_func=smoothstep)
         self.moves = moves
         self._span = (0.0, 1.0)
         self._starts: list[Any] | None = None
@@ -190,17 +197,11 @@ class Tween(Animation):
         self.rate_func = float
         return self
 
-    def _setup_scene(self, scene: object) -> None:
-        pass
-
     def begin(self) -> None:
         self._starts, self._done = None, False
 
     def finish(self) -> None:
         self.interpolate(1.0)
-
-    def update_mobjects(self, dt: float) -> None:
-        pass
 
     def interpolate(self, alpha: float) -> None:
         start, end = self._span

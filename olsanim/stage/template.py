@@ -64,14 +64,14 @@ class Template:
 @cache
 def parse(source: str) -> Template:
     if re.search("[\ufdd0-\ufdef]", source):
-        raise TemplateError("it holds a character that is not text")
+        raise TemplateError("It holds a character that is not text.")
     return _parse_from(source, 0, "", 0)[0]
 
 
 def _parse_from(source: str, start: int, style: str, depth: int) -> tuple[Template, int]:
     """The template that runs to its closing brace, or to the end if it has no style; and where it stops."""
     if depth > _DEEPEST:
-        raise TemplateError("its braces are nested too deeply")
+        raise TemplateError("Its braces are nested too deeply.")
     parts: list[str | _Value | Template] = []
     while token := _TOKEN.search(source, start):
         parts.append(_checked_text(source[start : token.start()], style))
@@ -90,9 +90,9 @@ def _parse_from(source: str, start: int, style: str, depth: int) -> tuple[Templa
             parts.append("}")
             start += 1
         else:
-            raise TemplateError(f"it has a stray {token[0]}. Double a brace to show it")
+            raise TemplateError(f"It has a stray {token[0]}. Double a brace to show it.")
     if style:
-        raise TemplateError(f"its {{{style}: is never closed")
+        raise TemplateError(f"Its {{{style}: is never closed.")
     return Template((*parts, source[start:])), len(source)
 
 
@@ -105,5 +105,5 @@ def _checked_style(style: str) -> str:
 
 def _checked_text(text: str, style: str) -> str:
     if style == _MATH and (code := _CODE.search(_STRING.sub(" ", text))):
-        raise TemplateError(f"a formula cannot hold a bare {code[0]}. Put words in a pair of double quotes")
+        raise TemplateError(f"A formula cannot hold a bare {code[0]}. Put words between double quotes.")
     return text

@@ -17,6 +17,7 @@ from olsanim.stage.theme import Colour, TextSize, Theme
 from olsanim.stage.typeset import EM, Glyph, Typeset, typeset
 
 _SMALLEST_LEGIBLE = 12.0
+_OVERHANG = 0.1 * EM  # a letter's ink can reach a little past the end of its line
 Anchor = tuple[float, float]
 
 
@@ -99,7 +100,7 @@ def _fit_lines(
         lines = natural if natural.width <= room else typeset(markup, font, room, align)
         # A tall formula reaches out of its line box, which is what gets centred.
         overshoot = max(0, -lines.ink.top - 8, lines.ink.bottom - lines.height - 8)
-        fits = (lines.height + 2 * overshoot) * size / EM <= height and lines.ink.width <= room + 1
+        fits = (lines.height + 2 * overshoot) * size / EM <= height and lines.ink.width <= room + _OVERHANG
         if fits or size <= _SMALLEST_LEGIBLE:
             break
         size = max(_SMALLEST_LEGIBLE, size - 2)
@@ -121,6 +122,10 @@ class _Change(NamedTuple):
     old: Live[str] = ""
     amount: float = 1.0
     morph: bool = False
+
+    @property
+    def in_view(self) -> Live[str]:
+        return self.old if self.amount < 0.5 else self.new
 
 
 class _Place(NamedTuple):
@@ -173,9 +178,13 @@ class Text(Mark):
         end = _Place(box, anchor, size)
         return self._journey.to(_Journey(end, end), lambda old, _, amount: _Journey(end, old.end, amount))
 
+    def markup(self) -> str:
+        """What it says, or is changing to."""
+        return read(self._change().new)
+
     def become(self, markup: Live[str]) -> Tween:
         """Fade out, and fade in as something else."""
-        return self._change.to(_Change(markup), lambda old, _, amount: _Change(markup, old.new, amount))
+        return self._change.to(_Change(markup), lambda old, _, amount: _Change(markup, old.in_view, amount))
 
     def morph(self, markup: Live[str]) -> Tween:
         """Transform term by term: what both texts share slides into place, and the rest fades."""

@@ -55,6 +55,7 @@ class View3D(Panel):
         self._surfaces: list[tuple[Node, Callable[[Floats], Mask], float]] = []
 
     def turn(self, azimuth: float | None = None, elevation: float | None = None) -> Tween:
+        """Move the camera. An angle that is left out stays as it is."""
         tween = Tween([])
         for signal, angle in ((self.azimuth, azimuth), (self.elevation, elevation)):
             if angle is not None:

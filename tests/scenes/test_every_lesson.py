@@ -43,7 +43,7 @@ def awkward_table(kind, seed):
         "two x values": lambda: Dataset(np.arange(n) % 2, y),
         "no trend": lambda: Dataset([-2, -1, 0, 1, 2, -2, 2], np.array([4, 1, 0, 1, 4, 3, 3]) + seed),
         "falling": lambda: Dataset(x - 20, -y, x_names="#$_<\\ a --> b", y_name='<script>"*@'),
-        "exact": lambda: Dataset(np.arange(n), 1 + 2 * np.arange(n), x_names="温度", y_name="Größe é"),
+        "exact": lambda: Dataset(np.arange(n), 1 + 2 * np.arange(n), x_names="גיל", y_name="Größe é"),
         "tiny": lambda: Dataset(1e-12 * x, 1e-12 * y),
         "huge": lambda: Dataset(1e15 * (1 + x), 1e15 * y),
         "unlike units": lambda: Dataset(1e15 * x, 1e-12 * y),

@@ -1,13 +1,20 @@
+import re
+
 import numpy as np
 import pytest
-from rehearsal import captions, drawn_dots, drawn_lines, faults, rehearse, watch
+from rehearsal import captions, drawn_dots, drawn_lines, faults, rehearse, said, watch
 
 import ols_core
 from olsanim.data import Dataset
 from olsanim.errors import UserError
 from olsanim.stage.geometry import unit
+from olsanim.stage.shapes import Strokes
 
+CARS = Dataset.builtin("cars")
 LINE = Dataset.builtin("line")
+ENGEL = Dataset.builtin("engel")
+# The lesson measures the line's height at a speed of 10.
+SHIFTED_CARS = Dataset(CARS.x - 10, CARS.y)
 
 
 def textbook_descent(data, rate, start, steps):
@@ -18,12 +25,25 @@ def textbook_descent(data, rate, start, steps):
     return np.array(path)
 
 
+def textbook_loss(data, beta):
+    return np.mean((data.y - beta[0] - data.x @ beta[1:]) ** 2)
+
+
+def as_number(text):
+    return float(text.strip("()").replace("−", "-").replace(",", ""))
+
+
+@pytest.fixture(scope="module")
+def film():
+    return rehearse("gd", every=1.0)
+
+
 def test_the_trail_is_the_textbook_iteration_on_the_rows():
     settings = {"learning_rate": 0.02, "start": "0,0", "steps": 40}
-    lesson = rehearse("gd", settings=settings, beats=["stall"]).lesson
-    (trail,) = drawn_lines(lesson.walk[0])
+    lesson = rehearse("gd", LINE, settings, beats=["stall"]).lesson
+    line, _ = lesson.walk_on_map
+    (trail,) = drawn_lines(line)
     expected = lesson.bowl.to_screen(lesson.bowl.on_floor(textbook_descent(LINE, 0.02, (0, 0), 40)))
-    assert lesson.pause_at == 40
     np.testing.assert_allclose(trail, expected, atol=1e-6)
 
 
@@ -36,32 +56,47 @@ def test_the_point_the_line_and_the_residuals_agree_in_every_frame():
         pixels_per_unit = plot.frame().height / plot.window().size[1]
         lengths = [abs(gap[1, 1] - gap[0, 1]) / pixels_per_unit for gap in drawn_lines(plot.residuals)]
         share = (np.mean(np.square(lengths)) - lesson.problem.minimum) / bowl.rim()
-        np.testing.assert_allclose(
-            drawn_dots(lesson.marker[2]), [bowl.to_screen([*beta, bowl.height(share)])]
-        )
+        *_, dot = lesson.marker
+        np.testing.assert_allclose(drawn_dots(dot), [bowl.to_screen([*beta, bowl.height(share)])])
         return beta[0]
 
-    assert len(set(watch("gd", look, beats=["descent"]))) > 50
+    assert len(set(watch("gd", look, LINE, cut="short"))) > 50
 
 
-def test_the_drawn_step_crosses_the_drawn_contour_at_a_right_angle():
-    gradient = rehearse("gd", beats=["one_step"]).lesson.gradient
-    level, arrow = gradient.contour, gradient.arrow
-    (shaft,) = drawn_lines(arrow)
-    pieces = np.concatenate([np.stack([line[:-1], line[1:]], axis=1) for line in drawn_lines(level)])
+@pytest.mark.parametrize("table", ["cars", "engel", "stackloss"])
+def test_the_drawn_step_crosses_the_drawn_contour_at_a_right_angle(table):
+    gradient = rehearse("gd", Dataset.builtin(table), beats=["one_step"]).lesson.gradient
+    (shaft,) = drawn_lines(gradient.arrow)
+    pieces = np.concatenate(
+        [np.stack([line[:-1], line[1:]], axis=1) for line in drawn_lines(gradient.contour)]
+    )
     nearest = pieces[np.linalg.norm(pieces.mean(axis=1) - shaft[0], axis=1).argmin()]
     assert unit(shaft[-1] - shaft[0]) @ unit(nearest[1] - nearest[0]) == pytest.approx(0, abs=0.005)
 
 
-def test_the_legs_of_the_gradient_are_in_proportion_to_the_means_that_name_them():
-    lesson = rehearse("gd", beats=["one_step"]).lesson
-    (foot, bend), (_, top) = (drawn_lines(leg)[0] for leg in lesson.gradient.legs)
-    e = LINE.y - LINE.fit.design @ lesson.first
-    assert (bend[0] - foot[0]) / (bend[1] - top[1]) == pytest.approx(e.mean() / (LINE.x[:, 0] * e).mean())
+def test_the_partial_derivatives_are_those_of_the_loss_on_the_rows(film):
+    stated = [as_number(rate) for rate in re.findall(r"changes by (\S+) per unit", said(film))]
+    start = film.lesson.first
+    differences = [
+        (textbook_loss(SHIFTED_CARS, start + nudge) - textbook_loss(SHIFTED_CARS, start - nudge)) / 2
+        for nudge in np.eye(2)
+    ]
+    np.testing.assert_allclose(stated, differences, rtol=5e-3)
+
+
+@pytest.mark.parametrize("table", ["cars", "crime", "line", "engel", "penguins"])
+def test_the_worked_step_checks_as_it_is_written(table):
+    recording = rehearse("gd", Dataset.builtin(table), beats=["one_step"], every=1.0)
+    shown = " ".join(max((moment.screen_text() for moment in recording.moments), key=lambda t: t.count("×")))
+    sums = re.findall(r"([−\d.,]+) = ([−\d.,]+) − ([\d.]+) × ([(−\d.,)]+)", shown)
+    assert len(sums) == 2
+    for written in sums:
+        new, old, rate, derivative = map(as_number, written)
+        assert round(old - rate * derivative, len(written[0].partition(".")[2])) == new != old
 
 
 def test_heights_over_the_floor_are_in_proportion_to_the_loss():
-    lesson = rehearse("gd", beats=["loss_surface"]).lesson
+    lesson = rehearse("gd", LINE, beats=["loss_surface"]).lesson
     points = np.array([lesson.first, LINE.fit.coefficients, (0, 0)])
     ratios = lesson.bowl.on_surface(points)[:, 2] / lesson.problem.loss(points)
     np.testing.assert_allclose(ratios, ratios[0])
@@ -69,120 +104,139 @@ def test_heights_over_the_floor_are_in_proportion_to_the_loss():
 
 def test_the_loss_readout_is_that_of_the_step_on_the_counter():
     def look(lesson):
-        return lesson.loss.value(), lesson.run.loss[int(lesson.counter.value())]
-
-    np.testing.assert_allclose(*np.transpose(watch("gd", look, beats=["descent"])))
-
-
-def test_a_step_at_the_limit_lands_level_on_the_cut_and_a_longer_one_higher():
-    def look(lesson):
-        if hasattr(lesson, "trial") and lesson.eta() == lesson.problem.rate_limit:
-            return drawn_dots(lesson.trial[2])[0], drawn_dots(lesson.trial[4])[0]
+        if lesson.step() > 0:
+            return lesson.loss.value(), lesson.walk.run.loss[int(as_number(lesson.counter.value()))]
         return None
 
-    start, landing = watch("gd", look, beats=["three_rates"])[-1]
-    assert landing[1] == pytest.approx(start[1])
-    assert abs(landing[0] - start[0]) > 100
-    heights = -drawn_dots(rehearse("gd", beats=["three_rates"]).lesson.hops[1])[:, 1]
-    assert (np.diff(heights) > 0).all()
+    shown, expected = np.transpose(watch("gd", look, beats=["descent"]))
+    assert len(set(shown)) > 50
+    np.testing.assert_allclose(shown, expected)
 
 
-def test_the_line_crosses_the_rulers_zero_at_the_intercept_on_show():
+@pytest.mark.parametrize("aspect", ["16:9", "9:16"])
+@pytest.mark.parametrize("data", [CARS, ENGEL, Dataset(LINE.x, -LINE.y), Dataset.builtin("stackloss")])
+def test_the_walk_runs_down_the_inside_of_a_bowl_that_fills_the_frame(data, aspect):
+    lesson = rehearse("gd", data, aspect=aspect, beats=["descent"]).lesson
+    line, _ = lesson.walk_in_bowl
+    (stroke,) = line.shapes()
+    assert isinstance(stroke, Strokes)
+    assert stroke.colour[3] == 1, "part of the path is behind the near wall"
+    (trail,) = stroke.lines
+    assert trail[-1, 1] - trail[0, 1] > 200
+    body, bowl = lesson.layout.body, lesson.bowl.surface.layer().bounds
+    assert body.contains(bowl)
+    assert bowl.width > 0.9 * body.width
+    assert aspect == "9:16" or bowl.height > 0.64 * lesson.layout.frame.height
+
+
+def test_on_the_cut_each_rate_lands_lower_level_or_higher():
+    lesson = rehearse("gd", beats=["three_rates"]).lesson
+
+    def rises(trial):
+        return np.diff(lesson.section.on_curve(trial.path)[:, 1])
+
+    assert (rises(lesson.trials.small) < 0).all()
+    assert (rises(lesson.trials.large) < 0).all()
+    np.testing.assert_allclose(rises(lesson.trials.limit), 0, atol=1e-6)
+    assert (rises(lesson.trials.too_large) > 0).all()
+
+
+def test_the_captions_give_the_numbers_of_a_textbook_run(film):
+    path = textbook_descent(SHIFTED_CARS, 0.003, (60, 3), 3000)
+    left = np.linalg.norm(path - SHIFTED_CARS.fit.coefficients, axis=1)
+    steps = int(np.argmax(left <= left[0] / 1000))
+    design = SHIFTED_CARS.fit.design
+    curvature = np.linalg.eigvalsh(2 * design.T @ design / 50).max()
+    before, after = (textbook_loss(SHIFTED_CARS, beta) for beta in path[:2])
+    words = said(film)
+    assert "η = 0.003" in words
+    assert f"fallen from {before:.0f} to {after:.0f}" in words
+    assert f"After {steps:,} steps the point has settled" in words
+    assert f"At η = {2 / curvature:.3g}, each step lands just as high" in words
+    assert f"{np.linalg.cond(design):.0f} times as long as it is wide" in words
+    paused = int(re.search(r"After (\d+) steps the fit looks good", words)[1])
+    assert f"has slope {path[paused, 1]:.2f}, and the best line has slope 3.93" in words
+
+
+def test_the_film_on_cars_ends_on_the_fit(film):
+    assert "intercept −17.6 and slope 3.93" in captions(film)[-1]
+    assert any(re.search("−17.6 . 3.93", text) for text in film.manifest.beats[-1].screen_text)
+
+
+@pytest.mark.parametrize(
+    ("data", "own_names"), [(CARS, ["slope"]), (ENGEL, ["intercept"]), (LINE, ["intercept", "slope"])]
+)
+def test_only_the_tables_own_coefficients_are_called_the_intercept_and_the_slope(data, own_names):
     def look(lesson):
-        return drawn_dots(lesson.ruler.intercept[1])[0], lesson.ruler.to_screen((0, lesson.point()[0]))
+        in_the_table = lesson.rescaling.to_original(lesson.beta())
+        called = []
+        for name, shown, own in zip(lesson.bowl.axis_names(), lesson.point(), in_the_table, strict=True):
+            if found := re.match("intercept|slope", name):
+                assert shown == pytest.approx(own)
+                called.append(found[0])
+        return called
 
-    drawn, expected = zip(
-        *watch("gd", look, Dataset(1990 + 3 * LINE.x, LINE.y), beats=["rescale"])[30:60], strict=True
-    )
-    np.testing.assert_allclose(drawn, expected, atol=1e-6)
-
-
-def test_longer_steps_are_never_shorter_than_those_already_taken():
-    def look(lesson):
-        return None if hasattr(lesson, "trails") else lesson.eta() - lesson.rate
-
-    assert min(watch("gd", look, beats=["three_rates"])) == 0
+    seen = watch("gd", look, data, beats=["line_and_point", "rescale"])
+    assert seen[0] == own_names
+    assert seen[-1] == []
 
 
-def test_the_film_ends_on_the_round_bowl_where_one_step_is_true():
-    (still,) = (recording := rehearse("gd", beats=["rescale"])).stills
-    assert recording.lesson.bowl.problem().condition_number == pytest.approx(1)
-    assert any("coefficients of x, standardised" in text.typeset.text for _, text in still.texts())
-
-
-def test_long_names_are_written_out_and_a_shift_is_in_the_formula():
-    recording = rehearse(
-        "gd", Dataset(200 + LINE.x, LINE.y, x_names="flipper_length_mm", y_name="body_mass_g")
-    )
-    assert "2.44 flipper_length_mm" in captions(recording)[-1]
-    assert any("× (flipper_length_mm − 200)" in text.typeset.text for _, text in recording.stills[0].texts())
-
-
-@pytest.mark.parametrize("aspect", ["16:9", "4:3", "1:1", "9:16"])
-def test_the_bowl_fits_its_box(aspect):
-    bowl = rehearse("gd", aspect=aspect, beats=["descent"]).lesson.bowl
-    assert all(bowl.box().contains(shape.bounds()) for shape in bowl.surface.shapes())
-
-
-def test_the_captions_give_the_computed_numbers():
-    recording = rehearse("gd")
-    said, lesson = " ".join(captions(recording)), recording.lesson
-    stalled = textbook_descent(LINE, 0.9 * 0.03475, lesson.first, lesson.pause_at)[-1]
-    assert "At η = 0.0347, a step just hops from wall to wall" in said
-    assert "10 times as long as wide" in said
-    assert "jumps the valley floor, but the loss falls from 113 to 95.3" in said
-    assert "learning rate η = 0.0313" in said
-    assert f"After {lesson.pause_at} steps the line looks decent. Its intercept is {stalled[0]:.3g}" in said
-    assert "the best is 7.24." in said
-    assert "With one predictor, the bowl is then round" in said
-    assert "y\u0302 = 7.24 + 2.44 x" in said
-
-
-def test_the_last_step_lands_on_the_fit_in_the_tables_own_units():
-    data = Dataset(1990 + 3 * LINE.x, LINE.y)
-    recording = rehearse("gd", data)
+@pytest.mark.parametrize("data", [CARS, ENGEL, Dataset(1990 + 3 * LINE.x, LINE.y)])
+def test_on_the_round_bowl_one_step_lands_on_the_fit(data):
+    recording = rehearse("gd", data, beats=["rescale"])
     lesson = recording.lesson
-    np.testing.assert_allclose(lesson.space.rescaling.to_original(lesson.beta()), data.fit.coefficients)
-    assert 5 < np.sqrt(lesson.problem.condition_number) < 20
-    assert any("coefficients are those of" in text.typeset.text for _, text in recording.stills[0].texts())
+    assert lesson.bowl.problem().condition_number == pytest.approx(1)
+    assert "One step reaches the minimum" in said(recording)
+    np.testing.assert_allclose(lesson.rescaling.to_original(lesson.beta()), data.fit.coefficients)
 
 
 def test_a_round_bowl_is_not_called_narrow():
     standard = (LINE.x - LINE.x.mean()) / LINE.x.std()
-    said = " ".join(captions(rehearse("gd", Dataset(standard, LINE.y))))
-    assert "is a valley" not in said
-    assert "nearly flat" not in said
+    words = said(rehearse("gd", Dataset(standard, LINE.y)))
+    assert "fairly round" in words
+    assert not re.search("valley|flat floor", words)
 
 
 def test_with_several_predictors_the_drawn_path_is_descent_on_the_drawn_bowl():
     recording = rehearse("gd", Dataset.builtin("collinear"))
     lesson = recording.lesson
-    plane = lesson.space.plane
+    plane = lesson.bowl.first_slice
     flat = ols_core.gradient_descent(
-        plane.bowl, rate=lesson.rate, start=plane.project(lesson.first), steps=30
+        plane.bowl, rate=lesson.walk.rate, start=plane.project(lesson.first), steps=30
     )
-    np.testing.assert_allclose(plane.project(lesson.run.path[:31]), flat.path, atol=1e-9)
-    assert "one step lands" not in " ".join(captions(recording))
+    np.testing.assert_allclose(plane.project(lesson.walk.path[:31]), flat.path, atol=1e-9)
+    assert not re.search(r"One step reaches|(the|best|a) line\b", said(recording))
 
 
 @pytest.mark.parametrize(
     ("settings", "words"),
     [
-        ({"learning_rate": 0.05}, "never dies down"),
-        ({"learning_rate": 1e9}, "never dies down"),
-        ({"learning_rate": 1e-7}, "the least possible is 5.14"),
-        ({"steps": 1}, "After 1 step the loss is"),
-        ({"start": (7.3, 2.44)}, "fits best"),
-        ({"start": (-4000, 900)}, "fits best"),
+        ({"learning_rate": 0.016}, "each step overshoots and lands on the opposite wall"),
+        ({"learning_rate": 0.05}, "does not converge"),
+        ({"learning_rate": 1e9}, "does not converge"),
+        ({"learning_rate": 1e-7}, "To converge is to settle at the minimum, 227"),
+        ({"steps": 1}, "After one step the loss is"),
+        ({"steps": 5000}, "After 2,395 steps the point has settled"),
+        ({"start": (-17.5, 3.93)}, "intercept −17.6"),
+        ({"start": (-4000, 900)}, "intercept −17.6"),
     ],
 )
 def test_any_settings_give_true_words_and_clean_frames(settings, words):
     recording = rehearse("gd", settings=settings)
-    assert words in " ".join(captions(recording))
+    assert words in said(recording)
+    assert "undefined" not in said(recording)
     assert [fault for still in recording.stills for fault in faults(still)] == []
 
 
-@pytest.mark.parametrize("start", [(1, 2, 3), tuple(LINE.fit.coefficients), (1e30, 0)])
-def test_an_unusable_start_is_refused(start):
-    with pytest.raises(UserError, match="start"):
-        rehearse("gd", settings={"start": start})
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"start": (1, 2, 3)},
+        {"start": tuple(CARS.fit.coefficients)},
+        {"start": (1e30, 0)},
+        {"learning_rate": 1e308},
+    ],
+)
+def test_an_unusable_setting_is_refused(settings):
+    with pytest.raises(UserError, match=next(iter(settings))):
+        rehearse("gd", settings=settings)

@@ -50,7 +50,7 @@ class Slide(Lesson):
 
 def test_repainting_what_changed_gives_the_same_frames_as_painting_everything():
     sink = Frames()
-    recording = rehearse("gd", sink=sink, every=0.1, beats=["loss_surface", "descent"])
+    recording = rehearse("gd", sink=sink, every=0.1, beats=["loss_surface", "descent"], speed=4)
     for index in range(1, len(sink.frames), 3):
         frame = sink.frames[index]
         difference = np.abs(frame.astype(int) - recording.moments[index].pixels(320, 180))

@@ -68,12 +68,15 @@ class BowlView(View3D):
         return window.widened(self._aspect())
 
     def look_at(self, window: Live[Window]) -> Tween:
+        """Zoom and pan the floor."""
         return self.window.to(window, Window.zoomed)
 
     def from_above(self) -> Tween:
+        """Turn until the bowl is a contour map."""
         return self.turn(0, 90)
 
     def from_the_side(self) -> Tween:
+        """Turn until its depth shows."""
         return self.turn(*SIDE_VIEW)
 
     def cut_at(self, rim: float) -> Tween:
@@ -99,6 +102,7 @@ class BowlView(View3D):
         )
 
     def on_floor(self, points: ArrayLike) -> Floats:
+        """Points of the plane, in the three coordinates that marks take."""
         return self.on_surface(points, 0.0)
 
     def on_surface(self, points: ArrayLike, raised: ArrayLike = 1.0) -> Floats:

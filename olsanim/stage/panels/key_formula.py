@@ -43,7 +43,7 @@ class KeyFormula(Group):
         self._terms = terms
         size = self.theme.scaled(TextSize.DISPLAY)
         self._shares = [1.0 if term.name else _OPERATOR_SHARE for term in terms]
-        heights = [1.3, 1.1, *(len(examples) * [0.6, 0.9])]
+        heights = [1.3, 1.1, *(len(examples) * [0.85, 0.8])]
         spare_width = max(0.0, box.width - _WIDEST_COLUMN * size * sum(self._shares)) / 2
         spare_height = max(0.0, box.height - size * sum(heights)) / 2
         sheet = box.trim(spare_width, spare_height, spare_width, spare_height)
@@ -89,7 +89,7 @@ class KeyFormula(Group):
 
     def _example(self, example: Example, heading: Box, row: Box) -> Group:
         group = Group(self)
-        Text(group, example.heading, heading, anchor=(0.5, 1), size=TextSize.LABEL, colour="muted").shown()
+        Text(group, example.heading, heading, anchor=(0, 1), size=TextSize.LABEL).shown()
         for term, cell, box in zip(self._terms, example.cells, self._cells(row), strict=True):
             Text(group, cell, box, size=TextSize.LARGE, colour=term.colour).shown()
         return group

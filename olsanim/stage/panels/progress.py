@@ -45,7 +45,7 @@ class LossPlot(Plot):
         super().__init__(parent, box, x, y)
         self.line((least, 0), "optimum", width=Width.THIN, dash="dotted").shown()
         self.label(
-            self.script.text("labels.least_loss"), (0, least), "optimum", toward=(1, -1), gap=Gap.TIGHT
+            self.script.text("labels.minimum"), (0, least), "optimum", toward=(1, -1), gap=Gap.TIGHT
         ).shown()
 
     def curve(self, run: Run, step: Live[float], colour: Live[Colour] = "fit") -> tuple[Mark, Mark]:

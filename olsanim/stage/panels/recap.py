@@ -6,7 +6,7 @@ from olsanim.stage.geometry import Box
 from olsanim.stage.marks import Group, show
 from olsanim.stage.signals import Tween, in_turn
 from olsanim.stage.text import Text
-from olsanim.stage.theme import TextSize
+from olsanim.stage.theme import Gap, TextSize
 
 _LEFT_ALIGNED = (0.0, 0.5)
 
@@ -16,7 +16,7 @@ class Recap(Group):
 
     def __init__(self, parent: Group, box: Box, formula: str, definitions: Mapping[str, str]) -> None:
         super().__init__(parent)
-        top, *rows = box.rows(1.2, *(len(definitions) * [1.0]), gap=4)
+        top, *rows = box.trim(bottom=Gap.WIDER).rows(1.2, *(len(definitions) * [1.0]), gap=4)
         self.formula = Text(self, formula, top, anchor=_LEFT_ALIGNED, size=TextSize.LARGE)
         size = TextSize.BODY if box.width >= 21 * self.theme.scaled(TextSize.BODY) else TextSize.LABEL
         self._definitions = {

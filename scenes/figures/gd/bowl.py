@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import numpy as np
+from olsanim.scenes.figures.gd.compass import Compass
 
 from ols_core import Problem
 from ols_core.arrays import Floats
@@ -41,7 +42,8 @@ _HIGHEST_HOVER = 0.4  # past this the bowl would be a saucer, so the loss axis i
 _INSIDE_ELEVATION = 50.0
 # How much of the way up to the near rim the bowl's depth may reach on screen, leaving its bottom in view.
 _INSIDE_DEPTH = 0.86
-_ROUNDEST = 1.45  # the least ratio of the bowl's width to its height on screen
+_ASPECT_LIMITS = (1.65, 2.45)  # of the bowl's width to its height on screen
+_FARNESS = 0.45  # how far round towards the back of the bowl the walk lies, as a sine
 _MERIDIANS = 12
 
 
@@ -63,12 +65,13 @@ class RescalableBowl(BowlView):
         start: Floats,
         standard: Rescaling,
         names: Callable[[float, float], tuple[str, str]],
+        short_names: tuple[str, str],
     ) -> None:
         self.centred = Signal(0.0)
         self.scaled = Signal(0.0)
         self.change = Derived(lambda: standard.partly(self.centred(), self.scaled()))
-        self.plane = LossSlice.of(problem)
-        self.slice = Derived(lambda: LossSlice.of(self.change().reshape(problem), like=self.plane))
+        self.first_slice = LossSlice.of(problem)
+        self.slice = Derived(lambda: LossSlice.of(self.change().reshape(problem), like=self.first_slice))
         self._start = start
         self._inside = Signal(0.0)
         self.axis_names = Derived(lambda: names(self.centred(), self.scaled()))
@@ -77,6 +80,7 @@ class RescalableBowl(BowlView):
         super().__init__(parent, box, lambda: self.slice().bowl, rim, live_names)
         self.hover.set(min(self.true_hover(), _HIGHEST_HOVER))
         self._floor_marks = [self.ground, self.axes, self.contours]
+        self._compass = Compass(self, short_names)
         self._meridians = self.path(
             self._meridian_points, "surface", width=Width.HAIRLINE, opacity=0.28, z=SURFACE + 1
         )
@@ -87,8 +91,10 @@ class RescalableBowl(BowlView):
 
     def near_the_start(self, across: float, up: float) -> Floats:
         """The start, moved by these shares of the map's width and height towards the minimum."""
-        towards = np.copysign(self.whole().size, self.plane.bowl.optimum - self.plane.project(self._start))
-        return np.asarray(self._start + (towards * (across, up)) @ self.plane.axes)
+        towards = np.copysign(
+            self.whole().size, self.first_slice.bowl.optimum - self.first_slice.project(self._start)
+        )
+        return np.asarray(self._start + (towards * (across, up)) @ self.first_slice.axes)
 
     def route(
         self, path: Floats, step: Callable[[], float], colour: Colour = "fit", *, lifted: bool = False
@@ -119,24 +125,24 @@ class RescalableBowl(BowlView):
 
     def valley_names(self) -> list[Mark]:
         """The floor and one wall of the valley, named on the half that the walk does not use."""
-        bowl = self.plane.bowl
+        bowl = self.first_slice.bowl
         steep, flat = math.sqrt(self.rim()) * bowl.half_axes
-        flat = flat if flat @ (self.plane.project(self._start) - bowl.optimum) < 0 else -flat
+        flat = flat if flat @ (self.first_slice.project(self._start) - bowl.optimum) < 0 else -flat
         names = {
             "labels.flat_floor": bowl.optimum + 0.7 * flat,
-            "labels.steep_wall": bowl.optimum + 0.2 * flat - steep,
+            "labels.steep_wall": bowl.optimum + 0.2 * flat - 0.55 * steep,
         }
         return [
             self.label(self.script.text(key), self.on_floor(point), toward=(0, 0), size=TextSize.LABEL)
             for key, point in names.items()
         ]
 
-    def pulse(self, beta: Floats) -> Tween:
+    def pulse(self, beta: Floats, colour: Colour = "optimum") -> Tween:
         """Rings spread from a point of the surface, to draw the eye."""
         time = Signal(0.0)
         ring = self.dots(
             lambda: self.on_surface(self.place(beta)),
-            "optimum",
+            colour,
             radius=lambda: Radius.MEDIUM + 3 * Radius.HUGE * (time() % 1),
             opacity=lambda: math.sin(math.pi * (time() % 1)),
             ring=True,
@@ -155,7 +161,9 @@ class RescalableBowl(BowlView):
 
     def to_map(self) -> Tween:
         """Rise until the bowl is a contour map."""
-        marks = hide(self.surface, self._meridians).during(0.2, 0.6) & show(self._floor_marks).during(0.55, 1)
+        marks = hide(self.surface, self._meridians, self._compass).during(0.2, 0.6) & show(
+            self._floor_marks
+        ).during(0.55, 1)
         camera = self.from_above() & self._inside.to(0.0) & self.reframe(self._outline)
         return marks & camera.during(0, 0.9)
 
@@ -170,26 +178,32 @@ class RescalableBowl(BowlView):
         """Leave the floor behind, and look down into the bowl with the start on its far wall."""
         marks = hide(self._floor_marks).during(0.1, 0.45) & show(self.surface).during(0.1, 0.45)
         camera = self.turn(self.inside_azimuth, _INSIDE_ELEVATION) & self._inside.to(1.0)
-        return marks & camera & self.reframe(self._bowl_alone) & show(self._meridians).during(0.6, 1)
+        return (
+            marks
+            & camera
+            & self.reframe(self._bowl_alone)
+            & show(self._meridians, self._compass).during(0.6, 1)
+        )
 
     @cached_property
     def inside_azimuth(self) -> float:
-        """The direction from which the whole walk runs down the screen, and the rim lies nearly level."""
-        bowl = self.plane.bowl
-        start = (self.plane.project(self._start) - bowl.optimum) @ np.linalg.inv(bowl.half_axes)
+        """The direction from which the whole walk runs down the screen."""
+        bowl = self.first_slice.bowl
+        start = (self.first_slice.project(self._start) - bowl.optimum) @ np.linalg.inv(bowl.half_axes)
         # A run first drops to the valley's floor, which leaves only the second of these coordinates.
         landmarks = unit(np.array([start, start * (0, 1)]))
 
         def merit(azimuth: float) -> float:
             seen = self._seen_from(azimuth)
-            farness = -(landmarks @ seen.turn)[:, 1].max()
-            return float(min(farness, 0.45) - abs(seen.lean) / seen.width - abs(azimuth - 30) / 2000)
+            start_farness, bend_farness = -(landmarks @ seen.turn)[:, 1]
+            misplaced = abs(bend_farness - _FARNESS) + max(0, _FARNESS - start_farness)
+            return -float(misplaced + abs(azimuth - 30) / 2000)
 
         return max(map(float, range(-150, 210, 5)), key=merit)
 
     def _seen_from(self, azimuth: float) -> Paraboloid:
         """The rim on a square floor, seen from straight above after a turn."""
-        bowl = self.plane.bowl
+        bowl = self.first_slice.bowl
         half_axes = bowl.half_axes / np.linalg.norm(bowl.half_axes, axis=0)
         return Paraboloid.seen(np.zeros(2), half_axes @ rotation(math.radians(azimuth)).T * (1, -1), 1.0)
 
@@ -212,14 +226,17 @@ class RescalableBowl(BowlView):
         return Box(*lerp(np.array(super().inner_box()), self.box().inset(Gap.WIDE), self._inside()).tolist())
 
     def _flatten(self) -> Floats:
-        """Inside, the picture is stretched upwards to fill its box. The axes have no common scale to lose."""
+        """Inside, the picture is levelled and stretched to fill its box. No common scale is lost."""
+        flatten = super()._flatten()
         if not (inside := self._inside()):
-            return super()._flatten()
-        seen = self._seen_from(self.inside_azimuth)
-        natural_aspect = 2 * seen.width / (2.15 * seen.depth * math.sin(math.radians(_INSIDE_ELEVATION)))
-        box = self.box()
-        stretch = max(1.0, natural_aspect / max(box.width / box.height, _ROUNDEST))
-        return np.asarray(super()._flatten() * (1, lerp(1.0, stretch, inside)))
+            return flatten
+        seen = self._bowl_alone() @ flatten
+        rim = seen[-1, :-1] - seen[-1, :-1].mean(axis=0)
+        levelling = np.array([[1, -(rim[:, 0] @ rim[:, 1]) / (rim[:, 0] @ rim[:, 0])], [0, 1]])
+        width, height = np.ptp(seen.reshape(-1, 2) @ levelling, axis=0)
+        box = self.inner_box()
+        stretch = width / height / float(np.clip(box.width / box.height, *_ASPECT_LIMITS))
+        return np.asarray(flatten @ lerp(np.eye(2), levelling * (1, stretch), inside))
 
     def _bowl_alone(self) -> Floats:
         rings = self.problem().contours(self.rim() * np.linspace(0, 1, 6), 49)

@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ols_core import Problem
 from ols_core.arrays import Floats
+from ols_core.formulas import point_along
 from ols_core.lessons.gd import Descent, RateTrials, across, cross_section
 from olsanim.stage.kit import (
     DOWN,
@@ -23,6 +25,7 @@ from olsanim.stage.kit import (
     Tween,
     Width,
     draw,
+    hide,
     in_turn,
     show,
 )
@@ -30,11 +33,14 @@ from olsanim.stage.panels.progress import so_far
 
 
 class CrossSection(Plot):
-    """The bowl cut along its steepest direction, where every step is a hop on one parabola."""
+    """The bowl cut along its steepest direction, where every step is a hop on one parabola.
 
-    def __init__(self, parent: Group, box: Box, widest: Descent) -> None:
-        self._problem = widest.problem
-        reach = 1.08 * float(np.abs(across(self._problem, widest.path)).max())
+    It is wide enough for the path `widest`.
+    """
+
+    def __init__(self, parent: Group, box: Box, problem: Problem, widest: Floats) -> None:
+        self._problem = problem
+        reach = 1.08 * float(np.abs(across(self._problem, widest)).max())
         curve = cross_section(self._problem, np.linspace(-reach, reach, 121))
         top = curve[0, 1]
         x = Axis(parent.script.text("labels.across_the_valley"), -reach, reach)
@@ -43,7 +49,7 @@ class CrossSection(Plot):
         self.area(curve, "deep", opacity=0.5).shown()
         self.curve = self.path(curve, "surface", width=Width.MEDIUM)
 
-        start = self.on_curve(widest.path[0])
+        start = self.on_curve(widest[0])
         self.start = [
             self.line((start[1], 0), "muted", width=Width.THIN, dash="dashed"),
             self.dots(start, "ink"),
@@ -65,6 +71,7 @@ class CrossSection(Plot):
 class _Curve(NamedTuple):
     line: Mark
     label: Mark
+    rider: Mark
 
 
 class RateComparison(Plot):
@@ -84,6 +91,7 @@ class RateComparison(Plot):
         self.line((least, 0), "optimum", width=Width.THIN, dash="dotted").shown()
         self.label(text("labels.minimum"), (0, least), "optimum", toward=(1, 1), gap=Gap.TIGHT).shown()
 
+        self._step = Signal(0.0)
         self.larger_is_faster = bool(large.run.loss[-1] < small.run.loss[-1])
         escape = int(np.argmax(trials.too_large.run.loss >= y.high))
         self._curves = [
@@ -96,9 +104,16 @@ class RateComparison(Plot):
         points = np.column_stack([np.arange(descent.steps + 1), descent.run.loss])
         name = self.script.text(key, rate=descent.rate)
         side = (1, -1) if descent.is_stable else RIGHT
-        gap = Gap.TIGHT if descent.is_stable else Gap.WIDER
+        gap = Gap.NORMAL if descent.is_stable else Gap.WIDER
         label = self.label(name, points[named_at], colour, toward=side, gap=gap, size=TextSize.BODY)
-        return _Curve(self.path(so_far(points, descent.steps), colour, width=Width.THICK), label)
+        rider = self.dots(lambda: point_along(points, self._step()), colour, radius=Radius.LARGE)
+        return _Curve(self.path(so_far(points, descent.steps), colour, width=Width.THICK), label, rider)
 
     def trace(self) -> Tween:
         return in_turn(*(draw(curve.line) & show(curve.label).during(0.7, 1) for curve in self._curves))
+
+    def replay(self) -> Tween:
+        """A dot runs along each curve, all at the same step."""
+        riders = [curve.rider for curve in self._curves]
+        running = self._step.to(self.x_axis.high).steadily()
+        return running & show(riders).during(0, 0.05) & hide(riders).during(0.95, 1)

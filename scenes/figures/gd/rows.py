@@ -27,9 +27,8 @@ def rows_plot(
     heights = predict(lines, rescaling.apply(np.array(places)[:, None])).ravel()
     heights = np.clip(heights, rows.y.min() - np.ptp(rows.y) / 2, rows.y.max() + np.ptp(rows.y) / 2)
     x_range = x_axis(rows, *places, pad=0.04)
-    return DataPlot(
-        parent, box, rows, beta, rescaling=rescaling, x=x_range, y=y_axis(rows, *heights, pad=0.08)
-    )
+    y_range = y_axis(rows, *heights, pad=0.08)
+    return DataPlot(parent, box, rows, beta, rescaling=rescaling, x=x_range, y=y_range)
 
 
 def largest_residual(plot: DataPlot, beta: Callable[[], Floats], name: str) -> list[Mark]:
