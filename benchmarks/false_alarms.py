@@ -20,7 +20,7 @@ from olsanim.errors import UserError
 
 MOST_COLUMNS = 8
 MOST_ROWS = 50_000
-OUTCOMES = ("the same as pandas", "asked about", "refused", "changed")
+OUTCOMES = ("read exactly", "asked about", "refused", "changed")
 
 
 def tables() -> Iterator[tuple[str, pd.DataFrame]]:
@@ -61,7 +61,7 @@ def main() -> None:
         for name, frame in tables():
             if len(frame) > MOST_ROWS or not (chosen := pairs(frame)):
                 continue
-            frame.to_csv(path, index=False)
+            frame.to_csv(path, index=False, lineterminator="\r\n")  # so that a CR in a cell is quoted
             results = [outcome(path, frame, *pair) for pair in chosen]
             by_fit.update(result for result, _ in results)
             worst, message = max(results, key=lambda result: OUTCOMES.index(result[0]))

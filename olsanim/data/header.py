@@ -206,8 +206,12 @@ def _by_appearance(head: list[Row], first_kept: int) -> tuple[int | None, int, b
 def _first_data(head: list[Row], shape: _Shape) -> int:
     """Where the first three rows of data in a row start, or else the first two, or the first one."""
     filled = [i for i, row in enumerate(head) if _filled(row) and not _is_comment(row)]
-    is_data = [bool(shape.values(head[i])) for i in filled]
-    runs = (i for length in (3, 2, 1) for k, i in enumerate(filled) if sum(is_data[k : k + length]) == length)
+    runs = (
+        filled[k]
+        for length in (3, 2, 1)
+        for k in range(len(filled) - length + 1)
+        if all(shape.values(head[i]) for i in filled[k : k + length])
+    )
     first = next(runs, filled[-1])
     # A row of words among the first few, such as "absent, absent", is no header if data lies above it.
     for index in range(first - 1, -1, -1):

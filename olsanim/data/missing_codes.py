@@ -15,6 +15,7 @@ from olsanim.data.messages import quoted
 from olsanim.data.variables import Numbers
 
 _MOST_CODES = 4  # at each end of a column
+_SAMPLE_SIZE = 10_000
 _NINES = re.compile(r"-?9[9.]+")
 # What surveys, instruments and programs write: 98, 7777, -8, -200, and the ends of the types of number.
 _USUAL = re.compile(
@@ -60,7 +61,7 @@ def find_codes(numbers: Floats, value_labels: dict[float, str]) -> Codes:
     """The codes among some finite numbers."""
     codes = Codes(doubtful=[value for value, label in value_labels.items() if _NO_ANSWER.search(label)])
     codes.doubtful = [value for value in codes.doubtful if value in numbers]
-    lows, rest = _suspects(numbers, -1)
+    lows, rest = _suspects(_thinned(numbers), -1)
     highs, rest = _suspects(rest, 1)
     for suspects in (lows, highs):
         # From the inside out: each that proves to be data widens the range that the next is held against.
@@ -76,6 +77,17 @@ def find_codes(numbers: Floats, value_labels: dict[float, str]) -> Codes:
             suspects.pop()
     codes.doubtful = sorted(set(codes.doubtful))
     return codes
+
+
+def _thinned(numbers: Floats) -> Floats:
+    """Of a long column, a sample with all that lies beyond it, and enough of its ends to show repeats."""
+    if len(numbers) < 10 * _SAMPLE_SIZE:
+        return numbers
+    sample = numbers[:: len(numbers) // _SAMPLE_SIZE]
+    low, high = sample.min(), sample.max()
+    ends = [np.repeat(end, min(np.count_nonzero(numbers == end), 3)) for end in (low, high)]
+    inside = sample[(low < sample) & (sample < high)]
+    return np.concatenate([inside, *ends, numbers[(numbers < low) | (numbers > high)]])
 
 
 def _suspects(numbers: Floats, side: int) -> tuple[list[tuple[float, int]], Floats]:
@@ -113,8 +125,8 @@ def _is_suspicious(suspects: list[tuple[float, int]], rest: Floats) -> bool:
     distance = _distance(value, rest)
     # Codes come in families: 98 and 99, or -7, -8 and -9.
     repeats = sum(count for other, count in suspects if abs(other - value) < 3)
-    if _is_price(value, rest) or (value == -1 and rest.max() <= 1 and not (rest % 1).any()):
-        return False  # the latter is a design coded as -1, 0 and 1
+    if not distance or _is_price(value, rest) or (value == -1 and rest.max() <= 1 and not (rest % 1).any()):
+        return False  # the last is a design coded as -1, 0 and 1
     if repeats == 1:
         is_extreme = abs(value) > 32766
         if value < 0:

@@ -52,8 +52,11 @@ _VERY_UNLIKELY = 1000
 @np.errstate(all="ignore")
 def account_for_totals(cells: Cells, columns: list[Floats], account: RowAccount) -> None:
     """`columns` are those of `cells` that hold numbers, with NaN for none."""
+    labels = _labels(cells)
+    if len(cells) > 2 * _ENDS and not labels and not any(map(_rows_that_halve, columns)):
+        return  # the usual long table, which is not worth a copy
     numbers = np.array(columns)
-    labels = {row: label for row, label in _labels(cells).items() if np.isfinite(numbers[:, row]).any()}
+    labels = {row: label for row, label in labels.items() if np.isfinite(numbers[:, row]).any()}
     totals = _called_and_are(numbers, labels)
     account.leave_out(cells.numbers[totals], "totals or summaries")
 
@@ -154,16 +157,22 @@ def _called_and_may_be(
     return list({labels[row]: row for row in rows[doubtful].tolist()}.values())
 
 
+def _rows_that_halve(column: Floats) -> list[int]:
+    """Of the extremes and the last row, those that are about half the sum, and so the sum of the rest."""
+    whole = column.sum()
+    if not np.isfinite(whole):
+        column = np.where(np.isfinite(column), column, 0)
+        whole = column.sum()
+    rows = (int(column.argmax()), int(column.argmin()), len(column) - 1)
+    return [row for row in rows if abs(whole - 2 * column[row]) < 0.01 * abs(column[row])]
+
+
 def _are_but_are_not_called(cells: Cells, numbers: Floats, totals: Indices) -> Indices:
     """The largest row of a column, if it sums the rest; and rows with no name, if they sum their groups."""
-    sizes = np.abs(numbers)
-    sizes[:, totals] = 0
-    largest = [np.argmax(size == np.fmax.reduce(size)) for size in sizes]
-    found = [
-        row
-        for row in np.setdiff1d([*largest, len(cells) - 1], totals)
-        if _Evidence(numbers, np.array([row]), totals).of_a_whole()
-    ]
+    data = numbers.copy()
+    data[:, totals] = np.nan
+    candidates = {row for column in data for row in _rows_that_halve(column)}
+    found = [row for row in candidates if _Evidence(numbers, np.array([row]), totals).of_a_whole()]
     for column in cells.columns[:_LABEL_COLUMNS] if len(cells) <= 2 * _ENDS else []:
         blank = np.setdiff1d(np.flatnonzero(matches(column.text, r"^\s*$")), totals)
         if column.kind is Kind.WORD and 0 < len(blank) < len(cells) / 2:
@@ -201,8 +210,6 @@ class _Evidence:
         data = self._data
         data[:, self._rows] = np.nan
         sums = np.add.reduce(data, axis=1, where=np.isfinite(data), keepdims=True)
-        if not np.isclose(sums, self._own, rtol=0.01).any():
-            return False
         counts = (np.abs(data) > 1e-6 * np.abs(self._own)).sum(axis=1, keepdims=True)
         agrees, odds = self._against_sums(np.where(counts > 2, sums, np.nan), counts)
         # In 1, 2, 4, ..., 512 the last is nearly the sum. So a column alone has to be exact.

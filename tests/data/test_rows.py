@@ -279,6 +279,12 @@ def test_na_among_two_letter_codes_is_asked_about(read):
     assert read(text, "g", missing="NA").dropped == 3
 
 
+@pytest.mark.parametrize("count", [2, 5000])
+def test_a_code_is_found_in_a_long_column(read, count):
+    with pytest.raises(UserError, match="--missing=99 "):
+        read("x,y\n" + "1,2\n2,5\n3,1\n" * 40_000 + "4,99\n" * count + "5,3\n" * 20)
+
+
 def test_one_mark_does_not_end_the_search_for_codes(read):
     assert read("x,y\n1,2\n2,<5\n3,-999\n4,7\n5,4\n", missing="<5").y.tolist() == [2, 7, 4]
 
