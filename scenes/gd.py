@@ -59,7 +59,7 @@ from olsanim.stage.panels.progress import LossPlot, run_to, so_far
 from olsanim.stage.panels.recap import Recap
 
 STEPS_TO_WATCH = 4
-GUESSES = ((0.4, 0.0), (0.25, 0.2), (0.45, -0.2))  # as shares of the map, from the start
+GUESSES = ((0.9, 0.0), (0.2, 0.6), (0.6, 0.2))  # from the start, in half-widths of the bowl
 DIMMED = 0.25
 TERMS = ("loss", "gradient", "learning_rate", "converge", "diverge", "scaling")
 
@@ -259,12 +259,12 @@ class GradientDescent(Lesson):
             self.show_formula(
                 self.script.text(f"formulas.{kind_of(self.rescaling)}", predictor=self.predictor)
             )
-            self.play(in_turn(self.beta.to(self.bowl.near_the_start(0, 0.15)), self.beta.to(self.first)))
+            self.play(in_turn(self.beta.to(self.bowl.near_the_start(0, 0.4)), self.beta.to(self.first)))
 
     def choose_a_plane(self) -> None:
         coefficients = len(self.problem.optimum)
         self.tell("many_coefficients", coefficients=coefficients)
-        self.play(in_turn(self.beta.to(self.bowl.near_the_start(0.3, 0)), self.beta.to(self.first)))
+        self.play(in_turn(self.beta.to(self.bowl.near_the_start(0.6, 0)), self.beta.to(self.first)))
         if self.rescaling.changes_nothing:
             self.standing_note(self.script.text("notes.slice", coefficients=coefficients))
         else:
@@ -657,16 +657,19 @@ class GradientDescent(Lesson):
 
     def show_the_answer(self, recap: Recap) -> None:
         intercept, slope = self.data.fit.coefficients[:2]
-        heading = self.side.top_strip(2.3 * self.theme.scaled(TextSize.BODY))
-        answer = Text(
-            recap, equation(self.data, self.data.fit.coefficients, 3, self.script), heading, colour="optimum"
-        )
+        fitted = equation(self.data, self.data.fit.coefficients, 3, self.script)
+        lines = 2.3 if len(fitted) < 70 else 4.0
+        heading = self.side.top_strip(lines * self.theme.scaled(TextSize.BODY))
+        answer = Text(recap, fitted, heading, colour="optimum")
         self.play(
             self.plot.box.to(self.side._replace(top=heading.bottom)),
             hide(self.plot.residuals),
             run_time=Duration.SHORT,
         )
-        best = self.plot.prediction(self.problem.optimum, "optimum") if self.has_line else self.best_line
+        if self.has_line:
+            best = self.plot.prediction(self.problem.optimum, "optimum")
+        else:
+            best = self.plot.line((0, 1), "optimum")
         self.play(show(answer), draw(best), hide(self.plot.model).during(0.9, 1), run_time=Duration.MEDIUM)
         where = Signal(float(self.data.x[:, 0].min()))
         prediction = CoefficientMarks(self.plot, self.beta, where, self.run_across, "optimum")

@@ -1,20 +1,6 @@
-"""Reading a lesson's marks as they stand at the end of a beat."""
+"""Reading a bowl's marks back as points of its floor."""
 
 import numpy as np
-from rehearsal import rehearse
-
-
-def after(lesson, beat, data=None, settings=None):
-    """The lesson itself, stopped after a beat, and the recording of that beat."""
-    scenes = []
-
-    class Kept(lesson):
-        def setup(self):
-            super().setup()
-            scenes.append(self)
-
-    recording = rehearse(Kept, data, settings, beats=[beat])
-    return scenes[0], recording
 
 
 def on_map(bowl, screen):

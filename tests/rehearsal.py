@@ -75,7 +75,8 @@ def faults(still, smallest=SMALLEST_UNSCRIPTED):
             found.append(f"{words!r} is too small")
         if not frame.contains(text.ink) or (layer.clip and not layer.clip.contains(text.ink)):
             found.append(f"{words!r} is cut off")
-        if len(words) > 64 and words.endswith("…"):
+        # A column's name may be cut to 60 characters, and an equation may end in one.
+        if len(words) > 64 and words.endswith("…") and "=" not in words:
             found.append(f"{words!r} is too long for its box")
     for (layer, one), (other_layer, other) in itertools.combinations(texts, 2):
         is_morphing = layer is other_layer and min(one.opacity, other.opacity) < 1

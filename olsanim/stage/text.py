@@ -51,9 +51,8 @@ def paragraph(
 
 def pages(markup: str, theme: Theme, box: Box, size: float) -> list[str]:
     """Text in as many parts as it takes for each to fit a box. It parts at a sentence's end where it can."""
-    _, fitted = _fit_lines(markup, theme.font, theme.scaled(size), _room(box), "center")
     places = spaces(markup)
-    if fitted >= theme.scaled(size) or not places:
+    if not places or _lines_that_fit(markup, theme.font, theme.scaled(size), _room(box), "center"):
         return [markup]
 
     def awkwardness(space: int) -> float:
@@ -89,32 +88,47 @@ def _fit_line(markup: str, font: str, sizes: tuple[float, float], room: float) -
     return line, max(smallest, min(size, room * EM / max(line.width, 1)))
 
 
+def _lines_that_fit(markup: str, font: str, size: float, box: tuple[int, int], align: str) -> Typeset | None:
+    """The text wrapped to a box at this size, or None if it does not fit."""
+    width, height = (side * EM / size for side in box)
+    lines = typeset(markup, font, None, align)
+    if lines.width > width:
+        # Wrapping costs a call to Typst, which is spared where even full lines would be too many.
+        if "\n" not in markup and math.ceil(0.95 * lines.width / width) * EM > height:
+            return None
+        lines = typeset(markup, font, width, align)
+    # A tall formula reaches out of its line box, which is what gets centred.
+    overshoot = max(0, -lines.ink.top - 8, lines.ink.bottom - lines.height - 8)
+    fits = lines.height + 2 * overshoot <= height + 1e-6 and lines.ink.width <= width + _OVERHANG
+    return lines if fits else None
+
+
 @lru_cache(maxsize=1024)
 def _fit_lines(
     markup: str, font: str, size: float, box: tuple[int, int], align: str
 ) -> tuple[Typeset, float]:
-    width, height = box
-    natural = typeset(markup, font, None, align)
-    while True:
-        room = width * EM / size
-        lines = natural if natural.width <= room else typeset(markup, font, room, align)
-        # A tall formula reaches out of its line box, which is what gets centred.
-        overshoot = max(0, -lines.ink.top - 8, lines.ink.bottom - lines.height - 8)
-        fits = (lines.height + 2 * overshoot) * size / EM <= height and lines.ink.width <= room + _OVERHANG
-        if fits or size <= _SMALLEST_LEGIBLE:
-            break
+    while (lines := _lines_that_fit(markup, font, size, box, align)) is None and size > _SMALLEST_LEGIBLE:
         size = max(_SMALLEST_LEGIBLE, size - 2)
-    if lines is not natural:
-        by_clause = [typeset(broken, font, room, align) for broken in clause_breaks(markup)]
-        by_clause = [tried for tried in by_clause if tried.height <= lines.height + 1]
-        if by_clause:
-            return min(by_clause, key=lambda tried: tried.ink.width), size
-        even = natural.width / math.ceil(natural.width / room)
-        for narrower in (even * 1.06, even * 1.15, even * 1.3):
-            tried = typeset(markup, font, min(narrower, room), align)
-            if tried.height <= lines.height and tried.ink.width <= narrower:
-                return tried, size
-    return lines, size
+    room = box[0] * EM / size
+    natural = typeset(markup, font, None, align)
+    if natural.width <= room:
+        return natural, size
+    return _evenly_broken(markup, font, room, align, lines or typeset(markup, font, room, align)), size
+
+
+def _evenly_broken(markup: str, font: str, room: float, align: str, filled: Typeset) -> Typeset:
+    """No more lines than `filled` has, parted at the end of a clause or else made of even length."""
+    by_clause = [typeset(broken, font, room, align) for broken in clause_breaks(markup)]
+    by_clause = [tried for tried in by_clause if tried.height <= filled.height + 1]
+    if by_clause:
+        return min(by_clause, key=lambda tried: tried.ink.width)
+    length = typeset(markup, font, None, align).width
+    even = length / math.ceil(length / room)
+    for narrower in (even * 1.08, even * 1.25):
+        tried = typeset(markup, font, min(narrower, room), align)
+        if tried.height <= filled.height and tried.ink.width <= narrower:
+            return tried
+    return filled
 
 
 class _Change(NamedTuple):

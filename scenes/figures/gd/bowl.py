@@ -90,11 +90,15 @@ class RescalableBowl(BowlView):
         return self.slice().project(self.change().from_original(beta))
 
     def near_the_start(self, across: float, up: float) -> Floats:
-        """The start, moved by these shares of the map's width and height towards the minimum."""
-        towards = np.copysign(
-            self.whole().size, self.first_slice.bowl.optimum - self.first_slice.project(self._start)
+        """The start, moved downhill along each axis. A move of 1 is the bowl's half-width in that direction."""
+        bowl = self.first_slice.bowl
+        start = self.first_slice.project(self._start)
+        half_widths = np.sqrt(2 * self.rim() / np.diag(bowl.hessian))
+        moved = start - np.copysign(half_widths, bowl.gradient(start)) * (across, up)
+        window = Window.around(bowl.contours(self.rim()), pad=0)
+        return np.asarray(
+            self._start + (np.clip(moved, window.low, window.high) - start) @ self.first_slice.axes
         )
-        return np.asarray(self._start + (towards * (across, up)) @ self.first_slice.axes)
 
     def route(
         self, path: Floats, step: Callable[[], float], colour: Colour = "fit", *, lifted: bool = False

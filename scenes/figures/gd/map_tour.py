@@ -18,8 +18,8 @@ class MapTour:
         self._beta = beta
         self._here = bowl.near_the_start(0, 0)
         self.ghosts: list[Mark] = []
-        self.sideways = in_turn(self._move(0.55, 0), self._move(0.3, 0))
-        self.upwards = in_turn(self._move(0.3, -0.2), self._move(0.3, 0.25))
+        self.sideways = in_turn(self._move(1.1, 0), self._move(0.55, 0))
+        self.upwards = in_turn(self._move(0.55, 0.6), self._move(0.55, -0.3))
 
     def _move(self, across: float, up: float) -> Tween:
         bowl = self._bowl
