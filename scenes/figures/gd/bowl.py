@@ -90,7 +90,7 @@ class RescalableBowl(BowlView):
         return self.slice().project(self.change().from_original(beta))
 
     def near_the_start(self, across: float, up: float) -> Floats:
-        """The start, moved downhill along each axis. A move of 1 is the bowl's half-width in that direction."""
+        """The start, moved downhill along each axis. A move of 1 is the half-width of the bowl."""
         bowl = self.first_slice.bowl
         start = self.first_slice.project(self._start)
         half_widths = np.sqrt(2 * self.rim() / np.diag(bowl.hessian))
