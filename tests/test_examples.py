@@ -26,5 +26,5 @@ def test_the_notebook_runs_and_shows_its_films(tmp_path):
 def test_every_entry_of_the_course_plays(tmp_path, monkeypatch):
     monkeypatch.chdir(EXAMPLES)
     for entry in read_course(Path("course.toml")).entries:
-        options = {"theme": entry.theme, "settings": entry.settings or {}, "quality": "l"}
+        options = {"theme": entry.options.get("theme"), "settings": entry.settings or {}, "quality": "l"}
         assert render(entry.lesson, Dataset.load(entry.table), tmp_path / "a.png", **options).manifest.beats

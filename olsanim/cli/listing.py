@@ -20,6 +20,8 @@ def list_lessons(names: tuple[str, ...]) -> None:
         with page.indentation():
             page.write_text(plain(lesson.summary()))
             page.write_text(f"Beats: {', '.join(lesson.beat_names())}")
+            if lesson.panel_names:
+                page.write_text(f"Panels: {', '.join(lesson.panel_names)}")
             if settings := lesson.settings():
                 page.write_text("Settings, for --set:")
                 with page.indentation():

@@ -62,7 +62,7 @@ class Job:
 
     def fingerprint(self) -> str:
         """Changes with anything that could change the film: the entry, its files, or olsanim itself."""
-        content = msgspec.msgpack.encode([replace(self.entry, title=None), self.files], order="deterministic")
+        content = msgspec.msgpack.encode([self.entry, self.files], order="deterministic")
         return hashlib.sha256(_own_source() + content).hexdigest()
 
 

@@ -23,7 +23,8 @@ TITLE_ONLY = 5
 def write_slides(path: Path, film: Path, manifest: Manifest, stills: Sequence[Still]) -> None:
     # 854 × 480 is 16:9 to the nearest pixel, and the slide should match other 16:9 slides exactly.
     shape = Fraction(manifest.width, manifest.height).limit_denominator(16)
-    size = Emu(round(SHORT_SIDE * max(shape, 1))), Emu(round(SHORT_SIDE / min(shape, 1)))
+    scale = SHORT_SIDE / min(shape.numerator, shape.denominator)
+    size = Emu(round(shape.numerator * scale)), Emu(round(shape.denominator * scale))
     deck = new_deck(_printable(manifest.title), *size)
     with TemporaryDirectory(dir=path.parent) as folder:
         clips = {Path(folder, f"{number}.mp4"): beat for number, beat in enumerate(manifest.beats)}

@@ -71,8 +71,8 @@ class AlphaPicture:
 
     def __init__(self, width: int, height: int, pixel_format: str) -> None:
         self._rgba = np.zeros((height, width, 4), np.uint8)
-        self._reformat = partial(VideoReformatter().reformat, format=pixel_format, **ONE_THREAD)
-        self._is_yuv = pixel_format.startswith("yuv")
+        self._reformatter = VideoReformatter()
+        self._pixel_format = pixel_format
 
     def update(self, pixels: Pixels, changed: Sequence[Patch]) -> None:
         for left, top, right, bottom in changed:
@@ -82,9 +82,15 @@ class AlphaPicture:
         return partial(self._convert, av.VideoFrame.from_numpy_buffer(self._rgba.copy(), "rgba")), 1
 
     def _convert(self, frame: av.VideoFrame) -> av.VideoFrame:
-        if not self._is_yuv:
-            return self._reformat(frame)
-        converted = self._reformat(frame, dst_colorspace=Colorspace.ITU709, dst_color_range=ColorRange.MPEG)
+        if not self._pixel_format.startswith("yuv"):
+            return self._reformatter.reformat(frame, format=self._pixel_format, **ONE_THREAD)
+        converted = self._reformatter.reformat(
+            frame,
+            format=self._pixel_format,
+            dst_colorspace=Colorspace.ITU709,
+            dst_color_range=ColorRange.MPEG,
+            **ONE_THREAD,
+        )
         # ProRes records each frame's own matrix, which PyAV leaves unset before version 17.
         converted.colorspace = Colorspace.ITU709
         return converted

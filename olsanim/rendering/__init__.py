@@ -44,6 +44,6 @@ def sheet(
 
 
 def _reported(rendered: Rendered) -> Rendered:
-    if rendered.left_out:
-        print(rendered.left_out, file=sys.stderr)
+    for remark in filter(None, (rendered.left_out, rendered.note)):
+        print(remark, file=sys.stderr)
     return rendered

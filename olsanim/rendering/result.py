@@ -24,7 +24,7 @@ def address_of(path: PurePath) -> str:
 
 @dataclass(frozen=True)
 class Rendered:
-    """A finished file. `note` says what was done to meet a size limit, if anything was."""
+    """A finished file. `note` says what was done to meet a size limit, and has a bare figure's footnotes."""
 
     path: Path
     manifest: Manifest = field(repr=False)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from olsanim.errors import UserError
 from olsanim.output.files import require_not_an_input, whole_or_nothing
-from olsanim.output.manifest import Manifest
+from olsanim.output.manifest import Beat, Manifest, notes_of
 from olsanim.output.sidecars import write_sidecars
 from olsanim.rendering.exports import EXPORTS
 from olsanim.rendering.formats import Format
@@ -47,8 +47,16 @@ def write_output(job: RenderJob, path: Path, kind: Format) -> Rendered:
         if kind.has_sidecars:
             write_sidecars(drafts, path, recording.manifest)
     job.keep(path, size, recording)
-    alt = _alt_text(job, recording.manifest, kind)
-    return Rendered(path, recording.manifest, alt, note, is_transparent=options.transparent)
+    beats = _beats_shown(recording.manifest, kind, options.at)
+    # A bare figure has no small print, so its footnotes go wherever it does.
+    footnotes = notes_of(beats) if recording.lesson.render_settings.bare else ""
+    return Rendered(
+        path,
+        recording.manifest,
+        alt=_joined(_description(recording.manifest, beats), footnotes),
+        note=_joined(note, footnotes),
+        is_transparent=options.transparent,
+    )
 
 
 def _next_size(sizes: Sequence[FrameSize], tried: FrameSize, share: float) -> FrameSize:
@@ -60,13 +68,18 @@ def _next_size(sizes: Sequence[FrameSize], tried: FrameSize, share: float) -> Fr
     return next(hopeful, sizes[-1])
 
 
-def _alt_text(job: RenderJob, manifest: Manifest, kind: Format) -> str:
-    """The lesson's summary, or for a part of it, what that part says."""
-    options = job.options
-    beats = manifest.beats
-    if kind.is_one_frame and beats:
-        beats = (
-            next((beat for beat in beats if options.at is not None and options.at < beat.end), beats[-1]),
-        )
-    said = " ".join(beat.caption for beat in beats) if len(beats) == 1 else ""
-    return " ".join(": ".join(filter(None, (manifest.title, said or manifest.summary))).split())
+def _beats_shown(manifest: Manifest, kind: Format, at: float | None) -> Sequence[Beat]:
+    if not kind.is_one_frame:
+        return manifest.beats
+    unfinished = [beat for beat in manifest.beats if at is not None and at < beat.end]
+    return unfinished[:1] or manifest.beats[-1:]
+
+
+def _description(manifest: Manifest, beats: Sequence[Beat]) -> str:
+    """The lesson's summary, or for one beat of it, what that beat says."""
+    said = beats[0].caption if len(beats) == 1 else ""
+    return ": ".join(filter(None, (manifest.title, said or manifest.summary)))
+
+
+def _joined(*sentences: str) -> str:
+    return " ".join(" ".join(sentences).split())

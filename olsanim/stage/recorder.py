@@ -101,12 +101,12 @@ class FrameRecorder:
     subcaptions: list[Cue] = field(default_factory=list)
     edit: Edit = field(default_factory=Edit)
     inputs: list[str] = field(default_factory=list)
+    footnote: str = ""
     _beats: list[Beat] = field(default_factory=list)
     _cues: list[Cue] = field(default_factory=list)
     _beat: str = "lesson"
     _beat_title: str = ""
     _caption: str = ""
-    _note: str = ""
     _canvas: Canvas | None = None
     _before_restart: Pixels | None = None  # a play's first frame is painted whole, even in a hold
 
@@ -148,8 +148,8 @@ class FrameRecorder:
         if not self._beats or self._beats[-1].name != self._beat:
             self._beats.append(Beat(self._beat, start, start, "", self._beat_title))
         notes = self._beats[-1].notes
-        if self._note and self._note not in notes:
-            notes = (*notes, self._note)
+        if self.footnote and self.footnote not in notes:
+            notes = (*notes, self.footnote)
         beat = self._beats[-1] = replace(self._beats[-1], end=self.time, notes=notes)
         last = self._cues[-1] if self._cues else None
         if last and last.text == self._caption and last.end == start:
@@ -183,7 +183,7 @@ class FrameRecorder:
         self._caption = caption
 
     def note(self, footnote: str) -> None:
-        self._note = footnote
+        self.footnote = footnote
 
     def still(self, layers: Sequence[Layer]) -> Still:
         return Still(self._beat, self.time, (self.frame.width, self.frame.height), self.background, layers)

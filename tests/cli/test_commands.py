@@ -61,7 +61,7 @@ def test_options_reach_the_lesson(tmp_path):
 def test_list_names_every_lesson_beat_and_setting():
     listing = invoke("list").stdout
     for name, lesson in all_lessons().items():
-        for word in (f"{name}: ", *lesson.beat_names(), *lesson.settings()):
+        for word in (f"{name}: ", *lesson.beat_names(), *lesson.panel_names, *lesson.settings()):
             assert word in listing
     assert not re.search("[\ufdd0-\ufdef]", listing)
 

@@ -92,11 +92,12 @@ def test_the_page_has_working_chapters_and_downloads(built):
 
 def test_only_what_changed_is_rendered_again(built, tmp_path):
     shutil.copytree(built[0].parent, tmp_path / "course")
-    course = write_course(tmp_path, HEAD + ADA + 'downloads = ["pptx", "gif"]\ntitle = "Renamed"')
+    course = write_course(tmp_path, HEAD + ADA + 'downloads = ["pptx", "gif"]')
     assert "ada: up to date. Left out row 6 " in build(course).stderr
-    assert "Renamed" in (tmp_path / "course/site/index.html").read_text()
     (tmp_path / "course/site/ada/notes.txt").touch()
-    assert "ada: built" in build(write_course(tmp_path, HEAD + ADA)).stderr
+    assert "ada: built" in build(write_course(tmp_path, HEAD + ADA + 'title = "Renamed"')).stderr
+    assert json.loads((tmp_path / "course/site/ada/ada.json").read_bytes())["title"] == "Renamed"
+    assert "Renamed" in (tmp_path / "course/site/index.html").read_text(encoding="utf-8")
     left = {path.name for path in tmp_path.glob("course/site/ada/*")}
     assert "notes.txt" in left
     assert "ada.pptx" not in left

@@ -10,7 +10,7 @@ import pytest
 from markdown_it import MarkdownIt
 from PIL import Image
 from tiny_lesson import Tiny
-from viewers import HOSTILE_Y, RESTING_PLACES, loop_frames, program, red_centre, video_frames
+from viewers import HOSTILE_Y, RESTING_PLACES, loop_frames, program, red_centre, under_manim, video_frames
 
 from olsanim import Theme, UserError, render, sheet
 from olsanim.output.film import open_film
@@ -142,6 +142,28 @@ def test_rows_that_were_left_out_are_reported(tmp_path, capsys):
     assert capsys.readouterr().err.strip() == rendered.left_out
     assert "<p>Left out row 3 " in rendered._repr_html_()
     assert render(Tiny, None, tmp_path / "a.png", quality="l").left_out == capsys.readouterr().err == ""
+
+
+def test_a_bare_figures_footnotes_are_printed_and_join_its_alt_text(tmp_path, capsys):
+    class Noted(Tiny):
+        def right(self):
+            self.note("Scaled.")
+            super().right()
+
+        def back(self):
+            self.note("Simulated.")
+            super().back()
+
+    film = render(Noted, None, tmp_path / "a.gif", quality="l", bare=True)
+    assert film.note == capsys.readouterr().err.strip() == "Scaled. Simulated."
+    assert film.alt.endswith(". Scaled. Simulated.")
+    assert render(Noted, None, tmp_path / "a.png", quality="l", bare=True, at=0.2).note == "Scaled."
+    assert render(Noted, None, tmp_path / "a.png", quality="l").note == ""
+    Noted.bare = True
+    for kind, notes in (("mp4", "Scaled. Simulated."), ("png", "Simulated.")):
+        capsys.readouterr()
+        under_manim(Noted, tmp_path, format=kind)
+        assert capsys.readouterr().err.strip() == notes
 
 
 def test_the_embed_line_keeps_names_as_text(tmp_path, monkeypatch, hostile):

@@ -154,11 +154,14 @@ def test_an_unwritable_place_is_the_users_to_mend(tmp_path):
         render(Brief, None, "folder.mp4")
 
 
-@pytest.mark.parametrize("output", ["in.png", "link.png"])
+@pytest.mark.parametrize("output", ["in.png", "hard.png", "link.png"])
 @pytest.mark.parametrize("read", [str, Dataset.read])
 def test_the_table_is_never_the_output(tmp_path, output, read):
     (tmp_path / "in.png").write_text(TABLE)
+    (tmp_path / "hard.png").hardlink_to("in.png")
     if output == "link.png":
+        if sys.platform == "win32":
+            pytest.skip("a symbolic link needs a privilege on Windows")
         (tmp_path / output).symlink_to("in.png")
     with pytest.raises(UserError, match="made from"):
         render(Brief, read("in.png"), output)

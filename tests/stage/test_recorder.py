@@ -8,15 +8,15 @@ from olsanim.stage.kit import Lesson, beat
 class Noted(Lesson):
     @beat
     def one(self):
-        self.recorder.note("Never filmed.")
-        self.recorder.note("Sampled.")
+        self.note("Never filmed.")
+        self.note("Sampled.")
         self.wait(1)
-        self.recorder.note("Sampled. Scaled by 2.5.")
+        self.note("Sampled. Scaled by 2.5.")
 
     @beat
     def two(self):
         self.wait(1)
-        self.recorder.note("")
+        self.note("")
 
     @beat
     def three(self):

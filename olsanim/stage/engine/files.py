@@ -1,6 +1,7 @@
 """Under `manim render`, Manim's plan names the files that we write."""
 
 import json
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -20,7 +21,7 @@ from olsanim.options import Progress
 from olsanim.output.clips import cut_clips
 from olsanim.output.files import Drafts, require_not_an_input, whole_or_nothing
 from olsanim.output.film import open_film
-from olsanim.output.manifest import Cue, Manifest
+from olsanim.output.manifest import Cue, Manifest, notes_of
 from olsanim.output.sidecars import require_room_for_sidecars, write_sidecars
 from olsanim.output.sink import Patch, Pixels
 from olsanim.output.sound import Sound
@@ -100,6 +101,11 @@ def play_into_files(
         Scene.render(scene)
         _write_last_frame(renderer, path)
     writer.print_file_ready_message(path)
+    # A bare figure has no small print. For a last frame alone, no beat was filmed.
+    if renderer.recorder.settings.bare and (
+        notes := notes_of(manifest().beats) or renderer.recorder.footnote
+    ):
+        print(notes, file=sys.stderr)
     if (preview := preview or asked.open_after_render) or asked.show_in_file_browser:
         open_media_file(writer, preview=preview, show_in_file_browser=asked.show_in_file_browser)
 
