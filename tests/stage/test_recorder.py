@@ -41,3 +41,7 @@ def test_speed_shortens_each_play_and_time_stays_the_films():
 
     recording = rehearse(Quick)
     assert (recording.manifest.frames, recording.lesson.time) == (15, pytest.approx(1.5))
+
+
+def test_a_hold_leaves_nothing_in_the_scene():
+    assert rehearse(Noted).lesson.mobjects == []

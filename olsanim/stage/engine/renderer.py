@@ -76,6 +76,9 @@ class Renderer(CairoRenderer):
         for animation in scene.animations or ():
             animation.finish()
             animation.clean_up_from_scene(scene)
+            if isinstance(animation, Wait):
+                # Manim leaves its empty mobject in the scene, where hundreds would slow every later play.
+                scene.remove(animation.mobject)
         scene.update_mobjects(0)
         self.num_plays += 1
         # Manim would drop a sound that is added next. The edit decides how much of it is heard.
