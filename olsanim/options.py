@@ -107,6 +107,12 @@ class Presentation:
     )
     bare: bool | None = option("Only the figure: no title, formula, readouts or caption.", kind=bool)
     panel: str | None = option("Only this panel of the figure. `olsanim list` names them.", metavar="NAME")
+    narrate: bool | None = option("Speak the captions, which then leave the picture.", kind=bool)
+    voice: str | None = option(
+        "Narrate with this Piper voice, or with a folder of your own recordings, one a beat.",
+        metavar="NAME|FILE|FOLDER",
+        names_a_file=True,
+    )
 
     def __post_init__(self) -> None:
         for name, declared in declared_options(type(self)).items():
@@ -115,6 +121,14 @@ class Presentation:
                 value = os.fspath(value)
             if value is not None:
                 vars(self)[name] = declared.checked(name, value)
+
+    @property
+    def is_narrated(self) -> bool:
+        return self.voice is not None if self.narrate is None else self.narrate
+
+    @property
+    def draws_captions(self) -> bool:
+        return not self.is_narrated if self.captions is None else self.captions
 
     def presentation(self) -> dict[str, Any]:
         """The options of this class, without any that a subclass adds."""
@@ -125,5 +139,7 @@ class Presentation:
         given = {name for name, value in self.presentation().items() if value not in (None, ())}
         if given & {"beats", "cut"}:
             given |= {"beats", "cut"}
+        if "voice" in given:
+            given.add("narrate")
         defaults = {name: default_of(name) for name in self.presentation() if name not in given}
         return replace(self, **{name: value for name, value in defaults.items() if value is not None})

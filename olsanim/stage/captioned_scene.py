@@ -37,7 +37,8 @@ class CaptionedScene(Scene):
 
     def tell(self, key: str, /, **values: object) -> None:
         """Caption what plays next with a sentence from this beat's part of the script."""
-        self._caption(self._script.text(f"{self._beat}.{key}", **values), timing.study_time)
+        key = f"{self._beat}.{key}"
+        self._caption(self._script.text(key, **values), timing.study_time, self._script.spoken(key, **values))
         self._time_follows_words = True
 
     def conclude(self, key: str, /, *emphasis: Tween, **values: object) -> None:
@@ -54,9 +55,9 @@ class CaptionedScene(Scene):
         self.tell(key, **values)
         self._read_by += timing.THINKING_TIME / self.renderer.speed
 
-    def say(self, caption: str) -> None:
+    def say(self, caption: str, *, spoken: str | None = None) -> None:
         """Once the last caption has been read, bring in this one. It appears during what plays next."""
-        self._caption(caption, timing.subtitle_time)
+        self._caption(caption, timing.subtitle_time, spoken)
         self._time_follows_words = False
 
     def finish_reading(self) -> None:
@@ -64,7 +65,8 @@ class CaptionedScene(Scene):
         self._hold_for_reading()
         self._caption_is_spent = self._time_follows_words
 
-    def _caption(self, caption: str, time_to_read: Callable[[str], float]) -> None:
+    def _caption(self, caption: str, time_to_read: Callable[[str], float], spoken: str | None) -> None:
+        """`spoken` is for a narrator to say, where that is not the caption itself."""
         for page in self.margins.caption_pages(caption):
             self._hold_for_reading()
             self._change_caption(page)

@@ -23,7 +23,13 @@ class Layout:
 
     @classmethod
     def of(
-        cls, pixel_width: int, pixel_height: int, text_scale: float = 1.0, *, bare: bool = False
+        cls,
+        pixel_width: int,
+        pixel_height: int,
+        text_scale: float = 1.0,
+        *,
+        bare: bool = False,
+        captions: bool = True,
     ) -> "Layout":
         scale = SHORT_SIDE / min(pixel_width, pixel_height)
         frame = Box(0, 0, pixel_width * scale, pixel_height * scale)
@@ -53,7 +59,8 @@ class Layout:
         note = page.bottom_strip(lines(1 if is_wide else 2, TextSize.SMALL))
         caption = page._replace(bottom=note.top - 4).bottom_strip(lines(3 if is_tall else 2, TextSize.BODY))
         gap = 28 if is_tall else 12
-        body = page._replace(top=max(formula.bottom, readouts.bottom) + gap, bottom=caption.top - gap)
+        below = caption if captions else note
+        body = page._replace(top=max(formula.bottom, readouts.bottom) + gap, bottom=below.top - gap)
         if bare:
             body = frame.inset(32)
         return cls(frame, title, formula, readouts, body, caption, note)

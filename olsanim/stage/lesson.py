@@ -18,7 +18,6 @@ from olsanim.options import Progress
 from olsanim.output.manifest import Manifest
 from olsanim.output.summary import fit_json
 from olsanim.stage.beats import SHORT_CUT, Beat, Replacements, chosen_beats, original_beats
-from olsanim.stage.captioned_scene import CaptionedScene
 from olsanim.stage.dissolve import frame_over
 from olsanim.stage.engine.files import exiting_on_mistakes, play_into_files, progress_bar
 from olsanim.stage.engine.mobjects import drawn_in_ink
@@ -27,6 +26,7 @@ from olsanim.stage.layout import Layout
 from olsanim.stage.margins import Margins
 from olsanim.stage.marks import Group, Mark, hide, show
 from olsanim.stage.markup import plain, short_name
+from olsanim.stage.narration.scene import NarratedScene
 from olsanim.stage.overrides import formula_is_pinned, labelled, own_data
 from olsanim.stage.panel import Panel
 from olsanim.stage.readouts import Readout
@@ -45,7 +45,7 @@ ROWS_DRAWN = 1000
 _LONGEST_LABEL = 60
 
 
-class Lesson(CaptionedScene):
+class Lesson(NarratedScene):
     """Make the panels in `setup`, and tell the story in `@beat` methods."""
 
     title: ClassVar[str] = ""
@@ -80,10 +80,12 @@ class Lesson(CaptionedScene):
         theme = load_theme(given.theme or on_manims_background(load_theme(asked.theme)))
         self.theme = replace(theme, text_scale=asked.text_scale or theme.text_scale)
         self.script = Script(self.script_name, asked.notation)
-        self.layout = Layout.of(asked.width, asked.height, self.theme.text_scale, bare=self.is_bare)
+        self.layout = Layout.of(
+            asked.width, asked.height, self.theme.text_scale, bare=self.is_bare, captions=asked.draws_captions
+        )
         self._root = Group(self.theme, self.script).shown()
         self.stage = Group(self._root).shown()
-        margins = Margins(self._root, self.layout, captions=asked.captions is not False)
+        margins = Margins(self._root, self.layout, captions=asked.draws_captions)
         margins.opacity.set(float(not self.is_bare))
         recorder = FrameRecorder(
             asked, self.layout.frame, self.theme.rgba("background", config.background_opacity)
@@ -153,6 +155,10 @@ class Lesson(CaptionedScene):
         self.renderer.speed = asked.speed or 1.0
         self.margins.title.become(self._title()).finish()
         self.margins.formula.become(self.formula).finish()
+        self._prepare_narration(self.data, self._understudy)
+
+    def _understudy(self, settings: RenderSettings) -> "Lesson":
+        return type(self)(data=self._asked_data, settings=self._asked_settings, render_settings=settings)
 
     def _prepare_data(self) -> None:
         given = self._asked_data or own_data(self, self.recorder.inputs)
@@ -266,6 +272,7 @@ class Lesson(CaptionedScene):
         self.meanwhile(hide(self._frame_over(layers).shown()))
 
     def tear_down(self) -> None:
+        self._finish_speaking()
         # A lesson with its own `construct`, as in plain Manim, is one beat.
         if not self._chosen:
             self.finish_reading()

@@ -17,6 +17,9 @@ from olsanim.stage.geometry import Box
 from olsanim.stage.shapes import Context, Layer, TextShape, clip_to, image_surface
 from olsanim.stage.theme import RGBA
 
+# The one beat of a lesson that has its own `construct`.
+WHOLE_LESSON = "lesson"
+
 
 @dataclass(frozen=True)
 class RenderSettings(Presentation):
@@ -104,7 +107,7 @@ class FrameRecorder:
     footnote: str = ""
     _beats: list[Beat] = field(default_factory=list)
     _cues: list[Cue] = field(default_factory=list)
-    _beat: str = "lesson"
+    _beat: str = WHOLE_LESSON
     _beat_title: str = ""
     _caption: str = ""
     _canvas: Canvas | None = None

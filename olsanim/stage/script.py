@@ -56,6 +56,7 @@ class Script:
 
     def __init__(self, name: str = "", notation: str | None = None) -> None:
         self.name = name
+        self.language = _LANGUAGE
         self.entries: dict[str, Entry] = dict(built_in(COMMON))
         if name:
             self.entries.update(built_in(name))
@@ -104,6 +105,18 @@ class Script:
         markup = self._filled(forms.get(form, forms["other"]), values, value_of)
         self.used.setdefault(key, markup)
         return markup
+
+    def spoken(self, key: str, /, **values: object) -> str | None:
+        """A sentence as it is to be said, if the script has that. Rewording it makes ours stale."""
+        shown = self.resolve(key)
+        spoken = f"{shown}_spoken"
+        if spoken in self.reworded:
+            return self.text(spoken, **values)
+        if shown in self.reworded:
+            return None
+        if f"{key}_spoken" in self.reworded:
+            return self.text(f"{key}_spoken", **values)
+        return self.text(spoken, **values) if spoken in self else None
 
     def samples(self, key: str) -> list[str]:
         """Each form of a sentence, with a stand-in for the values that only the lesson knows."""

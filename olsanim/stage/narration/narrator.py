@@ -2,12 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from pathlib import Path
 
-from olsanim.errors import UserError
-from olsanim.stage.narration.recordings import Recordings
-from olsanim.stage.narration.spoken import Diction
-from olsanim.stage.narration.synthesis import Synthesiser
 from olsanim.stage.narration.voice import Delivery, Motion, Passage, Voice
 from olsanim.stage.timing import STRETCH_LIMITS
 
@@ -25,30 +20,15 @@ class Narrator:
     """
 
     def __init__(
-        self, diction: Diction, voice: Voice | None = None, rehearsed: Sequence[Passage] = ()
+        self, spoken: Callable[[str], str], voice: Voice | None = None, rehearsed: Sequence[Passage] = ()
     ) -> None:
-        self.diction = diction
+        self._spoken = spoken
         self.voice = voice
         self.passages: list[Passage] = []
         self.delivery: Delivery | None = None
         self._rehearsed = {(passage.beat, passage.place): passage.motions for passage in rehearsed}
         self._counts: Counter[str] = Counter()
         self._is_speaking = False
-
-    @classmethod
-    def prepared(
-        cls,
-        voice_name: str | None,
-        speed: float | None,
-        diction: Diction,
-        rehearse: Callable[["Narrator"], None],
-    ) -> "Narrator":
-        """With the voice found, and every sentence ready. `rehearse` plays the lesson with no pictures."""
-        voice = _open_voice(voice_name, speed, diction)
-        listener = cls(diction)
-        rehearse(listener)
-        voice.prepare(listener.passages)
-        return cls(diction, voice, listener.passages)
 
     @property
     def keeps_own_time(self) -> bool:
@@ -58,7 +38,7 @@ class Narrator:
         return beat in self._counts
 
     def begin_passage(self, beat: str, markup: str, now: float, speed: float) -> Delivery | None:
-        words = self.diction.spoken(markup)
+        words = self._spoken(markup)
         passage = Passage(beat, self._counts[beat], words if any(map(str.isalnum, words)) else "", speed)
         self._counts[beat] += 1
         self.passages.append(passage)
@@ -91,11 +71,3 @@ def _stretch_of_first(motions: Sequence[Motion], seconds: float) -> float:
     if seconds < whole or not elastic:
         return min(seconds / whole, LONGEST)
     return min(1 + (seconds - whole) / elastic, LONGEST_IF_ELASTIC) if motions[0].is_elastic else 1.0
-
-
-def _open_voice(name: str | None, speed: float | None, diction: Diction) -> Voice:
-    if not name or not (folder := Path(name).expanduser()).is_dir():
-        return Synthesiser(name, diction.vocabulary)
-    if speed not in (None, 1):
-        raise UserError("Your recordings set the pace, so --speed cannot change it. Leave out --speed.")
-    return Recordings(folder)
