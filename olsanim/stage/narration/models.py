@@ -10,24 +10,19 @@ from tqdm import tqdm
 from olsanim.errors import UserError
 from olsanim.output.files import whole_or_nothing
 from olsanim.stage.narration.cache import cache_folder
+from olsanim.stage.narration.voice import MODEL_ENDING, files_of
 
 REPOSITORY = "rhasspy/piper-voices"
-MODEL_ENDING = ".onnx"
-CONFIG_ENDING = ".json"  # it follows the model's whole name
 
 _NAME = re.compile(r"(?P<locale>(?P<language>[a-z]{2,3})_[A-Z]{2})-(?P<speaker>\w+)-(?P<quality>\w+)")
 _SHA256 = re.compile("[0-9a-f]{64}")
-
-
-def config_of(model: Path) -> Path:
-    return model.with_name(model.name + CONFIG_ENDING)
 
 
 def find_model(voice: str, example: str) -> Path:
     """The model of a voice that is given by its file or by its name."""
     path = Path(voice).expanduser()
     if path.suffix.lower() == MODEL_ENDING:
-        for file in (path, config_of(path)):
+        for file in files_of(path):
             if not file.is_file():
                 raise UserError(
                     f"There is no file {file}. A Piper voice is a model with its settings beside it."
@@ -40,7 +35,7 @@ def find_model(voice: str, example: str) -> Path:
             f"its {MODEL_ENDING} file, or a folder of recordings."
         )
     model = cache_folder() / "voices" / (voice + MODEL_ENDING)
-    if not (model.is_file() and config_of(model).is_file()):
+    if not all(file.is_file() for file in files_of(model)):
         _download(voice, "/".join(name.group("language", "locale", "speaker", "quality")), model)
     return model
 
@@ -51,7 +46,7 @@ def _download(voice: str, remote_folder: str, model: Path) -> None:
     from huggingface_hub.errors import RemoteEntryNotFoundError
 
     with whole_or_nothing() as drafts:
-        wanted = {f"{remote_folder}/{file.name}": drafts.of(file) for file in (model, config_of(model))}
+        wanted = {f"{remote_folder}/{file.name}": drafts.of(file) for file in files_of(model)}
         try:
             listed = {
                 name: get_hf_file_metadata(hf_hub_url(REPOSITORY, name), token=False) for name in wanted

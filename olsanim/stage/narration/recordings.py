@@ -11,9 +11,16 @@ from olsanim.errors import UserError
 from olsanim.output.sound import SAMPLE_RATE, Sound
 from olsanim.stage.narration.mastering import Speech, loudness, mastered, utterance_of
 from olsanim.stage.narration.pauses import sentence_starts
-from olsanim.stage.narration.voice import LEAD, TAIL, Delivery, Passage, Utterance
+from olsanim.stage.narration.voice import (
+    LEAD,
+    RECORDING_ENDINGS,
+    TAIL,
+    Delivery,
+    Passage,
+    Utterance,
+    files_of,
+)
 
-ENDINGS = (".wav", ".mp3", ".m4a")
 LONGEST_MINUTES = 10
 
 
@@ -33,7 +40,7 @@ class Recordings:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         try:
-            self._found = sorted(file for file in folder.iterdir() if file.suffix.lower() in ENDINGS)
+            self._found = files_of(folder)
         except OSError as error:
             raise UserError(f"Cannot read {folder}: {error.strerror}.") from error
         self.files = [str(file) for file in self._found]
@@ -44,9 +51,10 @@ class Recordings:
         beats = list(dict.fromkeys(passage.beat for passage in passages))
         files = {beat: self._file_of(beat) for beat in beats}
         if missing := [beat for beat in beats if not files[beat]]:
+            names = ", ".join(missing[0] + ending for ending in RECORDING_ENDINGS)
             raise UserError(
-                f"{self._folder} has no recording for {', '.join(missing)}. Name each after its beat, as in "
-                f"{missing[0]}{ENDINGS[0]} (or {' or '.join(ENDINGS[1:])}), or leave it out with --skip."
+                f"{self._folder} has no recording for {', '.join(missing)}. "
+                f"Name each after its beat ({names}), or leave the beat out with --skip."
             )
         for beat, file in files.items():
             assert file is not None

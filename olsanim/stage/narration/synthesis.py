@@ -18,9 +18,9 @@ from olsanim.errors import UserError
 from olsanim.output.sound import SAMPLE_RATE
 from olsanim.stage.narration.cache import SpeechCache
 from olsanim.stage.narration.mastering import mastered, resampled, utterance_of
-from olsanim.stage.narration.models import config_of, digest_of, find_model
+from olsanim.stage.narration.models import digest_of, find_model
 from olsanim.stage.narration.vocabulary import Vocabulary
-from olsanim.stage.narration.voice import LEAD, TAIL, Delivery, Passage, Utterance
+from olsanim.stage.narration.voice import LEAD, TAIL, Delivery, Passage, Utterance, config_of, files_of
 
 if TYPE_CHECKING:
     from piper import PiperVoice
@@ -51,7 +51,7 @@ class Synthesiser:
             raise UserError("Narration needs Piper. Install it with: pip install 'olsanim[voice]'")
         self._vocabulary = vocabulary
         self._model = find_model(voice or vocabulary.voice, vocabulary.voice)
-        files = (self._model, config_of(self._model))
+        files = files_of(self._model)
         self.files = [str(file) for file in files]
         with self._blaming_the_model():
             self._identity = [_REVISION, version("piper-tts"), *map(digest_of, files)]

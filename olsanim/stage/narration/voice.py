@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Protocol
 
 import msgspec
@@ -11,6 +12,20 @@ from olsanim.output.sound import Sound
 # Seconds of silence before a sound, and at least after it, so that a film can be cut at any beat's end.
 LEAD = 0.15
 TAIL = 0.3
+
+RECORDING_ENDINGS = (".wav", ".mp3", ".m4a")
+MODEL_ENDING = ".onnx"
+
+
+def config_of(model: Path) -> Path:
+    return model.with_name(f"{model.name}.json")
+
+
+def files_of(voice: Path) -> list[Path]:
+    """The recordings in a folder, or a model and its settings. A voice that is given by name has none."""
+    if voice.is_dir():
+        return sorted(file for file in voice.iterdir() if file.suffix.lower() in RECORDING_ENDINGS)
+    return [voice, config_of(voice)] if voice.suffix.lower() == MODEL_ENDING else []
 
 
 class Utterance(msgspec.Struct, frozen=True):
