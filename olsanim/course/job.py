@@ -1,9 +1,11 @@
 """One entry packed with every file that it needs, so that any machine can render it."""
 
 import hashlib
+import os
 import pickle
 import subprocess
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
@@ -20,6 +22,7 @@ from olsanim.errors import UserError
 from olsanim.options import declared_options
 from olsanim.output.files import workspace
 from olsanim.rendering.options import Options
+from olsanim.stage.narration.voice import files_of
 
 _running: set["subprocess.Popen[bytes]"] = set()
 
@@ -35,16 +38,20 @@ class Job:
     def pack(cls, entry: Entry, folder: Path) -> "Job":
         files: dict[str, bytes] = {}
 
-        def carry(name: str) -> str:
+        def carry(name: str, members: Sequence[Path] = ()) -> str:
+            """A file, or else the `members` that lie in or beside it."""
             path = Path(name)
             escapes = path.anchor or ".." in path.parts
             inside = f"outside-{len(files)}/{path.name}" if escapes else path.as_posix()
-            try:
-                files[inside] = (folder / path).read_bytes()
-            except OSError as error:
-                raise UserError(
-                    f"Cannot read {name}: {error.strerror}. Paths start from the course file's folder."
-                ) from error
+            for file in members or [folder / path]:
+                from_name = os.path.relpath(file, folder / path)
+                try:
+                    files[Path(os.path.normpath(Path(inside, from_name))).as_posix()] = file.read_bytes()
+                except OSError as error:
+                    raise UserError(
+                        f"Cannot read {os.path.normpath(path / from_name)}: {error.strerror}. "
+                        "Paths start from the course file's folder."
+                    ) from error
             return inside
 
         source = entry.table.source
@@ -55,7 +62,14 @@ class Job:
         options = dict(entry.options)
         for key, declared in declared_options(Options).items():
             value = options.get(key)
-            if declared.names_a_file and isinstance(value, str) and Path(value).suffix:
+            if key == "voice" and isinstance(value, str):
+                if members := files_of(folder / value):
+                    options[key] = carry(value, members)
+                elif (folder / value).is_dir():
+                    raise UserError(
+                        f"{value} has no recordings. Give it one for each beat, named after the beat."
+                    )
+            elif declared.names_a_file and isinstance(value, str) and Path(value).suffix:
                 options[key] = carry(value)
         entry = replace(entry, options=options)
         return cls(replace(entry, files=tuple(map(carry, entry.files))), files)

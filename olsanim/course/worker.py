@@ -19,7 +19,9 @@ from olsanim.rendering.writing import write_output
 def render_entry(entry: Entry, folder: Path) -> None:
     options = Options(**entry.options, settings=entry.settings or {})
     paths = [folder / name for name in entry.deliverables]
-    formats = {path: render_format(path, options) for path in paths}
+    # A narrated entry may have silent downloads too.
+    silent = replace(options, narrate=False)
+    formats = {path: render_format(path, silent) for path in paths}
     if entry.table.source is None and entry.table != Table():
         raise UserError("`x`, `y` and the reading keys need `data`: name a file or a built-in table.")
     data = Dataset.load(entry.table) if entry.table.source else None
@@ -29,7 +31,7 @@ def render_entry(entry: Entry, folder: Path) -> None:
         write_output(job, path, kind if path == paths[0] else replace(kind, has_sidecars=False))
     poster = folder / entry.poster
     job.options = replace(options, quality="m", max_size=None)
-    write_output(job, poster, render_format(poster, options))
+    write_output(job, poster, render_format(poster, silent))
 
 
 def _exit_with_the_build(lifeline: int) -> None:

@@ -32,6 +32,10 @@ class Format:
     is_vector: bool = False
     default_limit: int | None = None
 
+    @property
+    def has_sound(self) -> bool:
+        return self.medium in (Medium.VIDEO, Medium.SLIDES, Medium.PLAYER)
+
 
 FORMATS = {
     ".mp4": Format(Medium.VIDEO, VIDEO, has_sidecars=True, has_alpha=False),
@@ -67,6 +71,11 @@ def _able(chosen: Format, path: Path, options: Options) -> Format:
         able = ", ".join(suffix for suffix, other in FORMATS.items() if other.has_alpha)
         raise UserError(
             f"{path.name} cannot be transparent. Leave out --transparent, or render one of {able}."
+        )
+    if options.is_narrated and not chosen.has_sound:
+        able = ", ".join(suffix for suffix, other in FORMATS.items() if other.has_sound)
+        raise UserError(
+            f"{path.name} has no sound. Leave out --narrate and --voice, or render one of {able}."
         )
     if options.at is not None and not chosen.is_one_frame:
         raise UserError("--at picks one frame. Render a .png or .svg, or choose part of a film with --beat.")

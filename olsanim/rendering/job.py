@@ -51,6 +51,9 @@ class RenderJob:
         from olsanim.stage.recording import RenderSettings, record
 
         options = self.options
+        if sink is None or is_loop:
+            # A lesson or a course entry that is narrated still has its stills and loops, with captions.
+            options = replace(options, narrate=False)
         render_settings = RenderSettings(
             size.width,
             size.height,

@@ -14,6 +14,7 @@ from olsanim.stage.theme import DARK, LIGHT, Theme
 
 # The length of the frame's short side in Manim's units.
 _SHORT_SIDE = 8.0
+_SILENT_FORMATS = ("gif", "png", "png-sequence")
 
 _ENCODING = "it chooses its own encoder. Convert the finished film with ffmpeg"
 _WINDOW = "it opens no window. Use --preview to watch the finished film"
@@ -54,6 +55,7 @@ def settings_from_flags() -> RenderSettings:
         frame_rate=frame_rate,
         transparent=config.transparent,
         is_loop=is_loop,
+        narrate=False if config.save_last_frame or config.format in _SILENT_FORMATS else None,
     )
 
 
