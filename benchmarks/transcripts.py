@@ -1,5 +1,6 @@
 """Transcribing speech with Whisper, and comparing a transcript with its script."""
 
+import logging
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -38,6 +39,7 @@ class Whisper:
         import torch
         import transformers
 
+        logging.getLogger().setLevel(logging.WARNING)
         transformers.logging.set_verbosity_error()
         self._processor = transformers.AutoProcessor.from_pretrained(name)
         self._model = transformers.AutoModelForSpeechSeq2Seq.from_pretrained(name, dtype=torch.bfloat16)

@@ -179,16 +179,19 @@ def hub(voice, monkeypatch):
             constants, "HUGGINGFACE_CO_URL_TEMPLATE", address + "/{repo_id}/resolve/{revision}/{filename}"
         )
         monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+        monkeypatch.setattr(constants, "HF_HUB_DISABLE_TELEMETRY", True)
         monkeypatch.setenv("HF_TOKEN", "hf_made_up")
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()
 
 
-def test_the_default_voice_is_downloaded_once_with_its_size_said(hub, cache, capsys):
+def test_the_default_voice_is_downloaded_once_with_its_size_said(hub, cache, capsys, caplog):
+    caplog.set_level("INFO")
     say(None, SENTENCE)
     assert f"Downloading the voice {ENGLISH.voice} (3 MB)" in capsys.readouterr().err
     assert sorted(file.suffix for file in (cache / "voices").iterdir()) == [".json", ".onnx"]
+    assert caplog.messages == []
     assert not any("Authorization" in headers for headers in hub.asked)
     hub.asked.clear()
     say(ENGLISH.voice, "Another sentence.")

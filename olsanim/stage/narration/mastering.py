@@ -37,8 +37,8 @@ def mastered(speech: Speech) -> Speech:
 def loudness(speech: Speech) -> float:
     """In LUFS, as ITU-R BS.1770 defines it. Silence has minus infinity."""
     meter = Meter(SAMPLE_RATE)
-    shortest = int(meter.block_size * SAMPLE_RATE) + 1
-    return float(meter.integrated_loudness(np.resize(speech, max(len(speech), shortest))))
+    # With silence on either side, as it will have in the film.
+    return float(meter.integrated_loudness(np.pad(speech, round(meter.block_size * SAMPLE_RATE))))
 
 
 def _faded(speech: Speech) -> Speech:

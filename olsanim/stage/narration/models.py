@@ -1,8 +1,11 @@
 """Finding a Piper voice's two files, and downloading them on first use."""
 
 import hashlib
+import logging
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from tqdm import tqdm
@@ -45,7 +48,7 @@ def _download(voice: str, remote_folder: str, model: Path) -> None:
     from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
     from huggingface_hub.errors import RemoteEntryNotFoundError
 
-    with whole_or_nothing() as drafts:
+    with _without_request_logs(), whole_or_nothing() as drafts:
         wanted = {f"{remote_folder}/{file.name}": drafts.of(file) for file in files_of(model)}
         try:
             listed = {
@@ -67,6 +70,18 @@ def _download(voice: str, remote_folder: str, model: Path) -> None:
                 f"Cannot download the voice {voice} from Hugging Face: {cause}. "
                 f"Check the network and try again, or give --voice a Piper voice's {MODEL_ENDING} file."
             ) from error
+
+
+@contextmanager
+def _without_request_logs() -> Iterator[None]:
+    """Manim makes the root logger print, which would put each HTTP request on standard output."""
+    root = logging.getLogger()
+    level = root.level
+    root.setLevel(max(level, logging.WARNING))
+    try:
+        yield
+    finally:
+        root.setLevel(level)
 
 
 def _require_intact(file: Path, etag: str) -> None:
