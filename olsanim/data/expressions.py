@@ -154,7 +154,8 @@ class _Parser:
         if self._depth > MAX_NESTING:
             raise ExpressionError(self._text, f"it is nested over {MAX_NESTING} deep")
         # The 2 of x^2 is a number even where a column is called 2.
-        base = (self._number() if is_exponent else None) or self._known_name()
+        result: Expression
+        base: Expression | None = (self._number() if is_exponent else None) or self._known_name()
         if base is None and (sign := self.accept("-", "+")):
             operand = self.signed(is_exponent=is_exponent)
             result = Call("-", operand) if sign == "-" else operand

@@ -133,7 +133,7 @@ def _by_names(head: list[Row], wanted: list[str], first_data: int) -> int | None
         head = head[: first_data + 1] if wanted else []  # further down, such names are mere values
     found = None
     for index, row in enumerate(head):
-        names = [] if found is None or _is_comment(head[found]) else head[found]
+        names: Row = [] if found is None or _is_comment(head[found]) else head[found]
         if len(row) > 1 and has_names(row, wanted):
             found = index
         elif names and len(row) >= len(names) and _has_values(row):

@@ -85,7 +85,7 @@ def _thinned(numbers: Floats) -> Floats:
         return numbers
     sample = numbers[:: len(numbers) // _SAMPLE_SIZE]
     low, high = sample.min(), sample.max()
-    ends = [np.repeat(end, min(np.count_nonzero(numbers == end), 3)) for end in (low, high)]
+    ends = [np.repeat(end, min(int(np.count_nonzero(numbers == end)), 3)) for end in (low, high)]
     inside = sample[(low < sample) & (sample < high)]
     return np.concatenate([inside, *ends, numbers[(numbers < low) | (numbers > high)]])
 
@@ -149,4 +149,4 @@ def _is_price(value: float, rest: Floats) -> bool:
     """Whether it ends in nines as the others do: 99.99 beside 4.99, or 999 beside 249."""
     others = [written(other) for other in np.unique(rest[:1000])]
     endings = [other.endswith("9") and ("." in other) == ("." in written(value)) for other in others]
-    return value > 0 and np.mean(endings) >= 0.5 and len(others) > 1
+    return value > 0 and 2 * sum(endings) >= len(others) > 1

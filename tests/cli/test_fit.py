@@ -15,8 +15,8 @@ def table(tmp_path):
     return [str(path), "-x", "dose", "-y", "effect"]
 
 
-def run(*arguments):
-    return CliRunner().invoke(olsanim, ["fit", *arguments])
+def run(*arguments, table=None):
+    return CliRunner().invoke(olsanim, ["fit", *arguments], input=table)
 
 
 def test_the_summary_opens_with_the_equation(table):
@@ -55,3 +55,18 @@ def test_fitting_does_not_import_manim():
     )
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, encoding="utf-8")
     assert (result.returncode, "2.44414" in result.stdout) == (0, True)
+
+
+def test_terms_are_written_as_in_a_textbook_and_bracketed_under_a_power(table):
+    path = table[0]
+    assert run(path, "-x", "dose^2+dose", "-y", "effect", "--no-intercept").stdout.startswith(
+        "effect = 1 × (dose² + dose)\n"
+    )
+    report = json.loads(run(path, "-x", "dose+1", "-y", "effect", "--degree", "2", "--json").stdout)
+    assert report["terms"] == ["intercept", "(dose + 1)", "(dose + 1)^2"]
+
+
+def test_with_no_intercept_each_group_gets_its_mean():
+    result = run("-", "-x", "g", "-y", "y", "--no-intercept", "--json", table="g,y\na,1\na,3\nb,5\nb,9\n")
+    report = json.loads(result.stdout)
+    assert (report["terms"], report["coefficients"]) == (["g = a", "g = b"], [2, 7])

@@ -109,6 +109,7 @@ USED = {
     "a measure called total": "n,x,y|Total cholesterol,5.2,4.8|LDL,3.1,2.7|HDL,1.2,1.3|Glucose,5.5,5.4",
     "Max, who ties for the most": "n,x,y|Ann,1,2|Bo,5,5|Cy,3,4|Max,5,5",
     "the grade Average": "n,x,y|Average,1,9|Poor,1,2|Good,3,6|Average,2,4|Poor,2,1|Average,7,3|Good,4,4",
+    "a scale with Average in its midst": "n,x,y|Poor,1,10|Fair,2,20|Average,3,30|Good,4,40|Great,5,50",
     "sum by chance": "x,y|0,1|1,0|0,1|1,0|0,0|2,2",
     "sum of small counts by chance": "x,y|1,0|0,2|1,1|1,0|0,1|3,4",
     "round doses": "x,y|10,4.1|20,7.9|30,12.5|60,22.8",

@@ -7,6 +7,7 @@ import lzma
 import re
 import sys
 import zlib
+from collections.abc import Callable
 from pathlib import Path
 
 from olsanim.data.limits import MAX_BYTES, check_bytes
@@ -17,13 +18,17 @@ STANDARD_INPUT = "-"
 NOT_A_TABLE = "Save the table as CSV or xlsx."
 
 # A file's first bytes are a better guide to its format than its suffix is.
-_PACKED = {rb"\x1f\x8b": gzip.open, rb"BZh[1-9]1AY": bz2.open, rb"\xfd7zXZ": lzma.open}
+_PACKED: dict[bytes, Callable[[io.BytesIO], io.BufferedIOBase]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh[1-9]1AY": bz2.open,
+    rb"\xfd7zXZ": lzma.open,
+}
 _READ = {
     "workbook": rb"PK\x03\x04|\xd0\xcf\x11\xe0",
     "Stata": rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01",
     "SPSS": rb"\$FL[23]",
     "R": rb"RD[ABX][23]\r?\n|X\n\0\0\0[\x02\x03]|A\r?\n[23]\r?\n\d{6}\r?\n",
-    "Parquet": rb"PAR1[\x00-\x1f]",
+    "Parquet": rb"PAR1[\x15-\x19]",
 }
 _NOT_READ = {
     "a SAS data set": rb"\0{12}\xc2\xea\x81\x60",

@@ -4,6 +4,7 @@ import io
 import warnings
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -111,12 +112,8 @@ def _r(data: bytes, table: Table) -> NamedColumns:
     """A data frame from .rds or .RData. It is taken apart here, so that its columns keep their attributes."""
     import rdata
 
-    def short_sequence(expand: Any) -> Any:
-        # R stores 1:n as three numbers, however large n is.
-        return lambda state: check_shape(int(state.value[0]), 1) or expand(state)
-
     expanders = {
-        name: short_sequence(expand) if name.startswith(b"compact") else expand
+        name: partial(_short_sequence, expand) if name.startswith(b"compact") else expand
         for name, expand in rdata.parser.DEFAULT_ALTREP_MAP.items()
     }
     parsed = rdata.parser.parse_data(data, altrep_constructor_dict=expanders)
@@ -138,7 +135,7 @@ def _r(data: bytes, table: Table) -> NamedColumns:
     }
     name = _chosen_frame({name: list(about["names"]) for name, about in frames.items()}, table)
 
-    named = []
+    named: NamedColumns = []
     for column_name, item in zip(frames[name]["names"], objects[name].value, strict=True):
         values = convert(item)
         if isinstance(values, np.ndarray) and values.ndim == 1:
@@ -147,6 +144,12 @@ def _r(data: bytes, table: Table) -> NamedColumns:
             named.append((str(column_name), _r_column(values, own, _r_labels(item, own, attributes))))
     row_names = frames[name].get("row.names", np.empty(0))
     return named + ([("", as_column(row_names))] if row_names.dtype.kind in "UO" else [])
+
+
+def _short_sequence(expand: Any, state: Any) -> Any:
+    """R stores 1:n as three numbers, however large n is."""
+    check_shape(int(state.value[0]), 1)
+    return expand(state)
 
 
 def _chosen_frame(frames: dict[str, Row], table: Table) -> str:
