@@ -40,9 +40,13 @@ def pairs(frame: pd.DataFrame) -> list[tuple[str, str]]:
     return [pair for pair in found if np.isfinite(frame[list(pair)].to_numpy(float)).all(axis=1).sum() > 2]
 
 
-def outcome(path: Path, frame: pd.DataFrame, x: str, y: str) -> tuple[str, str]:
+def outcome(path: Path, frame: pd.DataFrame, x: str, y: str, *, by_position: bool) -> tuple[str, str]:
+    """By position, the reader has no names to help it find the header."""
+    names = list(map(str, frame.columns))
+    by_position = by_position and not any(name.isdecimal() for name in names)
+    asked = [str(names.index(name) + 1) if by_position else name for name in (x, y)]
     try:
-        data = Dataset.read(path, x, y)
+        data = Dataset.read(path, asked[0], asked[1])
     except UserError as error:
         return "asked about" if re.search("Pass --", str(error)) else "refused", str(error)
     expected = frame[[x, y]].to_numpy(float)
@@ -62,7 +66,7 @@ def main() -> None:
             if len(frame) > MOST_ROWS or not (chosen := pairs(frame)):
                 continue
             frame.to_csv(path, index=False, lineterminator="\r\n")  # so that a CR in a cell is quoted
-            results = [outcome(path, frame, *pair) for pair in chosen]
+            results = [outcome(path, frame, *pair, by_position=pair == chosen[0]) for pair in chosen]
             by_fit.update(result for result, _ in results)
             worst, message = max(results, key=lambda result: OUTCOMES.index(result[0]))
             by_table[worst] += 1

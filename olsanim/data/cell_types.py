@@ -47,7 +47,7 @@ DIGITS: dict[Decimal, str] = {
 RAISED = "[²³¹¼-¾⁰-₉⅐-⅟①-⑳]"
 
 # After a number: a comment, a pointer to a footnote, or a status flag such as p for provisional.
-_FLAGS = "(?:[bcdefnpruz]{1,3}|[EPR])"
+_FLAGS = "(?:[bcdefnpruz]{1,3}|[sEPR])"
 TRAILER = rf"\s*(?:\s#.*|[*†‡#]+|\[[0-9a-fpr]{{1,2}}\]|\({_FLAGS}\)|\s{_FLAGS})$"
 
 _MINUS = "-−–‐‑—"

@@ -73,7 +73,9 @@ def dates_among_numbers(column: Column, name: str, values: Values) -> Values:
         days = read_dates(Column(text), name, None)
     elif all_are(rf"{month}\.{year}") and any(cell.startswith("0") for cell in column.sample):
         days = read_dates(column, name, None)
-    elif words & {"date", "datum", "fecha"} and all_are(r"(?:2[6-9]|[34][0-9])[0-9]{3}(?:[.,][0-9]+)?"):
+    elif (fold(name) == "day" or words & {"date", "datum", "fecha"}) and all_are(
+        r"(?:2[6-9]|[34][0-9])[0-9]{3}(?:[.,][0-9]+)?"
+    ):
         days = Values(values.numbers - _SPREADSHEET_EPOCH, values.unreadable)
     else:
         return values

@@ -39,7 +39,10 @@ class Evidence:
         found = np.zeros(len(self._rows), dtype=bool)
         for sums, counts in self._groups:
             agrees, odds = self._against_sums(sums, counts)
-            found |= self._throughout(agrees) & (odds >= least_odds)
+            # The other columns may hold means, or have lost one of their addends.
+            is_explained = self._rounds_to(sums / counts) | (counts < counts.max(axis=0))
+            in_effect = self._throughout(agrees | is_explained) & (odds > 1)
+            found |= (self._throughout(agrees) | in_effect) & (odds >= least_odds)
             found |= odds >= np.where(2 * agrees.sum(axis=0) >= len(agrees), UNLIKELY, _VERY_UNLIKELY)
         return found
 
@@ -68,12 +71,13 @@ class Evidence:
         return self._throughout(self._rounds_to(np.array(values)))
 
     def of_a_share(self, least: float, most: Floats) -> Mask:
-        """Whether most of each row's numbers are between these multiples of a sum."""
+        """Whether most of a row's numbers are between these multiples of a sum, or half are the sum."""
         found = np.zeros(len(self._rows), dtype=bool)
         for sums, counts in self._groups[:5]:
             shares = self._own / np.where((counts > 1) & (sums != 0), sums, np.nan)
             within = (least <= shares) & (shares <= most)
-            found |= 2 * within.sum(axis=0) > (np.isfinite(self._own) & ~self._is_heading).sum(axis=0)
+            weight = 2 * within.sum(axis=0) + np.isclose(shares, 1).any(axis=0)
+            found |= weight > (np.isfinite(self._own) & ~self._is_heading).sum(axis=0)
         return found
 
     @property

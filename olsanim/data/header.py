@@ -272,7 +272,9 @@ def _row_of_numbers(row: Row, columns: list[int], below: list[Row]) -> Literal["
     cells = [row[j].strip() for j in columns]
     if cells == [str(k) for k in range(len(cells))]:
         has_decimals = any(not any(other[j].strip().isdigit() for other in below) for j in columns)
-        belongs = not has_decimals and (len(below) < 2 or not any(is_far))
+        is_sorted = all(earlier < later for earlier, later in pairwise([0, *others[0]]))
+        is_within = all(gap <= 0 for gap, _ in gaps)
+        belongs = not has_decimals and (is_within or (is_sorted and (len(below) < 2 or not any(is_far))))
         return "names" if has_corner else "data" if belongs else "doubt"
     is_counted = cells == [str(k + 1) for k in range(len(cells))] and all(is_far) and len(below) > 2
     return "doubt" if has_corner or is_counted else "data"

@@ -123,26 +123,25 @@ def _is_suspicious(suspects: list[tuple[float, int]], rest: Floats) -> bool:
     value, _ = suspects[-1]
     text = written(value)
     distance = _distance(value, rest)
-    # Codes come in families: 98 and 99, or -7, -8 and -9.
-    repeats = sum(count for other, count in suspects if abs(other - value) < 3)
-    if not distance or _is_price(value, rest) or (value == -1 and rest.max() <= 1 and not (rest % 1).any()):
+    # Codes come in families: 98 and 99, -7 and -9, or any two that are both far off.
+    repeats = sum(count for other, count in suspects if abs(other - value) < 3 or distance > 3)
+    is_whole = not (rest % 1).any()
+    if not distance or _is_price(value, rest) or (value == -1 and rest.max() <= 1 and is_whole):
         return False  # the last is a design coded as -1, 0 and 1
+    if repeats == 1 and value < 0:
+        return distance > 1 and bool(_NINES.fullmatch(text) or value < -32766)
     if repeats == 1:
-        is_extreme = abs(value) > 32766
-        if value < 0:
-            return distance > 1 and bool(_NINES.fullmatch(text) or is_extreme)
         return distance > 20 and ("." in text or "e" in text)
     if value > 0:
         is_long = value > 900 and bool(_NINES.fullmatch(text))
-        is_on_scale = value > 9 or (rest.min() <= 1 and not (rest % 1).any())  # 9 beside 1 to 5
-        return bool(value >= 1.5 * rest.max() and is_on_scale and (distance >= 1 or is_long))
-    if distance >= 1 or rest.min() < 0 or not _USUAL.fullmatch(text):
+        is_scale = is_whole and (rest.min() <= 1 or len(np.unique(rest)) > 2)  # 9 beside 1 to 5
+        return bool(value >= 1.5 * rest.max() and (value > 10 or is_scale) and (distance >= 1 or is_long))
+    if distance >= 1 or rest.min() < 0:
         return distance >= 1
-    # They are the only negative values. But -1 beside 0, 1 and 2 may simply go on with the scale.
+    # They are the only negative values. But a frost or two beside 0, 1 and 2 simply goes on with the scale.
     step = np.diff(np.unique(rest)[:3]).max(initial=0)
-    if value < -3 or (value == -1 and rest.min() - value > step):
-        return True
-    return value == -1 and len(suspects) == 1 and repeats > 2 and rest.max() > 3
+    goes_on = is_whole and value >= -3 and rest.min() - value <= step
+    return not goes_on or (len(suspects) == 1 and repeats > 2 and rest.max() > 3)
 
 
 def _is_price(value: float, rest: Floats) -> bool:

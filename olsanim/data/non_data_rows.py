@@ -106,7 +106,7 @@ class RowClassifier:
     def further_tables(self) -> Iterator[tuple[int, bool]]:
         """Each index at which another table seems to start, and whether that is certain.
 
-        It is when a row of new names stands apart, under a title or with a name from the header.
+        It is when a row of new names stands apart, and has a title, an old name or more fields.
         """
         first, last = self._span
         repeated = set(self.repeated_headers)
@@ -125,7 +125,8 @@ class RowClassifier:
                     yield start, False
             elif has_title or self._follows_gap(start):
                 is_akin = bool(set(names) & set(map(fold, self.header)))
-                yield start, self._follows_gap(start) and (has_title or is_akin)
+                is_wider = len(self.cells.ragged.get(int(self.cells.numbers[index]), ())) > len(row)
+                yield start, self._follows_gap(start) and (has_title or is_akin or is_wider)
 
     def notes(self) -> list[int]:
         """Units under the header, headings between the rows, and footnotes."""

@@ -27,7 +27,7 @@ _MEAN_WORD = r"means?|averages?|avg|mittel(?:wert)?|durchschnitt|moyenne|promedi
 _AMONG_WORDS = r"^(?:.{{0,40}}[\s(:_*-])?(?:{})(?:[\s):.,_*-].{{0,40}})?$"
 _TOTAL = _AMONG_WORDS.format(_TOTAL_WORD)
 _MEAN = _AMONG_WORDS.format(_MEAN_WORD) + r"|^\s*m[eé]dia[\s:]*$"
-_ALL = r"^\s*(?:all|overall|combined|both)(?:[\s:].{0,30})?$"
+_ALL = r"^\s*(?:all|overall|combined|both|world)(?:[\s:].{0,30})?$"
 _OTHER_STATISTICS: dict[str, list[Callable[[Floats], Any]]] = {
     r"median": [np.median],
     r"s\.?d|std|st(?:d|andard)?\.? ?dev(?:iation)?": [np.std, partial(np.std, ddof=1)],

@@ -15,7 +15,7 @@ from olsanim.data.date_normalisation import with_usual_dates
 from olsanim.data.dates import dates_among_numbers, read_dates
 from olsanim.data.expressions import Factor, Name, names_in
 from olsanim.data.limits import MAX_LEVELS
-from olsanim.data.messages import quoted, tidy
+from olsanim.data.messages import fold, quoted, tidy
 from olsanim.data.numeric import NumberReader
 from olsanim.data.table import Table
 from olsanim.errors import UserError
@@ -48,6 +48,8 @@ class Categories:
         self._require_few(text)
         written, which = encode(text)
         spellings = [tidy(spelling) for spelling in written]
+        if not self.is_asked_for:
+            self._require_one_spelling(spellings)
         if all(re.fullmatch(r"-?[0-9]+(?:\.[0-9]*)?", spelling) for spelling in spellings) and not self.order:
             spellings = [f"{float(spelling):.15g}" for spelling in spellings]
             levels = sorted(set(spellings), key=float)
@@ -57,6 +59,18 @@ class Categories:
                 set(spellings), key=lambda level: (rank.get(level, len(rank)), level.casefold(), level)
             )
         return levels, np.array([levels.index(spelling) for spelling in spellings])[which]
+
+    def _require_one_spelling(self, spellings: list[str]) -> None:
+        seen: dict[str, str] = {}
+        for spelling in spellings:
+            key = fold(spelling).rstrip(".")
+            is_genotype = len(key) == 1 or key[::2] == key[1::2]  # AA, Aa and aa do differ
+            if seen.setdefault(key, spelling) != spelling and not is_genotype:
+                name = self.source.name
+                raise UserError(
+                    f"{quoted(name)} has both {quoted(seen[key])} and {quoted(spelling)}. Spell them alike "
+                    f"if they are one group, or pass -x {quoted(f'factor({name})')} if they are two."
+                )
 
     def _require_few(self, text: Strings) -> None:
         count = pc.count_distinct(text).as_py()

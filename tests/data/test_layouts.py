@@ -31,6 +31,7 @@ TWO_COLUMNS = {
     "space after commas": '"x", "y"\n1, "2.5"\n2, 4\n3, 7.25\n5, 8\n',
     "whole lines in quotes": "".join(f'"{line}"\n' for line in ("x,y\n" + ROWS).split()),
     "markdown": "| x | y |\n|---|--:|\n| 1 | 2.5 |\n| 2 | 4 |\n| 3 | 7.25 |\n| 5 | 8 |\n",
+    "colour codes": "\x1b[1mx\x1b[0m,\x1b[1my\x1b[0m\n" + ROWS,
     "code fence": "```csv\nx,y\n" + ROWS + "```\n",
     "title": "Trial 7, run of 2020\n\nx,y\n" + ROWS,
     "padded title": "Trial 7,\n,\nx,y\n" + ROWS,

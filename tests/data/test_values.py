@@ -237,6 +237,14 @@ def test_text_becomes_indicators_against_the_first_value(read):
     assert "compared with 'a'" in data.summary
 
 
+def test_two_spellings_of_a_group_are_asked_about(read):
+    text = table(["North", "south", "NORTH", "North", "south", "south"])
+    with pytest.raises(UserError, match=r"'North' and 'NORTH'.*factor\(x\)"):
+        read(text)
+    assert read(text, "factor(x)").x_names == ("x = North", "x = south")
+    assert read(table(["AA", "Aa", "aa"] * 2)).x_names == ("x = Aa", "x = aa")
+
+
 def test_repeated_codes_with_digits_are_groups(read):
     assert read(table(["1st", "2nd", "3rd"] * 3)).x_names == ("x = 2nd", "x = 3rd")
 

@@ -108,11 +108,7 @@ def as_utf8(data: bytes, stated: str | None) -> tuple[bytes, str]:
 
     examined = _HEAD_BYTES if data.isascii() else len(data)
     encoding = stated or chardet.detect(data, max_bytes=examined, include_encodings=_ENCODINGS)["encoding"]
-    if encoding is None:
-        raise UserError(
-            f"The file is not a table: it is not text, nor in a known format. {NOT_A_TABLE} "
-            "If it is text, name its --encoding."
-        )
+    encoding = encoding or "utf-8"  # chardet names none for text with many control characters
     if encoding == "ascii" and not stated:
         return data, encoding
     try:
@@ -121,5 +117,5 @@ def as_utf8(data: bytes, stated: str | None) -> tuple[bytes, str]:
         raise UserError(f"{quoted(encoding)} is no text encoding. Try --encoding utf-8 or cp1252.") from None
     except UnicodeError:
         raise UserError(
-            f"The file is not valid {encoding} text. Name its encoding with --encoding."
+            f"The file is not a table, or is not valid {encoding} text. Name its encoding with --encoding."
         ) from None
