@@ -66,8 +66,9 @@ def test_peaky_speech_of_any_level_is_mastered_alike(level):
 @pytest.mark.parametrize(("word", "phonemes"), ENGLISH.pronunciations.items())
 def test_each_pronunciation_reaches_the_voice(voice, word, phonemes):
     words = f"Take the {word} away. {word.title()}, in a word."
-    sentences = phonemes_of(PiperVoice.load(voice), words, ENGLISH.pronunciations_in(words))
-    assert ["".join(sentence).count(phonemes) for sentence in sentences] == [1, 1]
+    first, second = map("".join, phonemes_of(PiperVoice.load(voice), words, ENGLISH.pronunciations_in(words)))
+    assert f" {phonemes} " in first
+    assert second.startswith(f"{phonemes},")
 
 
 def test_a_pronunciation_mends_a_plural_and_not_the_middle_of_a_word(voice):

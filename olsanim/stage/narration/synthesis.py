@@ -34,6 +34,8 @@ PAUSE_AFTER_CAPTION = 0.5
 
 _MOST_THREADS = 8
 _STRESS = "[ˈˌ]"
+# eSpeak joins a final vowel to the next word with an r, which turns "eta equals" into "eater equals".
+_LINKING_R = "ɹ(?= )"
 # Raise it with any change to how a sentence sounds, so that none comes from the cache.
 _REVISION = 1
 
@@ -145,6 +147,7 @@ def phonemes_of(piper: "PiperVoice", words: str, pronunciations: Mapping[str, st
     sentences = [sentence for sentence in piper.phonemize(words) if sentence]
     for word, right in pronunciations.items():
         unstressed = re.sub(_STRESS, "", "".join(piper.phonemize(word)[0]))
-        wrong = re.compile("(?<![^ ])" + "".join(f"{_STRESS}?{re.escape(one)}" for one in unstressed))
+        any_stress = "".join(f"{_STRESS}?{re.escape(phoneme)}" for phoneme in unstressed)
+        wrong = re.compile(f"(?<![^ ]){any_stress}(?:{_LINKING_R})?")
         sentences = [list(wrong.sub(right, "".join(sentence))) for sentence in sentences]
     return sentences
