@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import bdtr, stdtrit
+from scipy.special import stdtrit
 
 from ols_core._numerics.inputs import as_predictors
 from ols_core.arrays import Floats, Mask, frozen
@@ -90,11 +90,6 @@ def end_point_weights(x: ArrayLike) -> Floats:
     return weights
 
 
-def best_penalty(*, slope: float, sigma: float) -> float:
-    """λ = σ² / slope², at which ridge's slope has its least mean squared error. It needs the truth."""
-    return (sigma / slope) ** 2
-
-
 def t_critical(rows: int, level: float) -> float:
     """How many standard errors a line's confidence interval reaches on each side.
 
@@ -102,17 +97,6 @@ def t_critical(rows: int, level: float) -> float:
     2.01
     """
     return float(stdtrit(rows - 2, (1 + level) / 2))
-
-
-def is_within_chance(misses: int, intervals: int, level: float) -> bool:
-    """Whether so many misses lie in the middle 99% of what valid intervals give.
-
-    >>> is_within_chance(7, 100, 0.95), is_within_chance(14, 100, 0.95)
-    (True, False)
-    """
-    at_most = bdtr(misses, intervals, 1 - level)
-    at_least = bdtr(intervals - misses, intervals, level)
-    return bool(min(at_most, at_least) > 0.005)
 
 
 def normal_kernel(deviations: Floats) -> Floats:
@@ -190,10 +174,19 @@ class Simulation:
         correlated = 2 * _autoregress(scaled, self.correlation) - scaled
         return np.asarray(np.sqrt(np.sum(scaled * correlated, axis=1)))
 
-    def rms_error(self, weights: Floats) -> Floats:
-        """The exact root mean squared error of its intercept and slope: √(bias² + variance)."""
+    def mean_squared_error(self, weights: Floats) -> Floats:
+        """The exact mean squared error of its intercept and slope: bias² + variance."""
         bias = self.expectation(weights) - self.truth
-        return np.asarray(np.hypot(bias, self.sampling_sd(weights)))
+        return np.asarray(bias**2 + self.sampling_sd(weights) ** 2)
+
+    def reported_standard_error(self) -> float:
+        """The exact root mean square, over all samples, of the standard error reported for the slope."""
+        rows = len(self.x)
+        weights = line_weights(self.x)[1]
+        length = np.linalg.norm(weights)
+        basis = np.array([np.full(rows, rows**-0.5), weights / length])
+        expected_rss = np.sum(self.sd**2) - np.sum(self.sampling_sd(basis) ** 2)
+        return float(length * np.sqrt(expected_rss / (rows - 2)))
 
     def intervals(self, *, level: float = 0.95) -> Intervals:
         """Least squares' slope ± t × its reported standard error, which assumes plain noise."""

@@ -1,23 +1,22 @@
-"""Why least squares is best, and when. Render it with `manim render scenes/gauss_markov.py`."""
+"""The Gauss–Markov theorem. Render it with `manim render scenes/gauss_markov.py`.
+
+Its words are in scripts/en/gauss_markov.toml, and its figures in figures/gauss_markov.
+"""
 
 from typing import Annotated
 
 import numpy as np
 from msgspec import Meta
-from olsanim.scenes.figures.gauss_markov.assumptions import Assumptions
+from olsanim.scenes.figures.gauss_markov.assumptions import assumption_list
 from olsanim.scenes.figures.gauss_markov.bands import Bands
 from olsanim.scenes.figures.gauss_markov.redraws import RedrawPlot
 from olsanim.scenes.figures.gauss_markov.slopes import SlopeDistribution, SlopePlot
-from olsanim.scenes.figures.gauss_markov.weights import ProductsFigure, WeightArrows, WeightsPlot
+from olsanim.scenes.figures.gauss_markov.variance_rule import variance_rule
+from olsanim.scenes.figures.gauss_markov.weights import ProductsPlot, WeightArrows, WeightsPlot
 
 from ols_core import sampling
-from ols_core.lessons.gauss_markov import (
-    EstimatorComparison,
-    error_saved,
-    judge_misses,
-    slope_sd,
-    with_faint_slope,
-)
+from ols_core.lessons import gauss_markov
+from ols_core.lessons.gauss_markov import SHRINKAGE, EstimatorComparison, slope_sd, slope_variance
 from ols_core.sampling import Simulation, line_weights
 from olsanim.stage.kit import (
     Derived,
@@ -26,36 +25,34 @@ from olsanim.stage.kit import (
     Readout,
     Seed,
     Signal,
-    Text,
-    TextSize,
     Tween,
     beat,
     draw,
     fade,
     hide,
-    math,
+    in_turn,
     number,
     percent,
     show,
-    tint,
 )
+from olsanim.stage.numerals import told_apart
+from olsanim.stage.panels.recap import Recap
 
 Correlation = Annotated[float, Meta(ge=-0.95, le=0.95)]
 
 MOST_ROWS = 300
-TRUTH = tint("optimum", "truth")
-SIGMA = math("σ")
-D = math("column(d)")
+TERMS = ("linear", "unbiased", "best", "blue", "weighted")
 
 
 class GaussMarkov(Lesson):
-    """Redraw the noise many times, and see why no unbiased linear rival is steadier."""
+    """Simulate many samples, and see why no linear unbiased estimator varies less than least squares."""
 
-    title = "Why least squares is best"
-    formula = math("data(y) = optimum(β_0) + optimum(β_1) thin data(x) + residual(ε)")
+    script_name = "gauss_markov"
+    default_data = "cars"
     order = 13
+    panel_names = ("plot", "slopes", "weights_plot", "arrows")
 
-    draws: Annotated[int, Meta(ge=20, le=500), "how many tables to simulate"] = 200
+    draws: Annotated[int, Meta(ge=20, le=500), "how many samples to simulate"] = 200
     level: Annotated[float, Meta(ge=0.5, le=0.999), "the confidence level of the intervals and bands"] = 0.95
     fan: Annotated[float, Meta(ge=2, le=100), "how many times the unequal noise grows across x"] = 12.0
     correlation: Annotated[Correlation, "of the correlated noise, between neighbours"] = 0.8
@@ -68,17 +65,16 @@ class GaussMarkov(Lesson):
         self.set_up_end_point_rival()
         self.set_up_weighted_fit()
         self.set_up_ridge()
-        has_wide_panels = self.layout.is_wide or self.layout.is_tall
-        size = TextSize.BODY if has_wide_panels else TextSize.LABEL
-        self.assumption_list = Assumptions.listed(self.stage, self.right, size=size)
-        self.standing_note(self.rows_used_note(self.rows.n), self.first_predictor_note())
+        self.conditions = assumption_list(self.stage, self.right)
+        self.standing_note(self.first_predictor_note())
 
     def set_up_simulations(self) -> None:
-        table = self.data.first_predictor()
-        self.rows = table.sample(MOST_ROWS)
+        """The truth and σ come from all the rows. A large table lends the simulation only some of its x."""
+        self.table = self.data.first_predictor()
+        self.rows = self.table.sample(MOST_ROWS)
         self.x = self.rows.x[:, 0]
-        self.sigma = sampling.noise_level(table.fit)
-        self.truth = Signal(table.fit.coefficients)
+        self.sigma = sampling.noise_level(self.table.fit)
+        self.truth = Signal(self.table.fit.coefficients)
         self.noise_growth = Signal(1.0)
         self.noise_correlation = Signal(0.0)
         self.simulation = Derived(lambda: self.simulate(self.noise_growth(), self.noise_correlation()))
@@ -92,17 +88,23 @@ class GaussMarkov(Lesson):
         )
 
     def set_up_least_squares(self) -> None:
+        text = self.script.text
         self.our_weights = line_weights(self.x)
-        self.standard_error = slope_sd(self.ideal, self.our_weights)
-        self.plot = RedrawPlot(self.stage, self.layout.body, self.rows, self.simulation).shown()
+        self.variance = slope_variance(self.ideal, self.our_weights)
+        self.plot = RedrawPlot(self.stage, self.layout.body, self.rows, self.simulation)
+        self.fitted_line = self.plot.line(self.table.fit.coefficients, "optimum")
         self.slopes = SlopePlot(self.stage, self.right, self.simulation, self.level)
         self.ours = self.slopes.least_squares
-        self.our_line = self.plot.estimate(self.our_weights, "fit")
-        self.our_past_lines = self.plot.past_lines(self.our_weights, "fit", self.ours.count)
-        self.our_spread_arrow = self.ours.spread_arrow()
+        self.our_line = self.plot.estimate(self.our_weights, "optimum")
+        self.our_past_lines = self.plot.past_lines(self.our_weights, "optimum", self.ours.count)
+        self.deviation_arrow = self.ours.deviation_arrow()
         self.interval_bands = Bands(self.plot, self.level)
-        self.spread_readout = Readout("least squares spread", self.ours.sd, "fit", self.standard_error)
-        self.misses_readout = Readout("misses", lambda: str(self.slopes.miss_count()), "residual", "100")
+        self.variance_readout = Readout(
+            text("labels.our_variance"), self.ours.variance, "optimum", self.variance
+        )
+        self.misses_readout = Readout(
+            text("labels.misses"), lambda: str(self.slopes.miss_count()), "residual", "100"
+        )
 
     def set_up_end_point_rival(self) -> None:
         weights = sampling.end_point_weights(self.x)
@@ -116,314 +118,378 @@ class GaussMarkov(Lesson):
         self.their_line = self.plot.estimate(weights, "rival")
         self.end_points = self.plot.rows_used(weights, "rival")
         self.their_past_lines = self.plot.past_lines(weights, "rival", self.theirs.count)
-        self.their_spread_arrow = self.theirs.spread_arrow()
-        self.arrows = WeightArrows(self.stage, self.left, self.distance, farthest=self.proof_distance)
+        self.weights_plot = WeightsPlot(
+            self.stage, self.layout.body, self.rows, self.comparison, distance=self.proof_distance
+        )
+        self.arrows = WeightArrows(self.stage, self.layout.body, self.distance, farthest=self.proof_distance)
 
     def set_up_weighted_fit(self) -> None:
         weights = line_weights(self.x, sd=self.unequal.sd)
-        self.weighted = SlopeDistribution(self.slopes, "weighted fit", weights, arranged_for=self.unequal)
+        self.weighted = SlopeDistribution(self.slopes, "weighted", weights, arranged_for=self.unequal)
         self.weighted_line = self.plot.estimate(weights, "rival")
-        self.saved_by_weighting = error_saved(self.unequal, weights)
 
     def set_up_ridge(self) -> None:
         self.penalty = Signal(0.0)
-        self.ridge_weights = Derived(lambda: line_weights(self.x, penalty=self.penalty()))
-        self.ridge_line = self.plot.estimate(self.ridge_weights, "rival")
+        weights = Derived(lambda: line_weights(self.x, penalty=self.penalty()))
+        self.shrunken = SlopeDistribution(self.slopes, "ridge", weights, arranged_for=self.ideal)
+        self.ridge_line = self.plot.estimate(weights, "rival")
 
-    def compare_spreads(self, label: str, rival: SlopeDistribution) -> None:
-        self.readouts(self.spread_readout, Readout(label, rival.sd, "rival", self.standard_error))
+    def formula_from(self, key: str, **values: object) -> None:
+        self.show_formula(self.script.text(f"formulas.{key}", **values))
+
+    def note_the_simulation(self, key: str = "simulated") -> None:
+        is_smaller = self.rows.n < self.table.n
+        size = self.script.text("notes.fewer_rows", rows=self.rows.n) if is_smaller else ""
+        self.note(self.script.text(f"notes.{key}"), size)
+
+    def leave_time_to_think(self) -> None:
+        self.finish_reading()
+        self.wait(Duration.SHORT)
+
+    def compare_variances(self, rival: SlopeDistribution) -> None:
+        label = self.script.text("labels.their_variance")
+        self.readouts(self.variance_readout, Readout(label, rival.variance, "rival", self.variance))
+
+    @beat
+    def opening(self) -> None:
+        """The table, its least-squares line, and the question that the lesson answers."""
+        plot = self.plot
+        plot.close_in().finish()
+        self.open_on_title()
+        if len(self.data.x_names) > 1:
+            self.tell("first_predictor", predictors=len(self.data.x_names))
+            self.play(show(plot))
+        self.tell("table", rows=self.data.n)
+        self.note(self.rows_drawn_note(self.rows.n))
+        self.play(show(plot).during(0, 0.2), draw(plot.points))
+        self.tell("fitted", slope=self.table.fit.coefficients[1])
+        self.play(draw(self.fitted_line).during(0, 0.4))
+        self.ask("question")
 
     @beat
     def assumptions(self) -> None:
-        """The table's fit is declared true, and noise is simulated round it under five assumptions."""
+        """The table's fit is declared true, and errors are simulated round it under five assumptions."""
         plot = self.plot
-        fitted = plot.line(self.truth)
-        self.say("Could another recipe beat least squares?")
-        self.play(draw(plot.points).during(0, 0.6), draw(fitted).during(0.5, 1), run_time=Duration.LONG)
+        self.tell("truth")
+        self.play(
+            hide(self.fitted_line).during(0, 0.4),
+            show(plot.truth, plot.truth_name).during(0, 0.4),
+            plot.zoom(),
+        )
+        self.note_the_simulation()
+        if self.rows.n < self.table.n:
+            self.tell("fewer_rows", rows=self.rows.n, all_rows=self.table.n)
+        self.assume("linear", in_turn(plot.redraw(), draw(plot.errors)))
+        self.assume("fixed_x", draw(plot.rug).during(0, 0.3), plot.redraw().during(0.5, 1))
+        self.assume("zero_mean", plot.redraw(2), hide(plot.rug).during(0, 0.2))
+        band = show(plot.noise_band, plot.noise_band_name).during(0, 0.3)
+        self.assume("equal_variance", band, plot.redraw().during(0.4, 1))
+        self.assume("uncorrelated", plot.redraw(3))
 
-        self.say(f"To find out, call this line the {TRUTH}, and simulate noise under five assumptions.")
-        self.note(f"Simulated, with noise of standard deviation {SIGMA} = {number(self.sigma)}.")
-        self.play(plot.box.to(self.left), run_time=Duration.SHORT)
-        listed = self.assumption_list
-        self.assume(listed.linear, hide(fitted), show(plot.truth, plot.truth_name))
-        self.assume(listed.fixed_x, draw(plot.rug))
-        self.assume(listed.zero_mean, draw(plot.errors), plot.redraw())
-        self.assume(listed.equal_variance, show(plot.noise_band, plot.noise_band_name), plot.redraw())
-        self.assume(listed.uncorrelated, plot.redraw())
-
-    def assume(self, assumption: Text, *illustration: Tween) -> None:
-        self.play(show(assumption).during(0, 0.25), *illustration, run_time=Duration.MEDIUM)
+    def assume(self, name: str, *illustration: Tween) -> None:
+        self.tell(name, sigma=self.sigma)
+        self.formula_from(name)
+        self.play(*illustration)
+        self.leave_time_to_think()
 
     @beat
     def redraw(self) -> None:
-        """Each redraw of the noise gives another slope. They make a cloud centred on the truth."""
+        """Each sample gives another estimate of the slope. The estimates are centred on the truth."""
         plot = self.plot
         ours = self.ours
+        text = self.script.text
         slope = Derived(lambda: float(self.our_weights[1] @ plot.y()))
         marker = self.slopes.marker(slope)
-        self.say("Redraw the noise and refit. Each table gives another slope.")
-        leaving = hide(
-            self.assumption_list,
-            plot.errors,
-            plot.rug,
-            plot.noise_band,
-            plot.noise_band_name,
-            plot.truth_name,
-        )
-        arriving = show(self.slopes, ours.dots, ours.name, self.our_line, marker)
-        self.play(leaving.during(0, 0.5), arriving.during(0.5, 1), run_time=Duration.SHORT)
+        self.tell("estimator")
+        self.show_formula("")
+        leaving = hide(plot.errors, plot.noise_band, plot.noise_band_name, plot.truth_name)
+        self.play(leaving.during(0, 0.2), draw(self.our_line).during(0.2, 0.5), plot.redraw().during(0.7, 1))
+
+        self.tell("collect")
         self.readouts(
-            Readout("slopes so far", lambda: str(int(np.ceil(ours.count()))), like="200"),
-            Readout("slope", slope, "fit", self.standard_error, digits=2),
+            Readout(text("labels.samples"), lambda: str(int(np.ceil(ours.count()))), like="200"),
+            Readout(text("labels.estimate"), slope, "optimum", ours.sd(), digits=2),
         )
+        arriving = show(self.slopes, ours.dots, ours.name, marker)
+        self.play(plot.box.to(self.left).during(0, 0.6), arriving.during(0.6, 1), run_time=Duration.MEDIUM)
         self.our_past_lines.shown()
         for count in (1.0, 2.0, 3.0):
             landing = ours.count.to(count)
-            self.play(plot.redraw().during(0, 0.55), landing.during(0.5, 1), run_time=Duration.SHORT)
-
-        self.say(f"They centre on the {TRUTH}: no bias. Their width is the spread.")
-        self.note(f"Simulated, with {SIGMA} = {number(self.sigma)}. Spread is standard deviation.")
+            self.play(plot.redraw().during(0, 0.55), landing.during(0.5, 1), run_time=Duration.MEDIUM)
         self.play(
             plot.redraw(6),
             ours.count.to(float(self.draws)),
             hide(marker).during(0, 0.1),
-            run_time=Duration.LONG,
+            run_time=Duration.LONGER,
         )
-        self.readouts(self.spread_readout)
-        self.play(
-            draw(*ours.bell),
-            draw(*self.our_spread_arrow).during(0.5, 1),
-            fade(0.5, ours.dots),
-            run_time=Duration.MEDIUM,
+        self.conclude("many", draw(*ours.outline), draws=self.draws)
+
+        self.readouts()
+        self.formula_from("unbiased")
+        self.conclude("unbiased", draw(ours.centre), fade(0.5, ours.dots))
+        self.conclude(
+            "variance", draw(*self.deviation_arrow).during(0, 0.4), sd=ours.sd(), variance=self.variance
         )
 
     @beat
     def rival(self) -> None:
-        """The line through the two end points is centred too, but wider."""
+        """The line through the two end points is unbiased too, but has a larger variance."""
         theirs = self.theirs
-        comparison = self.comparison
-        self.say(f"Here is a {tint('rival', 'rival')} recipe: just join the two end points.")
-        self.their_past_lines.shown()
-        widest = comparison.sd_ratio(max(comparison.distance, 1))
+        self.tell("end_points")
+        self.show_formula("")
         self.play(
-            self.slopes.look(self.ideal, 3.3 * widest),
-            self.slopes.two_lanes.to(1.0),
-            hide(self.our_past_lines),
-            show(self.end_points, theirs.dots, theirs.name),
-            draw(self.their_line),
-            run_time=Duration.MEDIUM,
+            hide(self.our_past_lines, self.deviation_arrow).during(0, 0.2),
+            show(self.end_points).during(0.2, 0.4),
+            draw(self.their_line).during(0.4, 0.8),
         )
-        self.play(self.plot.redraw(4), theirs.count.to(float(self.draws)), run_time=Duration.LONG)
+        self.tell("collect")
+        self.play(self.make_room_for_the_rival(), run_time=Duration.MEDIUM)
+        self.play(self.plot.redraw(4), theirs.count.to(float(self.draws)), run_time=Duration.LONGER)
 
-        ratio = comparison.sd_ratio(comparison.distance)
-        if ratio > 1.01:
-            times = number(ratio, 2 if ratio > 1.2 else 3)
-            self.say(f"It is unbiased too, with about {times} times the spread.")
-        else:
-            self.say("It is unbiased too, and hardly differs.")
-        self.compare_spreads("rival spread", theirs)
-        self.play(
-            draw(*theirs.bell, *self.their_spread_arrow), fade(0.5, theirs.dots), run_time=Duration.SHORT
-        )
+        self.compare_variances(theirs)
+        their_variance, our_variance = told_apart(theirs.variance(), self.variance)
+        outline = draw(*theirs.bell).during(0, 0.4) & fade(0.5, theirs.dots)
+        verdict = "wider" if self.comparison.distance else "same"
+        self.conclude(verdict, outline, theirs=their_variance, ours=our_variance)
+        self.ask("question")
+
+    def make_room_for_the_rival(self) -> Tween:
+        widest = self.comparison.sd_ratio(max(self.comparison.distance, 1))
+        arriving = show(self.theirs.dots, self.theirs.name, self.their_past_lines)
+        return self.slopes.look(self.ideal, 3.3 * widest) & self.slopes.two_lanes.to(1.0) & arriving
 
     @beat
-    def proof(self) -> None:
-        """A rival's weights are ours plus a perpendicular part, so they are longer."""
-        weights = WeightsPlot(
-            self.stage, self.layout.body, self.rows, self.comparison, distance=self.proof_distance
-        )
-        products = ProductsFigure(self.stage, self.right, weights)
-        self.subtract_the_weights(weights)
-        self.add_up_the_products(weights, products)
-        self.turn_weights_into_arrows(weights)
-        self.measure_the_arrows(in_place_of=products)
-
-    def subtract_the_weights(self, weights: WeightsPlot) -> None:
-        self.say(f"Why? Both recipes are linear: weighted sums of the {math('y')} values.")
-        self.show_formula("slope " + math("= sum fit(w_i) thin data(y_i)"))
+    def weights(self) -> None:
+        """Both slopes are weighted sums of y, and the weights give their variances."""
+        weights = self.weights_plot
+        self.tell("ours")
+        self.formula_from("our_sum")
         self.readouts()
-        if not self.comparison.distance:
-            self.note("Simulated. That rival equals least squares here, so this is another.")
+        self.note_the_simulation("ties" if len(np.unique(self.x)) < len(self.x) else "simulated")
         self.play(
             hide(self.plot, self.slopes).during(0, 0.5),
             show(weights).during(0.5, 1),
             self.distance.to(self.proof_distance),
             run_time=Duration.SHORT,
         )
-        self.play(draw(*weights.our_stems, weights.our_name), run_time=Duration.MEDIUM)
+        self.play(draw(*weights.our_stems, weights.our_name))
+        self.tell("on_a_line")
+        self.formula_from("our_weights")
+        self.play(draw(weights.our_line))
+
+        self.tell("theirs" if self.comparison.distance else "another")
+        self.formula_from("their_sum")
         self.play(
-            weights.zoom().during(0, 0.7),
-            draw(*weights.their_stems, weights.their_name),
-            run_time=Duration.MEDIUM,
+            hide(weights.our_line).during(0, 0.2),
+            weights.zoom().during(0, 0.4),
+            draw(*weights.their_stems, weights.their_name).during(0.3, 0.8),
         )
-
-        self.say(f"Subtract our weights from the rival’s, to leave {D}.")
-        self.play(weights.subtracted.to(1.0), fade(0.3, weights.our_stems), run_time=Duration.LONG)
-        self.play(weights.box.to(self.left), run_time=Duration.SHORT)
-
-    def add_up_the_products(self, weights: WeightsPlot, products: ProductsFigure) -> None:
-        self.say(
-            f"If {math('y')} lies on a line, both recipes find its slope. "
-            f"So {D} × {math('data(y)')} adds up to 0."
+        self.leave_time_to_think()
+        self.tell("linear")
+        self.play(fade(0.3, weights.our_stems))
+        self.leave_time_to_think()
+        self.tell("variance")
+        self.formula_from("variance")
+        self.play(draw(*weights.their_stems).during(0.5, 1))
+        self.tell(
+            "worked", error_variance=self.sigma**2, squares=self.comparison.length**2, variance=self.variance
         )
-        self.show_formula(math("sum column(d_i) thin data(y_i) = 0"))
-        self.play(show(products).during(0, 0.3), draw(*products.line), run_time=Duration.MEDIUM)
-        self.play(draw(products.bars), run_time=Duration.SHORT)
+        self.formula_from("worked")
+        self.play(show(weights.our_stems).during(0, 0.3))
+
+    @beat
+    def proof(self) -> None:
+        """A rival's weights are those of least squares plus an orthogonal part, so they are longer."""
+        weights = self.weights_plot
+        self.tell("subtract")
+        self.formula_from("difference")
+        self.play(weights.subtracted.to(1.0), hide(weights.our_stems, weights.our_name).during(0.6, 1))
+
+        products = ProductsPlot(self.stage, self.right, weights)
+        self.add_up_the_products(products)
+        self.turn_weights_into_arrows(in_place_of=products)
+        self.shrink_the_difference()
+
+    def add_up_the_products(self, products: ProductsPlot) -> None:
+        weights = self.weights_plot
+        self.tell("unbiased")
+        self.formula_from("any_line")
+        self.play(draw(products.any_line, products.any_line_name).during(0.5, 1))
+        self.leave_time_to_think()
+        self.tell("products")
         self.play(
-            show(products.piles).during(0, 0.1),
-            products.piled.to(1.0),
-            show(products.totals).during(0.8, 1),
-            run_time=Duration.LONG,
+            weights.box.to(self.left).during(0, 0.6), show(products).during(0.6, 1), run_time=Duration.MEDIUM
+        )
+        self.play(draw(products.bars))
+        self.tell("cancel")
+        self.play(
+            show(products.piles).during(0, 0.1), products.piled.to(1.0), show(products.totals).during(0.8, 1)
+        )
+        self.leave_time_to_think()
+        self.tell("tilt")
+        self.play(products.choose_another_line(), run_time=Duration.LONGER)
+        self.leave_time_to_think()
+        self.tell("key_step")
+        self.play(
+            show(weights.our_stems, weights.our_name).during(0, 0.2),
+            hide(products.any_line_name).during(0.3, 0.5),
+            products.choose_our_weights().during(0.4, 1),
         )
 
-        self.say(f"Our weights lie on a line too, so {D} × {math('fit(w)')} adds up to 0.")
-        self.show_formula(math("sum column(d_i) thin fit(w_i) = 0"))
-        self.play(products.is_ours.to(1.0), show(weights.our_stems), run_time=Duration.LONG)
-
-    def turn_weights_into_arrows(self, weights: WeightsPlot) -> None:
-        arrows = self.arrows.shown()
+    def turn_weights_into_arrows(self, *, in_place_of: ProductsPlot) -> None:
+        arrows = self.arrows
         flown = Signal(0.0)
-        stems = arrows.flying_stems(weights, flown)
-        self.say("Draw each list as an arrow. That 0 means a right angle.")
-        taking_off = hide(weights) & show(stems)
-        self.play(taking_off.during(0, 0.25), flown.to(1.0).during(0.2, 1), run_time=Duration.LONG)
+        stems = arrows.flying_stems(self.weights_plot, flown)
+        self.leave_time_to_think()
+        self.tell("orthogonal")
+        self.formula_from("orthogonal")
+        self.wait(Duration.LONG)
+        self.note_the_simulation()
+        taking_off = hide(self.weights_plot, in_place_of) & show(arrows, stems)
+        self.play(taking_off.during(0, 0.25), flown.to(1.0).during(0.2, 1), run_time=Duration.LONGER)
         self.play(
             hide(stems),
             show(arrows.ours, arrows.our_name, arrows.difference, arrows.difference_name, arrows.corner),
             run_time=Duration.BRIEF,
         )
-        self.play(draw(arrows.theirs, arrows.their_name), run_time=Duration.SHORT)
+        self.wait(Duration.LONG)
+        self.tell("pythagoras")
+        self.formula_from("pythagoras")
+        self.play(draw(arrows.theirs, arrows.their_name).during(0, 0.4))
 
-    def measure_the_arrows(self, *, in_place_of: ProductsFigure) -> None:
+    def shrink_the_difference(self) -> None:
         arrows = self.arrows
-        self.say(f"With equal, uncorrelated noise, spread is {SIGMA} times an arrow’s length.")
-        self.show_formula("spread " + math("= sqrt(sum fit(w_i^2) thin σ^2) = σ thin norm(fit(w))"))
-        self.compare_spreads("rival spread", self.theirs)
-        length = self.comparison.length
-        working = arrows.under_our_arrow(
-            f"{number(self.sigma)} × {number(length)} ≈ {number(self.standard_error)}"
-        )
-        self.play(
-            hide(in_place_of).during(0, 0.5),
-            show(self.slopes, working).during(0.5, 1),
-            run_time=Duration.SHORT,
-        )
         names = [arrows.difference_name, arrows.their_name]
+        self.tell("shrink")
+        self.formula_from("length")
+        self.compare_variances(self.theirs)
         self.play(
-            self.distance.to(0.0), draw(arrows.circle), hide(names).during(0.4, 0.7), run_time=Duration.LONGER
+            arrows.box.to(self.left).during(0, 0.6),
+            show(self.slopes).during(0.6, 1),
+            run_time=Duration.MEDIUM,
         )
+        self.play(self.distance.to(0.0), hide(names).during(0.5, 0.7))
+        self.leave_time_to_think()
+        self.tell("grow")
+        self.play(self.distance.to(self.proof_distance), show(names).during(0.3, 0.5))
 
-        self.say(f"So any such {D} adds spread. That is the Gauss–Markov theorem.")
-        self.play(self.distance.to(self.proof_distance), show(names).during(0.3, 0.6), run_time=Duration.LONG)
+    @beat
+    def theorem(self) -> None:
+        """The key formula, and the theorem beside its five assumptions."""
+        arrows = self.arrows
+        rule = variance_rule(self.stage, self.layout.body, ours=self.variance, theirs=self.theirs.variance())
+        self.readouts()
+        self.show_formula("")
+        if not self.is_bare:
+            self.tell("formula")
+            self.play(hide(arrows, self.slopes), show(rule), run_time=Duration.BRIEF)
+            self.play(rule.assemble(), run_time=Duration.LONGER)
+            self.play(show(rule.examples), run_time=Duration.SHORT)
+            self.wait(Duration.LONGER)
+
+        self.tell("general")
+        self.play(
+            hide(rule, self.slopes).during(0, 0.5), show(arrows).during(0.5, 1), run_time=Duration.SHORT
+        )
+        self.play(self.distance.through(0.6 * self.proof_distance, self.proof_distance))
+        self.leave_time_to_think()
+        self.tell("statement")
+        self.play(in_turn(*map(show, self.conditions)))
+        self.leave_time_to_think()
+        self.tell("best")
+        self.formula_from("our_variance")
+        self.play(draw(arrows.ours).during(0.3, 0.7))
 
     @beat
     def intervals(self) -> None:
         """Confidence intervals are stacked, and their misses counted."""
         slopes = self.slopes
         multiple = number(sampling.t_critical(self.rows.n, self.level))
-        self.say(f"Each table can estimate the spread, and give a {percent(self.level)} interval.")
-        self.show_formula(f"{tint('fit', 'slope')} ± {multiple} × estimated spread")
-        self.note("Simulated. Only the intervals need Gaussian noise.")
-        self.meanwhile(
-            hide(self.arrows, self.their_line, self.end_points, self.their_past_lines).during(0, 0.5),
-            show(self.plot).during(0.5, 1),
+        self.tell("standard_error")
+        self.formula_from("standard_error")
+        hide(self.their_line, self.end_points, self.their_past_lines, self.theirs.marks).finish()
+        self.play(
+            hide(self.arrows, self.conditions).during(0, 0.5),
+            show(self.plot, slopes).during(0.5, 1),
             run_time=Duration.SHORT,
         )
-        self.play(
-            slopes.stack(self.ideal, without=self.theirs),
-            hide(self.our_spread_arrow, self.their_spread_arrow).during(0, 0.4),
-            run_time=Duration.MEDIUM,
-        )
+        self.play(slopes.stack(self.ideal, without=self.theirs), self.plot.redraw(2))
+
+        self.tell("interval", multiple=multiple, level=percent(self.level, 3))
+        self.formula_from("interval", multiple=multiple)
         self.readouts(self.misses_readout)
         show(slopes.hits, slopes.misses).finish()
-        self.play(
-            slopes.opened.to(float(slopes.stack_size)), self.plot.redraw_to_typical(), run_time=Duration.LONG
-        )
-        self.count_the_misses()
+        self.play(slopes.opened.to(float(slopes.stack_size)), self.plot.redraw(3))
+        self.count_the_misses("misses", self.plot.redraw_to_typical())
 
-    def count_the_misses(self) -> None:
-        misses = self.slopes.miss_count()
-        total = self.slopes.stack_size
-        expected = percent(1 - self.level)
-        missed = tint("residual", str(misses))
-        match judge_misses(misses, total, level=self.level):
-            case "within_chance":
-                self.say(f"{expected} should miss the truth. {missed} of {total} do: within chance.")
-            case "too_many":
-                self.say(f"{expected} should miss the truth. {missed} of {total} do: too many.")
-            case "too_few":
-                self.say(f"{expected} should miss the truth. {missed} of {total} do: too few.")
+    def count_the_misses(self, key: str, emphasis: Tween) -> None:
+        expected = percent(1 - self.level, 3)
+        self.conclude(
+            key, emphasis, misses=self.slopes.miss_count(), total=self.slopes.stack_size, expected=expected
+        )
 
     @beat
     def bands(self) -> None:
-        """One table's band for the true line, and its wider band for a new point."""
+        """One sample's confidence band for the true line, and its wider band for a new observation."""
         bands = self.interval_bands
-        one_band = tint("fit", "one band")
-        self.say(f"Likewise, {one_band} bounds the truth, and {tint('data', 'a wider one')} a new point.")
-        self.show_formula(self.formula)
-        self.note(f"Simulated. A band is {percent(self.level)} at each {math('x')}, taken singly.")
+        self.tell("confidence", level=percent(self.level, 3))
+        self.show_formula("")
         self.readouts()
         self.play(
             hide(self.slopes).during(0, 0.3),
             self.plot.box.to(self.layout.body),
             bands.make_room(),
-            fade(0.4, self.our_line),
             run_time=Duration.SHORT,
         )
-        for band in (bands.confidence, bands.prediction):
-            self.play(show(band.marks), band.opened.to(1.0), run_time=Duration.MEDIUM)
+        self.play(show(bands.confidence.marks).during(0, 0.3), bands.confidence.opened.to(1.0).during(0, 0.6))
+        self.tell("prediction")
+        self.play(show(bands.prediction.marks).during(0, 0.3), bands.prediction.opened.to(1.0).during(0, 0.6))
 
     @beat
     def unequal_noise(self) -> None:
-        """With unequal variance, a weighted fit wins."""
+        """With unequal variances, weighted least squares wins."""
         plot = self.plot
-        self.say(f"Now break an assumption: let the noise grow with {math('x')}.")
-        self.show_formula("Assumption 4 broken: unequal noise")
-        self.note("Simulated.")
-        self.readouts(self.spread_readout)
+        self.tell("grow", times=self.fan)
+        self.formula_from("unequal")
         self.play(
-            hide(self.interval_bands.marks).during(0, 0.3),
+            hide(self.interval_bands.marks, self.our_line), show(plot.noise_band), run_time=Duration.SHORT
+        )
+        self.play(self.noise_growth.to(self.fan), plot.make_room(self.unequal))
+
+        self.tell("still_unbiased")
+        self.play(
             plot.box.to(self.left).during(0, 0.6),
             self.slopes.unstack(self.unequal),
             show(self.our_line),
             run_time=Duration.MEDIUM,
         )
-        self.play(
-            show(plot.noise_band).during(0, 0.2),
-            self.noise_growth.to(self.fan),
-            plot.make_room(self.unequal),
-            run_time=Duration.LONG,
-        )
+        self.play(plot.redraw(3))
 
-        trusts = tint("rival", "trusts quiet rows more")
-        if self.saved_by_weighting > 0.01:
-            self.say(f"A fit that {trusts} has {percent(self.saved_by_weighting)} less spread.")
-        else:
-            self.say(f"A fit that {trusts} gains little or nothing.")
-        self.note("Simulated, with known noise. Larger dots count more.")
-        self.compare_spreads("weighted fit spread", self.weighted)
+        self.tell("weighted")
+        self.formula_from("weighted")
+        self.note_the_simulation("known_variances")
         self.slopes.rival_sd.set(self.weighted.sd)
         self.play(
-            self.weighted.arrive(), show(self.weighted_line), plot.weighted.to(1.0), run_time=Duration.MEDIUM
+            plot.weighted.to(1.0).during(0, 0.5),
+            hide(self.our_line).during(0, 0.2),
+            draw(self.weighted_line).during(0.3, 0.6),
+            self.weighted.arrive().during(0.6, 1),
         )
-        self.play(plot.redraw(2), run_time=Duration.MEDIUM)
+        self.compare_variances(self.weighted)
+        theirs = self.weighted.variance()
+        ours = self.ours.variance()
+        self.conclude("wins" if theirs < 0.98 * ours else "ties", plot.redraw(3), theirs=theirs, ours=ours)
 
     @beat
     def correlated_noise(self) -> None:
-        """With correlated noise, the intervals break their promise."""
+        """With correlated errors, the standard errors and the intervals go wrong."""
         plot = self.plot
         slopes = self.slopes
         correlated = self.simulate(correlation=self.correlation)
-        change = slope_sd(correlated, self.our_weights) / self.standard_error
-        if change > 1.05:
-            self.say("Or correlate neighbours’ noise. The slopes scatter more.")
-        elif change < 0.95:
-            self.say("Or correlate neighbours’ noise. The slopes scatter less.")
-        else:
-            self.say("Or correlate neighbours’ noise. The slopes scatter much as before.")
-        self.show_formula("Assumption 5 broken: correlated noise")
-        self.note(f"Simulated, with a correlation of {number(self.correlation)} between neighbours.")
-        self.readouts(self.misses_readout)
+        self.tell("correlate", correlation=self.correlation)
+        self.formula_from("correlated")
+        self.note_the_simulation()
+        self.readouts()
         equal_again = self.noise_growth.to(1.0) & plot.weighted.to(0.0) & plot.make_room(self.ideal)
         self.play(
             slopes.stack(correlated, without=self.weighted),
@@ -431,72 +497,96 @@ class GaussMarkov(Lesson):
             hide(self.weighted_line, plot.noise_band),
             run_time=Duration.MEDIUM,
         )
-        self.play(show(slopes.hits, slopes.misses, plot.neighbours, plot.errors), run_time=Duration.BRIEF)
-        self.play(self.noise_correlation.to(self.correlation), run_time=Duration.LONG)
-        self.count_the_misses_again()
-        self.play(plot.redraw(3), run_time=Duration.LONG)
+        self.readouts(self.misses_readout)
+        self.play(show(slopes.hits, slopes.misses, plot.neighbours, self.our_line), run_time=Duration.BRIEF)
+        self.play(self.noise_correlation.to(self.correlation))
 
-    def count_the_misses_again(self) -> None:
-        misses = self.slopes.miss_count()
-        total = self.slopes.stack_size
-        missed = tint("residual", str(misses))
-        match judge_misses(misses, total, level=self.level):
-            case "within_chance":
-                self.say(f"The intervals ignore that, and {missed} of {total} miss: within chance.")
-            case "too_many":
-                self.say(f"The intervals ignore that, and {missed} of {total} miss: too many.")
-            case "too_few":
-                self.say(f"The intervals ignore that, and {missed} of {total} miss: too few.")
+        sd = slope_sd(correlated, self.our_weights)
+        self.conclude("compare", plot.redraw(3), sd=sd, reported=correlated.reported_standard_error())
+        ratio = correlated.reported_standard_error() / sd
+        verdict = "too_narrow" if ratio < 0.9 else "too_wide" if ratio > 1.1 else "about_right"
+        self.count_the_misses(verdict, plot.redraw(2))
 
     @beat
     def ridge(self) -> None:
-        """Ridge is biased, and can be nearer to a faint truth for it."""
+        """With one penalty, ridge beats least squares for a flat truth, and loses for a steep one."""
         plot = self.plot
-        faint = with_faint_slope(self.ideal)
-        _, true_slope = faint.truth
-        best_penalty = sampling.best_penalty(slope=true_slope, sigma=self.sigma)
-        best_weights = line_weights(self.x, penalty=best_penalty)
-        saved = percent(error_saved(faint, best_weights))
-        ridge = SlopeDistribution(self.slopes, "ridge", self.ridge_weights, arranged_for=faint)
-        # Leaving room for the tallest bell to come keeps ours still.
-        self.slopes.rival_sd.set(0.85 * slope_sd(faint, best_weights))
+        slopes = self.slopes
+        ridge = self.shrunken
+        slopes.rival_sd.set((1 - SHRINKAGE) * slope_sd(self.ideal, self.our_weights))
+        self.tell("shrink")
+        self.show_formula("")
+        self.readouts()
+        restoring = self.noise_correlation.to(0.0) & hide(plot.neighbours) & slopes.unstack(self.ideal)
+        self.play(restoring, run_time=Duration.LONG)
+        self.play(ridge.arrive(), show(self.ridge_line))
+        self.tell("biased", share=percent(SHRINKAGE))
+        self.play(
+            self.penalty.to(gauss_markov.ridge_penalty(self.x)),
+            slopes.hold_shrunken(self.ideal, SHRINKAGE).during(0, 0.7),
+            show(ridge.bias_arrow()).during(0.3, 0.6),
+        )
 
-        self.say(
-            f"Keep all five, but allow bias: on a faint slope, {tint('rival', 'ridge')} errs {saved} less."
-        )
-        self.show_formula("root-mean-square error " + math('= sqrt("bias"^2 + "spread"^2)'))
-        self.note(f"Simulated, with true slope {number(true_slope)} and its best penalty.")
+        wins = gauss_markov.ridge_wins(self.ideal)
+        theirs, ours = told_apart(ridge.mean_squared_error(), self.variance)
+        self.formula_from("mean_squared_error")
         self.readouts(
-            Readout("least squares error", self.ours.rms_error, "fit", self.standard_error),
-            Readout("ridge error", ridge.rms_error, "rival", self.standard_error),
+            Readout(self.script.text("labels.our_error"), self.ours.mean_squared_error, "optimum"),
+            Readout(self.script.text("labels.their_error"), ridge.mean_squared_error, "rival", self.variance),
         )
-        self.play(
-            self.noise_correlation.to(0.0),
-            self.truth.to(faint.truth),
-            plot.make_room(faint),
-            hide(plot.neighbours, plot.errors),
-            self.slopes.unstack(faint),
-            ridge.arrive().during(0.5, 1),
-            run_time=Duration.MEDIUM,
-        )
-        self.play(
-            self.penalty.to(best_penalty),
-            show(self.ridge_line, ridge.bias_arrow()).during(0, 0.3),
-            run_time=Duration.LONGER,
-        )
+        self.conclude("wins" if wins else "loses", plot.redraw(2), theirs=theirs, ours=ours)
+
+        other = gauss_markov.with_the_other_winner(self.ideal)
+        self.tell("steepen" if wins else "flatten", slope=other.truth[1])
+        self.play(self.truth.to(other.truth), plot.make_room(other), slopes.hold_shrunken(other, SHRINKAGE))
+        self.conclude("now_loses" if wins else "now_wins", plot.redraw(2))
 
     @beat
-    def theorem(self) -> None:
-        """The answer, beside its five assumptions."""
-        self.say("So if these hold, no linear, unbiased recipe beats least squares.")
-        self.show_formula(self.formula)
-        self.note("Simulated.")
+    def recap(self) -> None:
+        """The variance's formula, the terms, and the real table's slope."""
+        plot = self.plot
+        text = self.script.text
+        definitions = {term: text(f"definitions.{term}") for term in TERMS}
+        recap = Recap(self.stage, self.right, text("formulas.our_variance"), definitions)
+        recap.opacity.set(float(not self.is_bare))
+        self.tell("terms")
         self.readouts()
-        self.play(
-            hide(self.slopes, self.ridge_line).during(0, 0.5),
-            self.truth.to(self.ideal.truth),
-            self.plot.make_room(self.ideal),
-            show(self.assumption_list).during(0.5, 1),
-            run_time=Duration.SHORT,
+        self.show_formula("")
+        self.play(hide(plot, self.slopes), run_time=Duration.BRIEF)
+        self.truth.set(self.ideal.truth)
+        plot.table.set(0.0)
+        (plot.close_in() & hide(plot.truth, self.our_line, self.ridge_line) & show(self.fitted_line)).finish()
+        self.note(self.rows_drawn_note(self.rows.n))
+        self.play(show(plot).during(0, 0.2), recap.define("linear", "unbiased"))
+        self.tell("best")
+        self.play(show(recap.formula).during(0, 0.3), recap.define("best", "blue"))
+        self.tell("weighted")
+        self.play(recap.define("weighted"))
+
+        fit = self.table.fit
+        slope = fit.coefficients[1]
+        self.conclude(
+            "answer", draw(self.fitted_line).during(0, 0.4), slope=slope, error=fit.standard_errors[1]
         )
-        self.play(show(self.our_past_lines).during(0, 0.3), self.plot.redraw(3), run_time=Duration.LONG)
+        where = Signal(float(self.x.min()))
+        sweep = show(plot.prediction(where)).during(0, 0.2) & where.to(float(self.x.max()))
+        self.conclude("meaning", sweep, slope=slope)
+
+    def short_cut(self) -> None:
+        """Least squares and a rival estimate the slope of many samples."""
+        plot = self.plot
+        ours = self.ours
+        theirs = self.theirs
+        plot.table.set(1.0)
+        (plot.box.to(self.left) & self.make_room_for_the_rival() & hide(theirs.name)).finish()
+        show(plot, plot.points, plot.truth, self.our_line, self.our_past_lines).finish()
+        show(self.slopes, ours.dots, ours.name).finish()
+
+        self.tell("samples")
+        self.note_the_simulation()
+        self.play(plot.redraw(5), ours.count.to(float(self.draws)), draw(*ours.bell).during(0.8, 1))
+        self.tell("rival")
+        arriving = show(self.end_points, self.their_line, theirs.name) & hide(self.our_past_lines)
+        self.play(arriving.during(0, 0.15), plot.redraw(5), theirs.count.to(float(self.draws)))
+        self.compare_variances(theirs)
+        self.conclude("theorem", draw(*theirs.bell).during(0, 0.4))

@@ -1,19 +1,18 @@
 """What the `gauss_markov` lesson draws: rival estimators of a slope, and how they compare."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ols_core.arrays import Floats, frozen
 from ols_core.formulas import residualise
-from ols_core.sampling import Simulation, is_within_chance, line_weights, noise, one_predictor
+from ols_core.sampling import Simulation, line_weights, noise, one_predictor
 
-MissVerdict = Literal["within_chance", "too_many", "too_few"]
-
-# A true slope of this many standard errors is one that ridge can profit from.
-_FAINT = 1.2
+SHRINKAGE = 0.25  # the share of each estimate that the ridge penalty removes
+# True slopes, in standard deviations of the estimate. That ridge does better below √7, and worse above.
+_FLAT = 1.0
+_STEEP = 6.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,21 +68,26 @@ def slope_sd(simulation: Simulation, weights: Floats) -> float:
     return float(simulation.sampling_sd(weights)[1])
 
 
-def error_saved(simulation: Simulation, weights: Floats) -> float:
-    """The share of least squares' error in the slope that an estimator saves: of the sd, if unbiased."""
+def slope_variance(simulation: Simulation, weights: Floats) -> float:
+    return slope_sd(simulation, weights) ** 2
+
+
+def ridge_penalty(x: Floats) -> float:
+    """The penalty that shrinks the slope by `SHRINKAGE`. It depends on neither y nor the truth."""
+    squared_length = np.sum(line_weights(x)[1] ** 2)
+    return float(SHRINKAGE / (1 - SHRINKAGE) / squared_length)
+
+
+def ridge_wins(simulation: Simulation) -> bool:
+    """Whether ridge's slope has a smaller mean squared error than that of least squares."""
+    ridge = line_weights(simulation.x, penalty=ridge_penalty(simulation.x))
     least_squares = line_weights(simulation.x)
-    return float(1 - simulation.rms_error(weights)[1] / simulation.rms_error(least_squares)[1])
+    return bool(simulation.mean_squared_error(ridge)[1] < simulation.mean_squared_error(least_squares)[1])
 
 
-def with_faint_slope(simulation: Simulation) -> Simulation:
-    """The same noise, round a true line that is turned about its mean point until it is nearly flat."""
-    standard_error = slope_sd(simulation, line_weights(simulation.x))
-    slope = np.copysign(_FAINT * standard_error, simulation.truth[1])
+def with_the_other_winner(simulation: Simulation) -> Simulation:
+    """The same errors, round a true line that is turned about its mean point until `ridge_wins` changes."""
+    size = _STEEP if ridge_wins(simulation) else _FLAT
+    slope = np.copysign(size * slope_sd(simulation, line_weights(simulation.x)), simulation.truth[1])
     intercept = simulation.mean.mean() - slope * simulation.x.mean()
     return replace(simulation, truth=frozen(np.array([intercept, slope])))
-
-
-def judge_misses(misses: int, intervals: int, *, level: float) -> MissVerdict:
-    if is_within_chance(misses, intervals, level):
-        return "within_chance"
-    return "too_many" if misses > intervals * (1 - level) else "too_few"

@@ -62,12 +62,18 @@ def test_breaking_the_assumptions():
     assert plain.sampling_sd(shrunk)[1] < plain.sampling_sd(ours)[1]
 
 
-def test_the_best_penalty_has_the_least_error():
-    faint, best = simulation(truth=[7, 0.15]), sampling.best_penalty(slope=0.15, sigma=2.5)
-    errors = [faint.rms_error(line_weights(X, penalty=best * share))[1] for share in (0, 0.9, 1, 1.1)]
-    assert np.argmin(errors) == 2
-    slopes = faint.estimates(line_weights(X, penalty=best))[:, 1]
-    assert np.sqrt(np.mean((slopes - 0.15) ** 2)) == pytest.approx(errors[2], rel=0.04)
+def test_the_mean_squared_error_is_that_of_many_draws():
+    faint = simulation(truth=[7, 0.15])
+    ridge = line_weights(X, penalty=280)
+    slopes = faint.estimates(ridge)[:, 1]
+    assert np.mean((slopes - 0.15) ** 2) == pytest.approx(faint.mean_squared_error(ridge)[1], rel=0.08)
+
+
+@pytest.mark.parametrize("correlation", [-0.8, 0, 0.8])
+def test_the_reported_standard_error_is_that_of_many_draws(correlation):
+    correlated = simulation(correlation=correlation)
+    reported = np.sqrt(np.mean(correlated.intervals().standard_errors ** 2))
+    assert correlated.reported_standard_error() == pytest.approx(reported, rel=0.02)
 
 
 @pytest.mark.parametrize(("sd", "too_large"), [(FAN, False), (3 - np.abs(X - 5) / 2, True)])

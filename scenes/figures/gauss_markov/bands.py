@@ -7,10 +7,9 @@ from olsanim.scenes.figures.gauss_markov.redraws import RedrawPlot, band_edges, 
 
 import ols_core
 from ols_core.arrays import Floats
-from olsanim.stage.kit import SURFACE, Derived, Gap, Role, Signal, TextSize, Tween, Width, lerp, span
+from olsanim.stage.kit import SURFACE, Derived, Role, Signal, Tween, Width, lerp, span
 
 _POINTS = 41
-_NAMED_POINT = 26
 
 
 class Band:
@@ -40,10 +39,6 @@ class Band:
         low, high = lerp(middles, intervals, self.opened()).T
         return band_edges(self._x, low, high)
 
-    def named_point(self) -> Floats:
-        lower, _ = self.edges()
-        return np.asarray(lower[_NAMED_POINT])
-
 
 class Bands:
     """The `confidence` band for the true line, inside the `prediction` band for a new point."""
@@ -52,17 +47,14 @@ class Bands:
         self._plot = plot
         self._level = level
         self._fit = Derived(lambda: ols_core.fit(plot.x, plot.y()))
-        self.confidence = Band(plot, self._confidence_intervals, "fit", opacity=0.35, z=SURFACE)
+        self.confidence = Band(plot, self._confidence_intervals, "optimum", opacity=0.35, z=SURFACE)
         self.prediction = Band(plot, self._prediction_intervals, "data", opacity=0.13, z=SURFACE - 1)
 
-        below = Derived(self._below_both)
-        toward = (plot.slope_sign, 1)
-        self.confidence.marks += [
-            plot.segments(self.confidence.named_point, below, "fit", width=Width.HAIRLINE),
-            plot.label("for the truth", below, "fit", toward=toward, gap=Gap.TIGHT, size=TextSize.LABEL),
-        ]
-        self.prediction.marks.append(
-            plot.name_band("for a new point", self.prediction.edges, "data", along=0.45, above=True)
+        self.confidence.marks += plot.name_with_leader(
+            "confidence_band", lambda: self.confidence.edges()[0], "optimum", above=False
+        )
+        self.prediction.marks += plot.name_with_leader(
+            "prediction_band", lambda: self.prediction.edges()[1], "data", above=True
         )
         self.marks = [*self.confidence.marks, *self.prediction.marks]
 
@@ -71,11 +63,6 @@ class Bands:
 
     def _prediction_intervals(self, x: Floats) -> Floats:
         return self._fit().prediction_intervals(x, level=self._level)
-
-    def _below_both(self) -> Floats:
-        """The inner band is named from outside the outer one."""
-        lowest = np.minimum(self.confidence.named_point(), self.prediction.named_point())
-        return np.asarray(lowest - self._plot.window().size * (0, 0.04))
 
     def make_room(self) -> Tween:
         window = self._plot.window()

@@ -14,6 +14,7 @@ from olsanim.stage.kit import (
     LINE,
     Box,
     Derived,
+    Gap,
     Group,
     Mark,
     Plot,
@@ -24,13 +25,12 @@ from olsanim.stage.kit import (
     Tween,
     Width,
     lerp,
-    math,
     span,
 )
 from olsanim.stage.panel import Points, array
 from olsanim.stage.panels.data import dot_radius, x_axis, y_axis
 
-_WARM_UP_TABLES = 3
+_WARM_UP_TABLES = 9  # shown before the first estimate is collected
 _MOST_PAST_LINES = 40
 _PAD = 0.04
 
@@ -38,8 +38,8 @@ _PAD = 0.04
 class RedrawPlot(Plot):
     """A plot of draw number `table` of a simulation.
 
-    Table 0 is the user's own, the next three are the last draws, and then they run from the first.
-    A fraction blends two tables' noise. As `weighted` goes to 1, the quieter rows' dots grow.
+    Table 0 is the user's own, the next few are the last draws, and then they run from the first.
+    A fraction blends two tables' noise. As `weighted` goes to 1, the noisier rows' dots shrink.
     """
 
     def __init__(self, parent: Group, box: Box, rows: Dataset, simulation: Callable[[], Simulation]) -> None:
@@ -48,7 +48,7 @@ class RedrawPlot(Plot):
         self._own_errors = rows.y - simulation().mean
         self.x = rows.x[:, 0]
         self._by_x = np.argsort(self.x, kind="stable")
-        self.slope_sign = float(np.copysign(1, simulation().truth[1]))
+        self._slope_sign = float(np.copysign(1, simulation().truth[1]))
         self.table = Signal(0.0)
         self.weighted = Signal(0.0)
         self.y = Derived(self._blended_y)
@@ -57,17 +57,19 @@ class RedrawPlot(Plot):
         opacity = 1.0 if rows.n <= 100 else 0.7
         self.points = self.dots(self._rows, radius=self._radii, opacity=opacity)
         self.truth = self.line(
-            lambda: simulation().truth, "optimum", width=Width.MEDIUM, dash="dashed", z=DOT + 2
+            lambda: simulation().truth, "ink", width=Width.MEDIUM, dash="dashed", z=DOT + 2
         )
         self.errors = self.segments(self._on_truth, self._rows, opacity=0.8 * opacity**2)
         self.rug = self.segments(lambda: self._above_the_axis(0), lambda: self._above_the_axis(0.035), "data")
-        self.noise_band = self.area(lambda: outline(self._noise_edges()), "optimum", opacity=0.12, z=GROUND)
+        self.noise_band = self.area(lambda: outline(self._noise_edges()), "ink", opacity=0.1, z=GROUND)
         self.neighbours = self.path(
             lambda: self._rows()[self._by_x], "residual", width=Width.HAIRLINE, opacity=0.9 * opacity
         )
-        self.truth_name = self.name_band("the truth", self._noise_edges, "optimum", along=0.5, above=True)
-        self.noise_band_name = self.name_band(
-            f"± 2{math('σ')}", self._noise_edges, "optimum", along=0.7, above=False
+        self.truth_name = self.name_with_leader(
+            "true_line", lambda: self._noise_edges().mean(axis=0), "ink", above=True
+        )
+        self.noise_band_name = self.name_with_leader(
+            "noise_band", lambda: self._noise_edges()[0], "ink", above=False
         )
 
     def _y_of(self, table: int) -> Floats:
@@ -83,7 +85,7 @@ class RedrawPlot(Plot):
 
     def _radii(self) -> Floats:
         sd = self._simulation().sd
-        growth = np.clip(np.median(sd) / sd, 0.65, 2.2)
+        growth = np.clip(np.sqrt(np.quantile(sd, 0.25) / sd), 0.5, 1.6)
         return np.asarray(dot_radius(len(sd)) * growth ** self.weighted())
 
     def _on_truth(self) -> Floats:
@@ -101,18 +103,23 @@ class RedrawPlot(Plot):
         sd = np.interp(x, self.x[ends], simulation.sd[ends])
         return band_edges(x, mean - 2 * sd, mean + 2 * sd)
 
-    def name_band(
-        self, name: str, edges: Callable[[], Floats], colour: Role, *, along: float, above: bool
-    ) -> Mark:
-        """A name just outside a band, a share of the way `along` it."""
+    def name_with_leader(
+        self, key: str, curve: Callable[[], Floats], colour: Role, *, above: bool
+    ) -> list[Mark]:
+        """A name for a curve, in the corner that the rows leave empty, with a thin line to the curve."""
+        along = 0.25 if above == (self._slope_sign > 0) else 0.75
+        point = Derived(lambda: curve()[int(along * len(curve()))])
 
         def place() -> Floats:
-            lower, upper = edges()
-            edge = upper if above else lower
-            return np.asarray(edge[int(along * len(edge))])
+            window = self.window()
+            return np.array([point()[0], lerp(window.y_low, window.y_high, 0.88 if above else 0.12)])
 
-        down = -1 if above else 1
-        return self.label(name, place, colour, toward=(down * self.slope_sign, down), size=TextSize.LABEL)
+        name = self.script.text(f"labels.{key}")
+        toward = (0, -1 if above else 1)
+        return [
+            self.segments(point, place, colour, width=Width.HAIRLINE, opacity=0.7),
+            self.label(name, place, colour, toward=toward, gap=Gap.TIGHT, size=TextSize.LABEL),
+        ]
 
     def redraw(self, times: int = 1) -> Tween:
         """Move on by so many tables, resting a moment on each."""
@@ -127,6 +134,18 @@ class RedrawPlot(Plot):
             return float(abs(ols_core.fit(self.x, y).residual_sd - sigma))
 
         return self.redraw(min(range(3, 9), key=distance_from_typical))
+
+    def close_in(self) -> Tween:
+        """Hold just the table's own rows."""
+        return self.zoom(y=span([self._y_of(0), self._simulation().mean], 0.1))
+
+    def prediction(self, x: Callable[[], float]) -> list[Mark]:
+        """A dot on the table's line, above a value of x."""
+        point = Derived(lambda: np.array([x(), self._simulation().truth @ (1, x())]))
+        return [
+            self.segments(lambda: (x(), self.window().y_low), point, "optimum", dash="dashed"),
+            self.dots(point, "optimum", radius=Radius.LARGE, z=DOT + 3),
+        ]
 
     def make_room(self, simulation: Simulation) -> Tween:
         return self.zoom(y=span(_extremes(simulation), _PAD))

@@ -28,6 +28,7 @@ from olsanim.stage.kit import (
     hide,
     lerp,
     show,
+    span,
 )
 from olsanim.stage.panel import Points, array
 
@@ -50,7 +51,7 @@ class SlopePlot(Plot):
         self.simulation = simulation
         self._level = level
         self._weights = line_weights(simulation().x)
-        across = Axis("estimated slope", *self._range(simulation(), _SDS_IN_VIEW))
+        across = Axis(parent.script.text("labels.estimated_slope"), *self._range(simulation(), _SDS_IN_VIEW))
         super().__init__(parent, box, across, Axis("", 0, 1, "none"))
         self.two_lanes = Signal(0.0)
         self.stacked = Signal(0.0)
@@ -62,13 +63,15 @@ class SlopePlot(Plot):
 
         top = Derived(lambda: np.array([self.true_slope(), 0.93]))
         self.truth = self.segments(
-            lambda: top() * (1, 0), top, "optimum", width=Width.MEDIUM, dash="dashed", z=FRONT
+            lambda: top() * (1, 0), top, "ink", width=Width.MEDIUM, dash="dashed", z=FRONT
         ).shown()
-        self.label("true slope", top, "optimum", gap=Gap.TIGHT).shown()
+        self.label(self.script.text("labels.true_slope"), top, gap=Gap.TIGHT).shown()
         self.least_squares = SlopeDistribution(
-            self, "least squares", self._weights, arranged_for=simulation(), is_rival=False
+            self, "least_squares", self._weights, arranged_for=simulation(), is_rival=False
         )
-        self.hits = self.path(lambda: self._interval_ends(missed=False), width=Width.HAIRLINE, opacity=0.7)
+        self.hits = self.path(
+            lambda: self._interval_ends(missed=False), "optimum", width=Width.HAIRLINE, opacity=0.7
+        )
         self.misses = self.path(lambda: self._interval_ends(missed=True), "residual", z=DOT + 1)
 
     def true_slope(self) -> float:
@@ -82,6 +85,11 @@ class SlopePlot(Plot):
     def look(self, simulation: Simulation, sds: float) -> Tween:
         """Show so many of least squares' standard deviations on each side of a simulation's truth."""
         return self.zoom(self._range(simulation, sds))
+
+    def hold_shrunken(self, simulation: Simulation, shrinkage: float) -> Tween:
+        """Show least squares' estimates, and the same ones shrunken towards zero by a share."""
+        ends = np.array(self._range(simulation, _SDS_IN_VIEW))
+        return self.zoom(span([ends, (1 - shrinkage) * ends], 0), evenly=True)
 
     def stack(self, simulation: Simulation, *, without: "SlopeDistribution") -> Tween:
         """Put a rival away, and line least squares' slopes up with room for a simulation's intervals."""
@@ -100,15 +108,11 @@ class SlopePlot(Plot):
         arriving = show(self, self.least_squares.marks).during(0.6, 1)
         return leaving & self.stacked.to(0.0) & self.look(simulation, _SDS_IN_VIEW) & arriving
 
-    def marker(self, slope: Callable[[], float]) -> list[Mark]:
-        """Where the table on show has its slope."""
-        top = Derived(lambda: np.array([slope(), 0.72]))
-        return [
-            self.segments(lambda: top() * (1, 0), top, "fit", width=Width.MEDIUM, z=FRONT),
-            self.label(
-                "this table", top, "fit", toward=lambda: (np.copysign(1, slope() - self.true_slope()), 0)
-            ),
-        ]
+    def marker(self, slope: Callable[[], float]) -> Mark:
+        """A line at the estimate from the sample on show."""
+        return self.segments(
+            lambda: (slope(), 0), lambda: (slope(), 0.8), "optimum", width=Width.MEDIUM, z=FRONT
+        )
 
     def bell_height(self, sd: float) -> float:
         """Both bells have one area, and the narrower fills its lane. `rival_sd` is the narrowest to come."""
@@ -146,21 +150,31 @@ class SlopeDistribution:
         self.count = Signal(0.0)
         self.sd = Derived(lambda: slope_sd(plot.simulation(), array(weights)))
         self.mean = Derived(lambda: float(plot.simulation().expectation(array(weights))[1]))
-        self.rms_error = Derived(lambda: float(plot.simulation().rms_error(array(weights))[1]))
+        self.variance = Derived(lambda: self.sd() ** 2)
+        self.mean_squared_error = Derived(
+            lambda: float(plot.simulation().mean_squared_error(array(weights))[1])
+        )
         self._slopes = Derived(lambda: plot.simulation().estimates(array(weights))[:, 1])
         ranks = np.argsort(np.argsort(arranged_for.estimates(array(weights))[:, 1]))
         self._shares_up = 0.04 + 0.92 * ((0.5 + ranks * _GOLDEN_RATIO) % 1)
         self._draws = np.arange(len(ranks))
 
-        colour: Role = "rival" if is_rival else "fit"
+        colour: Role = "rival" if is_rival else "optimum"
         curve = Derived(self._curve)
         self.dots = plot.dots(self._dot_places, colour, radius=self._dot_radii, opacity=0.9)
-        self.name = plot.label(name, self._corner, colour, toward=RIGHT, gap=Gap.TIGHT, size=TextSize.LABEL)
-        self.bell = [
-            plot.area(curve, colour, opacity=0.13),
-            plot.path(curve, colour, width=Width.THIN),
-            plot.segments(lambda: (self.mean(), self._floor()), self._peak, colour),
-        ]
+        self.name = plot.label(
+            plot.script.text(f"labels.{name}"),
+            self._corner,
+            colour,
+            toward=RIGHT,
+            gap=Gap.TIGHT,
+            size=TextSize.LABEL,
+        )
+        self.outline = [plot.area(curve, colour, opacity=0.13), plot.path(curve, colour, width=Width.THIN)]
+        self.centre = plot.segments(
+            lambda: (self.mean(), self._floor()), self._peak, colour, width=Width.HEAVY
+        )
+        self.bell = [*self.outline, self.centre]
         self.marks = [self.dots, self.name, *self.bell]
 
     def _floor(self) -> float:
@@ -183,7 +197,7 @@ class SlopeDistribution:
         return self._on_bell(self.mean())
 
     def _corner(self) -> tuple[float, float]:
-        height = lerp(0.86, 0.36, self._plot.two_lanes()) if self._is_rival else 0.86
+        height = lerp(0.86, 0.42, self._plot.two_lanes()) if self._is_rival else 0.86
         return self._plot.window().x_low, height
 
     def _dot_places(self) -> Floats:
@@ -213,11 +227,11 @@ class SlopeDistribution:
         self.count.set(float(len(self._draws)))
         return self._plot.two_lanes.to(1.0) & show(self.marks)
 
-    def spread_arrow(self) -> list[Mark]:
+    def deviation_arrow(self) -> list[Mark]:
         """From the centre to the bell, one standard deviation away."""
         tip = Derived(lambda: self._on_bell(self.mean() + self.sd()))
         tail = Derived(lambda: np.array([self.mean(), tip()[1]]))
-        return [self._arrow(tail, tip), self._arrow_name("spread", tip, toward=(1, -0.4))]
+        return [self._arrow(tail, tip), self._arrow_name("deviation", tip, toward=(1, -0.4))]
 
     def bias_arrow(self) -> list[Mark]:
         """From the truth to the centre, at the bell's peak."""
@@ -232,4 +246,4 @@ class SlopeDistribution:
         return self._plot.arrow(tail, tip, "ink", width=Width.MEDIUM, z=FRONT + 1)
 
     def _arrow_name(self, name: str, at: Points, *, toward: Points) -> Mark:
-        return self._plot.label(name, at, toward=toward, gap=Gap.WIDE, size=TextSize.LABEL)
+        return self._plot.label(self._plot.script.text(f"labels.{name}"), at, toward=toward, gap=Gap.WIDE)

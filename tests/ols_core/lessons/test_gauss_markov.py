@@ -3,7 +3,12 @@ import pytest
 from awkward_tables import X
 from numpy.testing import assert_allclose
 
-from ols_core.lessons.gauss_markov import EstimatorComparison, judge_misses, with_faint_slope
+from ols_core.lessons.gauss_markov import (
+    EstimatorComparison,
+    ridge_penalty,
+    ridge_wins,
+    with_the_other_winner,
+)
 from ols_core.sampling import Simulation, end_point_weights, line_weights
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -21,14 +26,14 @@ def test_every_unbiased_rival_is_wider_by_pythagoras(x):
     assert comparison.sd_ratio(0.75) == 1.25
 
 
-@pytest.mark.parametrize("sign", [1, -1])
-def test_a_faint_truth_keeps_the_mean_point_and_the_sign(sign):
-    strong = Simulation.of(X, truth=[7, sign * 2.5], sd=2)
-    faint = with_faint_slope(strong)
-    assert faint.mean.mean() == pytest.approx(strong.mean.mean())
-    assert faint.truth[1] == pytest.approx(sign * 1.2 * 2 / np.sqrt(len(X) * X.var()))
+def test_the_ridge_penalty_takes_a_quarter_off_every_slope():
+    assert line_weights(X, penalty=ridge_penalty(X))[1] @ X == pytest.approx(0.75)
 
 
-@pytest.mark.parametrize(("misses", "verdict"), [(50, "within_chance"), (70, "too_many"), (30, "too_few")])
-def test_misses_are_judged_against_the_level(misses, verdict):
-    assert judge_misses(misses, 100, level=0.5) == verdict
+@pytest.mark.parametrize(("t", "wins"), [(0, True), (2.6, True), (2.7, False), (-40, False)])
+def test_ridge_wins_only_for_a_flat_truth_and_the_other_truth_reverses_that(t, wins):
+    simulation = Simulation.of(X, truth=[7, t * 2 / np.sqrt(len(X) * X.var())], sd=2)
+    other = with_the_other_winner(simulation)
+    assert (ridge_wins(simulation), ridge_wins(other)) == (wins, not wins)
+    assert other.mean.mean() == pytest.approx(simulation.mean.mean())
+    assert (abs(other.truth[1]) > abs(simulation.truth[1])) == wins
