@@ -658,7 +658,7 @@ class GradientDescent(Lesson):
     def show_the_answer(self, recap: Recap) -> None:
         intercept, slope = self.data.fit.coefficients[:2]
         fitted = equation(self.data, self.data.fit.coefficients, 3, self.script)
-        lines = 2.3 if len(fitted) < 70 else 4.0
+        lines = 2.3 if len(fitted) < 70 else 1 + len(fitted) / 30
         heading = self.side.top_strip(lines * self.theme.scaled(TextSize.BODY))
         answer = Text(recap, fitted, heading, colour="optimum")
         self.play(
