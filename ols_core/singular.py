@@ -22,6 +22,15 @@ def round_near(value: float) -> float:
     return min(choices, key=lambda choice: abs(math.log(choice / value)))
 
 
+def singular_values(bowl: Problem, *, rows: int) -> Floats:
+    """Those of the design of a bowl with any number of coefficients, largest first.
+
+    >>> singular_values(Problem.of([[3, 0], [0, 4], [0, 0]], [3, 8, 1]), rows=3).round(9)
+    array([4., 3.])
+    """
+    return np.asarray(np.sqrt(rows * bowl.curvatures / 2))
+
+
 @dataclass(frozen=True, eq=False)
 class Svd2D:
     """X = UΣVᵀ for a bowl of two coefficients. `directions` is Vᵀ, and is never a reflection.

@@ -1,25 +1,29 @@
-"""The singular value decomposition of the design. Render it with `manim render scenes/svd.py`."""
+"""The singular value decomposition of the design. Render it with `manim render scenes/svd.py`.
 
-from dataclasses import replace
-from math import tau
+Its words are in scripts/en/svd.toml, and its figures in figures/svd.
+"""
+
+import math
 from typing import Annotated
 
 import msgspec
 import numpy as np
-from olsanim.scenes.figures.svd import formulas
-from olsanim.scenes.figures.svd.drawn_units import DrawnUnits
-from olsanim.scenes.figures.svd.left_vectors import LeftVectors
+from olsanim.scenes.figures.svd import factors
+from olsanim.scenes.figures.svd.bar_plots import LeftVectors, PredictionPlot
+from olsanim.scenes.figures.svd.design_product import DesignProduct
 from olsanim.scenes.figures.svd.loss_contours import LossContours
 from olsanim.scenes.figures.svd.refits import Refits
 from olsanim.scenes.figures.svd.response import Response
 from olsanim.scenes.figures.svd.shrinking_plot import ShrinkingPlot
 from olsanim.scenes.figures.svd.solutions import Solutions
+from olsanim.scenes.figures.svd.spectrum import Spectrum
 from olsanim.scenes.figures.svd.svd_view import CIRCLE, ORIGIN, SingularDirection, SvdView
 
 from ols_core import sampling
 from ols_core.formulas import unit_vectors
-from ols_core.lessons.svd import ShrinkingDesign, SolutionLine, is_nearly_round
-from ols_core.singular import Svd2D
+from ols_core.lessons.svd import ShrinkingDesign, SolutionLine, cancelling_products, is_nearly_round
+from ols_core.rescaling import Rescaling
+from ols_core.singular import Svd2D, singular_values
 from olsanim.stage.equation import equation
 from olsanim.stage.kit import (
     Derived,
@@ -27,42 +31,42 @@ from olsanim.stage.kit import (
     Gap,
     Lesson,
     Readout,
-    Role,
     Seed,
     Signal,
     Switch,
+    Text,
+    TextSize,
     Tween,
     beat,
     draw,
-    fade,
     geometric,
     hide,
-    math,
+    in_turn,
     number,
     show,
-    tint,
 )
+from olsanim.stage.panels.key_formula import KeyFormula
+from olsanim.stage.panels.line_coefficients import (
+    CoefficientMarks,
+    axis_names,
+    kind_of,
+    predictor_name,
+    x_value,
+)
+from olsanim.stage.panels.recap import Recap
 
-V1 = math("v_1")
-V2 = math("v_2")
-U1 = math("u_1")
-U2 = math("u_2")
-SIGMA1 = math("σ_1")
-SIGMA2 = math("σ_2")
-U = math("U")
-V = math("V")
-X = math("X")
-Y = math("data(y)")
-BARS = tint("column", "bars")
-RIGHT_ANGLE = tau / 4
+RIGHT_ANGLE = math.tau / 4
+VISIBLE_TURN = math.radians(3)
+TERMS = ("vectors", "values", "pseudoinverse", "inverted", "condition")
 
 
 class SingularValues(Lesson):
-    """Take the design apart into a turn, a stretch and a laying down, and run them backwards to fit."""
+    """Split the design matrix into a rotation, a stretch and a placing, and undo them to fit the line."""
 
-    title = "The singular value decomposition"
-    formula = math("Δ hat(y) = X thin Δ β")
+    script_name = "svd"
+    default_data = "crime"
     order = 6
+    panel_names = ("plot", "view", "predictions")
 
     shrink: Annotated[
         float, msgspec.Meta(ge=1.5, le=20), "how many times to shrink the small singular value"
@@ -70,438 +74,570 @@ class SingularValues(Lesson):
     seed: Annotated[Seed, "for the simulated noise"] = 0
 
     def setup(self) -> None:
-        self._decompose()
-        self._make_panels()
-        self._make_figures()
-        self._make_readouts()
-        self._note_units()
-        if not self.plane.is_slice:
-            self.show_formula(formulas.CHANGES)
+        self.decompose()
+        self.make_panels()
+        self.make_figures()
+        self.make_readouts()
 
-    def _decompose(self) -> None:
-        self.units = DrawnUnits.of(self.data)
-        self.plane = self.units.space.plane
-        self.optimum = self.plane.bowl.optimum
-        self.svd = Svd2D.of(self.plane.bowl, rows=self.data.n)
-        self.noise_level = sampling.noise_level(self.data.fit) / self.units.response.scale
+    def decompose(self) -> None:
+        """Unless they are called the table's, coefficients are those of the predictor after `rescaling`."""
+        self.table = self.data.first_predictor()
+        self.rescaling = Rescaling.drawable(self.table.x)
+        self.predictor = predictor_name(self.script, self.table, self.rescaling)
+        self.problem = self.rescaling.problem(self.table.x, self.table.y)
+        self.optimum = self.problem.optimum
+        self.svd = Svd2D.of(self.problem, rows=self.table.n)
+        self.is_round = is_nearly_round(self.svd)
+        self.noise_level = sampling.noise_level(self.table.fit)
+        self.design = ShrinkingDesign(self.problem)
 
-        self.design = ShrinkingDesign(self.plane)
-        self.spread = Signal(1.0)  # the share that is left of the design's weakest direction
-        self.shrunken_spread = self.design.share_for(self.shrink)
-        self.current_svd = Derived(lambda: self._svd_at(self.spread()))
+    def svd_at(self, spread: float) -> Svd2D:
+        """Of the design in which this share is left of the predictor's spread."""
+        return Svd2D.of(self.design.bowl(spread), rows=self.table.n, like=self.svd)
 
-    def _svd_at(self, spread: float) -> Svd2D:
-        return Svd2D.of(self.design.bowl(spread), rows=self.data.n, like=self.svd)
-
-    def _make_panels(self) -> None:
+    def make_panels(self) -> None:
+        body = self.layout.body
+        rows = self.drawn.first_predictor()
+        self.main, self.side = body.split(0.56, 0.44)
         self.beta = Switch(self.optimum)
-        self.beta_colour = Signal[Role]("fit")
-        self.main, self.side = self.layout.body.split(0.62, 0.38)
-        names = self.units.space.axis_names if self.plane.is_slice else formulas.CHANGE_NAMES
-        self.view = SvdView(self.stage, self.main, self.svd, names).shown()
         self.plot = ShrinkingPlot(
             self.stage,
-            self.side,
-            self.units.convert(self.drawn),
-            self.design,
-            point=self.beta,
-            share=self.spread,
-            colour=self.beta_colour,
-        ).shown()
+            body,
+            rows,
+            self.beta,
+            table=self.table,
+            rescaling=self.rescaling,
+            optimum=self.optimum,
+        )
+        self.current_svd = Derived(lambda: self.svd_at(self.plot.spread()))
+        self.coefficient_names = axis_names(self.script, self.table, self.rescaling)
+        self.view = SvdView(self.stage, body, self.svd, self.coefficient_names)
+        self.arrow_angle = Signal(0.0)
+        self.unit_beta = Derived(lambda: unit_vectors(self.arrow_angle()))
+        self.predictions = PredictionPlot(self.stage, self.side, rows, self.rescaling, self.unit_beta)
 
-    def _make_figures(self) -> None:
+    def make_figures(self) -> None:
         view = self.view
+        body = self.layout.body
+        self.product = DesignProduct(self.stage, body, self.table, self.rescaling)
         self.v1 = SingularDirection(view, 0)
         self.v2 = SingularDirection(view, 1)
-        self.beta_dot = view.marker(self.beta, self.beta_colour)
+        self.arrow = [view.pointer(self.unit_beta), view.marker(self.unit_beta)]
+        self.u = LeftVectors(self.stage, body.split(1, 1), self.predictions, self.svd).shown()
+        self.beside_matrix, matrix_box = body.split(0.64, 0.36)
+        self.matrix = Text(self.stage, "", matrix_box, size=TextSize.LARGE).shown()
 
-        self.step_length = Signal(0.0)
-        self.step_angle = Signal(0.0)
-        self.step = Derived(lambda: self.step_length() * unit_vectors(self.step_angle()))
-        self.step_arrow = view.pointer(self.step)
-        self.step_dot = view.marker(self.step)
+        formula_box, working_box = body.rows(0.55, 0.45)
+        self.forwards = KeyFormula(self.stage, formula_box, factors.decomposition_terms(self.script))
+        self.backwards = KeyFormula(self.stage, formula_box, factors.solution_terms(self.script))
+        self.working = Text(self.stage, "", working_box, size=TextSize.LARGE).shown()
 
-        self.left_vectors = LeftVectors(self.stage, self.side, self.plot, svd=self.svd, plane=self.plane)
         self.response = Response(view)
-        self.answer_ring = view.target(self.optimum)
-        self.answer_name = view.tag(math("hat(β)"), self.optimum, "optimum", gap=Gap.WIDER)
-        self.loss_contours = LossContours(view, self.current_svd, radius=3 * self.shrink * self.noise_level)
+        self.beta_dot = view.marker(self.beta, self.plot.colour)
+        answer_name = view.tag(self.script.text("labels.answer"), self.optimum, "optimum", gap=Gap.WIDER)
+        self.answer = [view.target(self.optimum), answer_name]
+        radius = self.noise_level * math.sqrt(self.table.n)
+        self.loss_contours = LossContours(view, self.current_svd, radius)
         self.refits = Refits(view, self.plot, self.current_svd, noise_level=self.noise_level, seed=self.seed)
 
-    def _make_readouts(self) -> None:
+    def make_readouts(self) -> None:
+        text = self.script.text
         svd = self.current_svd
-        self.sigma1 = Readout(SIGMA1, lambda: svd().values[0])
-        self.sigma2 = Readout(SIGMA2, lambda: svd().values[1])
-        typical_loss = float(self.plot.rows.y.var()) / 10
-        self.loss = Readout("loss", lambda: svd().bowl.loss(self.beta()), "residual", like=typical_loss)
+        self.sigma1 = Readout(text("labels.value", k="1"), lambda: svd().values[0])
+        self.sigma2 = Readout(text("labels.value", k="2"), lambda: svd().values[1])
+        self.loss = Readout(
+            text("labels.loss"), lambda: svd().bowl.loss(self.beta()), "residual", like=self.noise_level**2
+        )
 
-    def _note_units(self) -> None:
-        self.note(self.units.slice_note, self.units.rescaling_note)
+    def formula_named(self, key: str) -> None:
+        self.show_formula(self.script.text(f"formulas.{key}", predictor=self.predictor))
+
+    def predictor_note(self) -> str:
+        """For a student who repeats the decomposition."""
+        if self.rescaling.changes_nothing:
+            return ""
+        return self.script.text("notes.predictor", predictor=self.predictor)
+
+    def bars_note(self) -> str:
+        bars = len(self.predictions.places)
+        return self.script.text("notes.bars", rows=bars, all_rows=self.table.n) if bars < self.table.n else ""
+
+    def swing(self, angle: float) -> Tween:
+        return self.arrow_angle.to(self.arrow_angle() + angle)
+
+    def wobble(self) -> Tween:
+        """The line rocks among others that fit nearly as well, and returns to the best."""
+        reach = 0.6 * self.noise_level * math.sqrt(self.table.n)
+        others = self.svd.around_answer(reach * np.array([(0.3, 1), (-0.3, -1)]))
+        return in_turn(*map(self.beta.to, (*others, self.optimum)))
+
+    @beat
+    def opening(self) -> None:
+        """The table, and the two questions that the lesson answers."""
+        self.open_on_title()
+        self.tell("table", rows=self.table.n)
+        self.play(show(self.plot).during(0, 0.2), draw(self.plot.points))
+        if len(self.data.x_names) > 1:
+            self.tell("first_predictor", predictors=len(self.data.x_names))
+            self.standing_note(self.first_predictor_note())
+            self.play(draw(self.plot.points))
+        self.ask("question")
+        self.play(draw(self.plot.model), run_time=Duration.SHORT)
+        self.play(self.wobble())
+        self.tell("plan")
+
+    @beat
+    def design_matrix(self) -> None:
+        """X turns two coefficients into a prediction for every row."""
+        self.name_the_coefficients()
+        product = self.product
+        self.tell("matrix", rows=self.table.n)
+        self.note(self.predictor_note())
+        self.play(hide(self.plot), run_time=Duration.BRIEF)
+        self.play(show(product, product.design).during(0, 0.3))
+        self.tell("product", rows=self.table.n)
+        self.play(show(product.coefficients).during(0, 0.3), show(product.predictions).during(0.4, 0.7))
+
+    def name_the_coefficients(self) -> None:
+        if self.rescaling.changes_nothing:
+            self.tell("as_given")
+            self.formula_named("line")
+            self.play(self.wobble())
+            return
+        shift = float(self.rescaling.shift[0])
+        scale = float(self.rescaling.scale[0])
+        kind = kind_of(self.rescaling)
+        marks = CoefficientMarks(self.plot, self.beta, lambda: shift, lambda: scale)
+        self.tell("rewritten", predictor=self.predictor)
+        self.formula_named("rewritten")
+        self.play(draw(*marks.height))
+        self.tell(kind, value=x_value(self.table, shift), amount=scale)
+        self.play(draw(marks.rise).during(0, 0.3), self.wobble())
+        self.finish_reading()
+        self.play(hide(marks.height, marks.rise), run_time=Duration.BRIEF)
 
     @beat
     def changes(self) -> None:
-        """Every step of length 1 is tried, to find those that move the predictions most and least."""
-        self._take_a_step()
-        self._try_every_step()
-        self._name_the_extreme_steps()
-
-    def _take_a_step(self) -> None:
+        """Every unit vector is tried, to find those whose predictions are longest and shortest."""
         view = self.view
-        plot = self.plot
-        self.beta.set(lambda: self.optimum + self.step())
-        self.say("Which step in the coefficients moves the predictions most?")
-        self.play(draw(view.rim, plot.model), show(view.disc), run_time=Duration.LONG)
-        self.play(fade(0.35, plot.points), show(plot.best_line, plot.best_line_name), run_time=Duration.SHORT)
+        predictions = self.predictions
+        self.tell("circle")
+        self.formula_named("predictions")
+        self.play(hide(self.product), run_time=Duration.BRIEF)
+        self.play(show(view, self.arrow), run_time=Duration.BRIEF)
+        self.play(draw(view.rim), self.swing(math.tau), show(view.disc).during(0.8, 1))
 
-        if plot.has_line:
-            x = math("x")
-            self.say(
-                f"Add 1 to the intercept, and all rise by 1. Add 1 to the slope, and each rises by its {x}."
-            )
+        self.tell("flat")
+        self.note(self.bars_note() or self.predictor_note())
+        self.play(view.box.to(self.main), run_time=Duration.SHORT)
         self.play(
-            show(self.step_arrow, self.step_dot, plot.bars).during(0, 0.3),
-            self.step_length.to(1.0),
-            run_time=Duration.MEDIUM,
+            show(predictions).during(0, 0.15),
+            draw(predictions.model).during(0.1, 0.4),
+            draw(predictions.bars).during(0.45, 0.8),
         )
-        if plot.has_line:
-            self.wait(Duration.MEDIUM)
-            self.play(self.step_angle.to(RIGHT_ANGLE), run_time=Duration.LONG)
+        self.tell("sloping")
+        self.play(self.swing(RIGHT_ANGLE))
 
-    def _try_every_step(self) -> None:
-        _, least = self.svd.values
-        self.say(f"Try every step of length 1. The {BARS} show the move that it makes.")
-        self.show_formula(formulas.SIZE)
+        self.tell("length")
+        self.formula_named("length")
+        length = Readout(
+            self.script.text("labels.length"),
+            lambda: factors.three_figures(self.svd.prediction_change(self.unit_beta())),
+            "column",
+        )
+        self.readouts(length)
+        self.play(self.swing(RIGHT_ANGLE))
+        self.ask("question")
+        to_v1 = (self.svd.angle - self.arrow_angle()) % math.tau
+        self.play(self.swing(to_v1 if to_v1 > math.pi else to_v1 + math.tau), run_time=Duration.LONGEST)
+        self.name_the_extremes()
+
+    def name_the_extremes(self) -> None:
+        v1 = self.v1
+        v2 = self.v2
+        longest, shortest = map(factors.three_figures, self.svd.values)
+        naming = show(v1.arrow, v1.name).during(0, 0.3)
+        self.conclude("all_alike" if self.is_round else "longest", naming, length=longest)
+        self.play(self.swing(RIGHT_ANGLE), run_time=Duration.LONG)
+        naming = show(v2.arrow, v2.name, self.view.quarter).during(0, 0.3)
+        self.conclude("alike_too" if self.is_round else "shortest", naming, length=shortest)
+
+        self.tell("values")
+        self.formula_named("values")
+        self.readouts(self.sigma1, self.sigma2)
+        self.play(self.swing(-RIGHT_ANGLE))
+        self.conclude("vectors")
+
+    @beat
+    def left_vectors(self) -> None:
+        """The predictions of v₁ and v₂, at length 1, are u₁ and u₂. They are orthogonal too."""
+        u = self.u
+        text = self.script.text
+        self.tell("first")
+        self.formula_named("pairs")
+        self.play(hide(self.view), run_time=Duration.BRIEF)
+        self.play(self.predictions.box.to(u.products.box()), run_time=Duration.SHORT)
+        self.play(u.normalise(0))
+        self.tell("second")
+        self.play(self.swing(RIGHT_ANGLE), run_time=Duration.MEDIUM)
+        self.play(u.normalise(1))
+
+        self.tell("multiply")
+        positive, negative = cancelling_products(self.svd, self.rescaling.apply(self.table.x))
+        self.play(hide(self.predictions), run_time=Duration.BRIEF)
+        self.play(show(u.products).during(0, 0.2), draw(u.products.bars))
         self.readouts(
-            Readout("size of the move", lambda: self.svd.prediction_change(self.step()), "column", like=least)
+            Readout(text("labels.positive"), lambda: positive, "column"),
+            Readout(text("labels.negative"), lambda: negative, "column"),
         )
-        once_round_to_v1 = tau + self.svd.angle % tau
-        self.play(
-            self.step_angle.to(once_round_to_v1),
-            hide(self.plot.best_line_name).during(0, 0.1),
-            run_time=Duration.LONGER,
-        )
-
-    def _name_the_extreme_steps(self) -> None:
-        most, least = map(number, self.svd.values)
-        if is_nearly_round(self.svd):
-            self.say(f"Here it hardly matters: {V1} moves them by {most}, and {V2} by {least}.")
-        else:
-            self.say(f"Step {V1} moves them most: {most}. At a right angle, {V2} moves them least: {least}.")
-        self.play(show(self.v1.arrow, self.v1.name).during(0, 0.4), run_time=Duration.MEDIUM)
-        self.play(self._swing_step(RIGHT_ANGLE), run_time=Duration.MEDIUM)
-        self.play(show(self.v2.arrow, self.v2.name, self.view.quarter), run_time=Duration.SHORT)
-
-    def _swing_step(self, angle: float) -> Tween:
-        return self.step_angle.to(self.step_angle() + angle)
+        self.formula_named("orthogonal")
+        self.conclude("orthogonal", show(u.products))
 
     @beat
     def turn(self) -> None:
         """Vᵀ turns the two directions onto the axes. The shaded quarter shows that nothing is mirrored."""
         view = self.view
-        self.say(
-            f"{X} acts on a step in three stages. First, {math('V^⊤')} turns {V1} and {V2} onto the axes."
-        )
-        self.show_formula(formulas.decomposition(formulas.TURN))
-        matrix = formulas.v_matrix(self.svd) if self.plot.has_line and self.layout.is_wide else ""
-        self.play(
-            view.legend.become(matrix),
-            view.named.to(0.0),
-            self._swing_step(-RIGHT_ANGLE),
-            run_time=Duration.MEDIUM,
-        )
-        self.play(
-            view.turned.to(1.0),
-            hide(self.v1.name, self.v2.name).during(0, 0.2),
-            show(self.v1.turned_name, self.v2.turned_name).during(0.8, 1),
-            run_time=Duration.LONG,
+        self.tell("three_steps")
+        self.formula_named("three_steps")
+        self.readouts()
+        self.note(self.predictor_note())
+        with self.lead_in():
+            self.play(hide(self.u), run_time=Duration.BRIEF)
+            (hide(self.arrow) & view.box.to(self.layout.body)).finish()
+            self.play(show(view), run_time=Duration.SHORT)
+
+        self.tell("matrix")
+        self.formula_named("rotate")
+        self.note(self.script.text("notes.signs"))
+        matrix = self.script.text("formulas.rotation_matrix", matrix=factors.rotation_matrix(self.svd))
+        self.play(view.box.to(self.beside_matrix).during(0, 0.3), self.matrix.become(matrix).during(0.3, 0.5))
+        self.tell("rotate" if abs(self.svd.angle) > VISIBLE_TURN else "in_place")
+        self.play(self.rotation())
+
+    def rotation(self) -> Tween:
+        return (
+            self.view.turned.to(1.0).during(0.15, 1)
+            & self.view.call_axes("rotated_axis")
+            & hide(self.v1.name, self.v2.name).during(0.75, 0.85)
+            & show(self.v1.turned_name, self.v2.turned_name).during(0.85, 1)
         )
 
     @beat
     def stretch(self) -> None:
         """Σ stretches the circle into an ellipse whose half-axes are the singular values."""
+        self.tell("matrix")
+        self.formula_named("stretch")
+        self.note(self.predictor_note())
+        matrix = self.script.text("formulas.stretch_matrix", matrix=factors.stretch_matrix(self.svd))
+        self.play(self.matrix.become(matrix).during(0, 0.3))
+        self.tell("stretch")
+        self.stretch_the_circle()
+        self.conclude("ellipse", show(self.v1.singular_value, self.v2.singular_value).during(0, 0.3))
+
+    def stretch_the_circle(self) -> None:
         view = self.view
-        self.say(
-            f"Then {math('Σ')} stretches each to the size of its move: "
-            f"its singular value, {SIGMA1} or {SIGMA2}."
-        )
-        self.show_formula(formulas.decomposition(formulas.STRETCH))
-        matrix = formulas.sigma_matrix(self.svd) if self.layout.is_wide else ""
-        self.play(
-            view.follow(CIRCLE, 0.07, lag=1.25),
-            view.legend.become(matrix),
-            hide(self.v1.turned_name, self.v2.turned_name),
-            run_time=Duration.SHORT,
-        )
-        self.play(view.stretched.to(1.0), run_time=Duration.LONG)
-        self.play(show(self.v1.singular_value, self.v2.singular_value), run_time=Duration.SHORT)
+        names = hide(self.v1.turned_name, self.v2.turned_name)
+        self.play(view.follow(CIRCLE, 0.07, lag=1.25), names, run_time=Duration.SHORT)
+        self.play(view.stretched.to(1.0), view.call_axes("stretched_axis"))
 
     @beat
     def lay_down(self) -> None:
-        """U lays the ellipse, unchanged, in the column space. Its two columns are patterns of moves."""
-        self._lay_the_ellipse_down()
-        self._show_the_columns_of_u()
-
-    def _lay_the_ellipse_down(self) -> None:
+        """U places the ellipse, unchanged, in the column space."""
         view = self.view
-        self.say(
-            f"Last, {U} lays the ellipse in the column space, "
-            f"where each arrow stands for {self.data.n:,} {BARS}."
-        )
-        self.show_formula(formulas.decomposition(formulas.LAY_DOWN))
-        leaving = hide(self.v1.singular_value, self.v2.singular_value) & view.legend.become("")
-        self.play(leaving.during(0, 0.4), view.step_back(), view.turn(14, 24), run_time=Duration.SHORT)
+        v1 = self.v1
+        v2 = self.v2
+        self.tell("space", rows=self.table.n)
+        if self.table.n > 3:
+            self.note(self.script.text("notes.three_dimensions"))
+        leaving = hide(v1.singular_value, v2.singular_value) & self.matrix.become("")
         self.play(
-            view.laid.to(1.0),
-            view.turn(14, 56),
-            show(view.column_space_name).during(0.8, 1),
-            run_time=Duration.LONG,
+            leaving.during(0, 0.4), view.box.to(self.layout.body).during(0.3, 1), run_time=Duration.MEDIUM
         )
-        self.play(self._swing_step(tau), run_time=Duration.LONGER)
+        self.play(view.step_back(), view.turn(14, 24))
+        self.tell("plane")
+        self.play(show(view.column_space_name).during(0.3, 0.6), self.flourish(view.turn(20, 26)))
 
-    def _show_the_columns_of_u(self) -> None:
-        columns = self.left_vectors
-        self.say(f"The {BARS} of {V1} and {V2}, scaled to size 1, are the columns of {U}: {U1} and {U2}.")
-        columns.flying_bars.shown()
-        self.play(
-            hide(self.plot, self.v1.arrow, self.v2.arrow).during(0, 0.4),
-            columns.flown.to(1.0),
-            draw(self.v1.axis),
-            show(columns.first, self.v1.along_u).during(0.5, 1),
-            run_time=Duration.MEDIUM,
-        )
-        self.play(
-            self._swing_step(RIGHT_ANGLE), show(columns.second).during(0.5, 1), run_time=Duration.MEDIUM
-        )
-        self.play(draw(columns.second.bars, self.v2.axis), show(self.v2.along_u), run_time=Duration.SHORT)
+        self.tell("place")
+        self.formula_named("place")
+        self.play(view.laid.to(1.0), view.turn(14, 42))
+        self.tell("columns")
+        self.play(draw(v1.axis, v2.axis).during(0, 0.6), show(v1.along_u, v2.along_u).during(0.5, 0.7))
+        leaving = hide(v1.axis, v2.axis, v1.along_u, v2.along_u)
+        self.conclude("result", leaving.during(0, 0.2), show(v1.placed_name, v2.placed_name).during(0.2, 0.4))
+
+    @beat
+    def decomposition(self) -> None:
+        """X = UΣVᵀ, in symbols and in this table's numbers."""
+        self.tell("formula")
+        if self.is_bare:
+            return
+        self.show_formula("")
+        self.note(self.predictor_note())
+        self.play(hide(self.view), run_time=Duration.BRIEF)
+        self.play(self.forwards.shown().assemble())
+        self.tell("numbers")
+        numbers = factors.in_numbers(self.script, self.svd, self.rescaling.apply(self.table.x[:, 0]))
+        self.play(self.working.become(numbers).during(0, 0.2), run_time=Duration.LONGEST)
+        self.tell("by_hand")
+        self.play(self.working.become(self.script.text("formulas.by_hand")).during(0, 0.2))
 
     @beat
     def read_y(self) -> None:
-        """y is off the plane. Uᵀ reads it along the plane's two axes, and drops the residual."""
-        if self.data.fit.exact:
-            self.say(f"To fit, start from {Y} and undo each stage. Here {Y} lies in the plane.")
-        else:
-            self.say(f"To fit, start from {Y} and undo each stage. Here {Y} is off the plane.")
-        self.show_formula(formulas.solution())
-        self.readouts(self.sigma1, self.sigma2)
-        self._clear_the_plane()
-        self._draw_y()
-        self._look_straight_down()
-
-    def _clear_the_plane(self) -> None:
-        self.play(
-            hide(self.left_vectors.parts, self.step_arrow, self.step_dot, self.view.column_space_name),
-            hide(self.plot.bars, self.plot.best_line, self.plot.model),
-            hide(self.v1.axis, self.v2.axis, self.v1.along_u, self.v2.along_u),
-            self.view.greyed.to(1.0),
-            run_time=Duration.BRIEF,
-        )
-        self.beta.set(self.optimum)
-
-    def _draw_y(self) -> None:
+        """y is off the plane. Uᵀ projects it onto the plane's two axes, and drops the residual."""
         view = self.view
         response = self.response
-        self.play(
-            view.follow(response.extent, 0.04, lag=1.3),
-            response.look_across(),
-            view.box.to(self.main if self.layout.is_tall else self.layout.body),
-            draw(*response.vector).during(0.3, 1),
-            run_time=Duration.MEDIUM,
-        )
-        if not self.data.fit.exact and response.residual_is_too_small_to_see():
-            self.note(f"Zoomed in on the tip of {Y}.")
-            self.play(response.close_up(), run_time=Duration.SHORT)
-        self.play(
-            draw(response.fit_arrow, *response.residual),
-            show(self.beta_dot, response.fit_name),
-            run_time=Duration.MEDIUM,
-        )
+        v1 = self.v1
+        v2 = self.v2
+        self.tell("response", rows=self.table.n)
+        self.play(hide(self.forwards), self.working.become(""), run_time=Duration.BRIEF)
+        hide(v1.arrow, v2.arrow, v1.placed_name, v2.placed_name, view.quarter, view.rim).finish()
+        view.greyed.set(1.0)
+        if not response.keeps_circle:
+            hide(view.disc).finish()
+        (view.follow(response.extent, 0.04, lag=1.3) & response.look_across()).finish()
+        self.play(show(view), run_time=Duration.SHORT)
+        self.play(draw(*response.vector).during(0, 0.7), show(response.name).during(0.7, 0.9))
+        self.drop_to_the_plane()
 
-    def _look_straight_down(self) -> None:
-        view = self.view
-        response = self.response
-        reads = f"{math('U^⊤')} looks straight down, and reads {Y} along {U1} and {U2}."
-        if self.data.fit.exact:
-            self.say(f"{reads} There is no residual to drop.")
-        else:
-            self.say(f"{reads} It cannot see the {tint('residual', 'residual')}.")
-        self.show_formula(formulas.solution(formulas.READ))
-        self._note_units()
+        self.ask("question")
+        self.play(view.step_back(), self.flourish(view.turn(0, 24)))
+        self.tell("project")
+        self.formula_named("project")
         self.play(
-            view.step_back(),
-            view.turn(0, 90),
-            hide(response.residual, response.vector).during(0.75, 1),
-            run_time=Duration.LONG,
+            draw(v1.axis, v2.axis),
+            show(v1.along_u, v2.along_u),
+            hide(view.column_space_name),
+            run_time=Duration.MEDIUM,
         )
-        self.play(
-            draw(self.v1.axis, self.v2.axis), show(self.v1.along_u, self.v2.along_u), run_time=Duration.SHORT
-        )
+        leaving = hide(response.residual, response.vector, response.name)
+        self.play(view.turn(0, 90), leaving.during(0.6, 0.8))
         self.play(
             draw(response.guides), show(response.named_components).during(0.5, 1), run_time=Duration.MEDIUM
+        )
+        first, second, _ = self.svd.y
+        self.conclude("coordinates", first=first, second=second)
+
+    def drop_to_the_plane(self) -> None:
+        response = self.response
+        is_exact = self.table.fit.exact
+        if not is_exact and response.residual_is_too_small_to_see():
+            self.tell("close_up")
+            self.play(response.close_up())
+        self.tell("exact" if is_exact else "closest")
+        self.play(
+            draw(response.fit_arrow).during(0, 0.4),
+            show(self.beta_dot, response.fit_name).during(0.35, 0.5),
+            draw(*response.residual).during(0.55, 0.9),
         )
 
     @beat
     def divide(self) -> None:
-        """Each component of y is divided by its singular value."""
+        """Each coordinate of y is divided by its singular value."""
         view = self.view
         response = self.response
-        first = formulas.division(self.svd, 0)
-        second = formulas.division(self.svd, 1)
-        self.say(f"{math('Σ^(-1)')} undoes the stretch by dividing: {first} and {second}.")
-        self.show_formula(formulas.solution(formulas.DIVIDE))
+        self.tell("divide")
+        self.formula_named("divide")
+        self.readouts(self.sigma1, self.sigma2)
+        view.call_axes("projected_axis").finish()
         leaving = hide(response.named_components, response.fit_name, self.v1.along_u, self.v2.along_u)
-        self.play(view.pick_up(), leaving.during(0, 0.5), run_time=Duration.BRIEF)
+        self.play(view.pick_up(), leaving.during(0, 0.5), run_time=Duration.SHORT)
         view.stand_up()
-        self.play(show(response.components, self.plot.points), run_time=Duration.BRIEF)
-        self.play(view.stretched.to(0.0), view.box.to(self.main), run_time=Duration.LONG)
-        self.play(show(self.plot), run_time=Duration.BRIEF)
+        self.play(show(response.components), run_time=Duration.BRIEF)
+        self.play(view.stretched.to(0.0), view.call_axes("divided_axis"), run_time=Duration.LONGER)
+        self.conclude("result", **factors.divisions(self.svd))
 
     @beat
     def turn_back(self) -> None:
         """V turns the result back, onto the least-squares answer."""
         view = self.view
-        space = self.units.space
-        best_fit = tint("optimum", "best fit")
-        answer = equation(self.data, self.data.fit.coefficients, 3)
-        if not self.plot.has_line:
-            self.say(f"{V} turns it back, onto the {best_fit}.")
-        elif self.units.as_given:
-            self.say(f"{V} turns it back, onto the {best_fit}: {answer}.")
-        else:
-            self.say(f"{V} turns it back, onto the {best_fit}. In raw units, {answer}.")
-        self.show_formula(formulas.solution(formulas.TURN_BACK))
-        self.play(view.turned.to(0.0), view.follow(self.response.extent, 0.1), run_time=Duration.LONG)
-
-        self.beta_colour.set("optimum")
-        view.names.set(space.axis_names)
-        self.readouts(*(replace(readout, colour="optimum") for readout in space.readouts(self.beta)))
+        plot = self.plot
+        self.tell("rotate")
+        self.formula_named("rotate_back")
+        self.readouts()
         self.play(
-            view.named.to(1.0),
-            show(self.answer_ring, self.answer_name, self.v1.along_v, self.v2.along_v),
-            draw(self.plot.model),
-            run_time=Duration.SHORT,
+            view.turned.to(0.0),
+            view.follow(self.response.extent, 0.1),
+            view.rename(self.coefficient_names),
+            show(self.v1.along_v, self.v2.along_v).during(0.85, 1),
         )
+        first, second = self.optimum
+        plot.colour.set("optimum")
+        self.conclude("landed", show(self.answer).during(0, 0.3), first=first, second=second)
+
+        (plot.box.to(self.side) & hide(plot.model)).finish()
+        self.play(view.box.to(self.main), show(plot).during(0.7, 1), run_time=Duration.MEDIUM)
+        key = "line" if self.rescaling.changes_nothing else "rewritten_line"
+        self.conclude(key, draw(plot.model).during(0, 0.4), equation=self.best_line())
+
+    def best_line(self) -> str:
+        return equation(self.table, self.table.fit.coefficients, 3, self.script)
+
+    @beat
+    def solution(self) -> None:
+        """β̂ = VΣ⁻¹Uᵀy, and the name of the product."""
+        self.tell("formula")
+        if self.is_bare:
+            return
+        self.show_formula("")
+        self.play(hide(self.view, self.plot), run_time=Duration.BRIEF)
+        self.play(self.backwards.shown().assemble())
+        self.tell("name")
+        self.play(self.working.become(self.script.text("formulas.pseudoinverse")).during(0, 0.3))
 
     @beat
     def contours(self) -> None:
         """The loss contours lie along the same two directions, with the reciprocal lengths."""
         figure = self.loss_contours
-        contours = tint("surface", "contours")
-        if is_nearly_round(self.svd):
-            self.say(f"The loss rises alike along {V1} and {V2}, so its {contours} are nearly circles.")
-        else:
-            ratio = f"{SIGMA1} ÷ {SIGMA2} = {number(self.svd.condition_number, 2)}"
-            self.say(
-                f"The loss rises slowest along {V2}, so its {contours} are {ratio} times as long as wide."
-            )
-        self.show_formula(formulas.LOSS)
-        self.readouts(self.sigma1, self.sigma2, self.loss)
-        self._close_in_on_the_answer()
+        first_half_axis, second_half_axis = figure.half_axes
+        times = self.svd.condition_number
+        self.ask("question")
+        self.close_in_on_the_answer()
+        self.readouts(self.loss)
+        self.play(show(self.view, self.plot).during(0, 0.2), show(figure.directions).during(0.4, 0.7))
 
-        self.beta_colour.set("fit")
-        figure.answer.shown()
+        self.tell("strong")
+        self.plot.colour.set("fit")
+        self.play(self.beta.to(figure.along_first), draw(first_half_axis))
+        self.tell("alike" if self.is_round else "weak", times=times)
+        self.play(self.beta.to(self.optimum), run_time=Duration.SHORT)
+        self.play(self.beta.to(figure.along_second), draw(second_half_axis))
+
+        self.tell("round_contour" if self.is_round else "contour")
+        self.beta.set(figure.tracing_point)
         figure.bold.shown()
-        self.play(show(figure.directions), self.beta.to(figure.tracing_point), run_time=Duration.SHORT)
-        self.play(figure.angle.to(tau), show(figure.shading).during(0.85, 1), run_time=Duration.LONGER)
+        self.play(figure.angle.to(math.tau), show(figure.shading).during(0.85, 1))
+        self.formula_named("condition")
+        self.readouts(self.sigma1, self.sigma2)
+        self.conclude("condition", self.beta.to(self.optimum).during(0, 0.4), times=times)
 
-    def _close_in_on_the_answer(self) -> None:
-        """The window also holds the widest cloud of refits, so that the cloud can grow at one scale."""
+    def close_in_on_the_answer(self) -> None:
         view = self.view
-        self.play(
-            hide(view.rim, view.disc, view.quarter, self.answer_ring, self.answer_name),
-            hide(self.v1.axis, self.v2.axis, self.v1.along_v, self.v2.along_v),
-            hide(self.response.fit_arrow, self.response.guides, self.response.components),
-            run_time=Duration.BRIEF,
-        )
-        widest_cloud = self.refits.extent(self._svd_at(self.shrunken_spread))
-        self.play(view.look_at([*self.loss_contours.outline, *widest_cloud], 0.05), run_time=Duration.SHORT)
+        response = self.response
+        self.play(hide(self.backwards, view), self.working.become(""), run_time=Duration.BRIEF)
+        hide(view.disc, self.answer, response.fit_arrow, response.guides, response.components).finish()
+        hide(self.v1.axis, self.v2.axis, self.v1.along_v, self.v2.along_v).finish()
+        (view.look_at(self.loss_contours.outline, 0.12) & show(self.loss_contours.answer)).finish()
 
     @beat
     def noise(self) -> None:
         """As the small singular value shrinks, noise is magnified along one direction."""
-        self._refit_with_noise()
-        self._shrink_the_small_value()
-
-    def _refit_with_noise(self) -> None:
+        figure = self.loss_contours
         refits = self.refits
-        if is_nearly_round(self.svd):
-            self.say(
-                f"Noise in {Y} is divided by {SIGMA1} and {SIGMA2} too, "
-                "so new fits spread alike in every direction."
-            )
-        else:
-            self.say(
-                f"Noise in {Y} is divided by {SIGMA1} and {SIGMA2} too, so new fits spread most along {V2}."
-            )
-        self.show_formula(formulas.NOISE)
-        level = number(self.noise_level)
-        if self.units.as_given:
-            self.note(f"Simulated noise, with standard deviation {level}.")
-        else:
-            self.note(f"Simulated noise, with standard deviation {level} in rescaled units.")
-        self.readouts(self.sigma1, self.sigma2)
-        self.play(
-            hide(self.loss_contours.bold, self.loss_contours.shading),
-            self.beta.to(self.optimum),
-            run_time=Duration.BRIEF,
-        )
-
+        shrunken = self.design.share_for(self.shrink)
+        self.tell("shake")
+        self.show_formula("")
+        self.note(self.script.text("notes.noise", level=self.noise_level))
+        window = self.view.look_at(refits.extent(self.svd), 0.3)
+        self.play(hide(figure.bold, figure.shading, figure.half_axes), window, run_time=Duration.SHORT)
         self.beta.set(self.plot.rows_fit)
         refits.watched_dots.shown()
-        self.play(refits.shake_rows(), run_time=Duration.LONG)
-        self.play(draw(refits.other_dots), show(refits.lines), hide(self.beta_dot), run_time=Duration.MEDIUM)
+        self.play(refits.shake_rows())
 
-    def _shrink_the_small_value(self) -> None:
-        times = number(self.shrink)
-        if self.plot.has_line:
-            self.say(
-                f"Slide the points together: {SIGMA2} shrinks {times} times, "
-                f"so the fits spread {times} times as far along {V2}."
-            )
-            self.note("The rows are moved along the fit.", self.units.rescaling_note)
-        else:
-            self.say(
-                f"Weaken that direction: {SIGMA2} shrinks {times} times, "
-                f"so the fits spread {times} times as far along {V2}."
-            )
-            self.note("The rows are moved along the fit.")
-        self.play(show(self.refits.first_spread), run_time=Duration.SHORT)
-        self.play(self.spread.to(self.shrunken_spread, geometric), run_time=Duration.LONGER)
+        self.tell("spread_alike" if self.is_round else "spread")
+        self.formula_named("spread")
+        self.play(draw(refits.other_dots), show(refits.lines), hide(self.beta_dot).during(0, 0.2))
+
+        self.tell("shrink")
+        self.note(self.script.text("notes.imagined"))
+        # The window first makes room, so that the cloud can grow at one scale.
+        both_clouds = np.vstack([refits.extent(self.svd), refits.extent(self.svd_at(shrunken))])
+        self.play(show(refits.first_spread), self.view.look_at(both_clouds), run_time=Duration.MEDIUM)
+        self.play(self.plot.spread.to(shrunken, geometric))
+        self.conclude("result", times=number(self.shrink))
 
     @beat
     def pseudoinverse(self) -> None:
         """At zero a whole line of coefficients fits equally well. The pseudoinverse picks the shortest."""
-        answers = SolutionLine(self._svd_at(0.0))
+        answers = SolutionLine(self.svd_at(0.0))
         figure = Solutions(self.view, answers, self.beta)
-        self._slide_along_the_answers(answers, figure)
-
-        self.say(
-            f"The pseudoinverse {math('X^+')} takes none of {V2}, which gives the shortest {math('fit(β)')}."
-        )
-        self.show_formula(formulas.PSEUDOINVERSE)
-        self.play(show(figure.arrow, figure.circle), run_time=Duration.SHORT)
-        self.play(self.beta.to(answers.shortest), run_time=Duration.LONG)
-        self.play(show(figure.at_shortest), run_time=Duration.SHORT)
-
-        self.say("So the more a step moves the predictions, the better the data pin it down.")
-        self.play(hide(figure.circle, figure.at_shortest), run_time=Duration.BRIEF)
-        self.play(self.beta.to(answers.worse_fit), run_time=Duration.MEDIUM)
-        self.play(self.beta.to(answers.shortest), run_time=Duration.MEDIUM)
-        self.play(show(figure.at_shortest), run_time=Duration.BRIEF)
-
-    def _slide_along_the_answers(self, answers: SolutionLine, figure: Solutions) -> None:
-        self.say(f"When {SIGMA2} is 0, steps along {V2} move no prediction, so they all fit equally well.")
-        self.show_formula(formulas.NO_INVERSE)
-        length = Readout(
-            f"length of {math('β')}", lambda: np.linalg.norm(self.plane.lift(self.beta())), "fit"
-        )
-        self.readouts(self.sigma2, self.loss, length)
-        self.play(
-            hide(self.refits.parts, self.loss_contours.answer, self.loss_contours.directions),
-            show(self.beta_dot),
-            run_time=Duration.BRIEF,
-        )
         far_side = answers.at(-0.6)
-        in_view = [ORIGIN, 1.4 * answers.shortest, answers.at(1), far_side]
-        self.play(self.spread.to(0.0), self.view.look_at(in_view, 0.14), run_time=Duration.MEDIUM)
-        self.play(show(figure.line), run_time=Duration.BRIEF)
-        self.play(self.beta.to(far_side), run_time=Duration.LONG)
+        self.tell("collapse")
+        self.show_formula("")
+        leaving = hide(self.refits.parts, self.loss_contours.answer, self.loss_contours.directions)
+        self.play(leaving, show(self.beta_dot), run_time=Duration.BRIEF)
+        self.play(self.plot.spread.to(0.0))
+        self.tell("rank")
+        self.formula_named("rank")
+        self.play(self.view.look_at([ORIGIN, 1.4 * answers.shortest, answers.at(1), far_side], 0.14))
+
+        self.tell("equally_good")
+        self.readouts(self.sigma2, self.loss)
+        self.play(
+            show(figure.line).during(0, 0.2), in_turn(self.beta.to(far_side), self.beta.to(answers.at(1)))
+        )
+
+        self.tell("skip")
+        self.formula_named("zero_skipped")
+        length = Readout(
+            self.script.text("labels.coefficient_length"), lambda: np.linalg.norm(self.beta()), "fit"
+        )
+        self.readouts(self.loss, length)
+        self.play(show(figure.arrow, figure.circle), run_time=Duration.SHORT)
+        self.play(self.beta.to(answers.shortest))
+        self.conclude("shortest", show(figure.at_shortest).during(0, 0.3))
+
+    @beat
+    def recap(self) -> None:
+        """The decomposition, the terms, and the answer in the table's own units."""
+        text = self.script.text
+        definitions = {term: text(f"definitions.{term}") for term in TERMS}
+        recap = Recap(self.stage, self.main, text("formulas.three_steps"), definitions)
+        recap.opacity.set(float(not self.is_bare))
+        self.tell("steps")
+        self.show_formula("")
+        self.readouts()
+        self.note()
+        self.play(
+            hide(self.view), self.plot.spread.to(1.0), self.beta.to(self.optimum), run_time=Duration.MEDIUM
+        )
+        self.play(show(recap.formula).during(0, 0.2), recap.define("vectors", "values"))
+        self.tell("solve")
+        self.play(recap.define("pseudoinverse", "inverted"))
+        self.tell("noise")
+        self.play(recap.define("condition"), self.wobble())
+        self.show_the_answer()
+        if len(self.data.x_names) > 1:
+            self.show_every_singular_value()
+
+    def show_the_answer(self) -> None:
+        intercept, slope = self.table.fit.coefficients
+        self.plot.colour.set("optimum")
+        self.conclude("answer", draw(self.plot.model).during(0, 0.4), intercept=intercept, slope=slope)
+        self.show_formula(self.best_line())
+        where = Signal(float(self.table.x.min()))
+        prediction = CoefficientMarks(self.plot, self.beta, where, lambda: 1.0, "optimum")
+        sweep = show(prediction.height).during(0, 0.2) & where.to(float(self.table.x.max()))
+        self.conclude("slope_meaning", sweep, slope=slope)
+
+    def show_every_singular_value(self) -> None:
+        values = singular_values(self.data.fit.problem, rows=self.data.n)
+        spectrum = Spectrum(self.stage, self.side, values)
+        self.tell("all_predictors", predictors=len(self.data.x_names), values=len(values))
+        self.show_formula("")
+        self.standing_note()
+        self.play(hide(self.plot), run_time=Duration.BRIEF)
+        self.play(show(spectrum).during(0, 0.2), draw(*spectrum.values))
+
+    def short_cut(self) -> None:
+        """The unit circle is rotated, stretched, and placed in the column space."""
+        view = self.view
+        v1 = self.v1
+        v2 = self.v2
+        show(view, view.rim, view.disc, view.quarter, v1.arrow, v2.arrow, v1.name, v2.name).finish()
+        self.tell("circle")
+        self.formula_named("three_steps")
+        self.note(self.first_predictor_note(), self.predictor_note())
+        self.play(draw(view.rim))
+        self.tell("rotate")
+        self.formula_named("rotate")
+        self.play(self.rotation(), run_time=Duration.LONG)
+        self.tell("stretch")
+        self.formula_named("stretch")
+        self.stretch_the_circle()
+        self.play(show(v1.singular_value, v2.singular_value), run_time=Duration.SHORT)
+
+        self.tell("place")
+        self.formula_named("place")
+        self.play(view.step_back(), view.turn(14, 24), run_time=Duration.MEDIUM)
+        self.play(view.laid.to(1.0), view.turn(14, 42), show(view.column_space_name).during(0.6, 0.8))
+        self.finish_reading()

@@ -1,4 +1,4 @@
-"""What stages the pictures of the SVD: units that suit them, a sheet to lay down, and a shrinking σ₂."""
+"""What stages the pictures of the SVD: a sheet to lay down, a worked division, and a shrinking σ₂."""
 
 import math
 from dataclasses import dataclass
@@ -7,9 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ols_core.arrays import Floats, frozen
-from ols_core.loss_geometry import LossSlice
 from ols_core.problem import Problem
-from ols_core.singular import Svd2D, round_near
+from ols_core.singular import Svd2D
 
 
 def is_nearly_round(svd: Svd2D) -> bool:
@@ -17,49 +16,29 @@ def is_nearly_round(svd: Svd2D) -> bool:
     return svd.condition_number < 1.05
 
 
-def left_vectors_at(svd: Svd2D, plane: LossSlice, x: Floats) -> Floats:
-    """The entries of u₁ and u₂ at rows of predictors, where `svd` is that of the bowl over `plane`."""
-    design = np.column_stack([np.ones(len(x)), x])
-    return svd.left_vectors(plane.project(design))
+def left_vectors_at(svd: Svd2D, x: Floats) -> Floats:
+    """The entries of u₁ and u₂ at these values of the predictor."""
+    return svd.left_vectors(np.column_stack([np.ones(len(x)), x]))
 
 
-@dataclass(frozen=True)
-class ResponseUnits:
-    """(y − shift) / scale: the same fit, in units that suit a picture."""
+def cancelling_products(svd: Svd2D, x: Floats) -> tuple[float, float]:
+    """The sums of the positive and of the negative terms of u₁ᵀu₂, where x is the whole predictor."""
+    products = left_vectors_at(svd, x).prod(axis=0)
+    return float(products[products > 0].sum()), float(products[products < 0].sum())
 
-    shift: float
-    scale: float
 
-    @classmethod
-    def drawable(cls, problem: Problem) -> "ResponseUnits":
-        """Round numbers, used only if y's mean would press it flat against the column plane, or if a change
-        of length 1 in β would be far too large or too small to see. The factor must be triangular.
+def figures_that_divide(top: float, bottom: float) -> int:
+    """How many figures of two numbers it takes to get the first three of their quotient.
 
-        >>> ResponseUnits.drawable(Problem.of([[1, 0], [1, 1], [1, 2]], [7100, 7300, 7200]))
-        ResponseUnits(shift=7120.0, scale=50.0)
-        """
-        along_ones, *explained = problem.factor @ problem.optimum
-        mean = float(along_ones / problem.factor[0, 0])
-        spread = math.hypot(*explained, math.sqrt(problem.minimum))
-        shift = 0.0
-        if abs(mean) >= 2.5 * spread:
-            shift = round(mean - math.copysign(spread, mean), -math.floor(math.log10(spread)))
-        visible_step = 0.7 * spread / math.sqrt(problem.curvatures[0] / 2)
-        scale = 1.0 if 0.6 < visible_step < 3 else round_near(visible_step)
-        return cls(shift, scale)
+    >>> figures_that_divide(6.0, 3.0), figures_that_divide(10.04, 1.006)
+    (3, 4)
+    """
 
-    @property
-    def changes_nothing(self) -> bool:
-        return self.shift == 0 and self.scale == 1
+    def checks(figures: int) -> bool:
+        shown = float(f"{top:.{figures}g}") / float(f"{bottom:.{figures}g}")
+        return f"{shown:.3g}" == f"{top / bottom:.3g}"
 
-    def apply(self, y: Floats) -> Floats:
-        return (y - self.shift) / self.scale
-
-    def problem(self, original: Problem) -> Problem:
-        """The loss of the same rows, with y in these units."""
-        optimum = original.optimum.copy()
-        optimum[0] -= self.shift
-        return Problem(original.factor, frozen(optimum / self.scale), original.minimum / self.scale**2)
+    return next(filter(checks, range(3, 18)))
 
 
 def lay_down(points: ArrayLike, *, share: float, back: float, front: float, lift: float) -> Floats:
@@ -85,50 +64,31 @@ def lay_down(points: ArrayLike, *, share: float, back: float, front: float, lift
 class ShrinkingDesign:
     """Designs with an ever smaller σ₂, but the same answer and the same residuals.
 
-    With one predictor, x bunches up at its mean and each row slides along the fitted line. With several,
-    the weakest singular value alone shrinks. `share` is how much of that spread is left.
+    x bunches up at its mean, and each row slides along the fitted line. `share` is how much of the spread of
+    x is left. The factor of `whole` must be triangular, so that its second row is that spread.
 
-    >>> design = ShrinkingDesign(LossSlice.of(Problem.of([[1, 0], [1, 1], [1, 2]], [1, 3, 2])))
-    >>> design.mixing(0.0).round(9) + 0  # every x becomes the mean, 1
-    array([[1., 1.],
-           [0., 0.]])
+    >>> design = ShrinkingDesign(Problem.of([[1, 0], [1, 1], [1, 2]], [1, 3, 2]))
+    >>> Svd2D.of(design.bowl(0.0), rows=3).condition_number
+    inf
     """
 
-    plane: LossSlice
-
-    @property
-    def _weak_row(self) -> int:
-        # The second row of a triangular factor is the spread of x; a slice has its flattest direction first.
-        return 0 if self.plane.is_slice else 1
+    whole: Problem
 
     def bowl(self, share: float) -> Problem:
-        whole = self.plane.bowl
-        factor = whole.factor.copy()
-        factor[self._weak_row] *= share
-        return Problem(frozen(factor), whole.optimum, whole.minimum)
-
-    def mixing(self, share: float) -> Floats:
-        """M, such that the shrunken design predicts from a point β of the plane what X does from Mβ."""
-        return np.asarray(np.linalg.solve(self.plane.bowl.factor, self.bowl(share).factor))
-
-    def bunched(self, x: Floats, share: float) -> Floats:
-        """Values of a lone predictor, drawn in towards its mean over the whole table."""
-        factor = self.plane.problem.factor
-        mean = factor[0, 1] / factor[0, 0]
-        return np.asarray(mean + share * (x - mean))
+        factor = self.whole.factor * [[1], [share]]
+        return Problem(frozen(factor), self.whole.optimum, self.whole.minimum)
 
     def share_for(self, times: float) -> float:
         """The share at which σ₂ is this many times smaller, from det(FᵀF − σ₂²I) = 0."""
-        bowl = self.plane.bowl
-        weak = float(np.sum(bowl.factor[self._weak_row] ** 2))
-        strong = float(np.sum(bowl.factor[1 - self._weak_row] ** 2))
+        bowl = self.whole
+        strong, weak = np.sum(bowl.factor**2, axis=1)
         target = bowl.curvatures[-1] / 2 / times**2
         return math.sqrt(target * (strong - target) / (np.linalg.det(bowl.factor) ** 2 - target * weak))
 
 
 @dataclass(frozen=True, eq=False)
 class SolutionLine:
-    """With σ₂ = 0, the line of coefficients that fit equally well, and the points to visit on and off it."""
+    """With σ₂ = 0, the line of coefficients that fit equally well, and the points to visit on it."""
 
     svd: Svd2D
 
@@ -144,7 +104,9 @@ class SolutionLine:
 
     @property
     def _size(self) -> float:
-        return max(math.hypot(*self.shortest), 0.5)
+        return max(
+            math.hypot(*self.shortest), math.hypot(*self.svd.bowl.optimum) / 4, self.svd.bowl.minimum**0.5 / 4
+        )
 
     def at(self, place: float) -> Floats:
         """A point of the line: 0 is the shortest, and 1 is at least as far out as the original answer."""
@@ -152,8 +114,3 @@ class SolutionLine:
         offset = float((self.svd.bowl.optimum - self.shortest) @ along)
         reach = math.copysign(max(abs(offset), self._size), offset)
         return np.asarray(self.shortest + place * reach * along)
-
-    @property
-    def worse_fit(self) -> Floats:
-        """A point a little off the line, on the origin's side."""
-        return np.asarray(self.shortest - 0.3 * self._size * self.outwards)

@@ -9,11 +9,11 @@ from olsanim.scenes.figures.svd.svd_view import CIRCLE, SvdView
 from ols_core.arrays import Floats
 from ols_core.formulas import unit_vectors
 from ols_core.singular import Svd2D
-from olsanim.stage.kit import FRONT, SURFACE, Gap, Mark, Radius, Signal, Width, math
+from olsanim.stage.kit import FRONT, SURFACE, Gap, Mark, Radius, Signal, Width
 
 
 class LossContours:
-    """Contours of the loss. The `bold` one is `radius` from ŷ among predictions, and is traced to `angle`.
+    """Contours of the loss. The `bold` one is `radius` from ŷ among predictions, and is traced from v₂.
 
     The lines along v₁ and v₂ follow `svd`, whose σ₂ may shrink.
     """
@@ -24,6 +24,7 @@ class LossContours:
         self._radius = radius
         self._optimum = view.svd.bowl.optimum
         self.angle = Signal(0.0)
+        self.along_first, self.along_second = view.svd.around_answer(radius * np.eye(2))
         self.outline = view.svd.around_answer(radius * CIRCLE)
 
         inner = np.array([view.svd.around_answer(share * radius * CIRCLE) for share in (1 / 3, 2 / 3)])
@@ -33,6 +34,7 @@ class LossContours:
         ]
         self.answer = view.dots(lambda: view.at(self._optimum), "optimum", radius=Radius.MEDIUM, z=FRONT + 1)
         self.directions = [*self._direction(0, gap=Gap.WIDE), *self._direction(1, gap=Gap.WIDER)]
+        self.half_axes = [self._half_axis(end) for end in (self.along_first, self.along_second)]
         self.bold = view.path(self._traced, "surface", width=Width.MEDIUM)
 
     def tracing_point(self) -> Floats:
@@ -40,10 +42,14 @@ class LossContours:
         return self._on_contour(self.angle())
 
     def _on_contour(self, angles: ArrayLike) -> Floats:
-        return self._view.svd.around_answer(self._radius * unit_vectors(angles))
+        return self._view.svd.around_answer(self._radius * unit_vectors(np.pi / 2 + np.asarray(angles)))
 
     def _traced(self) -> Floats:
         return self._view.at(self._on_contour(np.linspace(0, self.angle(), 121)))
+
+    def _half_axis(self, end: Floats) -> Mark:
+        view = self._view
+        return view.segments(lambda: view.at(self._optimum), lambda: view.at(end), "ink", width=Width.THICK)
 
     def _band(self, ring: Floats) -> Mark:
         return self._view.area(lambda: self._view.at(ring), "deep", opacity=0.45)
@@ -64,5 +70,11 @@ class LossContours:
             return np.asarray(spot() - self._svd().directions[1 - index])
 
         line = view.path(ends, "ink", width=Width.HAIRLINE, opacity=0.6, dash="dashed")
-        name = view.tag(f"along {math(f'v_{index + 1}')}", spot, "ink", away_from=beside_spot, gap=gap)
+        name = view.tag(
+            view.script.text("labels.along_right", k=str(index + 1)),
+            spot,
+            "ink",
+            away_from=beside_spot,
+            gap=gap,
+        )
         return [line, name]

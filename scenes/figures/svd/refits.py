@@ -32,13 +32,13 @@ class Refits:
         self._draw = Signal(0.0)
         self.coefficients = Derived(lambda: svd().refits(self._noise))
 
-        self.watched_dots = view.dots(lambda: view.at(self._watched_so_far()), "fit", radius=Radius.TINY)
+        self.watched_dots = view.dots(lambda: view.at(self._watched_so_far()), "fit", radius=Radius.SMALL)
         self.other_dots = view.dots(
-            lambda: view.at(self.coefficients()[_WATCHED:]), "fit", radius=Radius.TINY, opacity=0.75
+            lambda: view.at(self.coefficients()[_WATCHED:]), "fit", radius=Radius.SMALL, opacity=0.75
         )
         self.lines = plot.faint_lines(lambda: self.coefficients()[:_LINES])
-        self.first_spread = self._bracket("before")
-        self.parts = [self.watched_dots, self.other_dots, *self.lines, *self.first_spread]
+        self.first_spread = self._bracket(view.script.text("labels.before"))
+        self.parts = [self.watched_dots, self.other_dots, self.lines, *self.first_spread]
 
     def extent(self, svd: Svd2D) -> Floats:
         """The refits of a design and their mirror images, which together are centred on the answer."""

@@ -1,10 +1,12 @@
 """y on its way back through the factors of an SVD: its residual, and its components along u₁ and u₂."""
 
+import math
+
 import numpy as np
 from olsanim.scenes.figures.svd.svd_view import CIRCLE, SvdView
 
 from ols_core.arrays import Floats
-from olsanim.stage.kit import DOT, FRONT, UP, Gap, Mark, TextSize, Tween, Width, math, number, tint
+from olsanim.stage.kit import DOT, FRONT, UP, Gap, Mark, TextSize, Tween, Width, number, tint
 from olsanim.stage.panels.solids import shadow, solid_arrow, under
 
 _ORIGIN = np.zeros(3)
@@ -15,6 +17,7 @@ class Response:
 
     def __init__(self, view: SvdView) -> None:
         self._view = view
+        text = view.script.text
         y = view.svd.y
         fitted = under(y)
         optimum = view.svd.bowl.optimum
@@ -26,8 +29,8 @@ class Response:
         self.vector = [
             solid_arrow(view, _ORIGIN, y, "data", z=FRONT + 1),
             shadow(view, _ORIGIN, y),
-            view.label(math("y"), y, "data", toward=UP, size=TextSize.BODY),
         ]
+        self.name = view.label(text("labels.response"), y, "data", toward=UP, size=TextSize.LARGE)
         self.residual_arrow = solid_arrow(view, fitted, y, "residual")
         self.residual: list[Mark] = []
         if self._residual_length:
@@ -35,32 +38,44 @@ class Response:
                 self.residual_arrow,
                 view.area(np.array([_ORIGIN, y, fitted]), "data", opacity=0.13, z=DOT),
                 view.right_angle(fitted, y, _ORIGIN),
-                view.label(math("e"), (y + fitted) / 2, "residual", toward=(outwards, 0), size=TextSize.BODY),
+                view.label(
+                    text("labels.residual"),
+                    (y + fitted) / 2,
+                    "residual",
+                    toward=(outwards, 0),
+                    size=TextSize.BODY,
+                ),
             ]
         self.fit_arrow = view.pointer(optimum)
         self.fit_name = view.label(
-            math("hat(y)"), fitted, "fit", toward=(outwards, 0.5), gap=Gap.WIDE, size=TextSize.BODY
+            text("labels.predictions"),
+            fitted,
+            "fit",
+            toward=(outwards, 0.5),
+            gap=Gap.WIDE,
+            size=TextSize.BODY,
         )
         self.guides = view.segments(
             lambda: view.at(optimum), lambda: view.at(self._parts), "fit", width=Width.THIN, dash="dashed"
         )
-        self.named_components = [
-            self._component(0, name=math("u_1^⊤ data(y)")),
-            self._component(1, name=math("u_2^⊤ data(y)")),
-        ]
-        self.components = [self._component(0), self._component(1)]
+        self.named_components = [self._component(index, is_named=True) for index in (0, 1)]
+        self.components = [self._component(index, is_named=False) for index in (0, 1)]
+        # The unit circle shows the stretch being undone, unless the answer is of quite another size.
+        self.keeps_circle = bool(0.7 < np.linalg.norm(optimum) < 30)
 
     @property
     def extent(self) -> Floats:
         """Coefficients to keep in view, so that each axis has room for its name past the component."""
-        return np.vstack([self._view.svd.bowl.optimum, 1.24 * self._parts, -0.36 * self._parts, CIRCLE])
+        optimum = self._view.svd.bowl.optimum
+        circle = CIRCLE if self.keeps_circle else 0.2 * math.hypot(*optimum) * CIRCLE
+        return np.vstack([optimum, 1.24 * self._parts, -0.36 * self._parts, circle])
 
     def look_across(self) -> Tween:
         """Turn so that y heads a little away from the camera, and rises clear of the plane."""
         view = self._view
         along, across, _ = view.svd.y
         azimuth = np.copysign(1, along) * (18 - np.degrees(np.arctan2(across, abs(along))))
-        return view.turn(np.clip(azimuth, -12, 12), 7) & view.peak.to(view.svd.y * (1, 1, 1.3))
+        return view.turn(np.clip(azimuth, -12, 12), 16) & view.peak.to(view.svd.y * (1, 1, 1.2))
 
     def residual_is_too_small_to_see(self) -> bool:
         width, _ = self._view.window().size
@@ -72,7 +87,7 @@ class Response:
         width, _ = view.window().size
         return view.close_up(view.svd.y * (1, 1, 0.5), max(5 * self._residual_length, width / 40))
 
-    def _component(self, index: int, name: str = "") -> Mark:
+    def _component(self, index: int, *, is_named: bool) -> Mark:
         """A live number where a guide meets its axis."""
         view = self._view
         part = self._parts[index]
@@ -82,8 +97,9 @@ class Response:
         def text() -> str:
             is_rounding = not view.svd.y[index]
             value = 0.0 if is_rounding else float(view.carried(part) @ view.heading(index))
-            written = tint("fit", number(value))
-            return f"{name} = {written}" if name else written
+            if is_named:
+                return view.script.text("labels.coordinate", k=str(index + 1), value=value)
+            return tint("fit", number(value))
 
         return view.label(
             text, lambda: view.at(part), away_from=lambda: view.at(part + towards_fit), size=TextSize.BODY

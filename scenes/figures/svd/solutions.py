@@ -5,7 +5,7 @@ from olsanim.scenes.figures.svd.svd_view import CIRCLE, ORIGIN, SvdView
 
 from ols_core.arrays import Floats
 from ols_core.lessons.svd import SolutionLine
-from olsanim.stage.kit import Gap, Width, math
+from olsanim.stage.kit import Gap, Width
 from olsanim.stage.panel import Points, array
 
 
@@ -23,7 +23,7 @@ class Solutions:
         def equally_long() -> Floats:
             return view.at(np.linalg.norm(array(point)) * CIRCLE)
 
-        name = f"along {math('v_2')}:\nequally good"
+        name = view.script.text("labels.equally_good")
         named_at = answers.at(0.75)
         self.line = [
             view.path(ends, "optimum", width=Width.MEDIUM),
@@ -38,6 +38,13 @@ class Solutions:
                 lambda: view.at(shortest + view.window().size.max() * along),
                 size=32,
             ),
-            view.tag(math("X^+ y"), shortest, "fit", away_from=shortest - answers.outwards),
-            view.tag(f"along {math('v_1')}", shortest / 2, "fit", away_from=shortest / 2 + along),
+            view.tag(
+                view.script.text("labels.shortest"), shortest, "fit", away_from=shortest - answers.outwards
+            ),
+            view.tag(
+                view.script.text("labels.along_right", k="1"),
+                shortest / 2,
+                "fit",
+                away_from=shortest / 2 + along,
+            ),
         ]

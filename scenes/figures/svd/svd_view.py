@@ -1,4 +1,4 @@
-"""A circle of steps in the coefficients, carried through the three factors of an SVD."""
+"""A circle of coefficients, carried through the three factors of an SVD."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -26,7 +26,6 @@ from olsanim.stage.kit import (
     Tween,
     Width,
     Window,
-    math,
     steady,
 )
 from olsanim.stage.panel import Points, array
@@ -61,7 +60,17 @@ class SvdView(TiltablePlane):
         # It runs from v₁ round to v₂, which shows that nothing is mirrored.
         self.quarter = self.area(lambda: self.at(_QUARTER @ svd.directions), self._disc_colour, opacity=0.26)
         self.column_space_name = self.label(
-            "column space", self._near_corner, "column", toward=(1, -0.4), gap=Gap.NORMAL
+            self.script.text("labels.column_space"),
+            self._near_corner,
+            "ink",
+            toward=(1, -0.4),
+            size=TextSize.BODY,
+        )
+
+    def call_axes(self, key: str) -> Tween:
+        """Give the axes the names that a label of the script has for its first and second entries."""
+        return self.rename(
+            (self.script.text(f"labels.{key}", k="1"), self.script.text(f"labels.{key}", k="2"))
         )
 
     def carried(self, points: ArrayLike) -> Floats:
@@ -142,14 +151,14 @@ class SingularDirection:
         self._other = 1 - index
         vector = view.svd.directions[index]
         other_vector = view.svd.directions[self._other]
-        subscript = index + 1
 
         self.arrow = view.pointer(vector, "ink")
-        self.name = view.tag(math(f"v_{subscript}"), vector, "ink")
+        self.name = view.tag(self._text("right_vector"), vector, "ink")
         middle = 0.55 * vector
         self.turned_name = view.tag(
-            math(f"V^⊤ v_{subscript}"), middle, "ink", away_from=middle + other_vector
+            self._text("rotated_vector"), middle, "ink", away_from=middle + other_vector
         )
+        self.placed_name = self._placed_name()
         self.singular_value = self._singular_value_label()
         self.axis = solid_arrow(
             view,
@@ -159,15 +168,31 @@ class SingularDirection:
             width=Width.MEDIUM,
             z=LINE,
         )
-        self.along_u = self._axis_name(f"u_{subscript}")
-        self.along_v = self._axis_name(f"v_{subscript}")
+        self.along_u = self._axis_name("along_left")
+        self.along_v = self._axis_name("along_right")
+
+    def _text(self, key: str, **values: object) -> str:
+        return self._view.script.text(f"labels.{key}", k=str(self._index + 1), **values)
+
+    def _placed_name(self) -> Mark:
+        """Beside the arrow's tip, and off the axis that runs through it."""
+        view = self._view
+        vector = view.svd.directions[self._index]
+        toward = (0.1, 1) if self._index == 0 else (-1, -1)
+        return view.label(
+            self._text("placed_vector"),
+            lambda: view.at(vector),
+            toward=toward,
+            gap=Gap.WIDER,
+            size=TextSize.BODY,
+        )
 
     def _singular_value_label(self) -> Mark:
         view = self._view
         value = view.svd.values[self._index]
         on_rim, side = ((0.6, -0.8), DOWN) if self._index == 0 else ((0.0, 1.0), UP)
         spot = on_rim @ view.svd.directions
-        text = f"{math(f'σ_{self._index + 1}')} = {steady(value, value)}"
+        text = self._text("value_is", value=steady(value, value))
         return view.label(text, lambda: view.at(spot), toward=side, gap=Gap.NORMAL, size=TextSize.BODY)
 
     def _edge(self, sign: int) -> Floats:
@@ -178,7 +203,7 @@ class SingularDirection:
         meets_wall = np.abs(heading) > 1e-9
         return np.asarray(0.98 * heading * np.min(walls[meets_wall] / heading[meets_wall]))
 
-    def _axis_name(self, symbol: str) -> Mark:
+    def _axis_name(self, key: str) -> Mark:
         """On the side where y lies, which leaves the other side for y's component."""
         view = self._view
 
@@ -189,7 +214,7 @@ class SingularDirection:
             return np.asarray(spot() - np.copysign(1, view.svd.y[self._other]) * view.heading(self._other))
 
         return view.label(
-            f"along {math(symbol)}",
+            self._text(key),
             lambda: view.on_paper(spot()),
             away_from=lambda: view.on_paper(opposite()),
             gap=Gap.WIDE,

@@ -16,7 +16,6 @@ from olsanim.stage.kit import (
     Mark,
     Signal,
     Switch,
-    Text,
     TextSize,
     Tween,
     View3D,
@@ -52,15 +51,14 @@ class TiltablePlane(View3D):
     """A sheet of graph paper, with one scale on both axes, that can tilt from upright to flat on the floor.
 
     Give its marks points from `on_paper`. `laid` runs from 0, upright, to 1, on the floor. In 3D the point
-    `peak` is kept in view too. The axes have their `names` while `named` is 1, and `legend` is text in the
-    top left corner.
+    `peak` is kept in view too.
     """
 
     def __init__(self, parent: Group, box: Box, window: Window, names: tuple[str, str]) -> None:
         super().__init__(parent, box, self._paper_corners, azimuth=0, elevation=0)
         self.laid = Signal(0.0)
         self.names = Signal(names)
-        self.named = Signal(1.0)
+        self._names_opacity = Signal(1.0)
         self.peak = Signal(np.zeros(3))
         self._asked = Switch(window)
         self.window = Derived(lambda: self._filling(self._asked()))
@@ -69,7 +67,11 @@ class TiltablePlane(View3D):
         self.floor = slab(self, self._patch, on_floor(np.eye(2)), z=GROUND - 2)
         self.mark(lambda _: self._paper(), GROUND).shown()
         self._axes = Mark(self, lambda _: self._tick_labels() + self._titles(), z=GROUND + 1).shown()
-        self.legend = Text(self, "", self._legend_box, anchor=(0, 0), size=TextSize.LABEL).shown()
+
+    def rename(self, names: tuple[str, str]) -> Tween:
+        """Fade the names of the axes out, and others in."""
+        swap = self.names.to(names, lambda old, new, amount: old if amount < 0.5 else new)
+        return swap & self._names_opacity.through(0.0, 1.0)
 
     # Moving the camera
 
@@ -132,8 +134,8 @@ class TiltablePlane(View3D):
         return self.inner_box() if self.flatness() == 1 else self.box()
 
     def obstacles(self) -> list[Box]:
-        texts = [self.legend, self._axes] if self.flatness() < 1 else [self.legend]
-        return [shape.ink for text in texts for shape in text.shapes() if isinstance(shape, TextShape)]
+        shapes = self._axes.shapes() if self.flatness() < 1 else []
+        return [shape.ink for shape in shapes if isinstance(shape, TextShape)]
 
     def _camera(self) -> tuple[Floats, Floats]:
         # In 3D there are no ticks to leave room for, so the picture grows to fill the box.
@@ -148,9 +150,6 @@ class TiltablePlane(View3D):
     def _filling(self, window: Window) -> Window:
         inner = self.inner_box()
         return window.widened(inner.width / inner.height)
-
-    def _legend_box(self) -> Box:
-        return self.box() if self.floor.opacity() == 1 else self.inner_box().inset(Gap.NORMAL)
 
     def _patch(self) -> Patch:
         return Patch(self.window().low, self.window().high, 0.0)
@@ -240,13 +239,14 @@ class TiltablePlane(View3D):
         return [replace(text, opacity=self.flatness()) for text in left + below]
 
     def _titles(self) -> list[Shape]:
-        """The names fade once the paper stops being coefficients, but the ticks keep any power of ten."""
+        if not self.flatness():
+            return []
         box = self.box()
-        opacity = abs(2 * self.named() - 1) * self.flatness()
-        shapes: list[Shape] = []
-        for corner, name, found in zip(((1, 1), (0, 0)), self.names(), self._ticks(), strict=True):
-            title = name + found.suffix if self.named() > 0.5 else found.suffix.strip()
-            if title and self.flatness():
-                text = words(title, self.theme, box.at(*corner), anchor=corner, room=box.width)
-                shapes.append(replace(text, opacity=opacity))
-        return shapes
+        opacity = self._names_opacity() * self.flatness()
+        titles = [
+            words(
+                name + found.suffix, self.theme, box.at(*corner), anchor=corner, colour="ink", room=box.width
+            )
+            for corner, name, found in zip(((1, 1), (0, 0)), self.names(), self._ticks(), strict=True)
+        ]
+        return [replace(title, opacity=opacity) for title in titles]

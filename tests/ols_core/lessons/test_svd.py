@@ -2,10 +2,9 @@ import numpy as np
 import pytest
 from random_designs import SEEDS, svd_of, table
 
-from ols_core import Problem, solve_svd
+from ols_core import solve_svd
 from ols_core.formulas import residualise
-from ols_core.lessons.svd import ResponseUnits, ShrinkingDesign, SolutionLine, lay_down
-from ols_core.loss_geometry import LossSlice
+from ols_core.lessons.svd import ShrinkingDesign, SolutionLine, figures_that_divide, lay_down
 from ols_core.singular import Svd2D
 
 
@@ -22,14 +21,12 @@ def test_laying_down_is_rigid_and_never_goes_through_the_plane(share):
 def test_a_shrunken_design_is_the_real_table_with_x_bunched_up(seed):
     design, y = table(seed)
     first = svd_of(design, y)
-    shrinking, best = ShrinkingDesign(LossSlice.of(first.bowl)), first.bowl.optimum
+    shrinking, best = ShrinkingDesign(first.bowl), first.bowl.optimum
     share = shrinking.share_for(4)
     for left in (share, 0.0):
         bunched = design.mean(axis=0) + left * (design - design.mean(axis=0))
         svd = Svd2D.of(shrinking.bowl(left), rows=20, like=first)
         found = solve_svd(bunched, y + (bunched - design) @ best)
-        assert np.allclose(design @ shrinking.mixing(left), bunched)
-        assert np.allclose(shrinking.bunched(design[:, 1], left), bunched[:, 1])
         assert np.allclose(svd.values, found.singular_values)
         assert np.allclose(svd.minimum_norm_solution, found.coefficients)
         assert svd.values[1] == pytest.approx(first.values[1] / 4 if left else 0, rel=1e-9, abs=0)
@@ -38,32 +35,26 @@ def test_a_shrunken_design_is_the_real_table_with_x_bunched_up(seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_signs_never_flip_as_the_design_shrinks(seed):
     first = svd_of(*table(seed))
-    bowls = map(ShrinkingDesign(LossSlice.of(first.bowl)).bowl, np.linspace(1, 0, 200))
+    bowls = map(ShrinkingDesign(first.bowl).bowl, np.linspace(1, 0, 200))
     strong = np.array([Svd2D.of(bowl, rows=20, like=first).directions[0] for bowl in bowls])
     assert np.sum(strong[1:] * strong[:-1], axis=1).min() > 0.5
 
 
-@pytest.mark.parametrize(("shift", "scale"), [(0, 1), (5000, 1), (0, 1e-12), (-3e18, 1e15)])
-def test_drawable_units_keep_the_fit_and_a_unit_step_visible(shift, scale):
-    design, y = table(3)
-    y = shift + scale * y
-    problem = Problem.of(design, y)
-    units = ResponseUnits.drawable(problem)
-    drawn, direct = units.problem(problem), Problem.of(design, units.apply(y))
-    assert np.allclose([*drawn.optimum, drawn.minimum], [*direct.optimum, direct.minimum])
-    svd = Svd2D.of(drawn, rows=20)
-    assert 0.5 < np.linalg.norm(svd.y) / svd.values[0] < 12
+def test_a_division_checks_as_it_is_displayed():
+    for top, bottom in np.random.default_rng(0).lognormal(size=(200, 2)):
+        figures = figures_that_divide(top, bottom)
+        shown = float(f"{top:.{figures}g}") / float(f"{bottom:.{figures}g}")
+        assert f"{shown:.3g}" == f"{top / bottom:.3g}"
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_line_of_answers_fits_equally_well_and_is_shortest_at_zero(seed):
     first = svd_of(*table(seed))
-    bowl = ShrinkingDesign(LossSlice.of(first.bowl)).bowl(0.0)
+    bowl = ShrinkingDesign(first.bowl).bowl(0.0)
     answers = SolutionLine(Svd2D.of(bowl, rows=20, like=first))
     points = np.array([answers.at(place) for place in (-0.6, 0, 0.1, 1)])
     assert np.allclose(bowl.loss(points), bowl.minimum)
     assert np.linalg.norm(points, axis=1).argmin() == 1
-    assert bowl.loss(answers.worse_fit) > 1.01 * bowl.minimum
 
 
 def test_residualised_noise_leaves_the_fit_alone():

@@ -1,0 +1,90 @@
+"""Vectors with an entry for each row, as bars over the predictor: the predictions, and the columns of U."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ols_core.arrays import Floats
+from ols_core.formulas import predict
+from ols_core.lessons.svd import left_vectors_at
+from ols_core.rescaling import Rescaling
+from ols_core.singular import Svd2D
+from olsanim.data import Dataset
+from olsanim.stage.kit import Axis, Box, Group, Overlay, Plot, Signal, Tween, Width, hide, in_turn, lerp, show
+from olsanim.stage.panel import Points, array
+from olsanim.stage.panels.data import MOST_RESIDUALS, x_axis
+
+
+class BarPlot(Plot):
+    """A bar of each of the `heights`, standing at each of the `places`."""
+
+    def __init__(
+        self, parent: Group, box: Box, axes: tuple[Axis, Axis], places: Floats, heights: Points
+    ) -> None:
+        super().__init__(parent, box, *axes)
+        self.places = places
+        self.bar_width = Width.MEDIUM if len(places) <= 60 else Width.HAIRLINE
+        self.line((0, 0), "muted", width=Width.HAIRLINE).shown()
+        self.bars = self.path(lambda: self.bar_ends(array(heights)), "column", width=self.bar_width)
+
+    def bar_ends(self, heights: Floats) -> Floats:
+        feet = np.column_stack([self.places, np.zeros_like(heights)])
+        return np.stack([feet, np.column_stack([self.places, heights])], axis=1)
+
+
+class PredictionPlot(BarPlot):
+    """The line of a unit vector `beta`, and its predictions for an even selection of the rows."""
+
+    def __init__(
+        self, parent: Group, box: Box, rows: Dataset, rescaling: Rescaling, beta: Callable[[], Floats]
+    ) -> None:
+        evenly = np.unique(np.linspace(0, rows.n - 1, MOST_RESIDUALS).round().astype(int))
+        places = np.sort(rows.x[:, 0])[evenly]
+        self.predictor = rescaling.apply(places)
+        reach = np.hypot(1, self.predictor).max()
+        up = Axis.around(parent.script.text("labels.prediction_axis"), np.array([-reach, reach]))
+        axes = x_axis(rows, *rescaling.shift), up
+        super().__init__(parent, box, axes, places, lambda: predict(beta(), self.predictor))
+
+        def ends() -> Floats:
+            xs = self.x_range()
+            return np.column_stack([xs, predict(beta(), rescaling.apply(xs))])
+
+        self.model = self.path(ends, width=Width.THICK)
+
+
+class LeftVectors(Group):
+    """A plot of u₁, of u₂, and of their products. Bars fly to the first two from a plot of predictions."""
+
+    def __init__(self, parent: Group, boxes: list[Box], source: PredictionPlot, svd: Svd2D) -> None:
+        super().__init__(parent)
+        self._source = source
+        self._vectors = left_vectors_at(svd, source.predictor)
+        self._values = svd.values
+        products_box, vectors_box = boxes
+        self.plots = [
+            self._plot(box, self.script.text("labels.left_vector", k=str(index + 1)), vector, self._vectors)
+            for index, (box, vector) in enumerate(zip(vectors_box.rows(1, 1), self._vectors, strict=True))
+        ]
+        products = self._vectors.prod(axis=0)
+        self.products = self._plot(products_box, self.script.text("labels.products"), products, products)
+        self._overlay = Overlay(self, Box.union(boxes)).shown()
+
+    def _plot(self, box: Box, name: str, heights: Floats, reach: Floats) -> BarPlot:
+        axes = self._source.x_axis, Axis.around(name, np.append(reach, 0))
+        return BarPlot(self, box, axes, self._source.places, heights)
+
+    def normalise(self, index: int) -> Tween:
+        """The bars of Xv fly over to their own plot, and become those of u."""
+        source = self._source
+        plot = self.plots[index]
+        vector = self._vectors[index]
+        flown = Signal(0.0)
+
+        def ends() -> Floats:
+            start = source.to_screen(source.bar_ends(self._values[index] * vector))
+            return np.asarray(lerp(start, plot.to_screen(plot.bar_ends(vector)), flown()))
+
+        flying = self._overlay.path(ends, "column", width=plot.bar_width)
+        landing = in_turn(show(plot.bars), hide(flying))
+        return show(plot, flying).during(0, 0.2) & flown.to(1.0).during(0.2, 0.9) & landing.during(0.9, 1)
