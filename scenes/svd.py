@@ -26,6 +26,7 @@ from ols_core.rescaling import Rescaling
 from ols_core.singular import Svd2D, singular_values
 from olsanim.stage.equation import equation
 from olsanim.stage.kit import (
+    Box,
     Derived,
     Duration,
     Gap,
@@ -280,7 +281,7 @@ class SingularValues(Lesson):
         self.play(u.normalise(0))
         self.tell("second")
         self.play(self.swing(RIGHT_ANGLE), run_time=Duration.MEDIUM)
-        self.play(u.normalise(1))
+        self.play(u.normalise(1), run_time=Duration.LONGEST)
 
         self.tell("multiply")
         positive, negative = cancelling_products(self.svd, self.rescaling.apply(self.table.x))
@@ -312,7 +313,7 @@ class SingularValues(Lesson):
         matrix = self.script.text("formulas.rotation_matrix", matrix=factors.rotation_matrix(self.svd))
         self.play(view.box.to(self.beside_matrix).during(0, 0.3), self.matrix.become(matrix).during(0.3, 0.5))
         self.tell("rotate" if abs(self.svd.angle) > VISIBLE_TURN else "in_place")
-        self.play(self.rotation())
+        self.play(self.rotation(), run_time=Duration.LONGEST)
 
     def rotation(self) -> Tween:
         return (
@@ -359,7 +360,7 @@ class SingularValues(Lesson):
 
         self.tell("place")
         self.formula_named("place")
-        self.play(view.laid.to(1.0), view.turn(14, 42))
+        self.play(view.laid.to(1.0), view.turn(14, 42), run_time=Duration.LONGEST)
         self.tell("columns")
         self.play(draw(v1.axis, v2.axis).during(0, 0.6), show(v1.along_u, v2.along_u).during(0.5, 0.7))
         leaving = hide(v1.axis, v2.axis, v1.along_u, v2.along_u)
@@ -378,6 +379,7 @@ class SingularValues(Lesson):
         self.tell("numbers")
         numbers = factors.in_numbers(self.script, self.svd, self.rescaling.apply(self.table.x[:, 0]))
         self.play(self.working.become(numbers).during(0, 0.2), run_time=Duration.LONGEST)
+        self.wait(Duration.LONG)
         self.tell("by_hand")
         self.play(self.working.become(self.script.text("formulas.by_hand")).during(0, 0.2))
 
@@ -400,7 +402,7 @@ class SingularValues(Lesson):
         self.drop_to_the_plane()
 
         self.ask("question")
-        self.play(view.step_back(), self.flourish(view.turn(0, 24)))
+        self.play(view.step_back(), self.flourish(view.turn(elevation=24)))
         self.tell("project")
         self.formula_named("project")
         self.play(
@@ -410,7 +412,7 @@ class SingularValues(Lesson):
             run_time=Duration.MEDIUM,
         )
         leaving = hide(response.residual, response.vector, response.name)
-        self.play(view.turn(0, 90), leaving.during(0.6, 0.8))
+        self.play(view.turn(0, 90), leaving.during(0.6, 0.8), run_time=Duration.LONGEST)
         self.play(
             draw(response.guides), show(response.named_components).during(0.5, 1), run_time=Duration.MEDIUM
         )
@@ -443,8 +445,8 @@ class SingularValues(Lesson):
         self.play(view.pick_up(), leaving.during(0, 0.5), run_time=Duration.SHORT)
         view.stand_up()
         self.play(show(response.components), run_time=Duration.BRIEF)
-        self.play(view.stretched.to(0.0), view.call_axes("divided_axis"), run_time=Duration.LONGER)
-        self.conclude("result", **factors.divisions(self.svd))
+        self.play(view.stretched.to(0.0), view.call_axes("divided_axis"), run_time=Duration.LONGEST)
+        self.conclude("result", draw(response.guides).during(0, 0.4), **factors.divisions(self.svd))
 
     @beat
     def turn_back(self) -> None:
@@ -542,8 +544,8 @@ class SingularValues(Lesson):
         # The window first makes room, so that the cloud can grow at one scale.
         both_clouds = np.vstack([refits.extent(self.svd), refits.extent(self.svd_at(shrunken))])
         self.play(show(refits.first_spread), self.view.look_at(both_clouds), run_time=Duration.MEDIUM)
-        self.play(self.plot.spread.to(shrunken, geometric))
-        self.conclude("result", times=number(self.shrink))
+        self.play(self.plot.spread.to(shrunken, geometric), run_time=Duration.LONGEST)
+        self.conclude("result", draw(refits.other_dots).during(0, 0.4), times=number(self.shrink))
 
     @beat
     def pseudoinverse(self) -> None:
@@ -595,15 +597,22 @@ class SingularValues(Lesson):
         self.play(recap.define("pseudoinverse", "inverted"))
         self.tell("noise")
         self.play(recap.define("condition"), self.wobble())
-        self.show_the_answer()
+        heading = self.side.top_strip(
+            (3.4 if self.layout.is_tall else 2.3) * self.theme.scaled(TextSize.BODY)
+        )
+        answer = Text(recap, self.best_line(), heading, colour="optimum")
+        self.show_the_answer(answer, self.side._replace(top=heading.bottom))
         if len(self.data.x_names) > 1:
+            self.play(hide(self.plot, answer), run_time=Duration.BRIEF)
             self.show_every_singular_value()
 
-    def show_the_answer(self) -> None:
+    def show_the_answer(self, answer: Text, plot_box: Box) -> None:
         intercept, slope = self.table.fit.coefficients
+        self.finish_reading()
         self.plot.colour.set("optimum")
-        self.conclude("answer", draw(self.plot.model).during(0, 0.4), intercept=intercept, slope=slope)
-        self.show_formula(self.best_line())
+        self.play(self.plot.box.to(plot_box), run_time=Duration.SHORT)
+        drawing = draw(self.plot.model) & show(answer)
+        self.conclude("answer", drawing.during(0, 0.4), intercept=intercept, slope=slope)
         where = Signal(float(self.table.x.min()))
         prediction = CoefficientMarks(self.plot, self.beta, where, lambda: 1.0, "optimum")
         sweep = show(prediction.height).during(0, 0.2) & where.to(float(self.table.x.max()))
@@ -613,9 +622,7 @@ class SingularValues(Lesson):
         values = singular_values(self.data.fit.problem, rows=self.data.n)
         spectrum = Spectrum(self.stage, self.side, values)
         self.tell("all_predictors", predictors=len(self.data.x_names), values=len(values))
-        self.show_formula("")
         self.standing_note()
-        self.play(hide(self.plot), run_time=Duration.BRIEF)
         self.play(show(spectrum).during(0, 0.2), draw(*spectrum.values))
 
     def short_cut(self) -> None:
@@ -627,7 +634,7 @@ class SingularValues(Lesson):
         self.tell("circle")
         self.formula_named("three_steps")
         self.note(self.first_predictor_note(), self.predictor_note())
-        self.play(draw(view.rim))
+        self.play(self.swing(math.tau), show(self.arrow).during(0.05, 0.15), hide(self.arrow).during(0.9, 1))
         self.tell("rotate")
         self.formula_named("rotate")
         self.play(self.rotation(), run_time=Duration.LONG)

@@ -23,7 +23,7 @@ class BarPlot(Plot):
     ) -> None:
         super().__init__(parent, box, *axes)
         self.places = places
-        self.bar_width = Width.MEDIUM if len(places) <= 60 else Width.HAIRLINE
+        self.bar_width = Width.MEDIUM if len(places) <= 60 else Width.THIN
         self.line((0, 0), "muted", width=Width.HAIRLINE).shown()
         self.bars = self.path(lambda: self.bar_ends(array(heights)), "column", width=self.bar_width)
 

@@ -66,7 +66,7 @@ def divisions(svd: Svd2D) -> dict[str, str]:
 
 
 def _term(script: Script, key: str, colour: Colour = "ink") -> Term:
-    return Term(script.text(f"terms.{key}"), script.text(f"terms.{key}_name"), colour)
+    return Term(script.text(f"terms.{key}"), script.text(f"term_names.{key}"), colour)
 
 
 def decomposition_terms(script: Script) -> list[Term]:

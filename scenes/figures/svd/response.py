@@ -75,7 +75,7 @@ class Response:
         view = self._view
         along, across, _ = view.svd.y
         azimuth = np.copysign(1, along) * (18 - np.degrees(np.arctan2(across, abs(along))))
-        return view.turn(np.clip(azimuth, -12, 12), 16) & view.peak.to(view.svd.y * (1, 1, 1.2))
+        return view.turn(np.clip(azimuth, -55, 55), 16) & view.peak.to(view.svd.y * (1, 1, 1.2))
 
     def residual_is_too_small_to_see(self) -> bool:
         width, _ = self._view.window().size
