@@ -29,7 +29,6 @@ class Entry:
     lesson: str
     name: str
     table: Table
-    title: str | None = None
     downloads: tuple[str, ...] = ()
     files: tuple[str, ...] = ()
     settings: dict[str, Any] | None = None

@@ -83,7 +83,7 @@ class Site:
         downloads = [*(folder / name for name in entry.deliverables), subtitles]
         return {
             "name": entry.name,
-            "title": entry.title or manifest["title"],
+            "title": manifest["title"],
             "poster": entry.poster,
             "manifest": manifest,
             "left_out": left_out_sentence(manifest["fit"]),

@@ -65,7 +65,10 @@ class Design:
                         f"{quoted(term.name)} is chosen twice. Give each -x and -y a term of its own."
                     )
                 names.add(term.name)
-                columns[term] = reduce(np.multiply, (values for _, values in combination))
+                with np.errstate(all="ignore"):
+                    columns[term] = reduce(np.multiply, (values for _, values in combination))
+                if len(parts) > 1 and not np.isfinite(columns[term]).all():
+                    raise UserError(f"{quoted(term.name)} is too large. Give its columns in other units.")
         return columns
 
     def _term(self, parts: tuple[Expression | Indicator, ...]) -> Term:

@@ -114,6 +114,13 @@ def test_frames(make):
     assert (data.y.tolist(), data.dropped, data.row_name(1)) == ([1.5, 1.234, -999], 2, "b")
 
 
+def test_a_frames_rows_are_named_by_its_index_or_a_column():
+    columns = {"x": K, "y": Y}
+    assert Dataset.from_frame(pd.DataFrame(columns, index=list("vwxyz")), "x", "y").row_name(1) == "w"
+    assert Dataset.from_frame(pl.DataFrame({"who": list("vwxyz"), **columns}), "x", "y").row_name(1) == "w"
+    assert Dataset.from_frame({"note": "unused", "odd": ["a"], **columns}, "x", "y").row_name(1) == "row 2"
+
+
 def test_a_named_index_is_a_column():
     frame = pd.DataFrame({"y": Y}, index=pd.date_range("1970-01-01", periods=5, tz="UTC", name="day"))
     assert Dataset.from_frame(frame).x[:, 0].tolist() == K.tolist()

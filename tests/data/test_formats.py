@@ -58,7 +58,7 @@ def test_a_workspace_of_several_frames_needs_names_or_the_sheet():
     with pytest.raises(UserError, match=r"'plots', 'other'.*--sheet"):
         Dataset.read(path)
     assert Dataset.read(path, sheet="other").y.tolist() == [2, 4, 7]
-    assert Dataset.read(path, "log(u)", "v").n == 3
+    assert Dataset.read(path, "log(u)", "v").term("log(u)").titled().name == "log(Speed (m/s))"
 
 
 def test_an_r_file_with_no_data_frame_is_refused(tmp_path):

@@ -100,6 +100,7 @@ def test_a_row_that_is_not_used_may_have_no_logarithm(read):
         ("sqrt(x)", "y", "'x' is negative in row 4"),
         ("1/x", "y", "undefined or too large in row 3"),
         ("exp(y^9)", "y", "too large"),
+        ("(x*1e200):(y*1e200)", "y", "too large"),
         ("x + 9^9^9^9", "y", "too large"),
         ("log(xx)", "y", "no column 'xx'. Did you mean 'x'"),
         ("lg(x)", "y", "not one of the functions"),

@@ -1,5 +1,6 @@
 """The columns of a pandas or polars frame, or of a dict. Neither library is imported."""
 
+from collections.abc import Collection
 from decimal import Decimal
 from itertools import islice
 from typing import Any
@@ -45,17 +46,17 @@ def _series(frame: Any, table: Table) -> list[tuple[str, Any]]:
     wanted = {*table.names, table.label} - {None}
     if table.predictors and table.y and wanted <= {name for name, _ in named}:
         # Of the other columns, only those of a short table can be wanted: they may name its rows.
-        has_names = table.keep_rows or table.skip_rows or np.size(named[0][1]) <= MAX_NAMED_ROWS
+        rows = max(np.size(cells) for name, cells in named if name in wanted)
+        may_name = table.keep_rows or table.skip_rows or rows <= MAX_NAMED_ROWS
         return [
-            (name, cells)
-            for name, cells in named
-            if name in wanted or (has_names and np.ndim(cells) == 1 and _holds_text(cells))
+            (name, cells) for name, cells in named if name in wanted or (may_name and _is_text(cells, rows))
         ]
     return named
 
 
-def _holds_text(cells: Any) -> bool:
-    return any(isinstance(cell, str) for cell in islice(cells, 1))
+def _is_text(cells: Any, rows: int) -> bool:
+    is_column = isinstance(cells, Collection) and not isinstance(cells, str) and len(cells) == rows
+    return is_column and all(isinstance(cell, str) for cell in islice(cells, 1))
 
 
 def as_column(cells: Any) -> Column:

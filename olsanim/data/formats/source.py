@@ -27,7 +27,7 @@ _READ = {
     "workbook": rb"PK\x03\x04|\xd0\xcf\x11\xe0",
     "Stata": rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01",
     "SPSS": rb"\$FL[23]",
-    "R": rb"RD[ABX][23]\r?\n|X\n\0\0\0[\x02\x03]|A\r?\n[23]\r?\n\d{6}\r?\n",
+    "R": rb"RD[ABX][23]\r?\n|X\n\0\0\0[\x02\x03]|B\n[\x02\x03]\0\0\0|A\r?\n[23]\r?\n\d{6}\r?\n",
     "Parquet": rb"PAR1[\x15-\x19]",
 }
 _NOT_READ = {
@@ -38,6 +38,7 @@ _NOT_READ = {
     "a MATLAB file": rb"MATLAB \d\.\d MAT-file",
     "an HDF5 file": rb"\x89HDF",
     "a NetCDF file": rb"CDF[\x01\x02\x05]",
+    "an IDL save file": rb"SR\0[\x04\x06]",
     "a NumPy array": rb"\x93NUMPY",
     "a Python pickle": rb"\x80[\x02-\x05][\x95c\]}(]",
     "an SQLite database": rb"SQLite format 3\0",

@@ -136,11 +136,14 @@ def _r(data: bytes, table: Table) -> NamedColumns:
     name = _chosen_frame({name: list(about["names"]) for name, about in frames.items()}, table)
 
     named: NamedColumns = []
-    for column_name, item in zip(frames[name]["names"], objects[name].value, strict=True):
+    # The foreign package keeps the variable labels on the frame, and haven on each column.
+    titles = frames[name].get("var.labels", frames[name].get("variable.labels", ()))
+    for j, (column_name, item) in enumerate(zip(frames[name]["names"], objects[name].value, strict=True)):
         values = convert(item)
         if isinstance(values, np.ndarray) and values.ndim == 1:
             check_shape(len(values), len(named) + 1)
-            own = attributes(item)
+            own = {**attributes(item)}
+            own.setdefault("label", titles[j : j + 1])
             named.append((str(column_name), _r_column(values, own, _r_labels(item, own, attributes))))
     row_names = frames[name].get("row.names", np.empty(0))
     return named + ([("", as_column(row_names))] if row_names.dtype.kind in "UO" else [])
@@ -172,9 +175,9 @@ def _chosen_frame(frames: dict[str, Row], table: Table) -> str:
 def _r_labels(item: Any, own: Mapping[str, Any], attributes: Any) -> dict[Any, str]:
     """The value labels that the haven package keeps, as a vector of codes with names."""
     node = item.attributes
-    for key in own:
+    for key in own if "labels" in own else ():
         vector, node = node.value
-        if key == "labels" and vector.attributes is not None:
+        if key == "labels":
             return dict(zip(np.asarray(own[key]).tolist(), attributes(vector).get("names", ()), strict=False))
     return {}
 

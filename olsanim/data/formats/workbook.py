@@ -83,7 +83,7 @@ def _best_sheet(
     if table.sheet is None:
         candidates = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
     else:
-        candidates = [named_sheet(str(table.sheet), names)]
+        candidates = [_named_sheet(str(table.sheet), names)]
 
     found = []
     for name in candidates:
@@ -128,7 +128,7 @@ def _rows(cells: CalamineSheet, data: bytes) -> list[list[Any]]:
         ) from None
 
 
-def named_sheet(wanted: str, names: list[str]) -> str:
+def _named_sheet(wanted: str, names: list[str]) -> str:
     for name in names:
         if fold(name) == fold(wanted):
             return name

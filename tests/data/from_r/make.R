@@ -20,5 +20,6 @@ plots <- data.frame(
 )
 plots$grid <- matrix(1:10, 5)
 other <- data.frame(u = c(1, 2, 3), v = c(2, 4, 7))
+attr(other, "var.labels") <- c("Speed (m/s)", "")
 model <- lm(v ~ u, other)
 save(plots, model, other, file = "workspace.RData", compress = "xz")
