@@ -1,84 +1,68 @@
-"""The Q-Q plot: sorted residuals against a Gaussian's quantiles, in an envelope from simulation."""
+"""Whether residuals are normal: the points of a Q-Q plot, its envelope, and a test."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
-from scipy.special import ndtri
+from scipy import stats
+from scipy.special import betaincinv, ndtri
 
-from ols_core.arrays import Floats, Indices, Mask, frozen
+from ols_core.arrays import Floats, Indices, frozen
 from ols_core.fitting import Fit
-from ols_core.residuals import null_residuals
 
-Tails = Literal["skewed", "heavy"]
+_MOST_FOR_SHAPIRO_WILK = 5000  # its p-value is not accurate for more
+
+
+class Normality(NamedTuple):
+    test: Literal["shapiro_wilk", "jarque_bera"]
+    p_value: float
 
 
 @dataclass(frozen=True, eq=False)
 class QQ:
-    """Point k is row `order[k]`: its residual over the residual sd, against a Gaussian quantile.
-
-    `simulated` holds the same heights for each Gaussian sample that the envelope was made from.
-    """
+    """Point k is row `order[k]`: its residual against a normal quantile, with an envelope round the line."""
 
     order: Indices
+    ranks: Indices  # among all the rows, from 0
     theoretical: Floats
     observed: Floats
     low: Floats
     high: Floats
-    simulated: Floats
-
-    @property
-    def outside(self) -> Mask:
-        return (self.observed < self.low) | (self.observed > self.high)
-
-    @property
-    def distances_outside(self) -> Floats:
-        """How far each point lies beyond the envelope. Inside, it is negative."""
-        return np.maximum(self.low - self.observed, self.observed - self.high)
-
-    def tails(self, *, level: float = 0.95) -> Tails | None:
-        """An S if both ends reach far, or else a bow if one does: farther than in `level` of the samples."""
-        rows = np.vstack([self.observed, self.simulated])
-        lower, middle, upper = np.quantile(rows, [0.25, 0.5, 0.75], axis=1)
-        tenth = max(1, len(self.order) // 10)
-        ends = np.array([rows[:, :tenth].mean(axis=1), rows[:, -tenth:].mean(axis=1)])
-        lengths = np.abs(ends - middle) / (upper - lower + 1e-6)
-        strengths: dict[Tails, Floats] = {"heavy": lengths.min(axis=0), "skewed": np.ptp(lengths, axis=0)}
-        for name, strength in strengths.items():
-            if strength[0] > np.quantile(strength[1:], level) + 1e-3:
-                return name
-        return None
 
 
-def qq(fit: Fit, *, level: float = 0.95, draws: int = 1000, seed: int = 0) -> QQ:
-    """Sorted residuals, and an envelope that holds every point in `level` of the simulated samples.
+def qq(fit: Fit, *, level: float = 0.95, rows: Indices | None = None) -> QQ:
+    """The Q-Q points of all the rows, or of some at their ranks among all.
 
-    An envelope made point by point would be left somewhere by most clean samples. An exact fit has zeros.
+    The envelope holds each point singly in `level` of normal samples with the residuals' standard deviation.
 
     >>> from ols_core import fit
     >>> qq(fit([1, 2, 3, 4, 5], [1, 3, 2, 6, 4])).theoretical.round(2)
     array([-1.28, -0.52,  0.  ,  0.52,  1.28])
     """
-    if not (0 < level < 1 and draws > 1):
-        raise ValueError("an envelope needs a level between 0 and 1, and at least two draws")
-    unit = fit.residual_sd if fit.rss else 1.0
-    simulated = np.sort(null_residuals(fit, draws, np.random.default_rng(seed)), axis=1) / unit
-    centre = simulated.mean(axis=0)
-    # The design can pin a residual, as it does with three rows. Rounding must not then count as a miss.
-    spread = simulated.std(axis=0) + (1e-6 if fit.rss else 0)
-    deviations = np.abs(simulated - centre) / np.where(spread, spread, 1)
-    half = (np.quantile(deviations.max(axis=1), level) + 1e-3) * spread
+    if not 0 < level < 1:
+        raise ValueError(f"an envelope needs a level between 0 and 1, not {level}")
     order = np.argsort(fit.residuals, kind="stable")
+    ranks = np.arange(fit.n) if rows is None else np.flatnonzero(np.isin(order, rows))
+    # The k-th smallest of n uniform numbers has a beta distribution.
+    shares = np.array([[(1 - level) / 2], [(1 + level) / 2]])
+    low, high = fit.residual_sd * ndtri(betaincinv(ranks + 1, fit.n - ranks, shares))
     return QQ(
-        order=frozen(order),
-        theoretical=frozen(gaussian_quantiles(fit.n)),
-        observed=frozen(fit.residuals[order] / unit),
-        low=frozen(centre - half),
-        high=frozen(centre + half),
-        simulated=frozen(simulated),
+        order=frozen(order[ranks]),
+        ranks=frozen(ranks),
+        theoretical=frozen(normal_quantiles(fit.n)[ranks]),
+        observed=frozen(fit.residuals[order[ranks]]),
+        low=frozen(low),
+        high=frozen(high),
     )
 
 
-def gaussian_quantiles(slices: int) -> Floats:
-    """The middles, by area, of so many equal slices of the standard bell."""
+def normality(residuals: Floats) -> Normality:
+    """Shapiro and Wilk's test or, for more than 5,000 residuals, Jarque and Bera's."""
+    if len(residuals) <= _MOST_FOR_SHAPIRO_WILK:
+        return Normality("shapiro_wilk", float(stats.shapiro(residuals).pvalue))
+    return Normality("jarque_bera", float(stats.jarque_bera(residuals).pvalue))
+
+
+def normal_quantiles(slices: int) -> Floats:
+    """The middles, by area, of so many equal slices of the standard normal curve."""
     return np.asarray(ndtri((np.arange(slices) + 0.5) / slices))

@@ -1,20 +1,24 @@
-"""What residual plots show and R² does not. Render it with `manim render scenes/diagnostics.py`."""
+"""Regression diagnostics. Render it with `manim render scenes/diagnostics.py`.
 
+Its words are in scripts/en/diagnostics.toml, and its figures in figures/diagnostics.
+"""
+
+from collections.abc import Sequence
 from typing import Annotated
 
+import numpy as np
 from olsanim.scenes.figures.diagnostics.cards import LineUpCards, PatternCard, TailsCard
+from olsanim.scenes.figures.diagnostics.leverage_plot import LeveragePlot
+from olsanim.scenes.figures.diagnostics.logarithms import in_logarithms
 from olsanim.scenes.figures.diagnostics.qq_plot import QQPlot
 from olsanim.scenes.figures.diagnostics.quartet import Quartet
-from olsanim.scenes.figures.diagnostics.residual_plot import ResidualPlot, residual_limit
-from olsanim.scenes.figures.diagnostics.residual_transition import (
-    ResidualTransition,
-    against_fitted,
-    against_x,
-)
+from olsanim.scenes.figures.diagnostics.residual_plot import OrderPlot, ResidualPlot, Scatter, fly
+from olsanim.scenes.figures.diagnostics.residual_transition import against_fitted, against_x
 
-from ols_core.lessons.diagnostics import distinct_responses, is_discrete
-from ols_core.quantiles import QQ
-from ols_core.residuals import Diagnosis, Pattern, diagnose
+from ols_core.lessons.diagnostics import distinct_responses, is_discrete, random_rows, rows_to_draw
+from ols_core.residuals import SIGNIFICANCE, Diagnosis, Fault, diagnose, has_trend
+from olsanim.data import Dataset
+from olsanim.stage.equation import equation
 from olsanim.stage.kit import (
     Box,
     Duration,
@@ -22,343 +26,544 @@ from olsanim.stage.kit import (
     Group,
     Lesson,
     Mark,
-    Overlay,
-    Readout,
     Seed,
     Signal,
     Tween,
     beat,
-    count,
     draw,
     fade,
     hide,
     in_turn,
-    lerp,
-    math,
+    number,
     percent,
+    short_name,
     show,
-    steady,
-    tint,
 )
+from olsanim.stage.numerals import told_apart
+from olsanim.stage.panels.recap import Recap
 
-MOST_ROWS = 400
+MOST_ROWS = 600  # to draw
+MANY_ROWS = 2000
 LEVEL = 0.95
-R_SQUARED = math("R^2")
-OURS = tint("data", "Ours")
-PATTERN_NAMES: dict[Pattern, str] = {"curve": "a curve", "fan": "a fan", "runs": "long runs"}
-
-
-def list_of_faults(diagnosis: Diagnosis) -> str:
-    """Such as "one outlier and a curve". It is empty if nothing is wrong."""
-    faults = []
-    for rows, noun in ((diagnosis.far, "far point"), (diagnosis.outliers, "outlier")):
-        if len(rows) == 1:
-            faults.append(f"one {noun}")
-        elif len(rows) > 1:
-            faults.append(count(len(rows), noun))
-    if diagnosis.pattern:
-        faults.append(PATTERN_NAMES[diagnosis.pattern])
-    return " and ".join(faults)
+SMALLEST_P_VALUE = 0.001
+TERMS = ("residual_plot", "fan", "runs", "qq_plot", "leverage")
 
 
 class Diagnostics(Lesson):
-    """Residual plots expose the failures that a good R² hides."""
+    """Residual plots, Q–Q plots and leverage expose the faults that R² hides."""
 
-    title = "What R² hides"
+    script_name = "diagnostics"
+    default_data = "engel"
     order = 14
-    default_data = "fan"
+    panel_names = ("plot", "residual_plot", "leverage_plot")
 
     seed: Annotated[Seed, "shuffles the line-up, so that a class cannot know the answer"] = 4
 
     def setup(self) -> None:
-        # Influential rows are not favoured, or the sample's tails would look too heavy.
-        self.rows = self.data.sample(MOST_ROWS, keep_influential=False)
-        self.fit = self.rows.fit
-        self.diagnosis = diagnose(self.fit)
-        self.faults = list_of_faults(self.diagnosis)
-        self.sample_note = self.rows_used_note(self.rows.n)
+        self.fit = self.data.fit
+        self.diagnosis = diagnose(self.fit, times=self.data.x[:, 0] if self.data.x_is_date[0] else None)
+        self.rows = rows_to_draw(self.diagnosis, MOST_ROWS)
+        self.share = percent(self.fit.r_squared if has_trend(self.fit) else 0)
+        self.drawn_note = self.rows_drawn_note(len(self.rows))
 
         body = self.layout.body
         self.left, self.right = body.split(1, 1)
         self.card_area = body.trim(top=Gap.NORMAL, bottom=Gap.NORMAL)
-        self.anscombe = Quartet(self.stage, body.trim(top=Gap.NORMAL))
+        self.plot = against_x(self.stage, body, self.data, self.rows)
+        self.anscombe = Quartet(self.stage, body)
         self.pattern_cards = Group(self.stage)
-        self.line_up_cards = LineUpCards(self.stage, self.line_up_cells(), self.fit, seed=self.seed)
-        self.residual_plot = ResidualPlot(self.stage, self.right, self.rows, self.diagnosis)
-
-    def line_up_cells(self) -> list[Box]:
-        if self.layout.is_wide:
-            return self.card_area.grid(4, 2)
-        if self.layout.is_tall:
-            return self.card_area.grid(2, 4)
-        return self.card_area.grid(3, 3)
+        self.line_up_cards = Group(self.stage)
+        self.residual_plot = ResidualPlot(self.stage, body, self.data, self.rows)
+        self.order_plot = OrderPlot(self.stage, body, self.diagnosis, self.rows)
+        self.qq_figure = Group(self.stage).shown()
+        self.leverage_plot = LeveragePlot(self.stage, body, self.diagnosis, self.rows)
+        self.influence_marks = Group(self.stage)
+        self.logged_figure = Group(self.stage).shown()
 
     def stack_of_cards(self, box: Box, cards: int) -> list[Box]:
         """Cells for cards that stand beside a larger figure, or in a tall frame above or below it."""
         return box.grid(cards, 1) if self.layout.is_tall else box.grid(1, cards)
 
+    def formula_from(self, key: str) -> None:
+        self.show_formula(self.script.text(f"formulas.{key}"))
+
+    def note_from(self, key: str, **values: object) -> None:
+        self.note(self.script.text(f"notes.{key}", **values), self.drawn_note)
+
+    def p_value(self, value: float) -> str:
+        if value < SMALLEST_P_VALUE:
+            return self.script.text("labels.small_p_value", value=SMALLEST_P_VALUE)
+        is_borderline = number(value, 2) == number(SIGNIFICANCE)
+        shown = told_apart(value, SIGNIFICANCE)[0] if is_borderline else number(value, 2)
+        return self.script.text("labels.p_value", value=shown)
+
+    def row_name(self, row: int) -> str:
+        return short_name(self.data.row_name(row))
+
+    def single_out(self, plot: Scatter, row: int) -> list[Mark]:
+        return plot.single_out(int(np.searchsorted(self.rows, row)), self.row_name(row))
+
+    def fault_names(self, faults: Sequence[Fault]) -> list[str]:
+        return [self.script.text(f"faults.{fault}") for fault in faults]
+
+    def change_figure(self, leaving: Tween, arriving: Tween) -> None:
+        self.play(leaving.during(0, 0.5), arriving.during(0.5, 1), run_time=Duration.SHORT)
+
+    def leave_time_to_think(self) -> None:
+        self.finish_reading()
+        self.wait(Duration.SHORT)
+
+    @beat
+    def opening(self) -> None:
+        """The table, its R², and the question that the lesson answers."""
+        plot = self.plot
+        self.open_on_title()
+        self.tell("table", rows=self.data.n, predictors=len(self.data.x_names))
+        self.note(self.drawn_note)
+        self.play(show(plot).during(0, 0.2), draw(plot.points))
+        self.tell("fitted", share=self.share)
+        self.formula_from("r_squared")
+        self.play(draw(plot.model).during(0, 0.4))
+        self.ask("question")
+
     @beat
     def quartet(self) -> None:
-        """R² is the share of the squares that a line removes. Anscombe's tables all have the same."""
-        self.anscombe.shown()
-        explanation = self.explain_r_squared()
-        self.show_the_other_tables(in_place_of=explanation)
-        self.subtract_their_lines()
+        """Anscombe's tables share a line and an R², and their residuals differ."""
+        anscombe = self.anscombe
+        first = anscombe.first
+        plots = anscombe.plots
+        self.tell("first", share=first.share)
+        self.note(self.script.text("notes.anscombe"))
+        self.change_figure(hide(self.plot), show(anscombe))
+        self.play(in_turn(draw(first.points), draw(first.model), show(first.score)))
 
-    def explain_r_squared(self) -> list[Mark]:
-        plot = self.anscombe.first
-        grown = Signal(0.0)
-        mean = plot.mean()
-        squares = [*plot.squares(grown), *plot.total_area()]
-        self.say("How good is a line? Start flat at the mean, and square the gaps.")
-        self.note("Tables made by Anscombe (1973).")
-        self.play(draw(plot.points), draw(plot.model, *mean).during(0.4, 1), run_time=Duration.MEDIUM)
-        growing = show(squares) & grown.to(1.0)
-        self.play(draw(plot.gaps).during(0, 0.4), growing.during(0.4, 1), run_time=Duration.LONG)
-
-        removed = percent(plot.fit().r_squared)
-        self.say(f"The {tint('fit', 'best line')} removes {removed} of that area. That share is {R_SQUARED}.")
-        self.show_formula(
-            math("R^2 = 1 - sum (data(y_i) - fit(hat(y)_i))^2 slash sum (data(y_i) - macron(y))^2")
-        )
-        self.play(show(plot.score).during(0, 0.15), plot.tilt.to(1.0), run_time=Duration.LONGER)
-        return [*mean, *squares, plot.gaps]
-
-    def show_the_other_tables(self, *, in_place_of: list[Mark]) -> None:
-        first = self.anscombe.first
-        others = self.anscombe.others
-        self.say(f"Three more tables have the same line and the same {R_SQUARED}.")
+        self.tell("others")
+        self.play(first.box.to(anscombe.corner), run_time=Duration.SHORT)
+        self.play(*(show(plot, plot.points, plot.model) for plot in anscombe.others), run_time=Duration.BRIEF)
+        self.play(*(plot.change.to(1.0) for plot in anscombe.others), run_time=Duration.LONG)
+        self.play(show(plot.score for plot in plots), run_time=Duration.BRIEF)
+        self.wait(Duration.LONG)
+        self.tell("only_one")
         self.play(
-            hide(in_place_of).during(0, 0.4),
-            first.box.to(self.anscombe.corner),
-            first.zoom(),
-            run_time=Duration.SHORT,
+            in_turn(*(hide(plot.score).during(0, 0.4) & show(plot.name).during(0.5, 1) for plot in plots))
         )
-        self.play(*(show(plot, plot.points, plot.model) for plot in others), run_time=Duration.BRIEF)
-        self.play(*(plot.change.to(1.0) for plot in others), run_time=Duration.LONG)
-        self.play(show(plot.score for plot in others), run_time=Duration.BRIEF)
 
-        self.say("Yet this line suits only the first.")
-        self.play(in_turn(*(show(plot.name) for plot in self.anscombe.plots)), run_time=Duration.LONG)
-
-    def subtract_their_lines(self) -> None:
-        plots = self.anscombe.plots
-        self.say(f"Subtract the line. What is left, the {tint('residual', 'residuals')}, shows most faults.")
-        self.show_formula(math("residual(e_i) = data(y_i) - fit(hat(y)_i)"))
-        self.play(*(draw(plot.gaps) & hide(plot.score) for plot in plots), run_time=Duration.SHORT)
-        self.play(*(plot.subtract(limit=3.8) for plot in plots), run_time=Duration.LONG)
-
-        self.say("But the ringed point hides: it pulls the line onto itself.")
-        self.play(draw(self.anscombe.far_point.ring()), run_time=Duration.SHORT)
+        self.leave_time_to_think()
+        self.tell("residual")
+        self.formula_from("residual")
+        self.play(*(draw(plot.gaps) for plot in plots))
+        self.tell("subtract")
+        self.play(*anscombe.subtract())
+        self.leave_time_to_think()
+        rightmost = int(anscombe.far_row.places()[:, 0].argmax())
+        self.conclude("hidden", draw(*anscombe.far_row.single_out(rightmost, "")).during(0, 0.3))
 
     @beat
     def three_patterns(self) -> None:
-        """Healthy residuals turn into a curve, a fan and runs."""
+        """Shapeless residuals turn into a curve, a fan and runs."""
+        text = self.script.text
         cards = self.pattern_cards.shown()
         main, side = self.card_area.split(0.7, 0.3)
         first_place, second_place, third_place = self.stack_of_cards(side, 3)
         # Any pattern's card is healthy until its pattern is grown.
-        healthy = PatternCard(cards, self.card_area, "healthy", "curve")
-        curve = PatternCard(cards, main, PATTERN_NAMES["curve"], "curve")
-        fan = PatternCard(cards, main, PATTERN_NAMES["fan"], "fan")
-        runs = PatternCard(cards, main, PATTERN_NAMES["runs"], "runs")
+        healthy = PatternCard(cards, self.card_area, text("labels.healthy"), "fan")
+        curve = PatternCard(cards, main, text("labels.curve"), "curve")
+        fan = PatternCard(cards, main, text("labels.fan"), "fan")
+        runs = PatternCard(cards, main, text("labels.runs"), "runs")
+        hide(card.name for card in (healthy, curve, fan, runs)).finish()
 
-        self.say("Healthy residuals form a shapeless band around zero.")
-        self.note("Simulated. A row’s fitted value is the line’s prediction for it.")
-        self.play(
-            hide(self.anscombe).during(0, 0.2),
-            show(healthy).during(0.2, 0.4),
-            draw(healthy.points),
-            run_time=Duration.LONG,
-        )
+        self.tell("residual_plot")
+        self.note(text("notes.simulated"))
+        self.change_figure(hide(self.anscombe), show(healthy))
+        self.play(draw(healthy.points))
+        self.tell("healthy")
+        self.play(draw(healthy.level_band()), show(healthy.name).during(0.6, 1))
 
-        self.say(f"A curve suggests that the model lacks a term, such as {math('x^2')}.")
+        self.leave_time_to_think()
+        self.tell("curve")
+        self.show_formula("")
         self.replace_card(healthy, curve, aside=first_place)
         self.grow_pattern(curve)
-
-        self.say("A fan suggests that some rows are noisier than others.")
+        self.tell("fan")
         self.replace_card(curve, fan, aside=second_place)
         self.grow_pattern(fan)
-
-        self.say("In row order, long runs suggest that neighbours share their noise.")
+        self.tell("in_order")
         self.replace_card(fan, runs, aside=third_place)
-        self.play(runs.in_order.to(1.0), run_time=Duration.SHORT)
+        self.play(runs.in_order.to(1.0))
+        self.tell("runs")
         self.grow_pattern(runs)
 
     def replace_card(self, old: PatternCard, new: PatternCard, *, aside: Box) -> None:
         self.play(old.move_aside(aside), show(new, new.points).during(0.7, 1), run_time=Duration.SHORT)
 
     def grow_pattern(self, card: PatternCard) -> None:
-        self.play(card.amount.to(1.0), run_time=Duration.MEDIUM)
-        self.play(draw(card.outline), run_time=Duration.SHORT)
-        self.wait(Duration.BRIEF)
+        self.play(card.amount.to(1.0), run_time=Duration.LONG)
+        self.play(draw(card.outline), show(card.name), run_time=Duration.MEDIUM)
+        self.leave_time_to_think()
 
     @beat
     def line_up(self) -> None:
-        """The table's residual plot, not yet seen, hides among simulated ones."""
-        cards = self.line_up_cards
-        our_table = tint("data", "our own table")
-        self.say(f"One of these plots is from {our_table}. The rest are healthy. Can you find it?")
-        self.note("The rest are simulated Gaussian noise.", self.sample_note)
-        self.play(
-            hide(self.pattern_cards).during(0, 0.5), show(cards).during(0.5, 1), run_time=Duration.SHORT
-        )
-        self.play(*cards.fill(), run_time=Duration.LONG)
-        self.wait(Duration.LONGER)
+        """The table's residual plot hides among simulated ones."""
+        # No row is favoured here, or the real plot would stand out.
+        rows = random_rows(self.fit.n, MOST_ROWS)
+        cells = self.card_area.grid(2, 3) if self.layout.is_tall else self.card_area.grid(3, 2)
+        cards = LineUpCards(self.line_up_cards, cells, self.fit, rows=rows, seed=self.seed).shown()
+        self.tell("chance")
+        self.note(self.script.text("notes.line_up"), self.rows_drawn_note(len(rows)))
+        self.change_figure(hide(self.pattern_cards), show(self.line_up_cards))
+        self.play(*cards.fill())
+        self.ask("question")
+        self.wait(Duration.LONGEST + Duration.LONG)
 
-        if self.fit.exact:
-            self.say(f"{OURS} is number {cards.real_number}. The fit is exact, so all are flat.")
-        else:
-            self.say(f"{OURS} is number {cards.real_number}. If it stood out, suspect the model.")
         others = [card.points for card in cards.simulated]
-        self.play(draw(cards.real.border), fade(0.4, others), run_time=Duration.MEDIUM)
+        revealing = draw(cards.real.border).during(0, 0.3) & fade(0.4, others)
+        self.conclude("exact" if self.fit.exact else "answer", revealing, place=cards.real_number)
 
     @beat
     def subtract_the_line(self) -> None:
-        """Subtracting the fit shears the table's points into residuals, and their faults are named."""
-        by_x = against_x(self.stage, self.left, self.rows)
-        by_fitted = against_fitted(self.stage, self.right, self.rows)
-        self.say(
-            f"Here is that table. Plot each {math('y')} against its fitted value, and subtract the line."
-        )
-        self.note(self.sample_note)
-        self.readouts(Readout(R_SQUARED, lambda: self.data.fit.r_squared, like=1.0))
+        """Subtracting the fit shears the table's points into its residual plot."""
+        plot = self.plot
+        by_fitted = against_fitted(self.stage, self.layout.body, self.data, self.rows)
+        self.tell("table")
+        self.formula_from("residual")
+        self.note(self.drawn_note)
+        self.change_figure(hide(self.line_up_cards), show(plot))
+        self.play(draw(plot.gaps))
+
+        show(by_fitted.points, by_fitted.model, by_fitted.gaps).finish()
+        if len(self.data.x_names) == 1 and has_trend(self.fit):
+            self.tell("against_fitted")
+            self.play(fly(self.stage, plot, by_fitted))
+        else:
+            self.change_figure(hide(plot), show(by_fitted))
+        self.tell("subtract")
+        up = self.residual_plot.y_axis
+        self.play(by_fitted.subtract(up.low, up.high))
+        self.play(hide(by_fitted, plot.gaps), show(self.residual_plot), run_time=Duration.SHORT)
+        self.wait(Duration.MEDIUM)
+
+    @beat
+    def tests(self) -> None:
+        """The residuals are tested for a fan, a curve and autocorrelation."""
+        self.show_formula("")
+        if not self.diagnosis.can_be_judged:
+            self.conclude("exact" if self.fit.exact else "too_few", rows=self.fit.n)
+            return
+        self.explain_p_values()
+        self.test_for_a_fan()
+        self.test_for_a_curve()
+        self.test_for_runs()
+
+    def explain_p_values(self) -> None:
+        plot = self.residual_plot
+        sample = Signal(0.0)
+        simulated = plot.by_chance(sample)
+        self.tell("by_chance")
         self.play(
-            hide(self.line_up_cards).during(0, 0.5),
-            show(by_x, by_x.points, by_fitted).during(0.5, 1),
-            run_time=Duration.SHORT,
+            show(simulated).during(0.3, 0.5),
+            fade(0.25, plot.points).during(0.3, 0.5),
+            sample.to(1.0).during(0.7, 1),
         )
-        self.play(draw(by_x.model).during(0, 0.6), draw(by_x.gaps).during(0.5, 1), run_time=Duration.MEDIUM)
-        self.copy_the_points(by_x, by_fitted)
-        self.play(by_fitted.subtract(residual_limit(self.fit.residuals)), run_time=Duration.LONG)
+        self.tell("p_value", threshold=SIGNIFICANCE)
+        if self.fit.n > MANY_ROWS:
+            self.note_from("many_rows")
+        self.play(sample.through(2.0, 3.0, 4.0))
+        self.finish_reading()
+        self.play(hide(simulated), show(plot.points), run_time=Duration.SHORT)
 
-        self.say(self.residual_verdict())
-        self.play(hide(by_x, by_fitted), show(self.residual_plot), run_time=Duration.BRIEF)
-        self.play(self.residual_plot.box.to(self.layout.body), run_time=Duration.SHORT)
-        self.play(draw(*self.residual_plot.findings), run_time=Duration.MEDIUM)
-        self.wait(Duration.SHORT)
+    def test_for_a_fan(self) -> None:
+        outcome = self.diagnosis.breusch_pagan
+        outline = self.residual_plot.fan()
+        self.tell("try_fan")
+        self.play(draw(outline))
+        self.finish_reading()
+        self.note_from("breusch_pagan")
+        if outcome.is_possible:
+            self.conclude(
+                "fan" if outcome.is_significant else "no_fan",
+                fade(0.7, outline),
+                p=self.p_value(outcome.p_value),
+            )
+        else:
+            self.conclude("fan_untested")
+        self.play(hide(outline), run_time=Duration.SHORT)
 
-    def copy_the_points(self, source: ResidualTransition, target: ResidualTransition) -> None:
-        flown = Signal(0.0)
-        start = source.to_screen(source.places())
-        end = target.to_screen(target.places())
-        overlay = Overlay(self.stage, self.layout.body).shown()
-        overlay.dots(lambda: lerp(start, end, flown()), radius=target.radius).shown()
-        self.play(
-            flown.to(1.0).during(0, 0.8),
-            show(target.model, target.gaps).during(0.7, 1),
-            run_time=Duration.MEDIUM,
+    def test_for_a_curve(self) -> None:
+        outcome = self.diagnosis.reset()
+        self.note(self.drawn_note)
+        if not outcome.is_possible:
+            self.conclude("curve_untested")
+            return
+        outline = self.residual_plot.curve()
+        self.tell("try_curve")
+        self.play(draw(outline))
+        if outcome.is_significant:
+            verdict = "curve"
+        elif self.diagnosis.reset(robust=False).is_significant:
+            verdict = "doubtful_curve"
+        else:
+            verdict = "no_curve"
+        self.finish_reading()
+        self.note_from("reset")
+        self.conclude(verdict, fade(0.7, outline), p=self.p_value(outcome.p_value))
+        self.play(hide(outline), run_time=Duration.SHORT)
+
+    def test_for_runs(self) -> None:
+        outcome = self.diagnosis.durbin_watson
+        plot = self.order_plot
+        self.tell("try_runs")
+        self.formula_from("durbin_watson")
+        self.note_from("durbin_watson")
+        self.play(fly(self.stage, self.residual_plot, plot))
+        if not outcome.is_possible:
+            self.conclude("sorted_by_y", draw(plot.joined))
+            return
+        verdict = "no_runs"
+        if outcome.is_significant:
+            verdict = "runs" if outcome.statistic < 2 else "alternation"
+        self.conclude(
+            verdict, draw(plot.joined), statistic=outcome.statistic, p=self.p_value(outcome.p_value)
         )
-        hide(overlay).finish()
-        target.points.shown()
-
-    def residual_verdict(self) -> str:
-        """What the table's residual plot shows."""
-        pattern = self.diagnosis.pattern
-        has_far_rows = len(self.diagnosis.far) > 0
-        has_outliers = len(self.diagnosis.outliers) > 0
-        if not self.faults:
-            return "Our residuals show no clear curve, fan or outlier."
-        if pattern and (has_far_rows or has_outliers):
-            return f"Our residuals show {self.faults} in the rest."
-        if pattern == "runs":
-            return "Put in row order, our residuals come in long runs."
-        if has_far_rows and not has_outliers:
-            return f"The slope is set by {self.faults}, ringed here."
-        return f"Our residuals show {self.faults}."
+        if outcome.is_significant and "curve" in self.diagnosis.faults:
+            self.conclude("curve_makes_runs")
+        elif outcome.is_significant and not self.data.x_is_date[0]:
+            self.conclude("order_matters", fade(0.5, plot.joined))
 
     @beat
     def quantiles(self) -> None:
-        """The residuals are sorted into a Q-Q plot, inside a simulated envelope."""
-        side, main = self.layout.body.split(0.36, 0.64)
-        plot = QQPlot(self.stage, main, self.fit, source=self.residual_plot, level=LEVEL)
-        self.sort_the_residuals(plot, aside=side)
-        construction = self.space_them_by_a_bell(plot)
-        self.simulate_the_envelope(plot, in_place_of=construction)
-        examples = self.show_other_tails(side)
-
-        self.say(self.qq_verdict(plot.qq))
-        self.play(
-            plot.judged.to(1.0), draw(*plot.farthest_outside()), fade(0.4, examples), run_time=Duration.MEDIUM
-        )
-        self.return_to_the_residuals(leaving=hide(examples, plot, plot.points))
-
-    def sort_the_residuals(self, plot: QQPlot, *, aside: Box) -> None:
+        """The residuals are sorted into a Q–Q plot, and tested for normality."""
         source = self.residual_plot
-        self.say("Is the noise bell-shaped? First sort the residuals.")
-        making_room = source.box.to(aside) & plot.align_source() & hide(source.findings)
-        self.play(making_room.during(0, 0.7), show(plot.by_rank).during(0.7, 1), run_time=Duration.SHORT)
+        side, main = self.layout.body.split(0.36, 0.64)
+        plot = QQPlot(self.qq_figure, main, self.fit, source=source, rows=self.rows, level=LEVEL)
+        self.tell("sort")
+        self.show_formula("")
+        self.note(self.drawn_note)
+        self.play(hide(self.order_plot, source), run_time=Duration.BRIEF)
+        (source.box.to(side) & plot.align_source()).finish()
+        self.play(show(source, plot.by_rank), run_time=Duration.SHORT)
         plot.points.shown()
-        self.play(plot.sorted.to(1.0).steadily(), run_time=Duration.LONG)
+        self.play(plot.sorted.to(1.0).steadily())
 
-    def space_them_by_a_bell(self, plot: QQPlot) -> list[Mark]:
         slices = plot.slices()
         guides = plot.guides()
-        self.say("Give each an equal-area slice of a bell. This is a Q–Q plot.")
+        self.tell("slices")
         self.play(
-            hide(plot.by_rank).during(0, 0.3),
-            show(plot).during(0.3, 0.6),
-            draw(*slices),
-            run_time=Duration.SHORT,
+            hide(plot.by_rank).during(0, 0.15), show(plot).during(0.15, 0.3), draw(*slices).during(0.2, 1)
         )
-        self.play(draw(guides), run_time=Duration.SHORT)
-        self.play(plot.spaced.to(1.0), run_time=Duration.LONG)
-        return [*slices, guides]
+        self.tell("spaced")
+        self.play(draw(guides).during(0, 0.2), plot.spaced.to(1.0).during(0.2, 1))
+        self.leave_time_to_think()
+        self.tell("line")
+        self.note_from("envelope", level=percent(LEVEL))
+        self.play(hide(slices, guides), plot.close_in(), run_time=Duration.SHORT)
+        self.play(draw(plot.diagonal).during(0, 0.5), show(plot.envelope()).during(0.5, 1))
 
-    def simulate_the_envelope(self, plot: QQPlot, *, in_place_of: list[Mark]) -> None:
-        arrived = Signal(0.0)
-        samples = plot.samples(arrived).shown()
-        envelope = plot.envelope("where bell-shaped noise falls")
-        self.say("Bell-shaped noise would lie near a line, in this grey band.")
-        self.note(f"{percent(LEVEL)} of simulated Gaussian samples stay entirely inside.", self.sample_note)
-        self.play(hide(in_place_of), plot.close_in(), run_time=Duration.SHORT)
-        self.play(arrived.to(1.0), run_time=Duration.MEDIUM)
-        self.play(hide(samples), show(envelope, plot.diagonal), run_time=Duration.SHORT)
+        examples = self.show_other_tails(side)
+        self.judge_normality(examples)
 
     def show_other_tails(self, box: Box) -> list[TailsCard]:
         first_place, second_place = self.stack_of_cards(box.trim(top=Gap.NORMAL, bottom=Gap.NORMAL), 2)
-        cards = [
-            TailsCard(self.stage, first_place, "skewed noise", "skewed"),
-            TailsCard(self.stage, second_place, "heavy tails", "heavy"),
-        ]
-        self.say("Skewed noise would make a bow, and heavy tails two steep ends.")
-        self.play(
-            hide(self.residual_plot).during(0, 0.5), show(cards).during(0.5, 1), run_time=Duration.SHORT
+        skewed = TailsCard(self.qq_figure, first_place, self.script.text("labels.skewed"), "skewed")
+        heavy = TailsCard(self.qq_figure, second_place, self.script.text("labels.heavy"), "heavy")
+        self.tell("skewed")
+        self.change_figure(hide(self.residual_plot), show(skewed))
+        self.play(skewed.amount.to(1.0))
+        self.leave_time_to_think()
+        self.tell("heavy")
+        self.play(show(heavy).during(0, 0.2), heavy.amount.to(1.0).during(0.2, 1))
+        self.leave_time_to_think()
+        return [skewed, heavy]
+
+    def judge_normality(self, examples: list[TailsCard]) -> None:
+        emphasis = fade(0.4, examples)
+        normality = self.diagnosis.normality
+        faults = self.diagnosis.faults
+        if normality is None:
+            self.conclude("exact" if self.fit.exact else "too_few", emphasis, rows=self.fit.n)
+            return
+        verdict = "not_normal" if "not_normal" in faults else "normal"
+        test = self.script.text(f"labels.{normality.test}")
+        self.conclude(verdict, emphasis, test=test, p=self.p_value(normality.p_value))
+        if verdict == "normal":
+            return
+        if "curve" in faults or "fan" in faults:
+            self.tell("other_cause")
+            self.change_figure(hide(examples), show(self.residual_plot))
+        elif is_discrete(self.fit):
+            self.conclude("discrete", values=distinct_responses(self.fit))
+
+    @beat
+    def leverage(self) -> None:
+        """Leverage and residual together give Cook's distance, which finds the influential rows."""
+        diagnosis = self.diagnosis
+        plot = self.leverage_plot
+        leverages = diagnosis.influence.leverage
+        highest = int(leverages.argmax())
+        self.tell("leverage")
+        self.formula_from("leverage")
+        self.note(self.drawn_note)
+        self.change_figure(hide(self.qq_figure, self.residual_plot), show(self.plot))
+        ring = self.single_out(self.plot, highest)
+        self.play(draw(*ring).during(0.3, 0.7))
+        self.conclude(
+            "highest",
+            leverage=told_apart(leverages[highest], 1)[0],
+            row=self.row_name(highest),
+            average=leverages.mean(),
         )
-        for card in cards:
-            self.play(card.amount.to(1.0), run_time=Duration.MEDIUM)
-        return cards
 
-    def qq_verdict(self, qq: QQ) -> str:
-        """What the table's Q-Q plot shows. The noise itself is blamed only when nothing else can be."""
-        if self.fit.exact:
-            return "Our fit is exact, so it has no noise to judge."
-        if not qq.outside.any():
-            return f"{OURS} stays inside: this check cannot rule out a bell."
-        if self.faults:
-            return f"{OURS} leaves the band, perhaps because our table has {self.faults}."
-        if is_discrete(self.fit):
-            values = distinct_responses(self.fit)
-            return f"{OURS} leaves the band, perhaps because {math('y')} takes only {values} values."
-        if qq.outside.sum() == 1:
-            return "Only one of our points leaves the band: weak evidence against a bell."
-        tails = qq.tails()
-        if tails == "skewed":
-            return f"{OURS} leaves the band with a bow, which suggests skewed noise."
-        if tails == "heavy":
-            return f"{OURS} leaves the band with steep ends, which suggests heavy tails."
-        return f"{OURS} leaves the band, so the noise may not be bell-shaped."
+        self.tell("plot")
+        self.formula_from("standardised")
+        self.note_from("deviation")
+        self.play(fly(self.stage, self.plot, plot), hide(ring).during(0, 0.2))
+        self.leave_time_to_think()
+        if diagnosis.outlier is not None:
+            outlier = self.single_out(plot, diagnosis.outlier)
+            self.note_from("bonferroni")
+            self.conclude("outlier", draw(*outlier).during(0, 0.3), row=self.row_name(diagnosis.outlier))
+            self.play(hide(outlier), run_time=Duration.BRIEF)
 
-    def return_to_the_residuals(self, *, leaving: Tween) -> None:
-        plot = self.residual_plot
-        score = f"{R_SQUARED} = {steady(self.data.fit.r_squared, 1)}"
-        if self.faults:
-            self.say(f"So how good is our line? {score} hid {self.faults}. Always plot the residuals.")
+        self.tell("cook")
+        self.formula_from("cook")
+        self.note_from("coefficients", coefficients=self.fit.rank)
+        self.play(draw(plot.contours).during(0, 0.6), show(plot.contour_name).during(0.4, 0.6))
+        self.leave_time_to_think()
+        self.judge_influence()
+
+    def judge_influence(self) -> None:
+        row = self.diagnosis.most_influential
+        distance = self.diagnosis.cooks_distance[row]
+        name = self.row_name(row)
+        ringing = draw(*self.single_out(self.leverage_plot, row)).during(0, 0.3)
+        if np.isinf(distance):
+            self.conclude("sets_the_fit", ringing, row=name)
+        elif self.fit.exact:
+            self.conclude("exact")
         else:
-            self.say(
-                f"So look beyond {score}. Residual plots can expose faults, but never prove a model right."
+            verdict = "influential" if distance > 1 else "not_influential"
+            self.conclude(verdict, ringing, distance=told_apart(distance, 1)[0], row=name)
+            self.leave_out(row)
+
+    def leave_out(self, row: int) -> None:
+        without = self.diagnosis.influence.leave_one_out_coefficients[row]
+        before, after = told_apart(self.fit.coefficients[1], without[1])
+        if len(self.data.x_names) == 1:
+            plot = against_x(self.influence_marks, self.left, self.data, self.rows).shown()
+            show(plot.points, plot.model, self.single_out(plot, row)).finish()
+            self.play(
+                self.leverage_plot.box.to(self.right).during(0, 0.6),
+                show(self.influence_marks).during(0.6, 1),
+                run_time=Duration.MEDIUM,
             )
-        self.note(self.sample_note)
-        self.play(leaving.during(0, 0.6), show(plot).during(0.6, 1), run_time=Duration.SHORT)
-        self.play(plot.box.to(self.layout.body), plot.zoom(), run_time=Duration.MEDIUM)
-        self.play(show(plot.findings), run_time=Duration.SHORT)
+            self.play(draw(plot.line(without, "rival")), run_time=Duration.MEDIUM)
+        self.conclude("without", before=before, after=after)
+
+    @beat
+    def remedy(self) -> None:
+        """Logarithms are tried where they can be, and each fault that remains has its advice."""
+        faults = self.diagnosis.faults
+        self.show_formula("")
+        self.note(self.drawn_note)
+        self.play(hide(self.leverage_plot, self.influence_marks), run_time=Duration.BRIEF)
+        (
+            self.plot.box.to(self.left) & self.residual_plot.box.to(self.right) & self.residual_plot.zoom()
+        ).finish()
+        self.play(show(self.plot, self.residual_plot), run_time=Duration.SHORT)
+        if not self.diagnosis.can_be_judged:
+            self.conclude("unjudged")
+            return
+        if not faults:
+            self.conclude("nothing", draw(self.residual_plot.fan()))
+            return
+
+        logged = in_logarithms(self.data) if set(faults) != {"runs"} else None
+        if logged:
+            self.take_logarithms(logged)
+        else:
+            self.advise(faults, self.diagnosis, self.residual_plot)
+
+    def take_logarithms(self, logged: Dataset) -> None:
+        data_plot = against_x(self.logged_figure, self.left, logged, self.rows)
+        residual_plot = ResidualPlot(self.logged_figure, self.right, logged, self.rows)
+        diagnosis = diagnose(logged.fit)
+        self.tell("try_logs")
+        self.play(fly(self.stage, self.plot, data_plot), fly(self.stage, self.residual_plot, residual_plot))
+        self.leave_time_to_think()
+        if len(logged.x_names) == 1:
+            self.tell("elasticity", slope=logged.fit.coefficients[1])
+            self.show_formula(equation(logged, logged.fit.coefficients, 3, self.script))
+        self.play(draw(data_plot.model))
+
+        before = self.diagnosis.cooks_distance.max()
+        after = diagnosis.cooks_distance.max()
+        if after <= 1 < before < np.inf:
+            ring = self.single_out(residual_plot, self.diagnosis.most_influential)
+            self.conclude("less_influence", draw(*ring).during(0, 0.3), before=before, after=after)
+            self.play(hide(ring), run_time=Duration.BRIEF)
+
+        # Logarithms are no remedy for a pattern in row order.
+        faults = [fault for fault in diagnosis.faults if fault != "runs"]
+        self.conclude(
+            "remaining" if faults else "cured", draw(residual_plot.points), faults=self.fault_names(faults)
+        )
+        self.advise(faults, diagnosis, residual_plot)
+
+    def advise(self, faults: Sequence[Fault], diagnosis: Diagnosis, plot: ResidualPlot) -> None:
+        """The residual plot marks each fault that it can, while the advice for it is given."""
+        if "curve" in faults:
+            self.conclude("advice_curve", draw(plot.curve()))
+        if "fan" in faults:
+            self.conclude("advice_fan", draw(plot.fan()))
+        if "runs" in faults:
+            self.conclude("advice_runs")
+        if "not_normal" in faults:
+            self.conclude("advice_not_normal")
+        unusual = diagnosis.most_influential if "influential" in faults else diagnosis.outlier
+        if unusual is not None:
+            ring = self.single_out(plot, unusual) if unusual in self.rows else []
+            self.conclude("advice_rows", draw(*ring).during(0, 0.3))
+
+    @beat
+    def recap(self) -> None:
+        """The checks, and what they found in the table."""
+        text = self.script.text
+        plot = ResidualPlot(self.stage, self.right, self.data, self.rows)
+        faults = self.diagnosis.faults
+        definitions = {term: text(f"definitions.{term}") for term in TERMS}
+        recap = Recap(self.stage, self.left, text("formulas.residual"), definitions)
+        recap.opacity.set(float(not self.is_bare))
+        self.tell("residual_plot")
+        self.show_formula("")
+        self.play(hide(self.logged_figure, self.plot, self.residual_plot), run_time=Duration.BRIEF)
+        self.play(show(plot, recap.formula).during(0, 0.2), recap.define("residual_plot", "fan"))
+        self.tell("runs")
+        self.play(recap.define("runs", "qq_plot"))
+        self.tell("leverage")
+        self.play(recap.define("leverage"))
+
+        findings = [plot.curve()] if "curve" in faults else []
+        if "fan" in faults:
+            findings.append(plot.fan())
+        if "influential" in faults:
+            findings += self.single_out(plot, self.diagnosis.most_influential)
+        verdict = "faults" if faults else "no_faults"
+        if not self.diagnosis.can_be_judged:
+            verdict = "unjudged"
+        self.conclude(verdict, draw(*findings), share=self.share, faults=self.fault_names(faults))
+
+    def short_cut(self) -> None:
+        """Anscombe's tables lose their line, and their residuals differ."""
+        anscombe = self.anscombe
+        plots = anscombe.plots
+        anscombe.first.box.set(anscombe.corner)
+        for plot in plots:
+            plot.change.set(1.0)
+            show(anscombe, plot, plot.points).finish()
+
+        self.tell("same")
+        self.note(self.script.text("notes.anscombe"))
+        self.play(*(draw(plot.model).during(0, 0.5) & show(plot.score).during(0.5, 0.8) for plot in plots))
+        self.tell("subtract")
+        self.play(*(draw(plot.gaps) & hide(plot.score) for plot in plots), run_time=Duration.SHORT)
+        self.play(*anscombe.subtract())
+        self.conclude("moral", in_turn(*(show(plot.name) for plot in plots)))

@@ -1,19 +1,37 @@
 """What the `diagnostics` lesson draws: examples of patterns and of tails, and lines that trace them."""
 
+from typing import Literal
+
 import numpy as np
 from scipy.special import ndtri
 
 from ols_core.arrays import Floats, Indices
 from ols_core.fitting import Fit
 from ols_core.fitting import fit as least_squares
-from ols_core.quantiles import Tails, gaussian_quantiles
-from ols_core.residuals import Pattern, horizontal, noise_trend, standardised
+from ols_core.quantiles import normal_quantiles
+from ols_core.residuals import Diagnosis, horizontal, standardised
 from ols_core.sampling import noise, normal_kernel
 
+Pattern = Literal["curve", "fan", "runs"]
+Tails = Literal["skewed", "heavy"]
 
-def share_removed(fit: Fit, coefficients: Floats) -> float:
-    """The share of the squared gaps to the mean that a model removes. For the best model it is R²."""
-    return float(1 - fit.problem.loss(coefficients) / fit.y.var())
+
+def random_rows(rows: int, most: int) -> Indices:
+    """All the rows, or `most` of them that favour none, in their order."""
+    return np.sort(np.random.default_rng(0).choice(rows, min(rows, most), replace=False))
+
+
+def rows_to_draw(diagnosis: Diagnosis, most: int) -> Indices:
+    """`random_rows`, with any that a check could single out."""
+    fit = diagnosis.fit
+    notable = [
+        fit.residuals.argmin(),
+        fit.residuals.argmax(),
+        diagnosis.influence.leverage.argmax(),
+        diagnosis.most_influential,
+        diagnosis.outlier or 0,
+    ]
+    return np.union1d(random_rows(fit.n, most), notable)
 
 
 def example_pattern(pattern: Pattern, amount: float, *, rows: int = 70, seed: int = 25) -> Fit:
@@ -28,28 +46,34 @@ def example_pattern(pattern: Pattern, amount: float, *, rows: int = 70, seed: in
     return least_squares(x, 7 + 2.5 * x + errors)
 
 
-def pattern_outline(fit: Fit, pattern: Pattern, *, without: Indices | None = None) -> Floats:
-    """Lines, (lines, points, 2), that trace a pattern through the residuals, `without` some rows.
+def pattern_outline(fit: Fit, pattern: Pattern) -> Floats:
+    """Lines, (lines, points, 2), that trace a pattern through the residuals.
 
     A curve is their best parabola, a fan is ± twice a standard deviation that changes steadily, and runs
     are the residuals themselves, joined in row order.
     """
-    rows = np.delete(np.arange(fit.n), [] if without is None else without)
-    residuals = fit.residuals[rows]
     if pattern == "runs":
-        return np.column_stack([rows, residuals])[None]
-    along = horizontal(fit)[rows]
+        return np.column_stack([np.arange(fit.n), fit.residuals])[None]
+    along = horizontal(fit)
     grid = np.linspace(along.min(), along.max(), 41)
     if pattern == "curve":
-        heights = least_squares(along, residuals, degree=2).predict(grid)[None]
+        heights = least_squares(along, fit.residuals, degree=2).predict(grid)[None]
     else:
-        mean, sd = noise_trend(along, residuals, at=grid)
-        heights = mean + np.outer([2, -2], sd)
+        # The size of a normal error averages √(2/π) standard deviations.
+        sd = np.sqrt(np.pi / 2) * least_squares(along, np.abs(fit.residuals)).predict(grid)
+        heights = np.outer([2, -2], np.maximum(sd, 0))
     return np.stack(np.broadcast_arrays(grid, heights), axis=-1)
 
 
+def cook_contours(coefficients: int, highest: float) -> Floats:
+    """The two curves of standardised residual against leverage along which Cook's distance is 1."""
+    residuals = np.linspace(highest, 0, 60)
+    leverages = coefficients / (coefficients + residuals**2)
+    return np.array([np.column_stack([leverages, sign * residuals]) for sign in (1, -1)])
+
+
 def slice_edges(slices: int) -> Floats:
-    """The cuts that part the standard bell into so many slices of equal area.
+    """The cuts that part the standard normal curve into so many slices of equal area.
 
     >>> slice_edges(4).round(2)
     array([-0.67,  0.  ,  0.67])
@@ -58,8 +82,8 @@ def slice_edges(slices: int) -> Floats:
 
 
 def example_qq(tails: Tails, amount: float, *, rows: int = 41) -> Floats:
-    """The Q-Q points, (rows, 2), of noise that is Gaussian at `amount` 0 and plainly has such tails at 1."""
-    z = gaussian_quantiles(rows)
+    """The Q-Q points, (rows, 2), of noise that is normal at `amount` 0 and plainly has such tails at 1."""
+    z = normal_quantiles(rows)
     transformed = np.exp(0.8 * z) if tails == "skewed" else z * np.exp(0.3 * z**2)
     return np.column_stack([z, standardised(z + amount * (transformed - z))])
 
@@ -76,5 +100,5 @@ def distinct_responses(fit: Fit) -> int:
 
 
 def is_discrete(fit: Fit) -> bool:
-    """Whether y takes so few values that the residuals could not be Gaussian."""
+    """Whether y takes so few values that the residuals could not be normal."""
     return distinct_responses(fit) < fit.n / 5

@@ -1,13 +1,18 @@
 """Small plots with no axes: examples of patterns and of tails, and a line-up."""
 
 import numpy as np
-from olsanim.scenes.figures.diagnostics.residual_plot import residual_limit, trace
+from olsanim.scenes.figures.diagnostics.residual_plot import join, trace
 
 from ols_core import Fit, residuals
-from ols_core.arrays import Floats
-from ols_core.lessons.diagnostics import example_density, example_pattern, example_qq, pattern_outline
-from ols_core.quantiles import Tails
-from ols_core.residuals import Pattern
+from ols_core.arrays import Floats, Indices
+from ols_core.lessons.diagnostics import (
+    Pattern,
+    Tails,
+    example_density,
+    example_pattern,
+    example_qq,
+    pattern_outline,
+)
 from olsanim.stage.kit import (
     DOT,
     DOWN,
@@ -17,6 +22,7 @@ from olsanim.stage.kit import (
     Derived,
     Gap,
     Group,
+    Mark,
     Signal,
     TextSize,
     Tween,
@@ -40,7 +46,7 @@ class Card(Board):
         self._places = places
         self._limit = limit
         self.area(_BORDER, "floor", opacity=1.0, z=GROUND).shown()
-        self.label(name, (0.5, 0), toward=DOWN, gap=Gap.TIGHT, size=TextSize.LABEL).shown()
+        self.name = self.label(name, (0.5, 0), toward=DOWN, gap=Gap.TIGHT, size=TextSize.LABEL).shown()
         self.points = self.dots(lambda: self.on_card(array(places)), "residual", radius=self._radius)
         self.border = self.path(_BORDER, "data", width=Width.THICK, z=DOT + 1)
 
@@ -68,8 +74,12 @@ class PatternCard(ResidualCard):
         self.in_order = Signal(0.0)
         self._fit = Derived(lambda: example_pattern(pattern, self.amount()))
         super().__init__(parent, box, name, places=Derived(self._residual_places), limit=4.0)
-        self.axis_name = self.label(self._axis_name, (0.5, 1), "muted").shown()
-        self.outline = trace(self, lambda: self.on_card(pattern_outline(self._fit(), pattern)), pattern)
+        self.axis_names = [
+            self.label(self._axis_name, (1, 1), toward=(-1, -1)).shown(),
+            self.label(self.script.text("labels.residual"), (0, 0), toward=(1, 1)).shown(),
+        ]
+        line_of = join if pattern == "runs" else trace
+        self.outline = line_of(self, lambda: self.on_card(pattern_outline(self._fit(), pattern)))
 
     def _residual_places(self) -> Floats:
         fit = self._fit()
@@ -80,14 +90,19 @@ class PatternCard(ResidualCard):
         return np.column_stack([lerp(fit.fitted, evenly_spaced, self.in_order()), fit.residuals])
 
     def _axis_name(self) -> str:
-        return "row order →" if self.in_order() > 0.5 else "fitted value →"
+        return self.script.text("labels.row_order" if self.in_order() > 0.5 else "labels.fitted_value")
+
+    def level_band(self) -> Mark:
+        """Two standard deviations of the simulated errors, on each side of zero."""
+        ends = span(self._fit().fitted, 0)
+        return trace(self, self.on_card(np.array([[(end, height) for end in ends] for height in (2, -2)])))
 
     def move_aside(self, box: Box) -> Tween:
-        return hide(self.axis_name).during(0, 0.2) & self.box.to(box).during(0, 0.75)
+        return hide(self.axis_names).during(0, 0.2) & self.box.to(box).during(0, 0.75)
 
 
 class TailsCard(Card):
-    """The Q-Q plot of Gaussian noise, until `amount` gives it other tails. Its density is in a corner."""
+    """The Q-Q plot of normal noise, until `amount` gives it other tails. Its density is in a corner."""
 
     def __init__(self, parent: Group, box: Box, name: str, tails: Tails) -> None:
         self.amount = Signal(0.0)
@@ -110,13 +125,14 @@ class TailsCard(Card):
 class LineUpCards(Group):
     """Numbered `cards` of simulated residuals, among which the `real` ones hide."""
 
-    def __init__(self, parent: Group, cells: list[Box], fit: Fit, *, seed: int) -> None:
+    def __init__(self, parent: Group, cells: list[Box], fit: Fit, *, rows: Indices, seed: int) -> None:
         super().__init__(parent)
         line_up = residuals.line_up(fit, panels=len(cells), seed=seed)
-        along = residuals.horizontal(fit)
-        limit = residual_limit(line_up.residuals)
+        along = residuals.horizontal(fit)[rows]
+        drawn = line_up.residuals[:, rows]
+        limit = 1.3 * float(np.abs(drawn).max()) or 1.0
         self.cards: list[ResidualCard] = []
-        for number, (cell, heights) in enumerate(zip(cells, line_up.residuals, strict=True), start=1):
+        for number, (cell, heights) in enumerate(zip(cells, drawn, strict=True), start=1):
             places = np.column_stack([along, heights])
             self.cards.append(ResidualCard(self, cell, str(number), places=places, limit=limit).shown())
         self.real = self.cards[line_up.real]

@@ -1,52 +1,142 @@
-"""A table's residual plot, with its faults marked."""
+"""Plots of a table's rows, and the flight of their dots from one plot to another."""
 
 import numpy as np
 
-from ols_core import residuals
-from ols_core.arrays import Floats
+from ols_core import Fit, residuals
+from ols_core.arrays import Floats, Indices
 from ols_core.lessons.diagnostics import pattern_outline
-from ols_core.residuals import Diagnosis, Pattern
+from ols_core.residuals import Diagnosis
 from olsanim.data import Dataset
-from olsanim.stage.kit import DOT, Axis, Box, Group, Mark, Plot, Radius, Width, short_name
-from olsanim.stage.panel import Panel, Points
+from olsanim.stage.kit import (
+    DOT,
+    LINE,
+    Axis,
+    Box,
+    Derived,
+    Gap,
+    Group,
+    Mark,
+    Mix,
+    Overlay,
+    Plot,
+    Radius,
+    Role,
+    Signal,
+    TextSize,
+    Tween,
+    Width,
+    hide,
+    lerp,
+    short_name,
+    show,
+)
+from olsanim.stage.panel import Panel, Points, array
 from olsanim.stage.panels.data import dot_radius
 
-
-def residual_limit(values: Floats) -> float:
-    """How far an axis centred on zero must go to hold these values."""
-    return 1.3 * float(np.abs(values).max()) or 1.0
+_SAMPLES = 5
 
 
-def horizontal_axis(table: Dataset) -> Axis:
-    name = "fitted value" if residuals.has_trend(table.fit) else short_name(table.x_names[0])
+class Scatter(Plot):
+    """A plot with a dot at each of `places`."""
+
+    def __init__(self, parent: Group, box: Box, x: Axis, y: Axis, *, places: Points) -> None:
+        super().__init__(parent, box, x, y)
+        self.places = Derived(lambda: array(places))
+        self.radius = dot_radius(len(self.places()))
+        self.points = self.dots(self.places, self.colour, radius=self.radius, opacity=0.85)
+
+    def colour(self) -> Role | Mix:
+        return "residual"
+
+    def single_out(self, index: int, name: str) -> list[Mark]:
+        """A ring and a name for one dot."""
+        place = Derived(lambda: self.places()[index])
+
+        def inwards() -> tuple[float, float]:
+            is_on_the_right = self.to_screen(place())[0] > self.frame().centre[0]
+            return (-1, 0) if is_on_the_right else (1, 0)
+
+        return [
+            self.dots(place, "ink", radius=self.radius + Radius.LARGE, ring=True),
+            self.label(name, place, toward=inwards, gap=Gap.WIDER, size=TextSize.LABEL),
+        ]
+
+
+def fly(stage: Group, source: Scatter, target: Scatter) -> Tween:
+    """One plot takes the place of another, while each row's dot moves to its new place."""
+    flown = Signal(0.0)
+    overlay = Overlay(stage, source.box()).shown()
+    dots = overlay.dots(
+        lambda: lerp(source.to_screen(source.places()), target.to_screen(target.places()), flown()),
+        target.colour,
+        radius=target.radius,
+        opacity=0.85,
+    )
+    leaving = show(dots).during(0, 0.05) & hide(source).during(0.05, 0.25)
+    arriving = show(target).during(0.25, 0.45) & hide(target.points).during(0, 0.05)
+    landing = show(target.points).during(0.85, 0.9) & hide(dots).during(0.9, 0.95)
+    return leaving & arriving & flown.to(1.0).during(0.2, 0.85) & landing
+
+
+def horizontal_axis(parent: Group, table: Dataset) -> Axis:
+    has_trend = residuals.has_trend(table.fit)
+    name = parent.script.text("labels.fitted_value") if has_trend else short_name(table.x_names[0])
     return Axis.around(name, residuals.horizontal(table.fit))
 
 
-def trace(panel: Panel, outline: Points, pattern: Pattern) -> Mark:
-    if pattern == "runs":
-        return panel.path(outline, "ink", width=Width.THIN, opacity=0.8)
-    return panel.path(outline, "ink", width=Width.MEDIUM, opacity=0.8, dash="dashed", z=DOT + 1)
+def residual_axis(parent: Group, fit: Fit) -> Axis:
+    return Axis.around(parent.script.text("labels.residual"), fit.residuals, pad=0.1)
 
 
-class ResidualPlot(Plot):
-    """A table's residuals, with `findings` that mark what is wrong. Runs are drawn in row order."""
+def trace(panel: Panel, outline: Points) -> Mark:
+    return panel.path(outline, "ink", width=Width.MEDIUM, opacity=0.9, dash="dashed", z=DOT + 1)
 
-    def __init__(self, parent: Group, box: Box, table: Dataset, diagnosis: Diagnosis) -> None:
+
+def join(panel: Panel, places: Points) -> Mark:
+    return panel.path(places, "ink", width=Width.HAIRLINE, opacity=0.6, z=LINE)
+
+
+class ResidualPlot(Scatter):
+    """The residuals of some `rows` against their fitted values, from the fit to the whole table."""
+
+    def __init__(self, parent: Group, box: Box, table: Dataset, rows: Indices) -> None:
         fit = table.fit
-        if diagnosis.pattern == "runs":
-            along = np.arange(float(fit.n))
-            across = Axis.around("row order", along, "whole")
-        else:
-            along = residuals.horizontal(fit)
-            across = horizontal_axis(table)
-        limit = residual_limit(fit.residuals)
-        super().__init__(parent, box, across, Axis("residual", -limit, limit))
-        self.places = np.column_stack([along, fit.residuals])
-        radius = dot_radius(fit.n)
-        self.line((0, 0)).shown()
-        self.dots(self.places, "residual", radius=radius).shown()
-        self.rings = self.dots(self.places[diagnosis.flagged], "ink", radius=radius + Radius.LARGE, ring=True)
-        self.findings = [self.rings]
-        if diagnosis.pattern:
-            outline = pattern_outline(fit, diagnosis.pattern, without=diagnosis.flagged)
-            self.findings.append(trace(self, outline, diagnosis.pattern))
+        places = np.column_stack([residuals.horizontal(fit)[rows], fit.residuals[rows]])
+        super().__init__(
+            parent, box, horizontal_axis(parent, table), residual_axis(parent, fit), places=places
+        )
+        self._fit = fit
+        self._rows = rows
+        self.line((0, 0), width=Width.MEDIUM).shown()
+        self.points.shown()
+
+    def by_chance(self, sample: Signal[float]) -> Mark:
+        """Residuals that a correct model could leave. Each whole value of `sample` shows another set."""
+        line_up = residuals.line_up(self._fit, panels=_SAMPLES + 1)
+        samples = np.delete(line_up.residuals[:, self._rows], line_up.real, axis=0)
+
+        def places() -> Floats:
+            index, part = divmod(sample(), 1)
+            heights = lerp(samples[int(index) % _SAMPLES], samples[int(index + 1) % _SAMPLES], part)
+            return np.column_stack([self.places()[:, 0], heights])
+
+        return self.dots(places, "muted", radius=self.radius, opacity=0.85)
+
+    def fan(self) -> Mark:
+        return trace(self, pattern_outline(self._fit, "fan"))
+
+    def curve(self) -> Mark:
+        return trace(self, pattern_outline(self._fit, "curve"))
+
+
+class OrderPlot(Scatter):
+    """The residuals of some `rows` in time order, `joined` by a line."""
+
+    def __init__(self, parent: Group, box: Box, diagnosis: Diagnosis, rows: Indices) -> None:
+        fit = diagnosis.fit
+        positions = 1 + np.argsort(diagnosis.order)[rows]
+        places: Floats = np.column_stack([positions, fit.residuals[rows]])
+        across = Axis.around(parent.script.text("labels.row_order"), [1, fit.n], "whole")
+        super().__init__(parent, box, across, residual_axis(parent, fit), places=places)
+        self.line((0, 0), width=Width.MEDIUM).shown()
+        self.joined = join(self, places[np.argsort(positions)])

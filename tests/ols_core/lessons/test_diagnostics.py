@@ -1,20 +1,17 @@
 import numpy as np
 import pytest
-from awkward_tables import X, Y
 from numpy.testing import assert_allclose
 
 from ols_core import fit, residuals
-from ols_core.lessons.diagnostics import example_density, example_pattern, pattern_outline, share_removed
+from ols_core.lessons.diagnostics import cook_contours, example_density, example_pattern, pattern_outline
 
 pytestmark = pytest.mark.filterwarnings("error")
-
-FIT = fit(X, Y)
 
 
 @pytest.mark.parametrize("pattern", ["curve", "fan", "runs"])
 def test_an_example_shows_its_pattern_only_once_it_has_grown(pattern):
-    assert residuals.patterns(example_pattern(pattern, 0.0)) == ()
-    assert residuals.patterns(example_pattern(pattern, 1.0))[0] == pattern
+    assert residuals.diagnose(example_pattern(pattern, 0.0)).faults == ()
+    assert pattern in residuals.diagnose(example_pattern(pattern, 1.0)).faults
 
 
 def test_the_example_of_runs_crosses_zero_too_often_to_pass_for_a_curve():
@@ -31,9 +28,9 @@ def test_outlines_recover_the_curve_and_the_fan():
     assert_allclose(curve[[0, 20, -1], 1], [1 / 6, -1 / 12, 1 / 6], atol=0.005)
 
 
-def test_the_share_removed_runs_from_nothing_at_the_mean_to_r_squared():
-    assert share_removed(FIT, np.array([Y.mean(), 0])) == pytest.approx(0, abs=1e-12)
-    assert share_removed(FIT, FIT.coefficients) == pytest.approx(FIT.r_squared)
+def test_cooks_distance_is_one_along_its_contours():
+    leverages, heights = cook_contours(3, 4.0)[:, :-1].T
+    assert_allclose(heights**2 * leverages / (3 * (1 - leverages)), 1)
 
 
 def test_the_example_density_starts_as_the_bell():

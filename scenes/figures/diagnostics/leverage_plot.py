@@ -1,0 +1,28 @@
+"""Standardised residuals against leverage, with the curves on which Cook's distance is 1."""
+
+import numpy as np
+from olsanim.scenes.figures.diagnostics.residual_plot import Scatter, trace
+
+from ols_core.arrays import Indices
+from ols_core.lessons.diagnostics import cook_contours
+from ols_core.residuals import Diagnosis
+from olsanim.stage.kit import GROUND, Axis, Box, Group, TextSize, Width
+
+
+class LeveragePlot(Scatter):
+    """A row that has no standardised residual, since its own must be zero, is drawn at zero."""
+
+    def __init__(self, parent: Group, box: Box, diagnosis: Diagnosis, rows: Indices) -> None:
+        text = parent.script.text
+        leverages = diagnosis.influence.leverage[rows]
+        heights = np.nan_to_num(diagnosis.influence.standardized_residuals[rows])
+        highest = max(3.0, 1.15 * np.abs(heights).max())
+        contours = cook_contours(diagnosis.fit.rank, highest)
+        named_point = contours[0, 15]
+        rightmost = min(1.03, max(1.15 * leverages.max(), 1.4 * named_point[0]))
+        across = Axis(text("labels.leverage"), -0.02 * rightmost, rightmost)
+        up = Axis(text("labels.standardised_residual"), -highest, highest)
+        super().__init__(parent, box, across, up, places=np.column_stack([leverages, heights]))
+        self.line((0, 0), "muted", width=Width.THIN, z=GROUND).shown()
+        self.contours = trace(self, contours)
+        self.contour_name = self.label(text("labels.cook"), named_point, toward=(1, -1), size=TextSize.LABEL)
