@@ -18,7 +18,6 @@ from olsanim.scenes.figures.diagnostics.residual_transition import against_fitte
 from ols_core.lessons.diagnostics import distinct_responses, is_discrete, random_rows, rows_to_draw
 from ols_core.residuals import SIGNIFICANCE, Diagnosis, Fault, diagnose, has_trend
 from olsanim.data import Dataset
-from olsanim.stage.equation import equation
 from olsanim.stage.kit import (
     Box,
     Duration,
@@ -38,6 +37,7 @@ from olsanim.stage.kit import (
     percent,
     short_name,
     show,
+    signed,
 )
 from olsanim.stage.numerals import told_apart
 from olsanim.stage.panels.recap import Recap
@@ -382,7 +382,9 @@ class Diagnostics(Lesson):
             self.conclude("exact" if self.fit.exact else "too_few", emphasis, rows=self.fit.n)
             return
         verdict = "not_normal" if "not_normal" in faults else "normal"
-        test = self.script.text(f"labels.{normality.test}")
+        test = self.script.text(
+            "labels.shapiro_wilk" if normality.test == "shapiro_wilk" else "labels.jarque_bera"
+        )
         self.conclude(verdict, emphasis, test=test, p=self.p_value(normality.p_value))
         if verdict == "normal":
             return
@@ -490,8 +492,11 @@ class Diagnostics(Lesson):
         self.play(fly(self.stage, self.plot, data_plot), fly(self.stage, self.residual_plot, residual_plot))
         self.leave_time_to_think()
         if len(logged.x_names) == 1:
-            self.tell("elasticity", slope=logged.fit.coefficients[1])
-            self.show_formula(equation(logged, logged.fit.coefficients, 3, self.script))
+            intercept, slope = logged.fit.coefficients
+            self.tell("elasticity", slope=slope)
+            self.show_formula(
+                self.script.text("formulas.logarithms", intercept=intercept, slope=signed(slope))
+            )
         self.play(draw(data_plot.model))
 
         before = self.diagnosis.cooks_distance.max()

@@ -5,6 +5,9 @@ import numpy as np
 from olsanim.data import Dataset
 from olsanim.data.expressions import Call, Name
 from olsanim.data.terms import Term
+from olsanim.stage.kit import short_name
+
+_LONGEST_TITLE = 44  # the axis adds that its scale is logarithmic
 
 
 def in_logarithms(table: Dataset) -> Dataset | None:
@@ -14,7 +17,10 @@ def in_logarithms(table: Dataset) -> Dataset | None:
         term = table.term(name)
         match term.parts:
             case (Name() as column,):
-                terms.append(Term((Call("log", column),), term.titles))
+                title = term.titled().name
+                if len(title) > _LONGEST_TITLE:
+                    title = short_name(title, _LONGEST_TITLE)
+                terms.append(Term((Call("log", column),), ((column.name, title),)))
             case _:
                 return None
     if any(table.x_is_date) or min(table.x.min(), table.y.min()) <= 0:

@@ -85,7 +85,9 @@ def horizontal_axis(parent: Group, table: Dataset) -> Axis:
 
 
 def residual_axis(parent: Group, fit: Fit) -> Axis:
-    return Axis.around(parent.script.text("labels.residual"), fit.residuals, pad=0.1)
+    reach = 2 * fit.residual_sd
+    ends = [fit.residuals.min(), fit.residuals.max(), -reach, reach]
+    return Axis.around(parent.script.text("labels.residual"), ends, pad=0.1)
 
 
 def trace(panel: Panel, outline: Points) -> Mark:
