@@ -88,11 +88,11 @@ class Diagnosis:
         room = 1 - self.influence.leverage - added**2
         degrees_of_freedom = self.fit.degrees_of_freedom - 1
         if not robust:
-            error = np.sqrt(left @ left / degrees_of_freedom)
+            error = float(np.sqrt(left @ left / degrees_of_freedom))
         elif np.any((room < _ROUNDING) & (np.abs(added) > 1e-6)):
             return Outcome()  # one row alone would decide
         else:
-            error = np.linalg.norm(added * left / np.maximum(room, _ROUNDING))
+            error = float(np.linalg.norm(added * left / np.maximum(room, _ROUNDING)))
         t = coefficient / max(error, _ROUNDING)
         return Outcome(float(t), float(2 * stdtr(degrees_of_freedom, -abs(t))))
 

@@ -475,7 +475,7 @@ class Diagnostics(Lesson):
             self.conclude("unjudged")
             return
         if not faults:
-            self.conclude("nothing", draw(self.residual_plot.fan()))
+            self.conclude("nothing", draw(self.residual_plot.points))
             return
 
         logged = in_logarithms(self.data) if set(faults) != {"runs"} else None

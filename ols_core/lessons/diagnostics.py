@@ -31,7 +31,7 @@ def rows_to_draw(diagnosis: Diagnosis, most: int) -> Indices:
         diagnosis.most_influential,
         diagnosis.outlier or 0,
     ]
-    return np.union1d(random_rows(fit.n, most), notable)
+    return np.union1d(random_rows(fit.n, most), np.array(notable, dtype=np.intp))
 
 
 def example_pattern(pattern: Pattern, amount: float, *, rows: int = 70, seed: int = 25) -> Fit:
