@@ -7,12 +7,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ols_core.arrays import Floats, Indices, frozen
-from ols_core.fitting import Fit, fit
+from ols_core.fitting import Fit
 from ols_core.formulas import rotation, unit_circle
 from ols_core.leave_one_out import Influence
 
 LARGEST_GROUP = 10
 _MOST_CANDIDATES = 500
+_ROUNDING = 8 * np.finfo(float).eps
 
 
 def mean_point(line: Fit) -> Floats:
@@ -25,24 +26,106 @@ def on_line(line: Fit, x: float) -> Floats:
     return np.array([x, line.predict([x])[0]])
 
 
-def with_point(line: Fit, point: Floats, *, copies: float = 1.0) -> Fit:
-    """The refit with copies of a point after the other rows. A fraction of a copy is a row of that weight.
+@dataclass(frozen=True, eq=False)
+class LineSummary:
+    """All that a least-squares line keeps of its rows. A point is added or left out with no pass over them.
 
-    >>> with_point(fit([0, 1, 2], [0, 1, 2]), np.array([1, 6]), copies=2).coefficients
+    `spread` is Σ(x − x̄)². Points are (x, y) along the last axis.
+
+    >>> from ols_core import fit
+    >>> LineSummary.of(fit([0, 1, 2], [0, 1, 2])).with_point(np.array([1, 6]), copies=2).coefficients
     array([2., 1.])
     """
-    weights = np.clip(copies - np.arange(max(1, math.ceil(copies))), 0, 1)
-    new_x, new_y = np.tile(point, (len(weights), 1)).T
-    x = np.append(line.x, new_x)
-    y = np.append(line.y, new_y)
-    if weights.min() == 1:
-        return fit(x, y)
-    return fit(x, y, weights=np.append(np.ones(len(line.y)), weights))
+
+    n: float
+    mean: Floats
+    spread: float
+    slope: float
+    rss: float
+
+    @classmethod
+    def of(cls, line: Fit) -> "LineSummary":
+        _, slope = line.coefficients
+        return cls(line.n, frozen(mean_point(line)), float(line.n * line.x.var()), float(slope), line.rss)
+
+    def with_point(self, point: Floats, *, copies: float = 1.0) -> "LineSummary":
+        """The refit with copies of a point. A fraction of a copy is a row of that weight."""
+        n = self.n + copies
+        offset = point - self.mean
+        across, _ = offset
+        miss = float(self.residuals(point))
+        weight = copies * self.n / n
+        spread = self.spread + weight * across**2
+        return LineSummary(
+            n=n,
+            mean=self.mean + offset * copies / n,
+            spread=spread,
+            slope=self.slope + weight * across * miss / spread,
+            rss=self.rss + weight * miss**2 * self.spread / spread,
+        )
+
+    @property
+    def coefficients(self) -> Floats:
+        return np.array([self.at(0.0)[1], self.slope])
+
+    @property
+    def variance(self) -> float:
+        """s² = RSS / (n − 2)."""
+        return self.rss / (self.n - 2)
+
+    @property
+    def cooks_unit(self) -> float:
+        """p s²: the total of the squared shifts at which Cook's distance is 1."""
+        return 2 * self.variance
+
+    def at(self, x: ArrayLike) -> Floats:
+        """The points of the line at x."""
+        mean_x, mean_y = self.mean
+        return np.stack([x, mean_y + self.slope * (np.asarray(x) - mean_x)], axis=-1)
+
+    def residuals(self, points: Floats) -> Floats:
+        """Where the rows fit exactly, a point within rounding of the line is on it."""
+        x, y = points.T
+        misses = y - self.at(x)[..., 1]
+        rounding = 0 if self.rss else _ROUNDING * (np.abs(y) + np.abs(self.slope * x) + abs(self.mean[1]))
+        return np.where(np.abs(misses) > rounding, misses, 0.0)
+
+    def leverage(self, x: ArrayLike) -> Floats:
+        """Of rows of this fit: h = 1/n + (x − x̄)² / Σ(xⱼ − x̄)²."""
+        return np.asarray(1 / self.n + (np.asarray(x) - self.mean[0]) ** 2 / self.spread)
+
+    def added_leverage(self, x: ArrayLike) -> Floats:
+        """The leverage that one more point would have."""
+        before = self.leverage(x)
+        return before / (1 + before)
+
+    def _room(self, points: Floats) -> Floats:
+        """1 − h, or infinity at leverage 1, so that such a row counts as moving nothing."""
+        room = 1 - self.leverage(points[..., 0])
+        return np.where(room > _ROUNDING, room, np.inf)
+
+    def standardised_residuals(self, points: Floats) -> Floats:
+        """r = e / (s√(1 − h)), and 0 in an exact fit."""
+        deviation = math.sqrt(self.variance) or math.inf
+        return np.asarray(self.residuals(points) / (deviation * np.sqrt(self._room(points))))
+
+    def cooks_distance(self, points: Floats) -> Floats:
+        """D = r² h / (p (1 − h))."""
+        odds = self.leverage(points[..., 0]) / self._room(points)
+        return np.asarray(self.standardised_residuals(points) ** 2 / 2 * odds)
+
+    def without(self, points: Floats) -> Floats:
+        """The intercept and slope with each of some rows left out in turn."""
+        mean_x, _ = self.mean
+        misses = self.residuals(points) / self._room(points)
+        tilts = misses * (points[..., 0] - mean_x) / self.spread
+        return np.asarray(self.coefficients - np.stack([misses / self.n - tilts * mean_x, tilts], axis=-1))
 
 
 def added_leverage(line: Fit, x: ArrayLike) -> Floats:
     """The leverage of one more point at x: v / (1 + v), where v = 1/n + (x − x̄)² / Σ(xᵢ − x̄)².
 
+    >>> from ols_core import fit
     >>> added_leverage(fit([0, 1, 2], [0, 1, 3]), [1, 3])
     array([0.25, 0.7 ])
     """
@@ -50,25 +133,15 @@ def added_leverage(line: Fit, x: ArrayLike) -> Floats:
     return np.asarray(v / (1 + v))
 
 
-def shifts(full: Fit, coefficients: Floats) -> Floats:
-    """How far other coefficients move each prediction: X(β − β̂)."""
-    return np.asarray(full.design @ (coefficients - full.coefficients))
-
-
 def squared_shift(full: Fit, coefficients: ArrayLike) -> float:
-    """‖X(β − β̂)‖²: the total of the squared `shifts`, by which the RSS rises too."""
+    """‖X(β − β̂)‖²: the total of the squared shifts of the fitted values, by which the RSS rises too."""
     return float(full.n * full.problem.excess(coefficients))
-
-
-def cooks_unit(full: Fit) -> float:
-    """p s²: the total of the squared shifts at which Cook's distance is 1."""
-    return float(full.rank * full.residual_sd**2)
 
 
 def leave_out(found: Influence, rows: ArrayLike, *, share: float = 1.0) -> Floats:
     """The coefficients once some rows have lost this share of their weight, with no pass over the others.
 
-    >>> from ols_core import influence
+    >>> from ols_core import fit, influence
     >>> leave_out(influence(fit([0, 1, 2, 3, 3], [1, 3, 5, 0, 0])), [3, 4]).round(9)
     array([1., 2.])
     """
@@ -85,7 +158,7 @@ def lift(found: Influence, row: int, height: float) -> Floats:
 
 def distance_from(full: Fit, coefficients: ArrayLike) -> float:
     """Cook's distance to other coefficients: ‖X(β − β̂)‖² / (p s²)."""
-    return squared_shift(full, coefficients) / cooks_unit(full)
+    return squared_shift(full, coefficients) / (full.rank * full.residual_sd**2)
 
 
 def most_changed_slope(full: Fit, coefficients: Floats) -> int:
@@ -113,14 +186,14 @@ def contour_leverage(residual: float, *, distance: float, terms: int) -> float:
     return distance * terms / (distance * terms + residual**2)
 
 
+def high_leverage(rows: int, *, terms: int) -> float:
+    """2p / n: twice the mean leverage, above which a leverage is commonly called high."""
+    return 2 * terms / rows
+
+
 def rule_of_thumb(rows: float) -> float:
     """4 / n: the Cook's distance above which a row is commonly thought worth a look."""
     return 4 / rows
-
-
-def flagged(found: Influence, rows: Indices) -> Indices:
-    """Those of some rows whose Cook's distance is above the `rule_of_thumb`."""
-    return rows[found.cooks_distance[rows] > rule_of_thumb(found.fit.n)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,9 +203,10 @@ class CookCoordinates:
     They are a line's height at x̄ and its slope, measured from the fit's own in the `units` s√(2 / n) and
     s√(2 / Σ(x − x̄)²). Those two are uncorrelated, so the loss contours are circles.
 
-    >>> from ols_core import influence
+    >>> from ols_core import fit, influence
     >>> line = fit([1, 2, 3, 4, 9], [1, 3, 2, 5, 4])
-    >>> offsets = CookCoordinates.of(line).offsets(influence(line).leave_one_out_coefficients)
+    >>> refits = influence(line).leave_one_out_coefficients
+    >>> offsets = CookCoordinates.of(LineSummary.of(line)).offsets(refits)
     >>> bool(np.allclose((offsets**2).sum(axis=1), influence(line).cooks_distance))
     True
     """
@@ -142,10 +216,9 @@ class CookCoordinates:
     units: Floats
 
     @classmethod
-    def of(cls, line: Fit) -> "CookCoordinates":
-        height_unit = line.residual_sd * math.sqrt(2 / line.n)
-        units = np.array([height_unit, height_unit / line.x.std()])
-        return cls(line.coefficients, frozen(mean_point(line)), frozen(units))
+    def of(cls, line: LineSummary) -> "CookCoordinates":
+        units = np.sqrt(line.cooks_unit / np.array([line.n, line.spread]))
+        return cls(line.coefficients, line.mean, frozen(units))
 
     def offsets(self, coefficients: ArrayLike) -> Floats:
         """Lines, given as (intercept, slope) along the last axis, in these coordinates."""
@@ -185,7 +258,7 @@ def masked_group(found: Influence) -> Indices:
     each, once its companions are gone, has a distance above 1 and over twice what it showed. Of several
     such groups, the one whose weakest member is strongest wins.
 
-    >>> from ols_core import influence
+    >>> from ols_core import fit, influence
     >>> x, y = [*range(12), 30, 30, 30], [0, 2, 1, 4, 3, 6, 5, 8, 7, 10, 9, 12, 2, 1, 0]
     >>> sorted(masked_group(influence(fit(x, y))).tolist())
     [12, 13, 14]

@@ -1,21 +1,26 @@
-"""Leverage, Cook's distance and masking. Render it with `manim render scenes/influence.py`."""
+"""Outliers, leverage, Cook's distance and masking. Render it with `manim render scenes/influence.py`.
+
+Its words are in scripts/en/influence.toml, and its figures in figures/influence.
+"""
 
 from typing import Annotated
 
 import numpy as np
 from msgspec import Meta
+from olsanim.scenes.figures.influence import formulas
 from olsanim.scenes.figures.influence.added_point_plot import AddedPointPlot
 from olsanim.scenes.figures.influence.example_points import ExamplePoints
+from olsanim.scenes.figures.influence.formulas import leverage_text
 from olsanim.scenes.figures.influence.influence_map import WORRYING, InfluenceMap
 from olsanim.scenes.figures.influence.influential_rows import InfluentialRows
-from olsanim.scenes.figures.influence.labels import D, distance_text, numbering_note, row_name
+from olsanim.scenes.figures.influence.labels import distance_text, numbering_note, row_name
 from olsanim.scenes.figures.influence.leverage import Lens, LeverageStrip
 from olsanim.scenes.figures.influence.line_plane import LinePlane
 from olsanim.scenes.figures.influence.shift_squares import ShiftSquares
 
 from ols_core import steering
 from ols_core.arrays import Floats, Indices
-from ols_core.lessons.influence import NotableRows, leverage_and_residual
+from ols_core.lessons.influence import on_map
 from olsanim.stage.kit import (
     FRONT,
     Duration,
@@ -26,6 +31,7 @@ from olsanim.stage.kit import (
     Readout,
     Signal,
     TextSize,
+    Tween,
     Width,
     beat,
     draw,
@@ -34,40 +40,29 @@ from olsanim.stage.kit import (
     hide,
     in_turn,
     lerp,
-    math,
-    number,
     percent,
     short_name,
     show,
-    tint,
 )
+from olsanim.stage.numerals import told_apart
+from olsanim.stage.panels.added_points import pulse
+from olsanim.stage.panels.key_formula import KeyFormula
+from olsanim.stage.panels.recap import Recap
 
-LEVERAGE_AS_A_SHARE = f"{math('column(h)')} = line’s move at that {math('x')} ÷ point’s move"
-DISTANCE = 'surface(D) = ∑ surface("shift")^2 slash (p thin s^2)'
-CLOSED_FORM = "(residual(r)^2 slash p) times column(h) slash (1 - column(h))"
-STANDARDISED = math(r"r = e slash \(s sqrt(1 - h)\)")
-LEVERAGE = tint("column", "leverage")
-RESIDUAL = tint("residual", "residual")
-A = tint("residual", "A")
-B = tint("residual", "B")
-C = tint("residual", "C")
 DIMMED = 0.3
-
-
-def told_apart(old: float, new: float) -> tuple[str, str]:
-    """Two numbers in enough digits to differ, or else both in the usual three."""
-    for digits in range(3, 7):
-        if number(old, digits) != number(new, digits):
-            return number(old, digits), number(new, digits)
-    return number(old), number(old)
+BORDERLINE = 0.9  # a Cook's distance
+MANY_ROWS = 500
+MOST_DELETIONS = 150  # whose lines are drawn
+TERMS = ("outlier", "leverage", "distance", "rule", "masking")
 
 
 class Influence(Lesson):
-    """Drag one point about, and measure how far it steers the line."""
+    """Drag one point about, and measure how far it moves the line."""
 
-    title = "One point can steer the line"
-    formula = math("fit(hat(y)) = fit(β_0) + fit(β_1) thin data(x)")
+    script_name = "influence"
+    default_data = "crime"
     order = 9
+    panel_names = ("plot", "plane", "map")
 
     outlier: Annotated[
         tuple[float, float] | None, "the x and y of point C; by default far out and off the line"
@@ -77,437 +72,587 @@ class Influence(Lesson):
 
     def setup(self) -> None:
         self.examples = ExamplePoints.of(self.data, outlier=self.outlier, row=self.row)
-        self.standing_note(self.rows_used_note(self.examples.rows_used), self.first_predictor_note())
-        self.main, self.side = self.layout.body.split(0.52 if self.layout.is_wide else 0.42, 0.48)
+        self.main, self.side = self.layout.body.split(0.52 if self.layout.is_wide else 0.46, 0.48)
         self.make_plot()
         self.make_readouts()
         self.make_leverage_views()
         self.make_distance_views()
         self.make_map()
         self.make_copies()
+        self.own = InfluentialRows(
+            self.stage, self.data, self.drawn, plot_box=self.main, map_box=self.side, side=self.map.side
+        )
 
     def make_plot(self) -> None:
-        self.plot = AddedPointPlot(self.stage, self.layout.body, self.examples)
+        drawn = self.drawn.first_predictor()
+        if self.examples.real_row is not None:
+            drawn = drawn.take(drawn.row_numbers != self.data.row_numbers[self.examples.real_row])
+        self.plot = AddedPointPlot(self.stage, self.layout.body, self.examples, drawn)
         self.targets = {letter: self.plot.target(letter) for letter in self.examples.by_letter}
         self.rings = [target.mark for target in self.targets.values()]
         self.letters = [target.name for target in self.targets.values()]
 
     def make_readouts(self) -> None:
+        text = self.script.text
         plot = self.plot
-        _, self.slope_without_c = plot.base.coefficients
-        _, self.slope_with_c = self.examples.c.refit.coefficients
-        steepest = max(abs(self.slope_without_c), abs(self.slope_with_c))
-        self.slope = Readout("slope", plot.slope, "fit", like=steepest)
-        self.leverage = Readout(f"leverage {math('h')}", plot.leverage, "column", like=1.0)
-        self.cooks_distance = Readout(f"Cook’s {D}", plot.cooks_distance, "surface", like=1.0)
+        steepest = max(abs(plot.base.slope), abs(self.examples.c.refit.slope))
+        self.slope_readout = Readout(text("labels.slope"), plot.slope, "fit", like=steepest)
+        self.leverage_readout = Readout(text("labels.leverage"), plot.leverage, "column", like=1.0)
+        self.distance_readout = Readout(
+            text("labels.cooks_distance"), plot.cooks_distance, "surface", like=1.0
+        )
 
     def make_leverage_views(self) -> None:
-        self.central_leverage = f"1/{self.examples.a.refit.n}"
+        self.central_leverage = f"1/{self.examples.rows.n + 1:,}"
         self.lens = Lens(self.stage, self.plot, self.examples.a, self.central_leverage)
-        above, self.below_strip = self.layout.body.rows(0.32, 0.68, gap=0)
+        above, self.below_strip = self.layout.body.rows(0.36, 0.64, gap=0)
         self.strip = LeverageStrip(self.stage, above, self.plot)
+        self.leverage_rule = formulas.leverage_formula(self.stage, self.layout.body, self.examples)
 
     def make_distance_views(self) -> None:
+        text = self.script.text
         plot = self.plot
         self.shifts = ShiftSquares(self.stage, self.layout.body, plot)
         self.scores = [
-            plot.tag(f"{letter}: {D} = {distance_text(point.cooks_distance)}", point)
+            plot.tag(text("labels.score", letter=letter, distance=distance_text(point.cooks_distance)), point)
             for letter, point in self.examples.by_letter.items()
         ]
         self.plane = LinePlane(self.stage, self.side, plot)
-        left_to_right = np.argsort(plot.rows.x[:, 0])
-        self.deleted_fits = self.examples.c.influence.leave_one_out_coefficients[left_to_right]
+        self.product_rule = formulas.product_formula(self.stage, self.layout.body, self.examples)
+
+        refit = self.examples.c.refit
+        rows = np.argsort(-refit.cooks_distance(plot.row_points))[:MOST_DELETIONS]
+        left_to_right = rows[np.argsort(plot.row_points[rows, 0])]
+        self.deleted_fits = refit.without(plot.row_points[left_to_right])
         self.rows_deleted = Signal(0.0)
         self.deletions = plot.deletions(self.deleted_fits, left_to_right, self.rows_deleted)
         self.c_deleted = Signal(0.0)
-        self.without_c = plot.reference("without C", self.fit_as_c_goes, "optimum")
+        self.without_c = plot.reference(text("labels.without_c"), self.fit_as_c_goes, "optimum", out=0.2)
 
     def fit_as_c_goes(self) -> Floats:
-        return steering.leave_out(self.examples.c.influence, [self.plot.index], share=self.c_deleted())
+        return self.plot.base.with_point(self.examples.c.place, copies=1 - self.c_deleted()).coefficients
 
     def make_map(self) -> None:
         plot = self.plot
-        points = self.examples.by_letter
-        seen = np.vstack([point.map_of_rows for point in points.values()])
-        _, residual_of_c = self.examples.c.on_map
-        self.map = InfluenceMap(
-            self.stage, self.side, seen, like=self.examples.c.refit, side=-np.sign(residual_of_c)
-        )
-        self.map_rows = self.map.scatter(lambda: self.on_map(np.arange(plot.index)))
+        points = (self.examples.a, self.examples.c)
+        seen = np.vstack([on_map(point.refit, np.vstack([plot.row_points, point.place])) for point in points])
+        shape = (self.examples.rows.n + 1, 2)
+        self.map = InfluenceMap(self.stage, self.side, seen, shape=shape, side=-np.sign(self.examples.c.gap))
+        self.map_rows = self.map.scatter(lambda: on_map(plot.fit(), plot.row_points))
         self.map_point = self.map.dots(
-            lambda: self.on_map(plot.index), "residual", radius=Radius.LARGE, glow=True, z=FRONT
+            lambda: on_map(plot.fit(), plot.point()), "residual", radius=Radius.LARGE, glow=True, z=FRONT
         )
-        self.map_targets = [
-            mark for letter, point in points.items() for mark in self.map.name(letter, point.on_map)
-        ]
-
-        # At B an exact table would have no noise, and so no r.
-        self.last_stop = self.examples.c if plot.base.exact else self.examples.b
-        flagged = steering.flagged(self.last_stop.influence, np.arange(plot.index))
-        self.flags = [
-            plot.dots(plot.row_points[flagged], "ink", radius=Radius.HUGE, ring=True),
-            self.map.dots(self.last_stop.map_of_rows[flagged], "ink", radius=Radius.LARGE, ring=True),
-        ]
-
-    def on_map(self, rows: Indices | int) -> Floats:
-        """Where rows lie on the map, for the fit as it now stands."""
-        return leverage_and_residual(self.plot.influence(), rows)
+        self.map_targets = {
+            letter: self.map.name(letter, self.examples.by_letter[letter].on_map) for letter in "AC"
+        }
 
     def make_copies(self) -> None:
+        text = self.script.text
         plot = self.plot
-        outlier = self.examples.c
-        self.without_one = plot.without_one_copy(most_copies=self.copies)
+        self.copy_gone = Signal(0.0)
+        self.without_one = plot.without_one_copy(self.copy_gone)
         self.copy_marks = [
-            plot.reference("without any", plot.base.coefficients, "optimum").name,
-            plot.tag(lambda: f"C × {int(plot.copies())}", outlier),
+            plot.reference(text("labels.without_any"), plot.base.coefficients, "optimum", out=0.25).name,
+            plot.tag(lambda: text("labels.copies", copies=int(plot.copies())), self.examples.c),
             *plot.copy_rings(),
-            *self.map.trail(outlier.copies_on_map(self.copies), plot.copies),
+            *self.map.trail(self.examples.c.copies_on_map(self.copies), plot.copies),
         ]
+
+    def note_the_invented_points(self) -> None:
+        key = "notes.invented" if self.examples.real_row is None else "notes.invented_and_real"
+        self.standing_note(self.script.text(key), self.first_predictor_note())
+
+    def present(self, formula: KeyFormula) -> None:
+        """A key formula takes the place of the plot. A bare figure keeps the plot."""
+        self.readouts()
+        self.show_formula("")
+        if not self.is_bare:
+            self.play(hide(self.plot, self.strip, self.shifts), run_time=Duration.BRIEF)
+            formula.shown()
+        self.play(formula.assemble())
+
+    @beat
+    def opening(self) -> None:
+        """The table, its line, and the question that the lesson answers."""
+        plot = self.plot
+        row = self.examples.real_row
+        real_point = [] if row is None else [self.examples.c.place]
+        real_dot = [plot.dots(place) for place in real_point]
+        plot.close_up(*real_point).finish()
+        self.open_on_title()
+        self.tell("table", rows=self.data.n)
+        self.play(show(plot).during(0, 0.2), draw(plot.points, *real_dot))
+        if len(self.data.x_names) > 1:
+            self.conclude("first_predictor", draw(plot.points), predictors=len(self.data.x_names))
+            self.standing_note(self.first_predictor_note())
+        if row is not None:
+            self.tell("set_aside", name=row_name(self.data, row))
+            self.note(numbering_note(self.script, self.data, [row]))
+            self.play(pulse(plot, self.examples.c.place), hide(real_dot).during(0.7, 1))
+
+        self.tell("line", slope=plot.base.slope)
+        self.readouts(self.slope_readout)
+        self.play(draw(plot.model).during(0, 0.4))
+        self.ask("question")
+        self.play(draw(plot.residuals))
 
     @beat
     def three_points(self) -> None:
-        """Which of three odd points matters most?"""
-        plot = self.plot.shown()
-        self.say("Add one of these three odd points. Which would move the line most?")
-        row = self.examples.real_row
-        if row is None:
-            self.note("A, B and C are added points.")
+        """Which of three unusual points matters most?"""
+        plot = self.plot
+        examples = self.examples
+        self.tell("invent_far" if examples.rows.n > MANY_ROWS else "invent", rows=examples.rows.n)
+        self.note()
+        self.play(hide(plot.residuals).during(0, 0.2), plot.zoom().during(0.2, 1))
+        self.note_the_invented_points()
+        self.tell("point_a")
+        self.play(self.introduce("A"))
+        self.tell("point_b" if examples.b_is_beyond_the_rows else "point_b_among")
+        self.play(self.introduce("B"))
+        if examples.real_row is not None:
+            self.tell("point_c_real", name=row_name(self.data, examples.real_row))
         else:
-            self.note(
-                f"C is {row_name(self.data, row)}; A and B are added.", numbering_note(self.data, [row])
-            )
-        self.play(draw(plot.points), draw(plot.model).during(0.5, 1), run_time=Duration.MEDIUM)
-        self.play(in_turn(*map(show, self.targets.values())), run_time=Duration.MEDIUM)
-        self.wait(Duration.SHORT)
+            self.tell("point_c" if self.outlier is None else "point_c_chosen")
+        self.play(self.introduce("C"))
+        self.ask("question")
+
+    def introduce(self, letter: str) -> Tween:
+        return show(self.targets[letter]).during(0, 0.2) & pulse(
+            self.plot, self.examples.by_letter[letter].place
+        )
 
     @beat
     def lift(self) -> None:
-        """Lifting a central point shifts the line, and does not tilt it."""
+        """An outlier at the mean of x raises the line a little, and does not tilt it."""
         plot = self.plot
-        self.say(f"Lift a central point to {A}. The line rises, but does not tilt.")
-        self.readouts(self.slope)
-        self.play(show(plot.handle, plot.gap, plot.wedge, plot.old_line), run_time=Duration.SHORT)
+        self.tell("lift")
         self.play(
-            plot.point.to(self.examples.a.place), show(plot.names).during(0.6, 1), run_time=Duration.LONG
+            show(plot.handle, plot.residual, plot.followed, plot.wedge, plot.old_line),
+            run_time=Duration.SHORT,
         )
-
-        share = self.central_leverage
-        self.say(f"The line follows a central point {share} of the way. That share is its {LEVERAGE}.")
-        self.note()
-        self.show_formula(LEVERAGE_AS_A_SHARE)
-        self.readouts(self.slope, self.leverage)
-        self.play(self.lens.open(), run_time=Duration.MEDIUM)
+        self.play(plot.point.to(self.examples.a.place))
+        self.conclude("outlier", show(plot.residual_name).during(0, 0.2) & plot.pulse())
+        self.conclude("no_tilt", show(plot.names).during(0, 0.3))
+        self.tell("share", share=self.central_leverage)
+        self.play(
+            hide(plot.names, plot.residual_name).during(0, 0.2), self.lens.open(), run_time=Duration.LONG
+        )
 
     @beat
     def slide(self) -> None:
-        """A point far out along the line has leverage, and does no harm."""
+        """Further from the mean of x, the line follows a point more closely. That is leverage."""
         plot = self.plot
-        strip = self.strip
         on_the_line = self.examples.b.place
-        self.say(f"Slide it along the line to {B}. The line stays put, but the {LEVERAGE} grows.")
-        clear = hide(self.lens, self.lens.in_place, plot.names, self.targets["A"], self.targets["C"])
-        make_room = plot.point.to(plot.mean) & plot.box.to(self.below_strip)
-        self.play(clear.during(0, 0.25), make_room.during(0.25, 1), run_time=Duration.MEDIUM)
-        self.play(
-            show(strip).during(0, 0.15), plot.point.to(on_the_line).during(0.1, 1), run_time=Duration.LONGER
-        )
+        nudged = lerp(on_the_line, self.examples.c.place, 0.7)
+        other_way = lerp(on_the_line, self.examples.c.place, -0.25)
+        self.tell("slide")
+        clear = hide(self.lens, self.lens.in_place, self.targets["A"], self.targets["C"])
+        self.play(clear.during(0, 0.3), plot.point.to(plot.mean), run_time=Duration.MEDIUM)
+        self.play(plot.point.to(on_the_line))
 
-        self.say(f"Nudge it here, and the line follows {percent(plot.leverage())} of the way.")
-        self.meanwhile(strip.unrolled.to(1.0), hide(strip.leader), show(strip.share), run_time=Duration.SHORT)
-        nudged = lerp(on_the_line, self.examples.c.place, 0.65)
-        self.play(plot.point.through(nudged, on_the_line, nudged), run_time=Duration.LONGER)
+        self.tell("nudge")
+        self.play(plot.point.through(nudged, other_way, nudged))
+        self.tell("leverage", share=percent(plot.leverage()))
+        self.show_formula(self.script.text("formulas.share"))
+        self.readouts(self.leverage_readout)
+        self.play(show(plot.share, plot.names).during(0, 0.2))
+
+        self.tell("curve")
+        clear = hide(plot.share, plot.names).during(0, 0.3) & plot.point.to(on_the_line)
+        self.play(
+            clear, plot.box.to(self.below_strip), show(self.strip).during(0.8, 1), run_time=Duration.MEDIUM
+        )
+        self.play(in_turn(plot.point.to(plot.mean), plot.point.to(on_the_line)), run_time=Duration.LONGEST)
+        self.tell("only_x")
+        self.play(plot.point.through(nudged, other_way, on_the_line))
+        self.tell("high")
+        self.play(draw(self.strip.high.mark).during(0, 0.5), show(self.strip.high.name).during(0.4, 0.6))
+
+    @beat
+    def leverage_formula(self) -> None:
+        """The formula for leverage, worked for A and B."""
+        text = self.script.text
+        rule = self.leverage_rule
+        point = self.examples.b
+        for_a, for_b = rule.examples
+        self.tell("formula")
+        self.present(rule)
+        self.tell("point_a")
+        self.note(text("notes.with_the_point"))
+        self.play(show(for_a).during(0, 0.25))
+        self.tell("point_b", distance=point.from_mean, leverage=leverage_text(point.leverage))
+        self.play(show(for_b).during(0, 0.25))
+        self.wait(Duration.LONG)
+        self.finish_reading()
+        self.show_formula(text("formulas.hat_matrix"))
+        self.conclude("hat_matrix")
 
     @beat
     def pull(self) -> None:
-        """Off the line as well, the point takes the line with it, and Cook's distance measures how far."""
-        self.pull_to_c()
-        self.count_noise_squares()
-        self.score_all_three()
-
-    def pull_to_c(self) -> None:
+        """With both leverage and a residual, the point takes the line with it."""
         plot = self.plot
-        old, new = told_apart(self.slope_without_c, self.slope_with_c)
-        if old == new:
-            self.say(f"Now pull it to {C}. The slope stays at {tint('optimum', old)}.")
-        else:
-            self.say(f"Now pull it to {C}. The slope goes from {tint('optimum', old)} to {tint('fit', new)}.")
-        self.readouts(self.slope, self.leverage, self.cooks_distance)
-        restore = plot.box.to(self.layout.body) & show(self.rings, self.letters)
-        self.play(hide(self.strip).during(0, 0.3), restore.during(0.2, 1), run_time=Duration.SHORT)
-        self.play(
-            plot.point.to(self.examples.c.place),
-            show(plot.names, plot.share).during(0.3, 0.8),
-            run_time=Duration.LONG,
+        point = self.examples.c
+        self.show_formula("")
+        self.note()
+        self.play(hide(self.leverage_rule, self.strip), run_time=Duration.BRIEF)
+        self.tell("pull")
+        self.readouts(self.slope_readout)
+        plot.box.set(self.layout.body)
+        self.play(show(plot, self.targets["C"]), run_time=Duration.SHORT)
+        self.play(plot.point.to(point.place), show(plot.names).during(0.5, 0.8))
+
+        old, new = told_apart(plot.base.slope, point.refit.slope)
+        self.conclude("slope_stays" if old == new else "slope_changes", plot.pulse(), old=old, new=new)
+        residual, gap = told_apart(point.residual, point.gap)
+        self.conclude(
+            "hides", show(plot.residual_name, plot.share).during(0, 0.2), residual=residual, gap=gap
         )
-
-    def count_noise_squares(self) -> None:
-        plot = self.plot
-        plot_box, square_box = self.layout.body.split(0.68, 0.32 if self.layout.is_wide else 0.42)
-        self.say(f"The predictions {tint('surface', 'shift')}. Square each shift, and add up the areas.")
-        shifts = self.shifts.shown()
-        self.play(
-            hide(plot.gap, plot.share, plot.wedge, self.targets["A"], self.targets["B"]),
-            fade(DIMMED, plot.points),
-            plot.box.to(plot_box),
-            draw(shifts.bars),
-            show(shifts.bar_name),
-            run_time=Duration.SHORT,
-        )
-        shifts.move_to(square_box, shifts.total()).finish()
-        self.play(shifts.grown.to(1.0).steadily(), run_time=Duration.SHORT)
-        self.play(shifts.poured.to(1.0).steadily(), show(shifts.rim).during(0, 0.2), run_time=Duration.LONG)
-
-        self.say(f"Cook’s distance {D} is the number of noise squares that fill this area.")
-        self.show_formula(math(DISTANCE))
-        self.note(f"{math('p = 2')} counts the coefficients, and {math('s')} is the residuals’ SD.")
-        line = self.theme.scaled(TextSize.LABEL) + Gap.WIDE
-        room = square_box.trim(left=Gap.WIDE, top=line, right=Gap.WIDE, bottom=line)
-        self.play(shifts.fill(room, shifts.larger_area), hide(shifts.seams), run_time=Duration.SHORT)
-        self.play(show(shifts.noise_square), run_time=Duration.SHORT)
-        self.play(draw(shifts.grid), show(shifts.score).during(0.6, 1), run_time=Duration.MEDIUM)
-
-    def score_all_three(self) -> None:
-        shifts = self.shifts
-        winner = tint("residual", self.examples.most_influential)
-        self.say(f"So {winner} moves the line most, and {B} not at all.")
-        clear = hide(self.letters, shifts.bars, shifts.traces, shifts.bar_name) & show(self.plot.points)
-        self.play(clear.during(0, 0.4), show(self.scores, self.rings).during(0.4, 1), run_time=Duration.SHORT)
 
     @beat
     def leave_one_out(self) -> None:
-        """Each row is left out in turn: a ghost line, and a dot on a map of lines."""
+        """Each row is left out in turn, and the line is fitted again."""
         plot = self.plot
-        self.say("Why a distance? On this map, a whole line is one dot.")
-        self.note()
-        self.readouts()
-        clear = hide(self.scores, self.rings, self.shifts, plot.old_line, plot.names)
-        make_room = plot.box.to(self.main) & show(self.targets["C"].name)
-        self.play(clear.during(0, 0.3), make_room.during(0.3, 1), run_time=Duration.SHORT)
-        self.play(show(self.plane).during(0, 0.3), self.plane.take_in_the_line(), run_time=Duration.LONG)
-        self.delete_each_row()
-        self.delete_c()
-
-    def delete_each_row(self) -> None:
         deletions = self.deletions
-        self.say("Leave out each row in turn, and mark the new line.")
-        cloud = self.plane.cloud(self.deleted_fits, self.rows_deleted)
-        self.play(show(cloud, deletions), hide(self.plane.best_name), run_time=Duration.BRIEF)
-        quickening = self.rows_deleted.to(self.plot.rows.n, lambda _, end, time: end * time**2)
+        self.ask("question")
+        clear = hide(plot.old_line, plot.names, plot.wedge, plot.residual, plot.residual_name, plot.followed)
+        self.play(clear, hide(plot.share, self.targets["B"]), run_time=Duration.MEDIUM)
+
+        self.tell("each_row")
+        self.readouts()
+        self.play(show(deletions), run_time=Duration.BRIEF)
+        quickening = self.rows_deleted.to(len(self.deleted_fits), lambda _, end, time: end * time**2)
         self.play(
             quickening.steadily(),
-            hide(deletions.blank, deletions.ring, cloud.latest).during(0.95, 1),
-            run_time=Duration.LONGER,
+            hide(deletions.blank, deletions.ring).during(0.95, 1),
+            run_time=Duration.LONGEST,
         )
-
-    def delete_c(self) -> None:
-        if self.plane.c_is_far:
-            self.say(f"Leave out {C}, and the dot leaps away.")
-        else:
-            self.say(f"Leave out {C}, and the dot moves too.")
-        jump = self.plane.jump(self.fit_as_c_goes, "without C")
+        self.tell("without_c")
         self.play(
-            show(jump.arrow, jump.dot, self.without_c.mark).during(0, 0.1),
+            hide(plot.handle).during(0, 0.4),
+            show(self.without_c.mark).during(0, 0.1),
             self.c_deleted.to(1.0),
-            self.plane.zoom_out(),
-            hide(self.plot.handle),
-            show(self.targets["C"].mark),
-            show(jump.name, self.without_c.name).during(0.8, 1),
+            show(self.without_c.name).during(0.8, 1),
             run_time=Duration.LONG,
         )
+        self.conclude("c_is_far" if self.plane.c_is_far else "c_is_near", plot.pulse())
+
+    @beat
+    def cooks_distance(self) -> None:
+        """The squared shifts of the fitted values are added up, and divided by p s²."""
+        plot = self.plot
+        self.add_up_the_shifts()
+        self.divide_by_the_yardstick()
+
+        definition = formulas.definition(self.stage, self.layout.body, self.examples.c)
+        self.tell("formula")
+        self.note()
+        self.present(definition)
+        self.play(show(definition.examples).during(0, 0.25), run_time=Duration.LONGER)
+
+        self.wait(Duration.LONG)
+        self.play(hide(definition, self.shifts), run_time=Duration.BRIEF)
+        plot.box.set(self.layout.body)
+        (hide(self.shifts.bars, self.shifts.bar_name, self.letters) & show(plot.points, plot.handle)).finish()
+        self.tell("winner", letter=self.examples.most_influential)
+        self.show_formula(self.script.text("formulas.ratio"))
+        self.play(show(plot, self.rings).during(0, 0.2), in_turn(*map(show, self.scores)).during(0.2, 0.7))
+
+    def add_up_the_shifts(self) -> None:
+        plot = self.plot
+        shifts = self.shifts
+        plot_box, square_box = self.layout.body.split(0.66, 0.34 if self.layout.is_wide else 0.42)
+        self.tell("shifts")
+        if shifts.count <= self.examples.rows.n:
+            self.note(self.script.text("notes.squares", rows=shifts.count))
+        self.play(
+            hide(self.deletions), fade(DIMMED, plot.points), plot.box.to(plot_box), run_time=Duration.SHORT
+        )
+        self.play(draw(shifts.bars).during(0, 0.6), show(shifts.bar_name).during(0.5, 0.7))
+
+        self.tell("squares")
+        shifts.shown().move_to(square_box, shifts.total()).finish()
+        self.play(shifts.grown.to(1.0).steadily())
+        total, _ = formulas.ratio_operands(self.examples.c)
+        self.tell("total", total=total)
+        self.play(shifts.poured.to(1.0).steadily(), show(shifts.rim).during(0, 0.2), run_time=Duration.LONG)
+        line = self.theme.scaled(TextSize.LABEL) + Gap.WIDE
+        room = square_box.trim(left=Gap.WIDE, top=line, right=Gap.WIDE, bottom=line)
+        self.play(shifts.fill(room, shifts.larger_area), hide(shifts.seams), run_time=Duration.SHORT)
+        self.play(show(shifts.total_name), run_time=Duration.BRIEF)
+
+    def divide_by_the_yardstick(self) -> None:
+        text = self.script.text
+        plot = self.plot
+        shifts = self.shifts
+        point = self.examples.c
+        self.tell("unit")
+        self.play(show(plot.points).during(0, 0.3), draw(plot.residuals, plot.residual))
+        _, variance = formulas.ratio_operands(point)
+        self.tell("variance", variance=variance)
+        self.show_formula(text("formulas.variance"))
+        self.play(show(shifts.yardstick).during(0.3, 0.6))
+        self.tell("ratio", distance=distance_text(point.cooks_distance))
+        self.show_formula(text("formulas.ratio"))
+        self.readouts(self.distance_readout)
+        self.play(draw(shifts.grid).during(0, 0.5), hide(plot.residuals, plot.residual).during(0, 0.3))
 
     @beat
     def distance(self) -> None:
-        """Cook's distance is the same all round a loss contour, and a squared length once that is round."""
-        self.go_round_the_ring()
-        self.make_the_rings_round()
-
-    def go_round_the_ring(self) -> None:
+        """On a map of lines, Cook's distance is a squared length."""
         plot = self.plot
         plane = self.plane
-        shifts = self.shifts
-        self.say(f"Every line on this ring has the same total area, and so the same {D}.")
-        self.note("The rings are the loss contours: the RSS rises by exactly that area.")
-        self.readouts(
-            Readout("total area", shifts.total, "surface"),
-            Readout(f"Cook’s {D}", shifts.cooks_distance, "surface"),
-        )
-        turns = Signal(0.0)
-        shifts.other_line.set(lambda: plane.round_the_ring(turns()))
-        shifts.empty()
-        roaming = [*plane.sweep(turns), plot.prediction(shifts.other_line, "ink", width=Width.THIN)]
+        self.tell("map")
+        clear = hide(self.scores, self.rings, self.without_c)
+        make_room = plot.box.to(self.main) & show(self.targets["C"].name)
+        self.play(clear.during(0, 0.3), make_room.during(0.3, 1), run_time=Duration.MEDIUM)
+        self.play(show(plane).during(0, 0.3), plane.take_in_the_line())
+        self.tell("cloud")
         self.play(
-            show(shifts, shifts.bars, roaming, plot.handle),
-            fade(DIMMED, plot.points),
-            hide(self.deletions, self.without_c),
-            run_time=Duration.BRIEF,
+            draw(plane.cloud(self.deleted_fits)),
+            show(self.deletions.lines),
+            hide(plane.best_name).during(0, 0.2),
         )
-        self.play(turns.to(1.0), run_time=Duration.LONGER)
-        self.play(show(plane.contours(), self.without_c.mark), hide(roaming), run_time=Duration.BRIEF)
 
-    def make_the_rings_round(self) -> None:
-        plane = self.plane
-        shifts = self.shifts
-        self.say(f"Stretch the rings into circles, and {D} is the arrow’s length, squared.")
-        self.note("One unit of length is the side of a noise square.")
+        self.tell("jump")
+        self.c_deleted.set(0.0)
+        jump = plane.jump(self.fit_as_c_goes, self.script.text("labels.without_c"))
         self.play(
-            hide(plane.axes).during(0, 0.25), plane.rounded.to(1.0).during(0.2, 1), run_time=Duration.LONG
+            show(jump.arrow, jump.dot, self.without_c.mark).during(0, 0.1),
+            hide(self.deletions.lines).during(0, 0.3),
+            self.c_deleted.to(1.0),
+            plane.zoom_out(),
+            show(jump.name, self.without_c.name).during(0.8, 1),
         )
-        shifts.fill(plane.square_on_arrow(), shifts.total).finish()
-        self.play(shifts.poured.to(1.0).steadily(), show(shifts.rim).during(0, 0.2), run_time=Duration.MEDIUM)
-        self.play(draw(shifts.grid), show(plane.measures()), hide(shifts.seams), run_time=Duration.BRIEF)
-        self.wait(Duration.BRIEF)
+
+        self.tell("ring")
+        turns = Signal(0.0)
+        roaming_line = plot.prediction(lambda: plane.round_the_ring(turns()), "ink", width=Width.THIN)
+        roaming = [*plane.sweep(turns), roaming_line]
+        self.play(show(roaming).during(0, 0.05), turns.to(1.0))
+        self.play(show(plane.contours()), hide(roaming), run_time=Duration.SHORT)
+        self.tell("stretch")
+        self.play(
+            hide(plane.axes).during(0, 0.15),
+            plane.rounded.to(1.0).during(0.1, 0.7),
+            show(plane.arrow_length()).during(0.7, 0.85),
+        )
+        self.wait(Duration.MEDIUM)
+
+    @beat
+    def shortcut_formula(self) -> None:
+        """Cook's distance from the standardised residual and the leverage, worked for A, B and C."""
+        plot = self.plot
+        point = self.examples.c
+        self.tell("standardise")
+        self.show_formula(self.script.text("formulas.standardised"))
+        self.play(
+            hide(self.plane, self.without_c).during(0, 0.4),
+            plot.box.to(self.layout.body).during(0.4, 1),
+            run_time=Duration.MEDIUM,
+        )
+        self.play(draw(plot.residual).during(0, 0.4), show(plot.residual_name).during(0.3, 0.5))
+        self.tell("standardised", value=point.standardised_residual)
+        self.show_formula(formulas.standardised_residual(self.script, point))
+        self.play(plot.pulse())
+
+        self.tell("formula")
+        self.present(self.product_rule)
+        for key, example in zip(("point_a", "point_b", "point_c"), self.product_rule.examples, strict=True):
+            self.tell(key)
+            self.play(show(example).during(0, 0.3))
+        self.wait(Duration.LONG)
 
     @beat
     def contours(self) -> None:
-        """Residual against leverage, with Cook's contours and the 4/n mark."""
+        """Standardised residual against leverage, with Cook's contours at 1 and at 4/n."""
         plot = self.plot
         self.fly_to_the_map()
-        self.say(f"A large {D} needs both: {A} has little leverage, and {B} has no residual.")
-        self.show_formula(math(f"{DISTANCE} = {CLOSED_FORM}"))
-        self.note("A, B and C are added one at a time, so each has its own fit.")
-        self.play(show(self.map.worry), plot.point.to(self.examples.a.place), run_time=Duration.MEDIUM)
-        self.wait(Duration.SHORT)
-        self.play(plot.point.to(self.last_stop.place), run_time=Duration.MEDIUM)
-
-        n = math("n")
         if self.map.worry:
-            self.say(f"As a rule of thumb, look at any {D} above 4/{n}, and worry above 1.")
-        else:
-            self.say(f"As a rule of thumb, look at any {D} above 4/{n}.")
-        self.note(f"Here {n} = {plot.fit().n} rows. The 4/{n} rule often flags sound rows too.")
-        self.play(
-            show(self.map.rule).during(0, 0.4), draw(*self.flags).during(0.4, 1), run_time=Duration.LONG
-        )
+            self.tell("worry")
+            self.play(show(self.map.worry).during(0, 0.3))
+            self.tell("to_a")
+            self.readouts(self.leverage_readout, self.distance_readout)
+            self.play(show(self.targets["A"], self.map_targets["A"]), run_time=Duration.BRIEF)
+            self.play(plot.point.to(self.examples.a.place).during(0, 0.7))
+            self.tell("to_c")
+            self.play(plot.point.to(self.examples.c.place).during(0, 0.7))
+        self.tell("rule")
+        self.play(show(self.map.rule).during(0, 0.3))
 
     def fly_to_the_map(self) -> None:
         plot = self.plot
-        outlier = self.examples.c
-        self.say(f"Now plot each row by its {LEVERAGE} and its {RESIDUAL}.")
-        self.note(f"A residual {math('e')} is standardised as {STANDARDISED}.")
-        self.readouts(self.slope, self.leverage, self.cooks_distance)
+        point = self.examples.c
+        self.play(hide(self.product_rule), run_time=Duration.BRIEF)
+        plot.box.set(self.main)
+        (hide(plot.residual, plot.residual_name) & show(self.targets["C"])).finish()
+        self.tell("plot")
+        self.show_formula(self.script.text("formulas.product"))
         flown = Signal(0.0)
         overlay = Overlay(self.stage, self.layout.body).shown()
-        starts = plot.to_screen(np.vstack([plot.row_points, outlier.place]))
-        flying = self.map.arrivals(overlay, starts, outlier.map_of_rows, flown)
+        rows = np.vstack([plot.row_points, point.place])
+        flying = self.map.arrivals(overlay, plot.to_screen(rows), on_map(point.refit, rows), flown)
+        self.play(show(plot, self.map, flying), run_time=Duration.SHORT)
+        self.play(flown.to(1.0).steadily())
         self.play(
-            in_turn(
-                hide(self.plane, self.without_c, self.shifts, self.shifts.bars),
-                show(self.map, flying, plot.points, plot.old_line, plot.wedge),
-            ),
-            run_time=Duration.SHORT,
+            hide(flying), show(self.map_rows, self.map_point, self.map_targets["C"]), run_time=Duration.BRIEF
         )
-        self.play(flown.to(1.0).steadily(), run_time=Duration.LONG)
-        landed = show(self.map_rows, self.map_point, self.map_targets, self.rings, self.letters)
-        self.play(hide(flying), landed, run_time=Duration.BRIEF)
 
     @beat
     def masking(self) -> None:
-        """Copies of the outlier each look less guilty, while together they move the line further."""
+        """Copies of the outlier each look less influential, while together they move the line further."""
         plot = self.plot
-        outlier = self.examples.c
-        self.say(f"Copies of {C} mask each other: leave one out, and the rest hold the line.")
-        self.note()
-        clear = hide(self.flags, self.map_targets, self.rings, self.letters)
-        self.play(clear.during(0, 0.4), plot.point.to(outlier.place), run_time=Duration.SHORT)
+        alone = self.examples.c.cooks_distance
+        self.tell("twin")
+        self.readouts(self.slope_readout, self.distance_readout)
+        self.play(hide(*self.map_targets.values(), self.rings, self.letters), run_time=Duration.BRIEF)
+        self.play(show(self.copy_marks, plot.old_line, plot.wedge), run_time=Duration.SHORT)
+        self.play(self.add_copies(2))
+        self.tell("leave_one")
         self.play(
-            show(self.copy_marks, self.without_one.mark).during(0, 0.1),
-            show(self.without_one.name).during(0.3, 0.45),
-            plot.copies.to(self.copies, geometric),
-            self.map.n.to(float(plot.rows.n + self.copies)),
-            run_time=Duration.LONGER,
+            show(self.without_one.mark).during(0, 0.1),
+            self.copy_gone.to(1.0).during(0.1, 0.6),
+            show(self.without_one.name).during(0.5, 0.7),
         )
-        alone = distance_text(outlier.cooks_distance)
-        among_copies = distance_text(plot.cooks_distance())
-        self.say(f"The line moves further, yet a copy’s {D} falls from {alone} to {among_copies}.")
+        self.conclude(
+            "pair", plot.pulse(), pair=distance_text(plot.cooks_distance()), alone=distance_text(alone)
+        )
+
+        if self.copies > 2:
+            self.tell("more")
+            self.play(self.add_copies(self.copies), run_time=Duration.LONGEST)
+            distance = plot.cooks_distance()
+            key = "flagged" if distance > steering.rule_of_thumb(plot.fit().n) else "unflagged"
+            self.conclude(key, plot.pulse(), copies=self.copies, distance=distance_text(distance))
+        self.conclude("masking" if plot.cooks_distance() < alone / 2 else "little_masking", plot.pulse())
+
+    def add_copies(self, total: int) -> Tween:
+        return self.plot.copies.to(total, geometric) & self.map.n.to(
+            float(self.examples.rows.n + total), geometric
+        )
 
     @beat
     def own_rows(self) -> None:
         """The table's own most influential rows, and any that mask each other."""
-        data = self.data
-        own = InfluentialRows(
-            self.stage, data, self.drawn, plot_box=self.main, map_box=self.side, side=self.map.side
-        )
-        notable = NotableRows.of(own.influence)
-        self.say(self.verdict(own, notable))
-        self.standing_note()
-        if data.fit.exact:
-            self.note(f"With no residuals, {math('r')} is drawn as 0.")
-        else:
-            self.note(numbering_note(data, notable.most_telling))
-        self.return_to(own)
-        self.play(own.point_out(notable.most_telling), run_time=Duration.SHORT)
-
-        if len(notable.full_leverage):
-            self.say(f"Move it, and the fit follows all the way. It has no {math('r')} and no {D}.")
-            self.play(own.move_to_and_fro(notable.full_leverage.item()), run_time=Duration.LONGER)
-        elif len(notable.masked):
-            size = len(notable.masked)
-            self.show_formula(math(DISTANCE))
-            self.leave_out(own, notable.masked, name=f"those {size} rows", readout=f"{D} of all {size}")
-        elif len(notable.most_influential):
-            name = row_name(data, notable.most_influential.item())
-            self.leave_out(own, notable.most_influential, name=name, readout=f"its {D}")
-        self.say("Far-out points off the trend steer the line. Look before you delete.")
-
-    def verdict(self, own: InfluentialRows, notable: NotableRows) -> str:
-        if len(notable.full_leverage):
-            name = row_name(self.data, notable.full_leverage.item())
-            return f"In the original data, {name} has leverage 1, the most possible."
-        if not len(notable.most_influential):
-            return "The original data is fitted exactly, so leaving a row out changes nothing."
-        row = notable.most_influential.item()
-        name = row_name(self.data, row)
-        distance = own.influence.cooks_distance[row]
-        largest = distance_text(distance)
-        if len(notable.masked):
-            size = len(notable.masked)
-            return f"In the original data, no {D} is above {largest}, but {size} rows mask each other."
-        if not len(notable.flagged):
-            return f"In the original data, {name} has the largest {D}, {largest}: no worry."
-        if distance > WORRYING:
-            return f"In the original data, {name} has the largest {D}, {largest}: a worry."
-        return f"In the original data, {name} has the largest {D}, {largest}: worth a look."
-
-    def return_to(self, own: InfluentialRows) -> None:
-        """Take the added points away, and bring in every row and predictor."""
-        plot = self.plot
+        own = self.own
+        notable = own.notable
+        rows = notable.most_telling
+        self.tell("original")
         self.readouts()
-        clear = hide(
-            self.copy_marks, self.without_one, self.map_point, plot.handle, plot.old_line, plot.wedge
-        )
-        self.play(clear.during(0, 0.3), plot.copies.to(0.0).during(0.3, 1), run_time=Duration.SHORT)
-        if plot.rows is not self.data:
-            self.play(hide(plot, self.map).during(0, 0.4), show(own).during(0.4, 1), run_time=Duration.MEDIUM)
+        self.standing_note()
+        self.play(in_turn(hide(self.plot, self.map), show(own)), run_time=Duration.LONG)
+        if not len(rows):
+            self.note(self.script.text("notes.exact"))
+            self.conclude("exact")
             return
-        window = own.plot.window()
-        self.play(
-            plot.zoom((window.x_low, window.x_high), (window.y_low, window.y_high)),
-            self.map.look_at(own.on_map),
-            self.map.n.to(float(self.data.n)),
-            run_time=Duration.MEDIUM,
-        )
-        # The new panels now look just like the old, so they take over at once.
-        (show(own) & hide(plot, self.map)).finish()
 
-    def leave_out(self, own: InfluentialRows, rows: Indices, *, name: str, readout: str) -> None:
-        """Leave real rows out, and follow the slope that changes most."""
-        full = self.data.fit
-        reduced = steering.leave_out(own.influence, rows)
-        term = steering.most_changed_slope(full, reduced)
-        slope = "slope" if own.plot.has_line else f"slope of {short_name(full.terms[term], 14)}"
-        old, new = told_apart(full.coefficients[term], reduced[term])
-        if old == new:
-            self.say(f"Without {name}, the {slope} stays at {tint('fit', old)}.")
-        else:
-            self.say(f"Without {name}, the {slope} goes from {tint('fit', old)} to {tint('optimum', new)}.")
-        if not own.plot.has_line:
-            self.note(
-                f"Green rings predict from every column, without {name}.", numbering_note(self.data, rows)
+        self.note(numbering_note(self.script, self.data, rows))
+        if len(notable.full_leverage):
+            self.conclude(
+                "full_leverage", show(own.rings(rows)).during(0, 0.3), name=row_name(self.data, rows.item())
             )
-        steepest = max(abs(full.coefficients[term]), abs(reduced[term]))
-        distance = distance_text(steering.distance_from(full, reduced))
-        self.readouts(
-            Readout(slope, lambda: own.without()[term], "optimum", like=steepest),
-            Readout(readout, lambda: distance, "surface"),
+            self.tell("follows")
+            self.play(own.move_to_and_fro(rows.item()))
+        else:
+            if notable.highest_leverage not in rows:
+                self.point_out_the_highest_leverage()
+            self.point_out_the_most_influential(rows)
+            self.tell("leave_out", rows=len(rows))
+            self.readouts(self.changing_slope(rows))
+            self.play(own.leave_out(rows), run_time=Duration.LONGER)
+        self.conclude("advice", own.pulse(rows))
+
+    def point_out_the_highest_leverage(self) -> None:
+        found = self.own.influence
+        row = self.own.notable.highest_leverage
+        rings = self.own.rings(np.array([row]), "column")
+        self.conclude(
+            "highest_leverage",
+            show(rings).during(0, 0.2),
+            name=row_name(self.data, row),
+            leverage=leverage_text(found.leverage[row]),
+            distance=distance_text(found.cooks_distance[row]),
         )
-        self.play(own.leave_out(rows), run_time=Duration.LONGER)
+        self.play(hide(rings), run_time=Duration.BRIEF)
+
+    def point_out_the_most_influential(self, rows: Indices) -> None:
+        own = self.own
+        row = own.notable.most_influential.item()
+        distance = own.influence.cooks_distance[row]
+        if len(own.notable.masked):
+            key = "masked"
+        elif distance > WORRYING:
+            key = "influential"
+        elif distance > BORDERLINE:
+            key = "borderline"
+        else:
+            key = "flagged" if distance > steering.rule_of_thumb(self.data.n) else "unflagged"
+        emphasis = show(own.rings(rows)).during(0, 0.2) & own.pulse(rows)
+        self.conclude(
+            key, emphasis, rows=len(rows), name=row_name(self.data, row), distance=distance_text(distance)
+        )
+
+    def most_changed_slope(self, rows: Indices) -> tuple[int, float, float]:
+        """The term that leaving out some rows changes most, with its coefficient before and after."""
+        full = self.data.fit
+        reduced = steering.leave_out(self.own.influence, rows)
+        term = steering.most_changed_slope(full, reduced)
+        return term, full.coefficients[term], reduced[term]
+
+    def predictor_name(self, term: int) -> str:
+        return short_name(self.data.fit.terms[term], 14)
+
+    def changing_slope(self, rows: Indices) -> Readout:
+        term, old, new = self.most_changed_slope(rows)
+        key = "labels.slope" if self.own.plot.has_line else "labels.coefficient"
+        name = self.script.text(key, predictor=self.predictor_name(term))
+        return Readout(name, lambda: self.own.without()[term], "optimum", like=max(abs(old), abs(new)))
+
+    @beat
+    def recap(self) -> None:
+        """The formula, the terms, and the answer for this table."""
+        text = self.script.text
+        definitions = {term: text(f"definitions.{term}") for term in TERMS}
+        recap = Recap(self.stage, self.side, text("formulas.product"), definitions)
+        recap.opacity.set(float(not self.is_bare))
+        self.tell("outlier")
+        self.readouts()
+        self.show_formula("")
+        self.play(hide(self.own.map), run_time=Duration.BRIEF)
+        self.play(recap.define("outlier", "leverage"))
+        self.tell("distance")
+        self.play(show(recap.formula).during(0, 0.3), recap.define("distance", "rule"))
+        self.tell("masking")
+        self.play(recap.define("masking"))
+        self.give_the_answer()
+
+    def give_the_answer(self) -> None:
+        notable = self.own.notable
+        rows = notable.most_telling
+        if not len(rows):
+            self.conclude("answer_exact", draw(self.own.plot.model))
+            return
+        name = row_name(self.data, int(rows[0]))
+        emphasis = self.own.pulse(rows)
+        if len(notable.full_leverage):
+            self.conclude("answer_full_leverage", emphasis, name=name)
+            return
+        term, before, after = self.most_changed_slope(rows)
+        old, new = told_apart(before, after)
+        key = "answer_stays" if old == new else "answer"
+        self.conclude(
+            key, emphasis, rows=len(rows), name=name, predictor=self.predictor_name(term), old=old, new=new
+        )
+
+    def short_cut(self) -> None:
+        """One point visits A, B and C, while the line is refitted."""
+        plot = self.plot
+        show(plot, plot.model, plot.handle, plot.residual, plot.old_line, plot.wedge).finish()
+        self.standing_note(self.first_predictor_note())
+        self.readouts(self.slope_readout, self.leverage_readout)
+        self.tell("outlier")
+        self.play(plot.point.to(self.examples.a.place))
+        self.tell("leverage")
+        self.play(in_turn(plot.point.to(plot.mean), plot.point.to(self.examples.b.place)))
+        self.tell("influence")
+        self.play(plot.point.to(self.examples.c.place), show(plot.names).during(0.5, 0.8))
+        self.wait(Duration.LONG)

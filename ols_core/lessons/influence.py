@@ -9,11 +9,14 @@ import numpy as np
 from ols_core import steering
 from ols_core.arrays import Floats, Indices
 from ols_core.fitting import Fit
-from ols_core.leave_one_out import Influence, influence
+from ols_core.leave_one_out import Influence
+from ols_core.steering import LineSummary
 
 
 def example_outliers(line: Fit) -> tuple[Floats, Floats]:
-    """Two points equally far off a line: one above the mean, and one far out that works against the slope.
+    """Two points equally far off a line: one above the mean, and one far out.
+
+    The far one works against the slope, unless that would make it the only negative y.
 
     >>> from ols_core import fit
     >>> example_outliers(fit([0, 1, 2], [0, 5, 10]))
@@ -23,10 +26,11 @@ def example_outliers(line: Fit) -> tuple[Floats, Floats]:
     mean_x, mean_y = steering.mean_point(line)
     _, slope = line.coefficients
     far_x = max(mean_x + 0.7 * math.sqrt(len(x)) * x.std(), x.max() + np.ptp(x) / 2)
-    gap = np.fmax(6 * line.residual_sd, 0.8 * abs(slope) * (far_x - mean_x)) or abs(mean_y) or 1.0
+    gap = np.fmax(4 * line.residual_sd, 0.8 * abs(slope) * (far_x - mean_x)) or abs(mean_y) or 1.0
     central = np.array([mean_x, mean_y + gap])
-    far = steering.on_line(line, far_x) - np.array([0, math.copysign(gap, slope)])
-    return central, far
+    far_y = mean_y + slope * (far_x - mean_x)
+    goes_below = slope >= 0 and not far_y - gap < 0 <= line.y.min()
+    return central, np.array([far_x, far_y - gap if goes_below else far_y + gap])
 
 
 def leverage_and_residual(found: Influence, rows: Indices | int) -> Floats:
@@ -36,9 +40,9 @@ def leverage_and_residual(found: Influence, rows: Indices | int) -> Floats:
     return np.stack([leverage, np.where(leverage == 1, np.nan, residual)], axis=-1)
 
 
-def cook_lengths(found: Influence) -> Floats:
-    """√D for each row, and 0 for a row that has no D."""
-    return np.asarray(np.sqrt(np.nan_to_num(found.cooks_distance)))
+def on_map(line: LineSummary, points: Floats) -> Floats:
+    """Rows of a line as (leverage, standardised residual)."""
+    return np.stack([line.leverage(points[..., 0]), line.standardised_residuals(points)], axis=-1)
 
 
 def contour_radii(last: float) -> Floats:
@@ -56,67 +60,78 @@ def contour_radii(last: float) -> Floats:
 class AddedPoint:
     """One more point for the rows of a `line`, and what it does to the fit."""
 
-    line: Fit
+    line: LineSummary
     place: Floats
 
     @cached_property
-    def refit(self) -> Fit:
-        return steering.with_point(self.line, self.place)
+    def refit(self) -> LineSummary:
+        return self.line.with_point(self.place)
 
-    @cached_property
-    def influence(self) -> Influence:
-        """Of every row in the refit, where the point comes last."""
-        return influence(self.refit)
+    @property
+    def gap(self) -> float:
+        """Its height above the line without it."""
+        return float(self.line.residuals(self.place))
+
+    @property
+    def leverage(self) -> float:
+        return float(self.line.added_leverage(self.place[0]))
 
     @property
     def residual(self) -> float:
-        """From the line without it."""
-        x, y = self.place
-        _, predicted = steering.on_line(self.line, x)
-        return float(y - predicted)
+        """From the line with it."""
+        return self.gap * (1 - self.leverage)
+
+    @property
+    def standardised_residual(self) -> float:
+        """A point on the line has none, whatever rounding says."""
+        return float(self.refit.standardised_residuals(self.place)) if self.gap else 0.0
+
+    @property
+    def from_mean(self) -> float:
+        """|x − x̄| in the refit."""
+        return float(abs(self.place[0] - self.line.mean[0]) * self.line.n / self.refit.n)
+
+    @property
+    def squared_shift(self) -> float:
+        """The total, over all rows, of the squared changes that it makes to the fitted values."""
+        return self.leverage * self.gap**2
 
     @property
     def cooks_distance(self) -> float:
-        """A point on the line moves nothing, whatever rounding says."""
-        return float(self.influence.cooks_distance[-1]) if self.residual else 0.0
-
-    @property
-    def map_of_rows(self) -> Floats:
-        """The `leverage_and_residual` of every row in the refit."""
-        return leverage_and_residual(self.influence, np.arange(self.refit.n))
+        return self.squared_shift / self.refit.cooks_unit if self.gap else 0.0
 
     @property
     def on_map(self) -> Floats:
-        return leverage_and_residual(self.influence, self.line.n)
+        return np.array([self.leverage, self.standardised_residual])
 
     def copies_on_map(self, most: int) -> Floats:
-        """The `leverage_and_residual` of the point when there is one of it, two, and so on up to `most`."""
-        refits = (steering.with_point(self.line, self.place, copies=count) for count in range(1, most + 1))
-        return np.array([leverage_and_residual(influence(refit), self.line.n) for refit in refits])
+        """Its leverage and residual when there is one of it, two, and so on up to `most`."""
+        refits = (self.line.with_point(self.place, copies=count) for count in range(1, most + 1))
+        return np.array([on_map(refit, self.place) for refit in refits])
 
 
 @dataclass(frozen=True, eq=False)
 class NotableRows:
-    """The rows of a fit that are worth pointing out. Any of these may be empty."""
+    """The rows of a fit that are worth pointing out. Any of the lists may be empty."""
 
     full_leverage: Indices  # the first row that has leverage 1
     masked: Indices  # rows that mask each other
-    flagged: Indices  # those of the three most influential that the rule of thumb flags
     most_influential: Indices  # the one row
+    highest_leverage: int
 
     @classmethod
     def of(cls, found: Influence) -> "NotableRows":
         return cls(
             full_leverage=np.flatnonzero(found.leverage == 1)[:1],
             masked=steering.masked_group(found),
-            flagged=steering.flagged(found, found.most_influential(3)),
             most_influential=found.most_influential(1),
+            highest_leverage=int(found.leverage.argmax()),
         )
 
     @property
     def most_telling(self) -> Indices:
         """The first kind of which there are any."""
-        for rows in (self.full_leverage, self.masked, self.flagged):
+        for rows in (self.full_leverage, self.masked):
             if len(rows):
                 return rows
         return self.most_influential

@@ -12,22 +12,31 @@ LINE = fit(X, Y)
 PLANE = fit(np.column_stack([X, np.sin(X)]), Y)
 
 
+SUMMARY = steering.LineSummary.of(LINE)
+
+
 @pytest.mark.parametrize(("copies", "distance"), [(1, 34.9), (2, 2.7), (3, 0.70)])
-def test_copies_look_less_guilty(copies, distance):
-    found = influence(steering.with_point(LINE, np.array([30, 10]), copies=copies))
-    assert found.cooks_distance[-1] == pytest.approx(distance, rel=0.015)
+def test_copies_look_less_influential(copies, distance):
+    point = np.array([30, 10])
+    assert SUMMARY.with_point(point, copies=copies).cooks_distance(point) == pytest.approx(
+        distance, rel=0.015
+    )
 
 
 def test_part_of_a_copy_is_a_weight():
-    partly = steering.with_point(LINE, np.array([30, 10]), copies=1.25)
+    partly = SUMMARY.with_point(np.array([30, 10]), copies=1.25)
     assert_allclose(partly.coefficients, fit([*X, 30], [*Y, 10], weights=[*[1] * 50, 1.25]).coefficients)
 
 
-def test_the_line_follows_a_point_by_its_leverage():
-    for point in np.array([(4.0, 45.0), (18.0, 25.0)]):
-        new = steering.with_point(LINE, point)
-        was, now = (steering.on_line(line, point[0])[1] for line in (LINE, new))
-        assert (now - was) / (point[1] - was) == pytest.approx(influence(new).leverage[-1])
+def test_a_summary_with_a_point_agrees_with_statsmodels():
+    rows = np.column_stack([[*X, 18], [*Y, 25]])
+    expected = sm.OLS(rows[:, 1], sm.add_constant(rows[:, 0])).fit().get_influence()
+    refit = SUMMARY.with_point(rows[-1])
+    assert_allclose(refit.leverage(rows[:, 0]), expected.hat_matrix_diag)
+    assert_allclose(SUMMARY.added_leverage(18), expected.hat_matrix_diag[-1])
+    assert_allclose(refit.standardised_residuals(rows), expected.resid_studentized_internal)
+    assert_allclose(refit.cooks_distance(rows), expected.cooks_distance[0])
+    assert_allclose(refit.without(rows), expected.params_not_obsi)
 
 
 @pytest.mark.parametrize("share", [0, 0.4, 1])
@@ -53,13 +62,6 @@ def test_distances_and_contours_agree_with_cook():
         assert leverage == pytest.approx(found.leverage[row])
 
 
-def test_the_rule_of_thumb_flags_the_rows_above_four_over_n():
-    distances = sm.OLS(Y, sm.add_constant(X)).fit().get_influence().cooks_distance[0]
-    flagged = steering.flagged(influence(LINE), np.arange(50))
-    assert 34 in flagged
-    assert flagged.tolist() == np.flatnonzero(distances > 0.08).tolist()
-
-
 def test_the_most_changed_slope_is_judged_in_standard_errors():
     assert steering.most_changed_slope(PLANE, PLANE.coefficients + PLANE.standard_errors * (9, 1.1, 1)) == 1
 
@@ -68,12 +70,12 @@ def test_the_most_changed_slope_is_judged_in_standard_errors():
 def test_cook_coordinates_measure_cooks_distance_to_real_refits(x_unit, x_zero, y_unit):
     x, y = x_unit * X + x_zero, y_unit * Y
     refits = [fit(np.delete(x, row), np.delete(y, row)).coefficients for row in range(50)]
-    lengths = np.hypot(*steering.CookCoordinates.of(fit(x, y)).offsets(refits).T)
+    lengths = np.hypot(*steering.CookCoordinates.of(steering.LineSummary.of(fit(x, y))).offsets(refits).T)
     assert_allclose(lengths**2, influence(fit(x, y)).cooks_distance, rtol=1e-4)
 
 
 def test_circles_in_cook_coordinates_are_contours_of_the_loss():
-    coordinates = steering.CookCoordinates.of(LINE)
+    coordinates = steering.CookCoordinates.of(SUMMARY)
     assert_allclose(LINE.problem.excess(coordinates.contours([2.0], at=0)), 4 * 2 * LINE.residual_sd**2 / 50)
     turned = np.array([coordinates.turned(np.array([5.0, 3.0]), turns) for turns in np.linspace(0, 1, 9)])
     assert_allclose(LINE.problem.loss(turned), LINE.problem.loss([5, 3]))
@@ -91,7 +93,7 @@ def test_the_four_giants_are_found_however_the_rows_are_ordered(shared_data):
 
 @pytest.mark.parametrize("copies", range(1, 7))
 def test_planted_copies_are_a_group_and_one_outlier_is_not(copies):
-    group = steering.masked_group(influence(steering.with_point(LINE, np.array([20, 20]), copies=copies)))
+    group = steering.masked_group(influence(fit([*X, *[20] * copies], [*Y, *[20] * copies])))
     assert sorted(group) == ([] if copies == 1 else list(range(50, 50 + copies)))
 
 

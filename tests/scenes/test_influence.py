@@ -1,216 +1,186 @@
+import re
+
 import numpy as np
 import pytest
+import statsmodels.api as sm
 from awkward_tables import X, Y
 from numpy.testing import assert_allclose
 from plot_units import in_units
 from rehearsal import drawn_dots, drawn_lines, rehearse, said, watch
 
-import ols_core
-from ols_core.lessons.influence import leverage_and_residual
 from olsanim.data import Dataset
 from olsanim.errors import UserError
 from olsanim.stage.numerals import number
+from olsanim.stage.panels.lines import wedge
 
-NUMBERING = "Row numbers count the header, as a spreadsheet does."
-
-
-def last_texts(data):
-    return {
-        text.typeset.text for _, text in rehearse("influence", data, beats=["own_rows"]).stills[-1].texts()
-    }
+CRIME = Dataset.builtin("crime")
 
 
-def test_every_frame_of_a_drag_shows_the_exact_refit():
+@pytest.fixture(scope="module")
+def film():
+    return rehearse("influence")
+
+
+def reference(*points, data=CRIME):
+    x, y = np.vstack([np.column_stack([data.x, data.y]), *points]).T
+    return sm.OLS(y, sm.add_constant(x)).fit()
+
+
+def cooks_distances(*points):
+    return reference(*points).get_influence().cooks_distance[0]
+
+
+def last_frame(film, beat):
+    return next(still for still in film.stills if still.name == beat).screen_text()
+
+
+def test_the_captions_numbers_agree_with_statsmodels(film):
+    c = film.lesson.examples.c.place
+    before, after = reference(), reference(c)
+    found = after.get_influence()
+    shifts = after.fittedvalues - before.predict(after.model.exog)
+    without_dc = reference(data=CRIME.take(CRIME.y < 20))
+    words = said(film)
+    for part in (
+        f"follows {found.hat_matrix_diag[-1]:.0%} of the way",
+        f"The slope goes from {number(before.params[1])} to {number(after.params[1])}.",
+        f"becomes {number(after.resid[-1])}.",
+        f"Their total is {number(shifts @ shifts)}.",
+        f"is {number(after.scale)}. Our yardstick",
+        f"The total is {cooks_distances(c)[-1]:.2f} times",
+        f"For point C it is {number(found.resid_studentized_internal[-1])}.",
+        f"each copy’s Cook’s distance is {cooks_distances(c, c)[-1]:.2f}",
+        f"is {number(cooks_distances().max())}, for District of Columbia",
+        f"changes the slope from {number(before.params[1])} to {number(without_dc.params[1])}.",
+    ):
+        assert part in words
+    assert "no copy is above" in words
+    assert cooks_distances(*[c] * 10)[-1] < 4 / 61
+
+
+@pytest.mark.parametrize(("beat", "rows"), [("leverage_formula", 2), ("shortcut_formula", 3)])
+def test_the_worked_examples_check_as_displayed(film, beat, rows):
+    lesson = film.lesson
+    rule = lesson.leverage_rule if beat == "leverage_formula" else lesson.product_rule
+    assert len(rule.examples) == rows
+    for example in rule.examples:
+        _, result, _, *cells = (text.markup() for text in example.children)
+        sum_shown = " ".join(cells).translate(str.maketrans({"²": "**2", "÷": "/", "×": "*", "−": "-"}))
+        assert re.fullmatch(r"[-\d.*/+() ]+", sum_shown)
+        assert round(eval(sum_shown), len(result.partition(".")[2])) == float(result)
+
+
+def test_a_long_table_is_fitted_whole_in_every_frame_of_a_drag():
+    rng = np.random.default_rng(0)
+    x = rng.lognormal(size=3000)
+    data = Dataset(x, x + rng.normal(size=3000))
+
     def look(scene):
         plot = scene.plot
-        if len(handle := drawn_dots(plot.handle)):
-            return in_units(plot, handle[0]), in_units(plot, drawn_lines(plot.model)[0])
-        return None
+        return (plot.point(), in_units(plot, drawn_lines(plot.model)[0])) if plot.alpha() else None
 
-    frames = watch("influence", look, beats=["lift", "slide", "pull"])
-    assert len({tuple(point) for point, _ in frames}) > 100
-    for (x, y), ends in frames:
-        assert_allclose(ends[:, 1], np.polyval(np.polyfit([*X, x], [*Y, y], 1), ends[:, 0]), atol=1e-6)
+    frames = watch("influence", look, data, beats=["pull"], speed=4)
+    assert len({tuple(point) for point, _ in frames}) > 8
+    for (across, up), ends in frames:
+        assert_allclose(ends[:, 1], np.polyval(np.polyfit([*x, across], [*data.y, up], 1), ends[:, 0]))
 
 
-@pytest.mark.parametrize("aspect", ["16:9", "9:16"])
-def test_cooks_distance_is_a_squared_length_on_screen(aspect):
-    def look(scene):
-        plane, found = scene.plane, scene.examples.c.influence
-        if plane.rounded() == 1:
-            dots = [drawn_dots(mark) for mark in plane.marks() if mark.opacity()]
-            rings = next(
-                lines
-                for mark in plane.marks()
-                if mark.opacity() and (lines := drawn_lines(mark)) and len(lines[0]) > 2
-            )
-            return found, drawn_dots(plane.best)[0], dots, rings
-        return None
-
-    found, centre, dots, rings = watch("influence", look, beats=["distance"], aspect=aspect)[-1]
-    radii = np.linalg.norm(np.array(rings) - centre, axis=-1)
-    unit = radii[0, 0]
-    assert_allclose(radii / unit, np.outer([1, 2, found.cooks_distance[-1] ** 0.5], np.ones(97)))
-    cloud = max(dots, key=len)
-    lengths = np.linalg.norm(cloud - centre, axis=1) / unit
-    assert_allclose(lengths**2, found.cooks_distance[np.argsort(X)])
-    singles = [np.linalg.norm(dot - centre) / unit for dot in dots if len(dot) == 1]
-    assert max(singles) ** 2 == pytest.approx(found.cooks_distance[-1])
-
-
-def test_the_poured_shifts_are_cooks_distance_in_units_of_the_drawn_noise():
+def test_the_drawn_squares_are_cooks_distance_in_yardsticks(film):
     def look(scene):
         shifts = scene.shifts
-        if not shifts.noise_rim.alpha():
+        if not shifts.yardstick_rim.alpha():
             return None
         bars = shifts.magnified() * np.diff(np.array(drawn_lines(shifts.bars))[..., 1])
-        square, unit = (
-            np.ptp(drawn_lines(mark)[0], axis=0).prod() for mark in (shifts.rim, shifts.noise_rim)
-        )
-        assert np.sum(bars**2) == pytest.approx(square)
-        return square / unit
+        areas = [np.ptp(drawn_lines(mark)[0], axis=0).prod() for mark in (shifts.rim, shifts.yardstick_rim)]
+        return np.sum(bars**2), *areas
 
-    assert watch("influence", look, beats=["pull"])[-1] == pytest.approx(8.29, abs=0.005)
-
-
-def test_round_a_ring_the_total_area_is_constant_and_is_the_rise_in_rss():
-    def look(scene):
-        fit, line = scene.plot.fit(), scene.shifts.other_line()
-        return line[1], scene.shifts.total(), np.sum((fit.y - fit.design @ line) ** 2) - fit.rss
-
-    slopes, areas, rises = np.array(watch("influence", look, beats=["distance"])).T
-    assert np.ptp(slopes) > 1
-    assert_allclose(areas, areas[0])
-    assert_allclose(areas, rises)
+    bars, total, yardstick = watch("influence", look, beats=["cooks_distance"], speed=4)[0]
+    assert bars == pytest.approx(total)
+    assert total / yardstick == pytest.approx(cooks_distances(film.lesson.examples.c.place)[-1])
 
 
-@pytest.mark.parametrize("aspect", ["16:9", "1:1"])
-def test_the_shifts_fill_the_square_on_the_arrow_and_a_noise_square_reaches_the_first_ring(aspect):
-    def look(scene):
-        plane, shifts = scene.plane, scene.shifts
-        ends = plane.to_screen([plane.centre(), plane.where(scene.plot.base.coefficients)])
-        ring = plane.to_screen(plane.coordinates.contours([1.0], at=plane.coordinates.mean[0])[0, 0])
-        return ends, shifts.square(shifts.total), ring[0], drawn_lines(shifts.grid)[0][0, 0]
-
-    ends, square, ring, first_line = watch("influence", look, beats=["distance"], aspect=aspect)[-1]
-    assert_allclose(square[[0, 3]], ends)
-    assert first_line == pytest.approx(ring)
-
-
-def test_the_default_copies_slip_under_the_rule_of_thumb():
-    def look(scene):
-        return scene.plot.cooks_distance() * scene.plot.fit().n / 4
-
-    assert watch("influence", look, beats=["masking"])[-1] < 1
+def test_cooks_distance_is_a_squared_length_on_the_stretched_map(film):
+    lesson = film.lesson
+    plane = lesson.plane
+    found = reference(lesson.examples.c.place).get_influence()
+    offsets = plane.to_screen(plane.where(found.params_not_obsi)) - plane.to_screen(plane.centre())
+    squared_lengths = (offsets**2).sum(axis=1)
+    assert_allclose(
+        squared_lengths / squared_lengths[-1] * found.cooks_distance[0][-1], found.cooks_distance[0]
+    )
+    assert f"length {number(found.cooks_distance[0][-1] ** 0.5)}" in last_frame(film, "distance")
 
 
-def test_a_row_with_leverage_one_has_no_height_and_sound_rows_are_not_named():
-    data = Dataset.builtin("anscombe4")
-    assert np.isnan(leverage_and_residual(ols_core.influence(data.fit), 7)[1])
-    assert {text for text in last_texts(data) if text.startswith("row")} == {"row 8", "row 8: h = 1"}
-
-
-def test_the_lens_magnifies_by_what_it_says_and_the_point_stays_in_view():
-    def look(scene):
-        if scene.lens.name.opacity() < 1:
-            return None
-        feet = [scene.plot.old_foot(), scene.plot.new_foot()]
-        rise, seen = (np.ptp(panel.to_screen(feet)[:, 1]) for panel in (scene.plot, scene.lens))
-        return seen / rise / scene.lens.power, rise / (
-            scene.plot.to_screen(feet[0]) - drawn_dots(scene.plot.handle)[0]
-        )[1]
-
-    assert watch("influence", look, beats=["lift"])[-1] == pytest.approx((1, 1 / 51))
-
-
-def test_the_traced_curve_is_the_leverage_of_a_refit():
-    def look(scene):
-        return in_units(scene.strip, drawn_lines(scene.strip.curve)[0])
-
-    curve = watch("influence", look, beats=["slide"])[-1]
-    assert curve[0, 0] < X.min() < X.max() < curve[-1, 0]
-    for x, h in curve[::12]:
-        assert h == pytest.approx(ols_core.influence(ols_core.fit([*X, x], [*Y, 0])).leverage[-1])
+def test_the_lens_magnifies_by_what_it_says(film):
+    lesson = film.lesson
+    point = lesson.examples.a
+    feet = [line.at(point.place[0]) for line in (point.line, point.refit)]
+    assert np.ptp(feet, axis=0)[1] / point.gap == pytest.approx(1 / 52)
+    seen = watch(
+        "influence",
+        lambda scene: [np.ptp(panel.to_screen(feet)[:, 1]) for panel in (scene.lens, scene.plot)],
+        beats=["lift"],
+        speed=4,
+    )
+    assert f"magnified × {round(np.divide(*seen[-1]))}" in last_frame(film, "lift")
 
 
 def test_the_map_shows_the_point_and_true_contours():
     def look(scene):
-        if not scene.map_point.alpha():
+        if not scene.map.rule.curves.alpha():
             return None
-        chart = scene.map
-        spot, rule = drawn_dots(scene.map_point)[0], drawn_lines(chart.rule.curves)[0]
-        return in_units(chart, np.vstack([spot, rule])), scene.plot.cooks_distance()
+        marks = np.vstack([drawn_dots(scene.map_point), drawn_lines(scene.map.rule.curves)[0]])
+        return scene.plot.point(), in_units(scene.map, marks)
 
-    frames = watch("influence", look, beats=["contours"])
-    assert len({cook for _, cook in frames}) > 20
-    for points, cook in frames[::7]:
-        h, r = points.T
-        assert_allclose(r**2 * h / (2 * (1 - h)), [cook, *[4 / 51] * 60], atol=1e-9)
+    point, marks = watch("influence", look, beats=["contours"], speed=4)[-1]
+    h, r = marks.T
+    assert_allclose(r**2 * h / (2 * (1 - h)), [cooks_distances(point)[-1], *[4 / 52] * 60])
 
 
-def test_a_chosen_outlier_and_its_copies_give_the_known_numbers():
-    words = said(rehearse("influence", settings={"outlier": "30,10", "copies": 3}))
-    assert f"from 2.44 to {number(np.polyfit([*X, 30], [*Y, 10], 1)[0])}" in words
-    assert "The line moves further, yet a copy’s D falls from 34.86 to 0.70." in words
+def test_the_shading_between_lines_follows_a_line_that_goes_far_out_of_view():
+    plot = rehearse("influence", beats=["opening"]).lesson.plot
+    (outline,) = wedge(plot, (-2e7, 1e6), (5, 0)).shown().shapes()[0].polygons
+    x, y = in_units(plot, outline).T
+    assert x[y > 6].min() == pytest.approx(20, abs=1e-3)
 
 
-def test_a_mild_outlier_does_not_win():
-    assert "A moves the line most" in said(
-        rehearse("influence", settings={"outlier": (6, 23)}, beats=["pull"])
-    )
+def test_a_chosen_outlier_gives_the_known_numbers():
+    words = said(rehearse("influence", Dataset(X, Y), {"outlier": "30,10", "copies": 3}, beats=["masking"]))
+    assert "where C alone had 34.86" in words
+    assert "each has a Cook’s distance of 0.70." in words
 
 
-@pytest.mark.parametrize("row", ["35", "row 35"])
-def test_a_real_row_can_play_the_outlier(row):
-    cook = ols_core.influence(ols_core.fit(X, Y)).cooks_distance[34]
-    (still,) = rehearse("influence", None, {"row": row}, beats=["distance"]).stills
-    assert number(cook**0.5) in {text.typeset.text for _, text in still.texts()}
+def test_a_mild_outlier_neither_wins_nor_masks():
+    words = said(rehearse("influence", Dataset(X, Y), {"outlier": (6, 23), "copies": 2}))
+    assert "A has the most influence" in words
+    assert "These copies show little of it." in words
+    assert "far to the side" not in words
 
 
-def test_a_row_can_be_chosen_by_its_label():
-    data = Dataset(X, Y, labels=[f"plot {k}" for k in range(50)])
-    by_label = rehearse("influence", data, {"row": "plot 34"}, beats=["pull"])
-    by_number = rehearse("influence", None, {"row": "35"}, beats=["pull"])
-    assert said(by_label) == said(by_number)
-
-
-def test_taking_a_real_row_for_c_does_not_make_the_rest_a_sample():
-    (opening,) = rehearse("influence", None, {"row": "35"}, beats=["three_points"]).manifest.beats
-    assert "C is row 35; A and B are added." in opening.screen_text
+@pytest.mark.parametrize("row", ["Mississippi", str(CRIME.row_numbers[24]), f"row {CRIME.row_numbers[24]}"])
+def test_a_real_row_can_play_point_c(row):
+    lesson = rehearse("influence", None, {"row": row}, beats=["opening"]).lesson
+    assert lesson.examples.c.cooks_distance == pytest.approx(cooks_distances()[24])
 
 
 def test_the_giants_are_unmasked(shared_data):
     stars = Dataset.read(shared_data / "classic" / "stars_cyg.csv", "log.Te", "log.light")
-    words = said(rehearse("influence", stars, beats=["own_rows"]))
-    assert "no D is above 0.41, but 4 rows mask each other" in words
-    assert "from −0.413 to 2.05" in words
-    assert {"D of all 4", "41.44", "row 35", NUMBERING} <= last_texts(stars)
-
-
-def test_a_row_keeps_its_distance_while_it_is_left_out():
-    played = rehearse("influence", beats=["own_rows"], every=0.5)
-    shown = [[text.typeset.text for _, text in still.texts()] for still in played.moments]
-    assert {texts[texts.index("its D") + 1] for texts in shown if "its D" in texts} == {"0.38"}
-
-
-def test_rows_that_are_not_from_a_file_have_no_header_to_count():
-    assert NUMBERING not in last_texts(None)
+    recording = rehearse("influence", stars, beats=["own_rows", "recap"])
+    assert "No Cook’s distance is above 0.41, but these 4 rows mask one another" in said(recording)
+    assert "from −0.413 to 2.05" in said(recording)
+    assert "Row numbers count the header, as a spreadsheet does." in last_frame(recording, "own_rows")
 
 
 @pytest.mark.parametrize(
     ("data", "words"),
     [
-        (
-            None,
-            "row 35 has the largest D, 0.38: worth a look. Without row 35, the slope goes from 2.44 to 2.53.",
-        ),
         (Dataset.builtin("anscombe4"), "row 8 has leverage 1"),
         (Dataset(np.arange(7), 2 * np.arange(7) + 1), "fitted exactly"),
-        (Dataset.builtin("stackloss"), "the slope of water_temp goes from 1.3 to 0.817"),
+        (Dataset.builtin("stackloss"), "the coefficient of water_temp from 1.3 to 0.817"),
     ],
 )
-def test_the_last_beat_tells_the_truth_about_the_table(data, words):
-    assert words in said(rehearse("influence", data, beats=["own_rows"]))
+def test_the_verdict_is_the_tables_own(data, words):
+    assert words in said(rehearse("influence", data, beats=["own_rows", "recap"]))
 
 
 @pytest.mark.parametrize(

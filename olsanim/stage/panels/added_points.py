@@ -1,10 +1,16 @@
-"""The rows to which a lesson adds a point, and how far from them that point may lie."""
+"""Points that a lesson adds to the rows: how far off they may lie, and drawing the eye to one."""
+
+import math
 
 import numpy as np
 
 from ols_core import steering
 from ols_core.arrays import Floats
 from olsanim.data import Dataset
+from olsanim.stage.marks import FRONT
+from olsanim.stage.panel import Panel, Points
+from olsanim.stage.signals import Signal, Tween
+from olsanim.stage.theme import Colour, Radius
 
 # Among more rows than this, one point must go out of sight before it moves the line.
 MOST_ROWS = 100
@@ -16,6 +22,20 @@ def few_rows(data: Dataset) -> Dataset:
     whole = data.first_predictor()
     rows = whole.sample(MOST_ROWS, keep_influential=False)
     return rows if has_slope(rows) else whole.sample(MOST_ROWS)
+
+
+def pulse(panel: Panel, point: Points, colour: Colour = "residual") -> Tween:
+    """Rings spread from a point."""
+    time = Signal(0.0)
+    panel.dots(
+        point,
+        colour,
+        radius=lambda: Radius.LARGE + 2 * Radius.HUGE * (time() % 1),
+        opacity=lambda: math.sin(math.pi * (time() % 1)),
+        ring=True,
+        z=FRONT,
+    ).shown()
+    return time.to(3.0).steadily()
 
 
 def has_slope(rows: Dataset) -> bool:

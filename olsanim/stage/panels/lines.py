@@ -12,6 +12,7 @@ from olsanim.stage.marks import FRONT, Mark
 from olsanim.stage.panel import DOWN, LEFT, RIGHT, UP, Points, array
 from olsanim.stage.plot import Plot
 from olsanim.stage.signals import Live, read
+from olsanim.stage.text import words as typeset_words
 from olsanim.stage.theme import Colour, Gap, Radius, TextSize
 
 _ROOM_TO_SPARE = 50.0
@@ -29,40 +30,44 @@ def points_on(line: ArrayLike, x: ArrayLike) -> Floats:
     return np.column_stack([x, predict(line, x)])
 
 
-def _half_a_name(plot: Plot) -> Floats:
-    """Half the width and height of a typical name, on screen."""
-    return np.asarray(plot.theme.scaled(TextSize.SMALL) * np.array([1.9, 0.625]))
+def _half_a_name(plot: Plot, name: str) -> Floats:
+    """Half the width and height on screen of a name, or of a typical one if it is empty."""
+    width, height = plot.theme.scaled(TextSize.SMALL) * np.array([3.8, 1.25])
+    return np.array([typeset_words(name, plot.theme, (0, 0)).box.width if name else width, height]) / 2
 
 
-def _room(plot: Plot, centres: Floats, dots: Floats) -> Floats:
+def _room(plot: Plot, centres: Floats, half: Floats, dots: Floats) -> Floats:
     """How clear of the dots and the frame a name would be at each centre on screen. Past 1, it is clear."""
     frame = plot.frame()
-    half = _half_a_name(plot)
     to_dots = np.abs(centres[:, None] - plot.to_screen(dots)) / half
     to_edges = np.minimum(centres - frame.at(0, 0), frame.at(1, 1) - centres) / half
     return np.asarray(np.minimum(to_dots.max(axis=-1).min(axis=1), to_edges.min(axis=1)))
 
 
-def ringed(plot: Plot, words: str, point: Floats, *, among: Floats, upright: bool = True) -> Named:
+def ringed(
+    plot: Plot, words: str, point: Floats, *, among: Floats, upright: bool = True, colour: Colour = "residual"
+) -> Named:
     """A ring round a dot, named on the side that is clearest of the other dots."""
     sides = np.array([RIGHT, LEFT, UP, DOWN] if upright else [RIGHT, LEFT])
-    room = _room(plot, plot.to_screen(point) + sides * (_half_a_name(plot) + Gap.WIDE), among)
+    half = _half_a_name(plot, words)
+    room = _room(plot, plot.to_screen(point) + sides * (half + Gap.WIDE), half, among)
     side = sides[np.minimum(room, 2).argmax()]
     return Named(
-        plot.dots(point, "residual", radius=Radius.HUGE, ring=True, z=FRONT),
-        plot.label(words, point, "residual", toward=side, gap=Gap.WIDE),
+        plot.dots(point, colour, radius=Radius.HUGE, ring=True, z=FRONT),
+        plot.label(words, point, colour, toward=side, gap=Gap.WIDE),
     )
 
 
-def clearest(plot: Plot, line: Floats, *, away_from: Floats, among: Floats) -> float:
+def clearest(plot: Plot, line: Floats, *, away_from: Floats, among: Floats, name: str = "") -> float:
     """How far along the plot a `line_label` is clearest of some dots."""
     _, slope = line
     shares = np.linspace(0.15, 0.9, 31)
     x = np.interp(shares, (0, 1), plot.x_range())
     sides = np.copysign(1, predict(line, x) - predict(away_from, x))
-    offsets = np.outer(sides, 1.4 * _half_a_name(plot) * (np.sign(slope), 1))
+    half = _half_a_name(plot, name)
+    offsets = np.outer(sides, 1.4 * half * (np.sign(slope), 1))
     centres = plot.to_screen(points_on(line, x)) - offsets
-    return float(shares[_room(plot, centres, among).argmax()])
+    return float(shares[_room(plot, centres, half, among).argmax()])
 
 
 def along_lines(plot: Plot, lines: Floats) -> Floats:
@@ -111,7 +116,14 @@ def wedge(plot: Plot, one: Points, other: Points) -> Mark:
     """The shaded gap between two lines."""
 
     def corners() -> Floats:
+        """Cut to the window, since a corner that lay far outside it would be moved when drawn."""
+        window = plot.window()
+        lines = (array(one), array(other))
+        edges = (window.y_low, window.y_high)
+        exits = [(y - intercept) / slope for intercept, slope in lines if slope for y in edges]
         left, right = plot.x_range()
-        return np.vstack([points_on(array(one), [left, right]), points_on(array(other), [right, left])])
+        x = np.unique(np.clip([left, right, *exits], left, right))
+        outline = np.vstack([points_on(array(one), x), points_on(array(other), x[::-1])])
+        return np.asarray(np.clip(outline, (left, window.y_low), (right, window.y_high)))
 
     return plot.area(corners, "fit", opacity=0.1)

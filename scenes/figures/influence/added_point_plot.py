@@ -5,10 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from olsanim.scenes.figures.influence.example_points import ExamplePoints
 
-import ols_core
-from ols_core import steering
 from ols_core.arrays import Floats, Indices
 from ols_core.lessons.influence import AddedPoint
+from olsanim.data import Dataset
 from olsanim.stage.kit import (
     DOT,
     FRONT,
@@ -22,12 +21,14 @@ from olsanim.stage.kit import (
     Radius,
     Signal,
     TextSize,
+    Tween,
     Width,
     percent,
 )
 from olsanim.stage.panel import Panel, Points
+from olsanim.stage.panels.added_points import pulse
 from olsanim.stage.panels.data import DataPlot, dot_radius, x_axis, y_axis
-from olsanim.stage.panels.lines import Named, along_lines, clearest, line_label, wedge
+from olsanim.stage.panels.lines import Named, along_lines, line_label, wedge
 from olsanim.stage.signals import Live
 
 _FIRST_COPIES = np.array([2, 3, 4])  # those that stay as rings round the point
@@ -43,46 +44,49 @@ class Deletions(NamedTuple):
 
 
 class AddedPointPlot(DataPlot):
-    """A plot whose line is the `fit` of the rows and some `copies` of a `point`, which is row `index`."""
+    """A plot whose line is the `fit` of all the rows and some `copies` of a `point`. It shows the `drawn`."""
 
-    def __init__(self, parent: Group, box: Box, examples: ExamplePoints) -> None:
-        rows = examples.rows
+    def __init__(self, parent: Group, box: Box, examples: ExamplePoints, drawn: Dataset) -> None:
         self.examples = examples
-        self.base = rows.fit
-        self.index = rows.n
-        self.row_points = np.column_stack([rows.x, rows.y])
-        self.mean = steering.mean_point(self.base)
+        self.base = examples.c.line
+        self.row_points = np.column_stack([drawn.x, drawn.y])
+        self.mean = self.base.mean
         self.point = Signal(self.mean)
         self.copies = Signal(1.0)
-        self.fit = Derived(lambda: steering.with_point(self.base, self.point(), copies=self.copies()))
-        self.influence = Derived(lambda: ols_core.influence(self.fit()))
+        self.fit = Derived(lambda: self.base.with_point(self.point(), copies=self.copies()))
         self.insets: list[Panel] = []
         x, y = examples.places.T
-        super().__init__(
-            parent, box, rows, self.coefficients, x=x_axis(rows, *x, pad=0.08), y=y_axis(rows, *y, pad=0.16)
-        )
+        across = x_axis(drawn, *x, pad=0.08)
+        up = y_axis(drawn, *y, pad=0.14)
+        super().__init__(parent, box, drawn, self.coefficients, x=across, y=up)
         # 1 if C lies to the right of the mean, and −1 if to the left.
         self.outwards = 1 if examples.c.place[0] >= self.mean[0] else -1
 
         self.handle = self.dots(self.point, "residual", radius=Radius.LARGE, glow=True, z=FRONT)
         old = self.base.coefficients
-        self.old_line, old_name = self.reference("without it", old, "optimum", out=0.22)
+        text = self.script.text
+        self.old_line, old_name = self.reference(text("labels.without_point"), old, "optimum", out=0.22)
         new_name = line_label(
-            self, "with it", self.coefficients, "fit", along=self._along(0.22), away_from=old
+            self, text("labels.with_point"), self.coefficients, "fit", along=self._along(0.22), away_from=old
         )
         self.names = [old_name, new_name]
         self.wedge = wedge(self, old, self.coefficients)
 
         # The point's gap from the old line has two parts: the residual, and what the line has followed.
-        self.gap = [
-            self.segments(self.new_foot, self.point, "residual", width=Width.MEDIUM, z=DOT + 2),
-            self.segments(self.old_foot, self.new_foot, "column", width=Width.HEAVY, z=DOT + 3),
-        ]
+        self.residual = self.segments(self.new_foot, self.point, "residual", width=Width.MEDIUM, z=DOT + 2)
+        self.followed = self.segments(self.old_foot, self.new_foot, "column", width=Width.HEAVY, z=DOT + 3)
+        self.residual_name = self.label(
+            text("labels.residual"),
+            lambda: (self.point() + self.new_foot()) / 2,
+            "residual",
+            toward=(-self.outwards, 0),
+            size=TextSize.LABEL,
+        )
         self.share = self.label(
             lambda: percent(self.leverage()),
             lambda: (self.old_foot() + self.new_foot()) / 2,
             "column",
-            toward=(-self.outwards, 0),
+            toward=(self.outwards, 0),
             size=TextSize.LABEL,
         )
 
@@ -93,23 +97,33 @@ class AddedPointPlot(DataPlot):
         return self.fit().coefficients
 
     def slope(self) -> float:
-        _, slope = self.coefficients()
-        return float(slope)
+        return self.fit().slope
 
     def leverage(self) -> float:
-        return float(self.influence().leverage[self.index])
+        x, _ = self.point()
+        return float(self.fit().leverage(x))
 
     def cooks_distance(self) -> float:
-        return float(self.influence().cooks_distance[self.index])
+        return float(self.fit().cooks_distance(self.point()))
 
     def old_foot(self) -> Floats:
         """Where the line without the point passes under it."""
         x, _ = self.point()
-        return steering.on_line(self.base, x)
+        return self.base.at(x)
 
     def new_foot(self) -> Floats:
         x, _ = self.point()
-        return steering.on_line(self.fit(), x)
+        return self.fit().at(x)
+
+    def close_up(self, *also: Floats) -> Tween:
+        """Show only the rows, and any other points."""
+        x, y = np.reshape(also, (-1, 2)).T
+        across = x_axis(self.rows, *x)
+        up = y_axis(self.rows, *y)
+        return self.zoom((across.low, across.high), (up.low, up.high))
+
+    def pulse(self, colour: Colour = "residual") -> Tween:
+        return pulse(self, self.point, colour)
 
     def target(self, letter: str) -> Named:
         """A ring at one of the example points, and its letter."""
@@ -119,11 +133,11 @@ class AddedPointPlot(DataPlot):
 
     def tag(self, words: Live[str], point: AddedPoint) -> Mark:
         """Words for a point, on its side away from the line. On the line, they go inwards and away from C."""
-        if point.residual:
-            side = (0.0, -np.sign(point.residual))
+        if point.gap:
+            side = (0.0, -np.sign(point.gap))
             gap = Gap.WIDER
         else:
-            side = (-self.outwards, np.sign(self.examples.c.residual))
+            side = (-self.outwards, np.sign(self.examples.c.gap))
             gap = Gap.WIDE
         return self.label(words, point.place, "residual", toward=side, gap=gap, size=TextSize.LABEL)
 
@@ -135,7 +149,7 @@ class AddedPointPlot(DataPlot):
         grid = np.array(list(np.ndindex(5, 5))) / 2 - 1
         tags = self.examples.places[:, None] + grid * reach
         lines = along_lines(self, np.array([self.base.coefficients, point.refit.coefficients]))
-        gap = np.linspace(point.place, point.place - (0, point.residual), 8)
+        gap = np.linspace(point.place, point.place - (0, point.gap), 8)
         return np.vstack([self.row_points, *tags, lines, gap])
 
     def _along(self, out: float) -> float:
@@ -153,20 +167,15 @@ class AddedPointPlot(DataPlot):
         latest = Derived(lambda: self.row_points[rows[min(int(done()), len(rows) - 1)]])
         radius = dot_radius(len(rows))
         return Deletions(
-            self.line(lambda: lines[: int(done()) + 1], "data", width=Width.HAIRLINE, opacity=0.75, z=LINE),
+            self.line(lambda: lines[: int(done()) + 1], "data", width=Width.HAIRLINE, opacity=0.6, z=LINE),
             self.dots(latest, "background", radius=radius + Width.THIN, z=DOT + 2),
             self.dots(latest, "ink", radius=radius + Gap.TIGHT, ring=True, z=DOT + 2),
         )
 
-    def without_one_copy(self, *, most_copies: int) -> Named:
-        """The line without one of the copies, named where there will be room once all have come."""
-        place = self.examples.c.place
-        old = self.base.coefficients
-        last = steering.with_point(self.base, place, copies=most_copies).coefficients
-        among = np.vstack([self.row_points, along_lines(self, old[None]), place])
-        along = clearest(self, last, away_from=2 * last - old, among=among)
-        line = Derived(lambda: self.influence().leave_one_out_coefficients[self.index])
-        return self.reference("without one", line, "ink", out=self.outwards * (along - 0.5))
+    def without_one_copy(self, gone: Signal[float]) -> Named:
+        """The line once a share of one copy has `gone`."""
+        line = Derived(lambda: self.base.with_point(self.point(), copies=self.copies() - gone()).coefficients)
+        return self.reference(self.script.text("labels.without_one"), line, "ink", out=0.4)
 
     def copy_rings(self) -> list[Mark]:
         """Each copy closes in on the point as its weight grows, and the first few stay as rings."""

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from olsanim.scenes.figures.influence.labels import row_name
 
-from ols_core import steering
 from ols_core.arrays import Floats
 from ols_core.lessons.influence import AddedPoint, example_outliers
+from ols_core.steering import LineSummary
 from olsanim.data import Dataset
 from olsanim.errors import UserError
-from olsanim.stage.panels.added_points import few_rows, has_slope, is_too_far_to_draw
+from olsanim.stage.panels.added_points import has_slope, is_too_far_to_draw
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,9 +33,9 @@ class ExamplePoints:
             real_row = _find_row(data, row)
             outlier = (data.x[real_row, 0], data.y[real_row])
             data = _without(data, real_row)
-        rows = few_rows(data)
-        line = rows.fit
-        central, far = example_outliers(line)
+        rows = data.first_predictor()
+        line = LineSummary.of(rows.fit)
+        central, far = example_outliers(rows.fit)
         if outlier is not None:
             far = np.array(outlier)
             _require_usable(far, rows)
@@ -43,7 +43,7 @@ class ExamplePoints:
         return cls(
             rows,
             a=AddedPoint(line, central),
-            b=AddedPoint(line, steering.on_line(line, far_x)),
+            b=AddedPoint(line, line.at(far_x)),
             c=AddedPoint(line, far),
             real_row=real_row,
         )
@@ -57,9 +57,10 @@ class ExamplePoints:
         return np.array([point.place for point in self.by_letter.values()])
 
     @property
-    def rows_used(self) -> int:
-        """How many rows of the whole table take part."""
-        return self.rows.n if self.real_row is None else self.rows.n + 1
+    def b_is_beyond_the_rows(self) -> bool:
+        x, _ = self.b.place
+        margin = np.ptp(self.rows.x) / 5
+        return not self.rows.x.min() - margin < x < self.rows.x.max() + margin
 
     @property
     def most_influential(self) -> str:
@@ -92,5 +93,5 @@ def _without(data: Dataset, row: int) -> Dataset:
 def _require_usable(point: Floats, rows: Dataset) -> None:
     if is_too_far_to_draw(point, rows):
         raise UserError("Point C is too far from the other rows to draw. Choose a nearer outlier or row.")
-    if abs(AddedPoint(rows.fit, point).residual) <= 1e-6 * np.ptp(rows.y):
+    if abs(LineSummary.of(rows.fit).residuals(point)) <= 1e-6 * np.ptp(rows.y):
         raise UserError("Point C is on the line, so it cannot steer it. Choose another outlier or row.")

@@ -4,9 +4,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from olsanim.scenes.figures.influence.labels import D
 
-from ols_core import Fit, steering
+from ols_core import steering
 from ols_core.arrays import Floats
 from olsanim.stage.kit import (
     FRONT,
@@ -23,9 +22,7 @@ from olsanim.stage.kit import (
     Radius,
     Role,
     Signal,
-    Tween,
     Width,
-    math,
 )
 from olsanim.stage.panel import Dash
 from olsanim.stage.panels.data import dot_radius
@@ -66,29 +63,28 @@ def _row_radius(rows: int) -> float:
 
 
 class InfluenceMap(Plot):
-    """Standardised residual against leverage, for a fit of the shape of `like`, with all of `seen` in view.
+    """Standardised residual against leverage, for a fit of a `shape` (n, p), with all of `seen` in view.
 
     `rule` is the contour D = 4/n, and `worry` is D = 1. Both are named on one `side` of zero.
     """
 
-    def __init__(self, parent: Group, box: Box, seen: Floats, *, like: Fit, side: float) -> None:
+    def __init__(self, parent: Group, box: Box, seen: Floats, *, shape: tuple[int, int], side: float) -> None:
+        text = parent.script.text
         x, y = _ranges(seen)
-        across = Axis(f"leverage {math('h')}", *x)
-        up = Axis(f"standardised residual {math('r')}", *y)
+        across = Axis(text("labels.leverage"), *x)
+        up = Axis(text("labels.standardised"), *y)
         super().__init__(parent, box, across, up)
-        self.n = Signal(float(like.n))
+        rows, self._terms = shape
+        self.n = Signal(float(rows))
         self.side = side
-        self._terms = like.rank
-        self.rule = self._contour(self._rule_of_thumb, f"{D} = 4/{math('n')}", _Style("ink", "dashed", 0.04))
+        self.rule = self._contour(self._rule_of_thumb, text("labels.rule"), _Style("ink", "dashed", 0.04))
         self.worry: list[Mark] = []
-        if like.n >= _ROWS_FOR_BOTH_CONTOURS:
-            self.worry += self._contour(WORRYING, f"{D} = 1", _Style("surface", "solid", 0.14))
+        if rows >= _ROWS_FOR_BOTH_CONTOURS:
+            name = text("labels.distance_is", distance=WORRYING)
+            self.worry += self._contour(WORRYING, name, _Style("surface", "solid", 0.14))
 
     def _rule_of_thumb(self) -> float:
         return steering.rule_of_thumb(self.n())
-
-    def look_at(self, seen: Floats) -> Tween:
-        return self.zoom(*_ranges(seen))
 
     def scatter(self, points: Callable[[], Floats]) -> Mark:
         return self.dots(points, radius=lambda: _row_radius(len(points())), opacity=0.85)
@@ -158,10 +154,12 @@ class InfluenceMap(Plot):
         passed = Derived(lambda: stops[: max(1, int(copies()))])
 
         def count(total: int) -> Mark:
-            words = Derived(lambda: f"× {total}" if copies() >= total else "")
+            words = Derived(
+                lambda: self.script.text("labels.times", copies=total) if copies() >= total else ""
+            )
             return self.label(words, stops[total - 1], "residual", toward=(-0.3, self.side), gap=Gap.WIDE)
 
-        counted = sorted({1, 2, min(4, len(stops)), len(stops)})
+        counted = sorted({1, 2, len(stops)})
         return [
             self.path(passed, "residual", width=Width.THIN),
             self.dots(passed, "residual", radius=Radius.SMALL),

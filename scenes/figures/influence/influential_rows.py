@@ -7,9 +7,10 @@ from olsanim.scenes.figures.influence.labels import row_name
 import ols_core
 from ols_core import steering
 from ols_core.arrays import Floats, Indices
-from ols_core.lessons.influence import leverage_and_residual
+from ols_core.lessons.influence import NotableRows, leverage_and_residual
 from olsanim.data import Dataset
-from olsanim.stage.kit import DOT, Box, Group, Mark, Radius, Signal, Switch, Tween, math, show
+from olsanim.stage.kit import DOT, Box, Colour, Group, Mark, Radius, Signal, Switch, Tween, show
+from olsanim.stage.panels.added_points import pulse
 from olsanim.stage.panels.data import DataPlot, dot_radius
 from olsanim.stage.panels.lines import along_lines, clearest, line_label, ringed, wedge
 
@@ -26,13 +27,14 @@ class InfluentialRows(Group):
         super().__init__(parent)
         self.data = data
         self.influence = ols_core.influence(data.fit)
+        self.notable = NotableRows.of(self.influence)
         self.coefficients: Switch[Floats] = Switch(data.fit.coefficients)
         self.without: Switch[Floats] = Switch(data.fit.coefficients)
         self.plot = DataPlot(self, plot_box, drawn, self.coefficients).shown()
         self.plot.model.shown()
         drawn_rows = np.flatnonzero(np.isin(data.row_numbers, drawn.row_numbers))
         self.on_map = leverage_and_residual(self.influence, drawn_rows)
-        self.map = InfluenceMap(self, map_box, self.on_map, like=data.fit, side=side).shown()
+        self.map = InfluenceMap(self, map_box, self.on_map, shape=(data.n, data.fit.rank), side=side).shown()
         show(self.map.scatter(lambda: self.on_map), self.map.worry, self.map.rule).finish()
 
     def _places(self, x: Floats, y: Floats) -> Floats:
@@ -44,7 +46,10 @@ class InfluentialRows(Group):
     def _dots(self) -> Floats:
         return self._places(self.plot.rows.x, self.plot.rows.y)
 
-    def point_out(self, rows: Indices) -> Tween:
+    def pulse(self, rows: Indices) -> Tween:
+        return pulse(self.plot, self._in_plot(rows))
+
+    def rings(self, rows: Indices, colour: Colour = "residual") -> list[Mark]:
         """Ring rows in both panels, and name the first few."""
         line = self.coefficients() if self.plot.has_line else _DIAGONAL
         plot_clutter = np.vstack([self._dots(), along_lines(self.plot, line[None])])
@@ -53,12 +58,13 @@ class InfluentialRows(Group):
         marks: list[Mark] = []
         for rank, row in enumerate(rows.tolist()):
             name = row_name(self.data, row) if rank < _MOST_NAMES else ""
-            marks += ringed(self.plot, name, self._in_plot(row).ravel(), among=plot_clutter)
+            marks += ringed(self.plot, name, self._in_plot(row).ravel(), among=plot_clutter, colour=colour)
             if self.influence.leverage[row] == 1:
-                marks += self.map.edge(f"{name}: {math('h = 1')}")
+                marks += self.map.edge(self.script.text("labels.full_leverage", name=name))
             else:
-                marks += ringed(self.map, name, leverage_and_residual(self.influence, row), among=map_clutter)
-        return show(marks)
+                place = leverage_and_residual(self.influence, row)
+                marks += ringed(self.map, name, place, among=map_clutter, colour=colour)
+        return marks
 
     def leave_out(self, rows: Indices) -> Tween:
         """The rows fade with their weight, and the fit without them peels away."""
@@ -79,12 +85,14 @@ class InfluentialRows(Group):
         plot = self.plot
         full = self.coefficients()
         reduced = steering.leave_out(self.influence, left_out)
+        name = self.script.text("labels.without_rows", rows=len(left_out))
         along_full = clearest(plot, full, away_from=reduced, among=self._dots())
-        along_reduced = clearest(plot, reduced, away_from=full, among=self._dots())
-        name = "without it" if len(left_out) == 1 else "without them"
+        along_reduced = clearest(plot, reduced, away_from=full, among=self._dots(), name=name)
         return [
             line_label(plot, name, self.without, "optimum", along=along_reduced, away_from=full),
-            line_label(plot, "all rows", full, "fit", along=along_full, away_from=reduced),
+            line_label(
+                plot, self.script.text("labels.all_rows"), full, "fit", along=along_full, away_from=reduced
+            ),
         ]
 
     def move_to_and_fro(self, row: int) -> Tween:
@@ -106,7 +114,14 @@ class InfluentialRows(Group):
         if plot.has_line:
             before.append(wedge(plot, full, self.coefficients))
             before.append(
-                line_label(plot, "before", full, "optimum", along=0.55, away_from=self.coefficients)
+                line_label(
+                    plot,
+                    self.script.text("labels.before"),
+                    full,
+                    "optimum",
+                    along=0.55,
+                    away_from=self.coefficients,
+                )
             )
         y = self.data.y
         inwards = np.copysign(np.ptp(y), y.mean() - y[row])

@@ -3,15 +3,17 @@
 from collections.abc import Iterable
 
 from olsanim.data import Dataset
-from olsanim.stage.kit import math, number, short_name, steady
-
-D = math("D")
+from olsanim.stage.kit import number, short_name, steady
+from olsanim.stage.numerals import told_apart
+from olsanim.stage.script import Script
 
 
 def distance_text(distance: float) -> str:
     """Cook's distance as its readout shows it, unless that would hide its size."""
     if distance < 0.1:
         return number(distance, 2)
+    if abs(distance - 1) < 0.005:
+        return told_apart(distance, 1.0)[0]
     if distance < 100:
         return steady(distance, 1.0)
     return number(distance)
@@ -21,9 +23,7 @@ def row_name(data: Dataset, row: int) -> str:
     return short_name(data.row_name(row), 20)
 
 
-def numbering_note(data: Dataset, rows: Iterable[int]) -> str:
+def numbering_note(script: Script, data: Dataset, rows: Iterable[int]) -> str:
     """The footnote for rows that are named by their numbers in a file, where a header comes first."""
     by_number = any(data.row_name(row) == f"row {data.row_numbers[row]}" for row in rows)
-    if by_number and data.counts_header:
-        return "Row numbers count the header, as a spreadsheet does."
-    return ""
+    return script.text("notes.numbering") if by_number and data.counts_header else ""

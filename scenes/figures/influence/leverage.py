@@ -8,7 +8,6 @@ from ols_core import steering
 from ols_core.arrays import Floats
 from ols_core.lessons.influence import AddedPoint
 from olsanim.stage.kit import (
-    DOWN,
     FRONT,
     GROUND,
     Axis,
@@ -17,21 +16,18 @@ from olsanim.stage.kit import (
     Group,
     Overlay,
     Plot,
-    Signal,
     TextSize,
     Tween,
     Width,
-    lerp,
-    math,
-    percent,
     show,
 )
 from olsanim.stage.panel import Panel
-from olsanim.stage.panels.lines import emptiest, points_on
+from olsanim.stage.panels.lines import Named, emptiest, points_on
 
-_LENS_WIDTH = 380.0
-_LENS_HEIGHT = 250.0
-_MAGNIFIED_RISE = 64.0
+_LENS_WIDTH = 460.0
+_LENS_HEIGHT = 290.0
+_MAGNIFIED_RISE = 80.0
+_LEAST_RISE = 1e-6
 _LEAST_USEFUL_POWER = 4
 _GLASS = FRONT + 2
 
@@ -48,10 +44,10 @@ class Lens(Panel):
 
     def __init__(self, parent: Group, plot: AddedPointPlot, point: AddedPoint, words: str) -> None:
         x, _ = point.place
-        old_foot = steering.on_line(point.line, x)
-        new_foot = steering.on_line(point.refit, x)
+        old_foot = point.line.at(x)
+        new_foot = point.refit.at(x)
         feet = plot.to_screen([old_foot, new_foot])
-        self.power = max(2, round(_MAGNIFIED_RISE / np.ptp(feet[:, 1])))
+        self.power = max(2, round(_MAGNIFIED_RISE / max(np.ptp(feet[:, 1]), _LEAST_RISE)))
         self._plot = plot
         self._focus = feet.mean(axis=0)
         width = min(_LENS_WIDTH, plot.frame().width / 3)
@@ -76,7 +72,8 @@ class Lens(Panel):
         corner = self._opened.inset(Gap.NORMAL).at(0 if slope > 0 else 1, 0)
         self.in_place = plot.label(words, old_foot, "column", toward=side, size=TextSize.LABEL)
         self.name = self.label(words, old_foot, "column", toward=side, gap=Gap.TIGHT, size=TextSize.LABEL)
-        self._power_name = overlay.label(f"zoom × {self.power}", corner, "muted", toward=side, gap=0)
+        power = self.script.text("labels.zoom", power=self.power)
+        self._power_name = overlay.label(power, corner, "muted", toward=side, gap=0)
 
     def _add_view(self, point: AddedPoint, old_foot: Floats, new_foot: Floats) -> None:
         """What is seen through the lens."""
@@ -106,26 +103,30 @@ class Lens(Panel):
 class LeverageStrip(Plot):
     """The point's leverage against its x, in line with the plot below.
 
-    The point leaves the curve behind it, and the rest of the curve can be `unrolled`.
+    A dot on the curve follows the point.
     """
 
     def __init__(self, parent: Group, box: Box, plot: AddedPointPlot) -> None:
         left, right = plot.x_range()
-        top = 1.15 * float(steering.added_leverage(plot.base, [left, right]).max())
-        super().__init__(parent, box, Axis("", left, right, "none"), Axis(f"leverage {math('h')}", 0, top))
+        top = 1.15 * float(plot.base.added_leverage([left, right]).max())
+        up = Axis(parent.script.text("labels.leverage"), 0, top)
+        super().__init__(parent, box, Axis("", left, right, "none"), up)
         self.box.set(box.trim(left=plot.frame().left - self.frame().left))
         self._plot = plot
         self._mean_x, _ = plot.mean
-        self.unrolled = Signal(0.0)
 
-        self.curve = self.path(self._traced, "column").shown()
-        self.dots(self._current, "column", glow=True).shown()
-        self.share = self.label(
-            lambda: percent(plot.leverage()), self._current, "column", toward=DOWN, size=TextSize.LABEL
+        x = np.linspace(left, right, 60)
+        self.curve = self.path(np.column_stack([x, plot.base.added_leverage(x)]), "column").shown()
+        rows = int(plot.base.n) + 1
+        limit = min(steering.high_leverage(rows, terms=2), top)
+        name = self.script.text("labels.high", rows=rows)
+        self.high = Named(
+            self.segments((left, limit), (right, limit), "ink", dash="dashed"),
+            self.label(name, (right if plot.outwards > 0 else left, limit), toward=(-plot.outwards, -1)),
         )
-        self.label(
-            f"mean of {math('x')}", (self._mean_x, 0.7 * top), "muted", toward=(plot.outwards, 0)
-        ).shown()
+        self.dots(self._current, "column", glow=True).shown()
+        mean = self.script.text("labels.mean")
+        self.label(mean, (self._mean_x, 0.7 * top), "muted", toward=(plot.outwards, 0)).shown()
         overlay = Overlay(self, Box.union([box, plot.box()])).shown()
         overlay.path(self._rule_at_the_mean, "muted", width=Width.THIN, dash="dashed", z=GROUND + 1).shown()
         self.leader = overlay.segments(
@@ -138,12 +139,6 @@ class LeverageStrip(Plot):
     def _current(self) -> Floats:
         x, _ = self._plot.point()
         return np.array([x, self._plot.leverage()])
-
-    def _traced(self) -> Floats:
-        point_x, _ = self._plot.point()
-        start, end = lerp(np.sort([self._mean_x, point_x]), self.x_range(), self.unrolled())
-        x = np.linspace(start, end, 60)
-        return np.column_stack([x, steering.added_leverage(self._plot.base, x)])
 
     def _rule_at_the_mean(self) -> Floats:
         x, _ = self.to_screen((self._mean_x, 0))

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 from olsanim.scenes.figures.influence.added_point_plot import AddedPointPlot
-from olsanim.scenes.figures.influence.labels import D, distance_text
+from olsanim.scenes.figures.influence.labels import distance_text
 
 from ols_core import steering
 from ols_core.arrays import Floats
-from ols_core.lessons.influence import contour_radii, cook_lengths
+from ols_core.lessons.influence import contour_radii
 from olsanim.stage.kit import (
     DOT,
     DOWN,
@@ -32,19 +32,12 @@ from olsanim.stage.kit import (
     geometric,
     hide,
     lerp,
-    math,
     number,
     show,
 )
 from olsanim.stage.panel import Points, array
+from olsanim.stage.panels.line_coefficients import x_value
 from olsanim.stage.panels.lines import points_on
-
-
-class Cloud(NamedTuple):
-    """Lines as dots, and a ring round the latest."""
-
-    dots: Mark
-    latest: Mark
 
 
 class Jump(NamedTuple):
@@ -64,6 +57,7 @@ class LinePlane(Plot):
     """
 
     def __init__(self, parent: Group, box: Box, plot: AddedPointPlot) -> None:
+        text = parent.script.text
         outlier = plot.examples.c
         self.coordinates = steering.CookCoordinates.of(outlier.refit)
         self._plot = plot
@@ -71,10 +65,10 @@ class LinePlane(Plot):
         across, up = self.coordinates.offsets(self._without_c)
         self._turns_to_upright = np.arctan2(across, up) / (2 * np.pi)
 
-        lengths = cook_lengths(outlier.influence)
+        lengths = np.sqrt(np.append(outlier.refit.cooks_distance(plot.row_points), outlier.cooks_distance))
         *row_lengths, c_length = lengths
         close_up = max(*row_lengths, c_length / 100)
-        self.c_is_far = bool(c_length > 2 * close_up)
+        self.c_is_far = bool(c_length > close_up)
         self._longest = float(lengths.max())
         self._reach = Signal(close_up)  # the √D of the largest contour that is in view
         self.rounded = Signal(0.0)
@@ -82,17 +76,21 @@ class LinePlane(Plot):
         left, _ = plot.x_range()
         smallest_x = float(plot.rows.x.min())
         measured_at = 0.0 if left < 0 < smallest_x else smallest_x
-        height_name = f"height at the smallest {math('x')}" if measured_at else "intercept"
+        height_name = text("labels.intercept")
+        if measured_at:
+            height_name = text("labels.height_at", value=x_value(plot.rows, measured_at))
         mean_x, _ = self.coordinates.mean
         self._measured_at = Derived(lambda: lerp(measured_at, float(mean_x), self.rounded()))
         (unit_contour,) = self.coordinates.contours([1.0], at=measured_at)
         self._oval = np.ptp(unit_contour, axis=0) / 2
 
         _, slopes = self._from_offsets(np.outer([-1.2, 1.2], (0, close_up))).T
-        super().__init__(parent, box, Axis(height_name, 0, 1), Axis("slope", min(slopes), max(slopes)))
+        super().__init__(
+            parent, box, Axis(height_name, 0, 1), Axis(text("labels.slope"), min(slopes), max(slopes))
+        )
         self.window = Derived(self._window)
         self.best = self.dots(self.centre, "fit", z=FRONT + 2)
-        self.best_name = self.label("all rows", self.centre, "fit")
+        self.best_name = self.label(text("labels.all_rows"), self.centre, "fit")
 
     def _from_offsets(self, offsets: Floats) -> Floats:
         return self.coordinates.height_and_slope(offsets, at=self._measured_at())
@@ -143,7 +141,8 @@ class LinePlane(Plot):
                 return np.asarray(ring[ring[:, 1].argmin()])
 
             distance = distance_text(radius**2) if radius == self._longest else number(radius**2)
-            return self.label(f"{D} = {distance}", lowest, "surface", toward=DOWN, gap=Gap.TIGHT)
+            words = self.script.text("labels.distance_is", distance=distance)
+            return self.label(words, lowest, "surface", toward=DOWN, gap=Gap.TIGHT)
 
         return [
             self.area(rings, "surface", opacity=0.06, z=GROUND + 1),
@@ -151,26 +150,15 @@ class LinePlane(Plot):
             *map(name, radii),
         ]
 
-    def cloud(self, lines: Floats, done: Signal[float]) -> Cloud:
-        """The first `done` of some lines."""
-        so_far = Derived(lambda: self.where(lines[: int(done()) + 1]))
-        return Cloud(
-            self.dots(so_far, radius=Radius.SMALL),
-            self.dots(lambda: so_far()[-1], "ink", radius=Radius.LARGE, ring=True),
-        )
+    def cloud(self, lines: Floats) -> Mark:
+        return self.dots(lambda: self.where(lines), radius=Radius.SMALL)
 
     def jump(self, line: Points, name: str) -> Jump:
         end = Derived(lambda: self.where(line))
-
-        def words() -> str:
-            """A small square on the arrow needs the room above it for its own name."""
-            both_names = 5.3 * self.theme.scaled(TextSize.LABEL)
-            return "" if self.rounded() == 1 and self.square_on_arrow().width < both_names else name
-
         return Jump(
             self.arrow(self.centre, end, "ink", width=Width.MEDIUM),
             self.dots(end, "optimum", z=DOT + 1),
-            self.label(words, end, "optimum", away_from=self.centre),
+            self.label(name, end, "optimum", away_from=self.centre),
         )
 
     def round_the_ring(self, turns: float) -> Floats:
@@ -188,18 +176,13 @@ class LinePlane(Plot):
             self.dots(lambda: self.where(self.round_the_ring(turns())), "ink", glow=True),
         ]
 
-    def square_on_arrow(self) -> Box:
-        """On screen, once rounded."""
-        left, bottom = self.to_screen(self.centre())
-        _, top = self.to_screen(self.where(self._without_c))
-        return Box(left, top, left + bottom - top, bottom)
-
-    def measures(self) -> list[Mark]:
-        """The arrow's length to its left, and the area of the square on it."""
+    def arrow_length(self) -> Mark:
+        """Beside the arrow, once rounded."""
         length = self.coordinates.length(self._without_c)
-        near_the_tip = lerp(self.centre(), self.where(self._without_c), 0.82)
-        corner = self._from_offsets(np.array([length, length]))
-        return [
-            self.label(number(length), near_the_tip, toward=LEFT, size=TextSize.LABEL),
-            self.label(f"{D} = {number(length)}²", corner, toward=(-0.3, -1), size=TextSize.LABEL),
-        ]
+        words = self.script.text("labels.length", length=length)
+        return self.label(
+            words,
+            lambda: lerp(self.centre(), self.where(self._without_c), 0.6),
+            toward=LEFT,
+            size=TextSize.LABEL,
+        )

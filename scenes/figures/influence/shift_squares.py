@@ -1,63 +1,57 @@
-"""Cook's distance as an area: the squared shifts of the predictions, counted in noise squares."""
+"""Cook's distance as an area: the squared shifts of the fitted values, measured by the yardstick p s²."""
 
 import numpy as np
 from olsanim.scenes.figures.influence.added_point_plot import AddedPointPlot
-from olsanim.scenes.figures.influence.labels import D, distance_text
+from olsanim.scenes.figures.influence.formulas import ratio_operands
 
-from ols_core import steering
 from ols_core.arrays import Floats
-from olsanim.stage.kit import DOT, Box, Derived, Gap, Group, Switch, TextSize, Width, hide, math, show
+from olsanim.stage.kit import DOT, Box, Gap, Group, TextSize, Width, number
+from olsanim.stage.panels.data import MOST_RESIDUALS
 from olsanim.stage.panels.residual_squares import Bars, ResidualSquares
 
 _FINEST_GRID = 8.0
 
 
 class ShiftSquares(ResidualSquares):
-    """How far an `other_line` moves each prediction of the fit with C: `bars`, whose squares pour into one.
+    """How far leaving out C moves each fitted value: `bars`, whose squares pour into one.
 
-    The other line begins as the fit without C. A `grid` divides the one square into noise squares.
+    A `grid` divides the one square into yardsticks. In a long table only `count` rows have a bar.
     """
 
     def __init__(self, parent: Group, box: Box, plot: AddedPointPlot) -> None:
-        self._fit = plot.examples.c.refit
-        self._unit = steering.cooks_unit(self._fit)
-        self.other_line: Switch[Floats] = Switch(plot.base.coefficients)
-        shifts = Derived(self._shifts)
-        super().__init__(parent, box, plot, shifts, colour="surface")
+        point = plot.examples.c
+        self._unit = point.refit.cooks_unit
+        every = -(-len(plot.row_points) // MOST_RESIDUALS)
+        x = np.append(plot.row_points[::every, 0], point.place[0])
+        feet = point.refit.at(x)
+        tips = point.line.at(x)
+        shifts = Bars(tips, (tips - feet)[:, 1], point.squared_shift)
+        super().__init__(parent, box, plot, lambda: shifts, colour="surface")
 
-        self.bars = plot.segments(lambda: shifts().feet, lambda: shifts().tips, "surface", z=DOT + 0.5)
-        middles = (shifts().feet + shifts().tips) / 2
+        text = self.script.text
+        self.count = len(x)
+        self.bars = plot.segments(feet, tips, "surface", width=Width.MEDIUM, z=DOT + 0.5)
         self.bar_name = plot.label(
-            "shift", middles[plot.index], "surface", toward=(plot.outwards, 0), gap=Gap.TIGHT
+            text("labels.shift"),
+            (feet[-1] + tips[-1]) / 2,
+            "surface",
+            toward=(plot.outwards, 0),
+            gap=Gap.TIGHT,
         )
         self.grid = self.path(self._grid, "ink", width=Width.THIN, opacity=0.8)
-        self.noise_rim = self.outline(self._unit, "ink")
-        noise_name = f"noise square, {math('p thin s^2')}"
-        self.noise_square = [
-            self.noise_rim,
+        self.yardstick_rim = self.outline(self._unit, "ink")
+        name = text("labels.yardstick", area=number(self._unit))
+        self.yardstick = [
+            self.yardstick_rim,
             self.area(lambda: self.square(self._unit), "ink", opacity=0.25),
-            self.label(noise_name, self.corner, toward=(1, 1), gap=Gap.TIGHT, size=TextSize.LABEL),
+            self.label(name, self.corner, toward=(1, 1), gap=Gap.TIGHT, size=TextSize.LABEL),
         ]
-        self.score = self.name(f"{D} = {distance_text(self.cooks_distance())}", self.larger_area, "surface")
-
-    def _shifts(self) -> Bars:
-        fit = self._fit
-        lengths = steering.shifts(fit, self.other_line())
-        tips = np.column_stack([fit.x, fit.fitted + lengths])
-        return Bars(tips, lengths, steering.squared_shift(fit, self.other_line()))
-
-    def cooks_distance(self) -> float:
-        return steering.distance_from(self._fit, self.other_line())
+        total, _ = ratio_operands(point)
+        self.total_name = self.name(text("labels.total", total=total), self.total, "surface")
 
     def larger_area(self) -> float:
-        """Of the total and the noise square."""
+        """Of the total and the yardstick."""
         return max(self.total(), self._unit)
-
-    def empty(self) -> None:
-        """Put the squares back on their bars at once."""
-        self.poured.set(0.0)
-        hide(self.rim, self.grid, self.noise_square, self.score).finish()
-        show(self.traces, self.seams).finish()
 
     def _grid(self) -> Floats:
         side = self.side(self.total)

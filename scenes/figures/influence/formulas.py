@@ -1,0 +1,104 @@
+"""The lesson's three key formulas, each worked for the example points."""
+
+import math
+from functools import partial
+
+from olsanim.scenes.figures.influence.example_points import ExamplePoints
+from olsanim.scenes.figures.influence.labels import distance_text
+
+from ols_core.lessons.influence import AddedPoint
+from olsanim.stage.kit import Box, Colour, Group, number
+from olsanim.stage.panels.key_formula import Example, KeyFormula, Term
+from olsanim.stage.script import Script
+from olsanim.stage.worked import operands
+
+
+def leverage_text(leverage: float) -> str:
+    """To two figures, or as many as keep it below 1."""
+    digits = next((count for count in range(2, 12) if number(leverage, count) != "1"), 2)
+    return number(leverage, digits)
+
+
+def _term(script: Script, key: str, colour: Colour = "ink") -> Term:
+    return Term(script.text(f"symbols.{key}"), script.text(f"symbol_names.{key}"), colour)
+
+
+def _example(script: Script, letter: str, *cells: str) -> Example:
+    return Example(script.text("labels.point", letter=letter), cells)
+
+
+def leverage_formula(parent: Group, box: Box, examples: ExamplePoints) -> KeyFormula:
+    """h = 1/n + (x − x̄)² / Σ(x − x̄)², for A and B."""
+    term = partial(_term, parent.script)
+    terms = [
+        term("leverage", "column"),
+        Term("="),
+        term("least"),
+        Term("+"),
+        term("spread", "data"),
+        Term("÷"),
+        term("total_spread", "data"),
+    ]
+
+    def worked(letter: str) -> Example:
+        point = examples.by_letter[letter]
+        n = int(point.refit.n)
+        values = (point.from_mean, point.refit.spread)
+        distance, spread = operands(lambda one, total: 1 / n + one**2 / total, values, leverage_text)
+        cells = (leverage_text(point.leverage), "≈", f"1/{n:,}", "+", _squared(distance), "÷", spread)
+        return _example(parent.script, letter, *cells)
+
+    return KeyFormula(parent, box, terms, [worked("A"), worked("B")])
+
+
+def ratio_operands(point: AddedPoint) -> list[str]:
+    """The total of the squared shifts, and s²."""
+    values = (point.squared_shift, point.refit.variance)
+    return operands(lambda total, variance: total / (2 * variance), values, distance_text)
+
+
+def definition(parent: Group, box: Box, point: AddedPoint) -> KeyFormula:
+    """D = Σ shift² / (p s²), for C."""
+    term = partial(_term, parent.script)
+    terms = [term("distance", "surface"), Term("="), term("shifts", "surface"), Term("÷"), term("yardstick")]
+    total, variance = ratio_operands(point)
+    cells = (distance_text(point.cooks_distance), "≈", total, "÷", f"(2 × {variance})")
+    return KeyFormula(parent, box, terms, [_example(parent.script, "C", *cells)])
+
+
+def standardised_residual(script: Script, point: AddedPoint) -> str:
+    """r = e / (s√(1 − h)), with a point's numbers."""
+    values = (point.residual, math.sqrt(point.refit.variance), point.leverage)
+    residual, deviation, leverage = operands(lambda e, s, h: e / (s * math.sqrt(1 - h)), values, number)
+    return script.text(
+        "formulas.standardised_worked",
+        residual=residual,
+        deviation=deviation,
+        leverage=leverage,
+        value=point.standardised_residual,
+    )
+
+
+def product_formula(parent: Group, box: Box, examples: ExamplePoints) -> KeyFormula:
+    """D = (r² / p) × h / (1 − h), for A, B and C."""
+    term = partial(_term, parent.script)
+    terms = [
+        term("distance", "surface"),
+        Term("="),
+        term("residual_factor", "residual"),
+        Term("×"),
+        term("leverage_factor", "column"),
+    ]
+
+    def worked(letter: str) -> Example:
+        point = examples.by_letter[letter]
+        values = (point.standardised_residual, point.leverage / (1 - point.leverage))
+        residual, odds = operands(lambda r, factor: r**2 / 2 * factor, values, distance_text)
+        cells = (distance_text(point.cooks_distance), "≈", f"{_squared(residual)} / 2", "×", odds)
+        return _example(parent.script, letter, *cells)
+
+    return KeyFormula(parent, box, terms, [worked(letter) for letter in examples.by_letter])
+
+
+def _squared(numeral: str) -> str:
+    return f"({numeral})²" if set(numeral) & set("−×") else f"{numeral}²"
