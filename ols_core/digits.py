@@ -32,3 +32,12 @@ def slope_digits(found: float, exact: float, *, typical: float) -> float:
     if abs(exact) > 1e-12 * typical:
         return correct_digits(found, exact)
     return correct_digits((found - exact) / typical, 0)
+
+
+def significant(value: float, figures: int) -> float:
+    """A value rounded to this many significant figures.
+
+    >>> significant(0.01749, 2), significant(1749, 2)
+    (0.017, 1700.0)
+    """
+    return float(f"{value:.{figures}g}")

@@ -1,6 +1,9 @@
-"""Six optimisers race down one valley. Render it with `manim render scenes/optimizers.py`."""
+"""Six optimisers in one valley. Render it with `manim render scenes/optimizers.py`.
 
-from collections.abc import Mapping
+Its words are in scripts/en/optimizers.toml, and its figures in figures/optimizers.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
 from typing import Annotated
 
 import msgspec
@@ -8,71 +11,64 @@ import numpy as np
 from olsanim.scenes.figures.optimizers.adam import AdamMove, MoveBars
 from olsanim.scenes.figures.optimizers.conjugate_gradients import ConjugateWalk
 from olsanim.scenes.figures.optimizers.convergence_plot import ConvergencePlot
-from olsanim.scenes.figures.optimizers.fixed_rate import ACROSS, ALONG, FactorPlot, FixedRateDescent
+from olsanim.scenes.figures.optimizers.fixed_rate import ACROSS, ALONG, FixedRateDescent
 from olsanim.scenes.figures.optimizers.lanes import Lanes
-from olsanim.scenes.figures.optimizers.mini_batches import BatchWalk, NoisePlot
-from olsanim.scenes.figures.optimizers.momentum import PLOTTED_STEPS, MomentumWalk, PushPlots, PushTrace
-from olsanim.scenes.figures.optimizers.styles import STYLES, passes_text
+from olsanim.scenes.figures.optimizers.mini_batches import BatchWalk
+from olsanim.scenes.figures.optimizers.momentum import BOTH_DRAWN, KEPT_DRAWN, MomentumWalk, velocity_rule
+from olsanim.scenes.figures.optimizers.styles import name_of, passes_of
 from olsanim.scenes.figures.optimizers.valley_map import ValleyMap
 from olsanim.scenes.figures.optimizers.walk import Walk
 
 from ols_core.arrays import Floats
-from ols_core.lessons.optimizers import (
-    Optimizer,
-    OptimizerComparison,
-    TunedRun,
-    pushes_add_up,
-    ranking,
-    valley_tilt,
-)
+from ols_core.lessons.optimizers import Optimizer, OptimizerComparison, TunedRun, pushes_add_up, swings_less
+from ols_core.loss_geometry import LossSlice
+from ols_core.rescaling import Rescaling
 from ols_core.tuning import best_rate
 from olsanim.errors import UserError
+from olsanim.stage.equation import equation
 from olsanim.stage.kit import (
     DOT,
-    Box,
     Count,
     Duration,
+    Group,
     Lesson,
-    Mark,
     Readout,
     Role,
     Seed,
     Signal,
     Switch,
     Tween,
-    Window,
+    Width,
     beat,
-    count,
     draw,
     fade,
     hide,
-    math,
+    in_turn,
+    lerp,
     number,
     percent,
     show,
-    span,
-    tint,
 )
-from olsanim.stage.panels.coefficients import CoefficientSpace
+from olsanim.stage.numerals import told_apart
 from olsanim.stage.panels.data import DataPlot, dot_radius, y_axis
+from olsanim.stage.panels.line_coefficients import axis_names, kind_of, predictor_name, short_axis_names
 from olsanim.stage.panels.progress import run_to
+from olsanim.stage.panels.recap import Recap
 
-DESCENT = STYLES[Optimizer.GRADIENT_DESCENT]
-MOMENTUM = STYLES[Optimizer.MOMENTUM]
-NESTEROV = STYLES[Optimizer.NESTEROV]
-ADAM = STYLES[Optimizer.ADAM]
-CONJUGATE = STYLES[Optimizer.CONJUGATE_GRADIENTS]
-ETA = math("η")
 LARGEST_BATCH = 500
+STEPS_COMPARED = 20
+DIMMED = 0.4
+TERMS = ("learning_rate", "momentum", "mini_batches", "adam", "conjugate_gradients")
 Share = Annotated[float, msgspec.Meta(gt=0, lt=1)]
 
 
 class Optimizers(Lesson):
     """Momentum, mini-batches, Adam and conjugate gradients race gradient descent down one valley."""
 
-    title = "A race down one valley"
-    formula = math("fit(β) ← fit(β) - η thin ∇residual(L)(fit(β))")
+    script_name = "optimizers"
+    default_data = "cars"
     order = 5
+    panel_names = ("plot", "map")
 
     momentum: Annotated[
         Share | None, "the share carried over where arrows are shown; the race tunes its own"
@@ -83,28 +79,33 @@ class Optimizers(Lesson):
     seed: Annotated[Seed, "for dealing the batches"] = 0
 
     def setup(self) -> None:
-        self.space = CoefficientSpace.of(self.data)
-        self.problem = self.space.problem
+        self.compute_runs()
+        self.main, self.side = self.layout.body.split(0.58, 0.42)
+        self.make_map()
+        self.make_plot_and_readouts()
+        self.make_momentum_figures()
+        self.make_batch_figures()
+        self.fixed_rate = FixedRateDescent(self.map, self.problem, self.start)
+        self.adam_step = Signal(0.0)
+        self.adam_walk = Walk(self.map, self.comparison.adam.run, self.adam_step, "rival")
+        self.adam_move = AdamMove(self.map, self.comparison)
+        self.conjugate_walk = ConjugateWalk(self.map, self.comparison.conjugate_gradients.run, "rival")
+        self.race = Group(self.stage).shown()
+
+    def compute_runs(self) -> None:
+        """Unless they are called the table's, coefficients are those of the predictors after `rescaling`."""
+        self.rescaling = Rescaling.drawable(self.data.x)
+        self.problem = self.rescaling.problem(self.data.x, self.data.y)
+        self.has_line = len(self.data.x_names) == 1
         self.comparison = OptimizerComparison(
             self.problem,
-            design=np.column_stack([np.ones(self.data.n), self.space.rescaling.apply(self.data.x)]),
+            design=np.column_stack([np.ones(self.data.n), self.rescaling.apply(self.data.x)]),
             y=self.data.y,
             excess=float(self.data.y.var()),
             batch_size=self.rows_in_a_batch(),
             seed=self.seed,
         )
         self.start = self.comparison.start
-        main, self.side = self.layout.body.split(0.58, 0.42)
-        self.make_map(main)
-        self.make_plot_and_readouts()
-        self.make_fixed_rate_figures()
-        self.make_momentum_figures()
-        self.make_batch_figures()
-        self.make_adam_figures()
-        self.conjugate_walk = ConjugateWalk(
-            self.map, self.comparison.conjugate_gradients.run, CONJUGATE.colour
-        )
-        self.standing_note(self.space.note)
 
     def rows_in_a_batch(self) -> int:
         size = self.batch_size or int(np.clip(self.data.n // 10, 2, 32))
@@ -113,54 +114,51 @@ class Optimizers(Lesson):
             raise UserError(f"batch_size can be at most {most} for this table, not {size}.")
         return size
 
-    def make_map(self, box: Box) -> None:
+    def make_map(self) -> None:
         self.rim = self.comparison.excess / 0.8
-        self.map = ValleyMap(self.stage, box, self.space, self.rim).shown()
+        names = axis_names(self.script, self.data, self.rescaling)
+        self.map = ValleyMap(self.stage, self.main, LossSlice.of(self.problem), rim=self.rim, names=names)
         self.valley_window = self.map.window_from(self.start)
 
     def make_plot_and_readouts(self) -> None:
         """They show whichever walk the lesson follows."""
+        text = self.script.text
         self.beta: Switch[Floats] = Switch(self.start)
         self.step: Switch[float] = Switch(0.0)
         self.colour = Signal[Role]("fit")
-        y = y_axis(self.drawn, *span(self.comparison.design @ self.start, 0))
+        self.marker = self.map.marker(lambda: self.map.coordinates(self.beta), raised=0.0)
+        y = y_axis(self.drawn, pad=0.2)
         self.plot = DataPlot(
             self.stage,
-            self.side,
+            self.layout.body,
             self.drawn,
             self.beta,
-            rescaling=self.space.rescaling,
+            rescaling=self.rescaling,
             colour=self.colour,
             y=y,
         )
         self.plot.make_room_for(self.start)
-        self.step_readout = Readout("step", lambda: f"{int(self.step()):,}", like="4,000")
-        self.loss_readout = Readout(
-            "loss", lambda: self.problem.loss(self.beta()), "residual", like=self.comparison.excess / 10
+        self.counter = Readout(text("labels.step"), lambda: f"{int(self.step()):,}", like="4,000")
+        self.loss = Readout(
+            text("labels.loss"),
+            lambda: self.problem.loss(self.beta()),
+            "residual",
+            self.comparison.excess / 10,
         )
-
-    def make_fixed_rate_figures(self) -> None:
-        self.fixed_rate = FixedRateDescent(self.map, self.problem, self.start)
-        self.factor_plot = FactorPlot(self.stage, self.side, self.problem, self.fixed_rate.rate)
 
     def make_momentum_figures(self) -> None:
         self.momentum_settings = self.comparison.stable_settings(self.momentum)
         momentum_run = self.comparison.momentum_run(self.momentum_settings)
         nesterov_run = self.comparison.momentum_run(self.momentum_settings, nesterov=True)
-        self.momentum_walk = MomentumWalk(self.map, momentum_run, MOMENTUM.colour, slow_steps=3)
-        self.nesterov_walk = MomentumWalk(self.map, nesterov_run, NESTEROV.colour, slow_steps=2)
-        self.momentum_names = [
-            *self.nesterov_walk.name_below(NESTEROV.name),
-            self.momentum_walk.name_at_peak(MOMENTUM.name),
-        ]
-        boxes = self.side.columns(1, 1) if self.layout.is_tall else self.side.rows(1, 1)
-        self.push_plots = PushPlots(self.stage, boxes, self.map, momentum_run)
+        self.momentum_colour = Signal[Role]("rival")
+        self.momentum_walk = MomentumWalk(self.map, momentum_run, self.momentum_colour, slow_steps=4)
+        self.nesterov_walk = MomentumWalk(self.map, nesterov_run, "rival", slow_steps=2)
+        self.momentum_name = self.momentum_walk.name(name_of(self.script, Optimizer.MOMENTUM), above=True)
+        self.nesterov_name = self.nesterov_walk.name(name_of(self.script, Optimizer.NESTEROV))
 
     def make_batch_figures(self) -> None:
         self.noisy = self.comparison.noisy_run()
-        self.batch_walk = BatchWalk(self.map, self.noisy, slow_steps=3)
-        excess = self.problem.excess(self.noisy.run.path)
-        self.noise_plot = NoisePlot(self.stage, self.side, excess, self.batch_walk)
+        self.batch_walk = BatchWalk(self.map, self.noisy, slow_steps=4)
 
         def rows_in_the_plot() -> Floats:
             rows = self.batch_walk.batch()
@@ -171,233 +169,294 @@ class Optimizers(Lesson):
             rows_in_the_plot, "residual", radius=dot_radius(2 * size), glow=size < 12, z=DOT + 5
         )
 
-    def make_adam_figures(self) -> None:
-        self.adam_step = Signal(0.0)
-        self.adam_walk = Walk(self.map, self.comparison.adam.run, self.adam_step, ADAM.colour)
-        self.adam_name = self.adam_walk.name_at_peak(ADAM.name)
-        self.adam_move = AdamMove(self.map, self.comparison, self.adam_step)
-
     def follow(self, walk: Walk) -> None:
         """Hand the line in the data plot, and the readouts, to a walk."""
         self.step.set(walk.step)
-        self.colour.set(walk.colour)
         self.beta.set(walk.coefficients)
 
-    def reframe(self, window: Window) -> Tween:
-        """Zoom the map to hold a window, and keep its stretch."""
-        width, height = self.valley_window.size
-        return self.map.look_at(window.widened(width / height))
+    def visit(self, *betas: Floats) -> Tween:
+        return in_turn(*map(self.beta.to, betas))
+
+    def note_the_coordinates(self) -> None:
+        """For a student who repeats the steps: other units give other steps."""
+        text = self.script.text
+        if not self.has_line:
+            key = "notes.slice" if self.rescaling.changes_nothing else "notes.rescaled_slice"
+            self.standing_note(text(key, coefficients=len(self.start)))
+        elif not self.rescaling.changes_nothing:
+            predictor = predictor_name(self.script, self.data, self.rescaling)
+            self.standing_note(text("notes.predictor", predictor=predictor))
+
+    def gradient_descent_walk(self, step: Callable[[], float]) -> Walk:
+        """At its best rate."""
+        return Walk(self.map, self.comparison.gradient_descent.run, step, "fit", width=Width.THIN)
+
+    @beat
+    def opening(self) -> None:
+        """The table, and the question that the lesson answers."""
+        self.open_on_title()
+        self.tell("table", rows=self.data.n, predictors=len(self.data.x_names))
+        self.play(show(self.plot).during(0, 0.2), draw(self.plot.points))
+        self.ask("question")
+        self.play(draw(self.plot.model), run_time=Duration.SHORT)
+        self.play(self.visit(lerp(self.start, self.problem.optimum, 1.6), self.start))
+
+    @beat
+    def the_valley(self) -> None:
+        """The map of the loss is turned until its valley lies level."""
+        view = self.map
+        if not self.rescaling.changes_nothing:
+            predictor = predictor_name(self.script, self.data, self.rescaling)
+            self.tell("rewritten", predictor=predictor)
+            if self.has_line:
+                self.show_formula(
+                    self.script.text(f"formulas.{kind_of(self.rescaling)}", predictor=predictor)
+                )
+            self.play(self.visit(lerp(self.start, self.problem.optimum, 0.4), self.start))
+
+        self.tell("point")
+        self.readouts(self.loss)
+        self.play(self.plot.box.to(self.side), run_time=Duration.SHORT)
+        self.play(
+            show(view, self.marker, view.optimum, view.optimum_label),
+            draw(self.plot.residuals),
+            run_time=Duration.SHORT,
+        )
+        self.play(self.visit(self.problem.optimum, self.start))
+
+        self.tell("level")
+        self.readouts()
+        self.show_formula("")
+        self.note_the_coordinates()
+        self.play(
+            hide(self.plot, self.plot.residuals).during(0, 0.4),
+            view.box.to(self.layout.body),
+            view.look_at(lambda: view.one_scale(view.whole())),
+            run_time=Duration.MEDIUM,
+        )
+        self.play(view.levelled.to(1.0), draw(view.principal_axes()))
+        self.tell("stretch")
+        self.play(view.look_at(self.valley_window))
 
     @beat
     def best_fixed_rate(self) -> None:
         """Each part of the error shrinks by its own factor, which gives the best fixed rate."""
-        self.follow(self.fixed_rate.walk)
-        self.show_the_valley_and_level_it()
-        self.shrink_each_part()
-        self.find_the_best_rate()
-
-    def show_the_valley_and_level_it(self) -> None:
-        view = self.map
+        text = self.script.text
         descent = self.fixed_rate
-        start_marker = view.marker(view.coordinates(self.start))
-        view.from_the_side().finish()
-        self.plot.with_model().shown()
-        self.say("What is the quickest way to the bottom of this valley?")
-        self.readouts(self.loss_readout)
+        rate = Readout(text("labels.rate"), descent.rate, "fit", self.problem.rate_limit)
+        self.follow(descent.walk)
+        self.tell("parts")
         self.play(
-            draw(view.surface, self.plot.points),
-            show(start_marker, view.optimum).during(0.6, 1),
-            run_time=Duration.MEDIUM,
+            hide(self.marker).during(0, 0.1),
+            show(descent.walk.marks).during(0, 0.1),
+            in_turn(*map(draw, descent.arrows)),
+            in_turn(*map(show, descent.arrow_names)),
         )
-        self.play(self.flourish(view.turn(10, 40)), run_time=Duration.MEDIUM)
 
-        self.say("Turn and stretch the map. The error has two parts: along the valley, and across.")
-        self.play(
-            hide(view.surface, start_marker).during(0, 0.4),
-            show(descent.walk.marks, view.optimum_label).during(0.6, 1),
-            view.from_above(),
-            view.look_at(lambda: view.one_scale(view.whole())),
-            run_time=Duration.MEDIUM,
-        )
-        self.play(view.levelled.to(1.0), draw(view.principal_axes()), run_time=Duration.MEDIUM)
-        self.play(view.look_at(self.valley_window), run_time=Duration.MEDIUM)
-        self.play(draw(*descent.arrows), show(descent.arrow_names).during(0.5, 1), run_time=Duration.SHORT)
+        self.tell("rule")
+        self.show_formula(text("formulas.descent"))
+        self.readouts(rate, self.counter)
+        self.play(descent.step.through(1.0, 2.0))
+        steep, flat = self.problem.curvatures[[0, -1]]
+        self.tell("curvature", flat=flat, steep=steep)
+        self.play(self.map.sweep_the_axes())
+        self.tell("factor")
+        self.show_formula(text("formulas.factor"))
+        self.readouts(rate, descent.factor_readout(ALONG), descent.factor_readout(ACROSS))
+        self.play(run_to(descent.step, descent.steps))
 
-    def shrink_each_part(self) -> None:
-        descent = self.fixed_rate
-        self.say(f"A step of {DESCENT.tinted_name} multiplies each part by its own factor.")
-        self.show_formula(math('"factor" = 1 - η × "curvature"'))
-        self.readouts(
-            Readout(ETA, descent.rate, like=self.problem.rate_limit),
-            descent.factor_readout(ALONG),
-            descent.factor_readout(ACROSS),
-        )
-        self.play(descent.step.through(1.0, 2.0).during(0.2, 1), run_time=Duration.LONG)
-        self.play(run_to(descent.step, descent.steps), run_time=Duration.MEDIUM)
-
-    def find_the_best_rate(self) -> None:
-        rate = self.fixed_rate.rate
-        self.say(f"A higher rate {ETA} helps along the valley, but overshoots across it.")
-        self.meanwhile(
-            hide(self.plot).during(0, 0.5), show(self.factor_plot).during(0.5, 1), run_time=Duration.SHORT
-        )
-        self.play(rate.to(1.012 * self.problem.rate_limit).during(0.2, 1), run_time=Duration.LONGER)
-
+        self.tell("higher")
+        self.play(descent.rate.to(0.93 * self.problem.rate_limit))
+        self.tell("too_high")
+        self.play(descent.rate.to(1.012 * self.problem.rate_limit))
         best = best_rate(self.problem)
-        gain = percent(1 - abs(ACROSS.factor(self.problem, best)))
-        self.say(f"At the best rate, both parts shrink by {gain} a step.")
-        self.play(rate.to(best), show(self.factor_plot.best), run_time=Duration.LONG)
+        self.tell("best", rate=best)
+        self.show_formula(text("formulas.best_rate"))
+        self.play(descent.rate.to(best), run_time=Duration.LONG)
+        self.ask("gain", gain=percent(1 - abs(ACROSS.factor(self.problem, best))))
+        self.play(descent.step.to(0.0), run_time=Duration.BRIEF)
+        self.play(descent.step.to(float(descent.steps)).steadily())
 
     @beat
     def momentum_and_nesterov(self) -> None:
-        """A move is what is carried over plus the gradient's push, so pushes add up or cancel."""
-        momentum = self.momentum_walk
-        nesterov = self.nesterov_walk
+        """A step keeps a share of the last one, so gradient steps add up or cancel."""
+        self.build_up_the_velocity()
+        self.compare_with_gradient_descent()
+        self.look_ahead()
+
+    def build_up_the_velocity(self) -> None:
+        text = self.script.text
+        walk = self.momentum_walk
         rate, share = self.momentum_settings
-        self.say(
-            f"With {MOMENTUM.tinted_name}, a move {math('v')} keeps {percent(share)} of the last, "
-            "plus a push downhill."
-        )
-        self.show_formula(math("v ← μ v - η thin ∇residual(L)(fit(β)), quad fit(β) ← fit(β) + v"))
-        self.readouts(
-            Readout(ETA, lambda: number(rate)), Readout(math("μ"), lambda: number(share)), self.step_readout
-        )
-        self.play(hide(self.fixed_rate.marks, self.factor_plot), run_time=Duration.BRIEF)
-        arrows = momentum.arrows()
-        trace = self.take_slow_steps(momentum, arrows, run_time=Duration.LONGER)
-
-        if pushes_add_up(self.problem, momentum.run):
-            self.say("Along the valley the pushes add up. Across it they keep changing sign.")
-        else:
-            self.say("In this bowl the pushes soon change sign, so little speed builds up.")
-        descent = Walk(self.map, self.comparison.gradient_descent.run, momentum.step, DESCENT.colour)
-        self.pull_back_and_run_on(
-            momentum, hide(arrows) & fade(0.55, descent.marks), run_time=Duration.LONGER
-        )
-        names = [
-            *descent.name_below(f"{DESCENT.name},\nat its best rate"),
-            momentum.name_above(MOMENTUM.name),
-        ]
-        self.play(show(names), run_time=Duration.BRIEF)
-
-        self.say(f"{NESTEROV.tinted_name} reads the push at the end of the carry, and so brakes sooner.")
-        self.show_formula(math("v ← μ v - η thin ∇residual(L)(fit(β) + μ v), quad fit(β) ← fit(β) + v"))
-        self.play(
-            fade(0.3, momentum.trail, trace.move_lines),
-            hide(momentum.head, descent.marks, names, trace.push_bars, trace.names),
-            run_time=Duration.BRIEF,
-        )
-        arrows = [*nesterov.arrows(), nesterov.look_ahead_ring()]
-        self.take_slow_steps(nesterov, arrows, run_time=Duration.LONG)
-        self.pull_back_and_run_on(
-            nesterov, hide(arrows) & fade(0.75, momentum.trail), run_time=Duration.MEDIUM
-        )
-        self.play(show(self.momentum_names), run_time=Duration.BRIEF)
-
-    def take_slow_steps(self, walk: MomentumWalk, arrows: list[Mark], *, run_time: float) -> PushTrace:
-        """A few steps close up, with their arrows. Returns the walk's marks in the plots of pushes."""
+        rate_readout = Readout(text("labels.rate"), lambda: number(rate))
+        arrows = walk.arrows()
+        self.tell("velocity")
+        self.show_formula("")
+        self.readouts(rate_readout)
+        self.play(hide(self.fixed_rate.marks), run_time=Duration.BRIEF)
         self.follow(walk)
-        trace = self.push_plots.trace(walk)
-        self.play(
-            self.map.look_at(walk.close_up()),
-            show(walk.marks, arrows, self.push_plots, *trace),
-            run_time=Duration.SHORT,
-        )
-        self.play(walk.clock.through_slow_steps(), run_time=run_time)
-        return trace
+        self.play(self.map.look_at(walk.close_up()), show(walk.marks, arrows), run_time=Duration.MEDIUM)
+        self.play(walk.clock.finish_step(1))
 
-    def pull_back_and_run_on(self, walk: MomentumWalk, meanwhile: Tween, *, run_time: float) -> None:
+        self.tell("keep", share=number(share, 6))
+        self.readouts(rate_readout, Readout(text("labels.share"), lambda: number(share, 6)))
+        self.play(walk.clock.to(1 + KEPT_DRAWN).steadily(), run_time=Duration.LONG)
+        self.tell("add")
+        self.play(walk.clock.to(1 + BOTH_DRAWN).steadily(), run_time=Duration.LONG)
+        self.play(walk.clock.finish_step(2))
+        self.tell("name")
+        self.play(walk.clock.finish_step(walk.clock.slow_steps))
+        if not self.is_bare:
+            self.state_the_rule()
+        self.finish_reading()
+        self.show_formula(text("formulas.momentum"))
+        self.readouts(self.counter)
         self.play(
-            (self.map.look_at(self.valley_window) & meanwhile).during(0, 0.3),
-            walk.clock.to(float(PLOTTED_STEPS)).during(0.2, 1),
-            run_time=run_time,
+            hide(arrows), show(self.map), self.map.look_at(self.valley_window), run_time=Duration.MEDIUM
         )
+
+    def state_the_rule(self) -> None:
+        run = self.momentum_walk.run
+        rule = velocity_rule(self.stage, self.layout.body, self.map, run, self.momentum_settings).shown()
+        self.tell("rule")
+        self.play(hide(self.map), run_time=Duration.BRIEF)
+        self.play(rule.assemble())
+        if rule.examples:
+            self.tell("worked")
+            self.play(in_turn(*map(show, rule.examples)), run_time=Duration.LONGER)
+            self.wait(Duration.LONGER)
+        self.finish_reading()
+        self.play(hide(rule), run_time=Duration.BRIEF)
+
+    def compare_with_gradient_descent(self) -> None:
+        walk = self.momentum_walk
+        descent = self.gradient_descent_walk(walk.step)
+        name = descent.name(name_of(self.script, Optimizer.GRADIENT_DESCENT))
+        self.tell("run_on")
+        self.play(show(descent.marks, name, self.momentum_name), run_time=Duration.SHORT)
+        if pushes_add_up(self.problem, walk.run):
+            self.play(walk.clock.to(STEPS_COMPARED / 2).steadily())
+            self.tell("builds")
+        self.play(walk.clock.to(float(STEPS_COMPARED)).steadily())
+        loss, plain = told_apart(*self.problem.loss([walk.coefficients(), descent.coefficients()]))
+        self.conclude(
+            "compare",
+            self.map.ripple(walk.coefficients()),
+            steps=STEPS_COMPARED,
+            loss=loss,
+            plain=plain,
+            least=self.problem.minimum,
+        )
+        self.play(
+            hide(descent.marks, name, walk.head, walk.trail, self.momentum_name), run_time=Duration.BRIEF
+        )
+
+    def look_ahead(self) -> None:
+        walk = self.nesterov_walk
+        arrows = [*walk.arrows(), walk.look_ahead_ring()]
+        self.tell("look_ahead")
+        self.show_formula(self.script.text("formulas.nesterov"))
+        self.follow(walk)
+        self.momentum_colour.set("muted")
+        self.play(self.map.look_at(walk.close_up()), show(walk.marks, arrows), run_time=Duration.MEDIUM)
+        self.play(walk.clock.finish_step(1))
+        self.tell("measure")
+        self.play(walk.clock.finish_step(2))
+
+        self.tell("same_settings")
+        self.play(
+            hide(arrows),
+            self.map.look_at(self.valley_window),
+            show(self.momentum_walk.trail, self.momentum_name),
+            run_time=Duration.MEDIUM,
+        )
+        self.play(walk.clock.to(float(STEPS_COMPARED)).steadily(), run_time=Duration.LONGER)
+        is_damped = swings_less(self.problem, walk.run, than=self.momentum_walk.run, steps=STEPS_COMPARED)
+        self.conclude("damped" if is_damped else "not_damped", show(self.nesterov_name).during(0, 0.3))
 
     @beat
     def mini_batches(self) -> None:
         """Each step sees the bowl of a few rows, so noise sets a floor until the rate decays."""
         self.step_on_single_batches()
-        if self.noisy.levels_off:
-            self.reach_the_noise_floor()
-        else:
-            self.say(f"First it takes {count(self.noisy.hold, 'step')} at a fixed rate.")
-            self.play(
-                run_to(self.batch_walk.clock, self.noisy.hold),
-                self.map.look_at(self.valley_window),
-                run_time=Duration.LONGER,
-            )
+        self.run_at_a_fixed_rate()
         self.let_the_rate_decay()
 
     def step_on_single_batches(self) -> None:
+        view = self.map
+        plot = self.plot
         walk = self.batch_walk
-        rows = count(self.comparison.batch_size, "row")
-        self.say(f"A mini-batch step reads only {rows}, so it sees a bowl of its own.")
-        self.show_formula(math('fit(β) ← fit(β) - η thin ∇residual(L)_"batch" (fit(β))'))
-        self.play(
-            hide(self.momentum_walk.marks, self.nesterov_walk.marks, self.momentum_names, self.push_plots),
-            hide(self.plot.residuals),
-            fade(0.4, self.plot.points),
-            run_time=Duration.BRIEF,
-        )
+        self.tell("cost", rows=self.data.n)
+        self.show_formula("")
+        self.readouts()
+        self.play(hide(view), run_time=Duration.BRIEF)
+        hide(
+            self.momentum_walk.marks, self.nesterov_walk.marks, self.momentum_name, self.nesterov_name
+        ).finish()
         self.follow(walk)
-        self.readouts(Readout(ETA, walk.rate), self.step_readout)
+        self.colour.set("rival")
+        plot.box.set(self.layout.body)
+        self.play(show(plot).during(0, 0.2), draw(plot.residuals))
+        self.tell("batch", rows=self.comparison.batch_size)
+        self.play((hide(plot.residuals) & fade(DIMMED, plot.points)).during(0, 0.3), draw(self.batch_rows))
+
+        self.tell("own_contours")
         contours = walk.batch_contours(self.comparison)
+        view.box.set(self.main)
+        view.window.set(view.window_from(self.start, beyond=0.7, height=4))
+        self.play(plot.box.to(self.side), run_time=Duration.SHORT)
+        self.play(show(view, walk.trail, walk.head), run_time=Duration.SHORT)
+        self.play(draw(contours))
+        self.tell("name")
+        self.show_formula(self.script.text("formulas.mini_batches"))
+        self.readouts(Readout(self.script.text("labels.rate"), walk.rate), self.counter)
+        self.play(walk.clock.finish_step(walk.clock.slow_steps), run_time=Duration.LONGEST)
+        self.finish_reading()
         self.play(
-            show(walk.trail, walk.head, contours, self.plot, self.batch_rows),
-            self.reframe(self.map.window_from(self.start, beyond=0.7, height=4)),
-            run_time=Duration.SHORT,
-        )
-        self.play(walk.clock.through_slow_steps(), run_time=Duration.LONGER)
-        self.meanwhile(
-            hide(self.plot, contours).during(0, 0.5),
-            show(self.noise_plot).during(0.5, 1),
-            run_time=Duration.SHORT,
+            hide(plot, contours).during(0, 0.4),
+            view.box.to(self.layout.body),
+            view.look_at(self.valley_window),
+            run_time=Duration.MEDIUM,
         )
 
-    def reach_the_noise_floor(self) -> None:
+    def run_at_a_fixed_rate(self) -> None:
+        view = self.map
         walk = self.batch_walk
         hold = self.noisy.hold
-        self.say("At a fixed rate it never settles: each batch pulls its own way.")
-        self.play(run_to(walk.clock, 0.6 * hold), run_time=Duration.LONG)
+        self.tell("fixed")
         self.play(
-            walk.clock.to(float(hold)).steadily(),
-            self.reframe(walk.cloud_window()).during(0, 0.6),
-            self.map.cut_at(9 * self.noisy.fixed_excess).during(0, 0.6),
-            (show(walk.cloud) & hide(walk.trail)).during(0, 0.3),
-            run_time=Duration.LONG,
+            run_to(walk.clock, 0.7 * hold), show(walk.cloud).during(0.7, 1), hide(walk.trail).during(0.7, 1)
         )
+        if self.noisy.levels_off:
+            self.tell("cloud")
+            closing_in = view.look_at(walk.cloud_window()) & view.cut_at(9 * self.noisy.fixed_excess)
+            self.play(
+                walk.clock.to(float(hold)).steadily(), (closing_in & hide(view.optimum_label)).during(0, 0.4)
+            )
 
     def let_the_rate_decay(self) -> None:
         noisy = self.noisy
-        walk = self.batch_walk
+        self.tell("decay")
+        self.play(self.batch_walk.clock.to(float(noisy.run.steps)).steadily())
+        ripple = self.map.ripple(self.problem.optimum)
         if noisy.decay_helps:
-            self.say("Let the rate decay, and the cloud shrinks.")
+            self.conclude(
+                "shrunk", ripple, before=number(noisy.fixed_excess, 2), after=number(noisy.decayed_excess, 2)
+            )
         else:
-            self.say("Then its rate is left to decay.")
-        before = self.noise_plot.average(noisy.fixed_excess, last=noisy.hold, steps=noisy.averaged)
-        after = self.noise_plot.average(noisy.decayed_excess, last=noisy.run.steps, steps=noisy.averaged)
-        self.meanwhile(show(before))
-        if noisy.levels_off:
-            self.meanwhile(show(walk.fixed_rate_label).during(0.3, 0.5), run_time=Duration.LONG)
-        self.play(walk.clock.to(float(noisy.run.steps)).steadily(), run_time=Duration.LONG)
-        self.play(show(after), run_time=Duration.BRIEF)
+            self.conclude("not_shrunk" if noisy.levels_off else "no_floor", ripple)
 
     @beat
     def adam(self) -> None:
-        """Adam divides each coefficient's push by its usual size, which evens out their moves."""
+        """Adam divides each coefficient's gradient by its typical size, which evens out their changes."""
         view = self.map
         move = self.adam_move
         tuned = self.comparison.adam
-        bars = MoveBars(self.stage, self.side, move)
-        self.say(
-            f"{tint(DESCENT.colour, 'Gradient descent')} can move one coefficient far more than another."
-        )
-        self.show_formula(self.formula)
-        self.readouts(self.step_readout, self.loss_readout)
+        bars = MoveBars(self.stage, self.side, move, self.coefficient_names())
+        self.tell("turn_back")
+        self.show_formula("")
+        self.readouts()
         self.play(
-            hide(self.batch_walk.marks, self.noise_plot, self.batch_rows),
-            show(self.plot.points, self.plot.residuals),
-            run_time=Duration.BRIEF,
+            hide(self.batch_walk.marks, self.batch_rows), show(self.plot.points), run_time=Duration.BRIEF
         )
         self.follow(self.adam_walk)
         view.window.set(view.following_optimum(view.window()))
@@ -405,97 +464,175 @@ class Optimizers(Lesson):
             view.look_at(move.close_up),
             view.levelled.to(0.0),
             view.cut_at(self.rim),
-            show(self.adam_walk.marks).during(0.6, 1),
-            run_time=Duration.MEDIUM,
+            show(self.adam_walk.marks, view.optimum_label).during(0.6, 1),
         )
-        self.play(draw(move.arrow, move.legs), show(bars), run_time=Duration.SHORT)
 
-        self.say("Adam divides each push by its usual size, so the first moves are equal.")
-        self.show_formula(f"move = {ETA} × average push ÷ root mean square push")
-        self.play(move.evened.to(1.0).during(0.3, 1), run_time=Duration.LONG)
+        self.tell("uneven" if move.is_uneven else "even")
+        self.play(view.box.to(self.main), run_time=Duration.SHORT)
+        legs = [move.legs] if self.has_line else []
+        self.play(draw(move.arrow, *legs), show(bars).during(0, 0.5))
+        self.tell("divide")
+        self.show_formula(self.script.text("formulas.adam"))
+        self.play(move.evened.to(1.0))
 
-        tilt = number(round(valley_tilt(self.problem)))
-        self.say(f"That helps most if the valley runs along one coefficient. Here it is {tilt}° off.")
+        self.tell("averages")
+        self.note(self.script.text("notes.adam"))
         self.play(
-            view.look_at(lambda: view.close_up(tuned.run.path, pad=0.12)),
-            hide(move.arrow, move.legs),
-            run_time=Duration.SHORT,
+            hide(move.arrow, legs, bars).during(0, 0.2),
+            view.box.to(self.layout.body).during(0.2, 0.5),
+            view.look_at(lambda: view.close_up(tuned.run.path, pad=0.12)).during(0.3, 1),
         )
-        self.play(
-            run_to(self.adam_step, tuned.last_step),
-            show(self.adam_name).during(0.6, 0.8),
-            hide(bars).during(0.7, 0.85),
-            show(self.plot).during(0.85, 1),
-            run_time=Duration.LONGER,
-        )
+        self.tell("run")
+        self.readouts(self.counter, self.loss)
+        self.play(run_to(self.adam_step, tuned.last_step))
+        self.conclude("use", view.ripple(self.adam_walk.coefficients()))
+
+    def coefficient_names(self) -> Sequence[str]:
+        if self.has_line:
+            return short_axis_names(self.script, self.data, self.rescaling)
+        return [self.script.text("labels.coefficient", place=index + 1) for index in range(len(self.start))]
 
     @beat
     def conjugate_gradients(self) -> None:
         """Where the bowl is round its steps are at right angles, so it takes one for each coefficient."""
         view = self.map
         walk = self.conjugate_walk
-        tuned = self.comparison.conjugate_gradients
-        is_all_on_the_map = tuned.last_step == 2 and not self.space.plane.is_slice
-        self.say(
-            f"{tint(CONJUGATE.colour, 'Conjugate gradients')} first goes straight downhill, as low as it can."
-        )
-        self.show_formula(f"{math('fit(β) ← ')} the lowest point in one direction")
-        self.play(hide(self.adam_walk.marks, self.adam_name, self.plot), run_time=Duration.BRIEF)
+        last_step = self.comparison.conjugate_gradients.last_step
+        line_search = walk.line_search() if self.has_line else []
+        self.tell("no_rate")
+        self.show_formula("")
+        self.note()
+        self.play(hide(self.adam_walk.marks), run_time=Duration.BRIEF)
+        self.follow(walk)
         self.play(
             view.levelled.to(1.0),
             view.look_at(view.following_optimum(self.valley_window)),
-            run_time=Duration.SHORT,
+            run_time=Duration.LONG,
         )
-        self.follow(walk)
-        line_search = walk.line_search() if is_all_on_the_map else []
-        self.play(show(walk.marks, self.plot, line_search), run_time=Duration.BRIEF)
-        self.play(walk.clock.to(1.0), run_time=Duration.LONG)
+        self.play(show(walk.marks).during(0, 0.3), draw(*line_search))
+        self.tell("line_search")
+        self.play(walk.clock.to(1.0))
+        if last_step == 1:
+            self.conclude("one_step", view.ripple(self.problem.optimum))
+            return
 
-        if is_all_on_the_map:
-            self.say("On a map stretched round, its second step is a right-angle turn to the bottom.")
-        elif tuned.finish:
-            steps = f"{tuned.finish:,}"
-            self.say(f"Stretched round in every direction, its steps are at right angles. It needs {steps}.")
+        self.tell("circles")
+        self.play(view.look_at(view.circular_window(self.start)))
+        if self.has_line:
+            self.tell("right_angle")
+            self.play(show(walk.right_angle()).during(0.2, 0.4), walk.clock.to(2.0))
+            names = walk.step_names()
         else:
-            self.say("Stretched round in every direction, its steps are at right angles.")
-        self.play(view.look_at(view.circular_window(self.start)), run_time=Duration.LONG)
-        if is_all_on_the_map:
-            self.meanwhile(show(walk.right_angle()), run_time=Duration.SHORT)
-        self.play(walk.clock.to(float(tuned.last_step)), run_time=Duration.LONG)
+            self.tell("many_directions")
+            self.play(walk.clock.to(float(last_step)))
+            names = []
+        self.finish_reading()
+        self.show_formula(self.script.text("formulas.conjugate"))
+        self.note(self.script.text("notes.hessian"))
+        self.conclude("conjugate", show(names).during(0, 0.4) & hide(line_search).during(0.5, 1))
+        self.conclude("bound", view.ripple(self.problem.optimum), coefficients=len(self.start))
 
     @beat
     def the_race(self) -> None:
         """All six, each at its best settings, with the loss against passes over the data."""
         runs = self.comparison.all_runs()
-        most_passes = max(tuned.passes for tuned in runs.values())
         passes = Signal(0.0)
-        lanes = Lanes(self.stage, self.layout.body, self.map, runs, passes)
-        batch_share = percent(self.comparison.batch_size / self.data.n)
-        self.say(
-            f"Now tune all six, and count passes over the data. A mini-batch is {batch_share} of a pass."
-        )
-        self.show_formula("finish: stay under a millionth of the excess loss")
-        self.readouts(Readout("passes", lambda: f"{int(passes()):,}", like="2,000"))
-        self.play(hide(self.map, self.plot), run_time=Duration.BRIEF)
-        self.play(show(lanes), run_time=Duration.BRIEF)
-        self.play(run_to(passes, most_passes).during(0.1, 0.92), run_time=Duration.LONGEST)
-
-        winner = ranking(runs)[0]
-        chart = ConvergencePlot(self.stage, self.layout.body, self.comparison, runs)
-        self.announce(winner, runs)
+        lanes = Lanes(self.race, self.layout.body, self.map, runs, passes)
+        self.tell("fair")
+        self.note()
+        self.show_formula("")
         self.readouts()
-        self.play(hide(lanes).during(0.3, 0.65), show(chart).during(0.65, 1), run_time=Duration.MEDIUM)
-        self.play(run_to(chart.passes, most_passes), run_time=Duration.LONGER)
-        if winner is Optimizer.CONJUGATE_GRADIENTS:
-            unknowns = count(len(self.problem.optimum), "coefficient")
-            self.say(f"It is quickest because the loss is quadratic, with only {unknowns}.")
+        self.play(hide(self.map), run_time=Duration.BRIEF)
+        self.play(show(lanes), run_time=Duration.MEDIUM)
+        self.tell("passes", share=percent(self.comparison.batch_size / self.data.n))
+        self.readouts(Readout(self.script.text("labels.passes"), lambda: f"{int(passes()):,}", like="2,000"))
+        self.play(
+            run_to(passes, max(tuned.passes for tuned in runs.values()) + 1e-6),
+            run_time=Duration.LONGEST + Duration.LONGER,
+        )
 
-    def announce(self, winner: Optimizer, runs: Mapping[Optimizer, TunedRun]) -> None:
-        descent = runs[Optimizer.GRADIENT_DESCENT]
-        result = f"First home is {STYLES[winner].tinted_name}, in {passes_text(runs[winner])}."
-        if winner is Optimizer.GRADIENT_DESCENT:
-            self.say(result)
-        elif descent.finish:
-            self.say(f"{result} Gradient descent needs {descent.last_step:,}.")
-        else:
-            self.say(f"{result} Gradient descent needs over {descent.last_step:,}.")
+        chart = ConvergencePlot(self.race, self.layout.body, self.comparison, runs)
+        self.wait(Duration.MEDIUM)
+        self.tell("excess")
+        self.readouts()
+        self.play(hide(lanes).during(0, 0.5), show(chart).during(0.5, 1), run_time=Duration.MEDIUM)
+        self.play(chart.trace(Optimizer.GRADIENT_DESCENT))
+        self.give_the_result("descent", Optimizer.GRADIENT_DESCENT, runs)
+        self.compare_the_rest(chart, runs)
+
+    def compare_the_rest(self, chart: ConvergencePlot, runs: Mapping[Optimizer, TunedRun]) -> None:
+        def trace(key: str, optimizer: Optimizer) -> None:
+            self.play(chart.trace(optimizer), run_time=Duration.MEDIUM)
+            self.give_the_result(key, optimizer, runs)
+
+        trace("momentum", Optimizer.MOMENTUM)
+        trace("nesterov", Optimizer.NESTEROV)
+        momentum = runs[Optimizer.MOMENTUM]
+        if momentum.finish and momentum.passes < runs[Optimizer.NESTEROV].passes:
+            self.conclude("nesterov_slower", chart.ring(Optimizer.MOMENTUM))
+        trace("stochastic", Optimizer.MINI_BATCHES)
+        self.conclude("large_tables", chart.ring(Optimizer.MINI_BATCHES))
+        trace("adam", Optimizer.ADAM)
+        trace("conjugate", Optimizer.CONJUGATE_GRADIENTS)
+
+    def give_the_result(self, key: str, optimizer: Optimizer, runs: Mapping[Optimizer, TunedRun]) -> None:
+        tuned = runs[optimizer]
+        self.conclude(
+            key if tuned.finish else "stopped", name=name_of(self.script, optimizer), **passes_of(tuned)
+        )
+
+    @beat
+    def recap(self) -> None:
+        """The rule for momentum, the terms, and the answer in the table's own units."""
+        text = self.script.text
+        definitions = {term: text(f"definitions.{term}") for term in TERMS}
+        recap = Recap(self.stage, self.main, text("formulas.momentum"), definitions)
+        recap.opacity.set(float(not self.is_bare))
+        self.tell("rate")
+        self.standing_note()
+        self.play(hide(self.race), run_time=Duration.BRIEF)
+        self.beta.set(self.start)
+        self.colour.set("fit")
+        if self.is_bare:
+            self.plot.box.set(self.layout.body)
+        self.play(show(self.plot).during(0, 0.3), recap.define("learning_rate"))
+        self.tell("momentum")
+        self.play(show(recap.formula).during(0, 0.3), recap.define("momentum", "mini_batches"))
+        self.tell("others")
+        self.play(recap.define("adam", "conjugate_gradients"), self.beta.to(self.problem.optimum))
+
+        intercept, slope = self.data.fit.coefficients[:2]
+        self.finish_reading()
+        self.colour.set("optimum")
+        self.show_formula(equation(self.data, self.data.fit.coefficients, 3, self.script))
+        self.conclude("answer", draw(self.plot.residuals), intercept=intercept, slope=slope)
+        self.conclude("meaning", hide(self.plot.residuals), slope=slope)
+
+    def short_cut(self) -> None:
+        """Gradient descent zigzags down the valley, and momentum follows."""
+        view = self.map
+        descent_step = Signal(0.0)
+        momentum_step = Signal(0.0)
+        descent = self.gradient_descent_walk(descent_step)
+        momentum = Walk(view, self.momentum_walk.run, momentum_step, "rival")
+        view.box.set(self.layout.body)
+        view.levelled.set(1.0)
+        view.window.set(self.valley_window)
+        show(view, view.optimum, descent.marks).finish()
+        self.note_the_coordinates()
+
+        self.tell("valley")
+        self.play(show(view.optimum_label).during(0.3, 0.6), view.ripple(self.problem.optimum))
+        self.tell("descent")
+        self.step.set(descent_step)
+        self.readouts(self.counter)
+        self.play(descent_step.to(2.0 * STEPS_COMPARED).steadily(), run_time=Duration.LONGEST)
+        self.tell("momentum")
+        self.step.set(momentum_step)
+        self.play(
+            show(momentum.marks).during(0, 0.1),
+            fade(DIMMED, descent.trail).during(0, 0.1),
+            momentum_step.to(2.0 * STEPS_COMPARED).steadily(),
+            run_time=Duration.LONGEST,
+        )
+        self.wait(Duration.LONG)

@@ -3,13 +3,15 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import StrEnum, auto
 from functools import cached_property
 
 import numpy as np
 
 from ols_core import optimizers, tuning
 from ols_core.arrays import Floats, frozen
+from ols_core.descent import Run
+from ols_core.digits import significant
 from ols_core.optimizers import BatchRun, CostedRun, MomentumRun, momentum_descent
 from ols_core.problem import Problem
 from ols_core.tuning import MomentumSettings, Schedule
@@ -18,7 +20,7 @@ MOST_PASSES = 2000
 _MOST_BATCHES = 6000
 
 
-class Optimizer(Enum):
+class Optimizer(StrEnum):
     GRADIENT_DESCENT = auto()
     MOMENTUM = auto()
     NESTEROV = auto()
@@ -115,7 +117,7 @@ class OptimizerComparison:
 
         The default momentum is (1 − √(ηλmin))², the least at which the slowest part no longer creeps.
         """
-        rate = 0.6 * self.problem.rate_limit
+        rate = significant(0.6 * self.problem.rate_limit, 2)
         critical = (1 - math.sqrt(rate * self.problem.curvatures[-1])) ** 2
         return MomentumSettings(rate, momentum or min(0.99, max(0.3, round(critical, 2))))
 
@@ -217,13 +219,26 @@ def pushes_add_up(problem: Problem, run: MomentumRun) -> bool:
     return len(set(along)) == 1 and len(set(across)) > 1
 
 
-def valley_tilt(problem: Problem) -> float:
-    """The angle in degrees from the flattest direction to the nearest coefficient's axis.
+def swings_less(problem: Problem, run: Run, *, than: Run, steps: int) -> bool:
+    """Whether a run travels clearly less far across the valley than another does, in their first steps."""
+    one, other = (
+        np.abs(np.diff(each.path[: steps + 1] @ problem.directions[0])).sum() for each in (run, than)
+    )
+    return bool(one < 0.8 * other)
 
-    >>> round(valley_tilt(Problem.of([[1, 1], [1, 2], [2, 1]], [1, 3, 2])))
-    45
+
+def velocity_figures(settings: MomentumSettings, velocity: float, derivative: float) -> int | None:
+    """The fewest figures at which μ × velocity − η × derivative as written gives the new velocity to three.
+
+    >>> velocity_figures(MomentumSettings(0.02, 0.8), 1.2345, -6.789)
+    3
     """
-    return float(np.degrees(np.arccos(min(1.0, np.abs(problem.directions[-1]).max()))))
+    rate, momentum = settings
+    for figures in range(3, 7):
+        written = momentum * significant(velocity, figures) - rate * significant(derivative, figures)
+        if significant(written, 3) == significant(momentum * velocity - rate * derivative, 3):
+            return figures
+    return None
 
 
 def batch_bowl(design: Floats, y: Floats, *, through: Floats, axes: Floats) -> Problem:

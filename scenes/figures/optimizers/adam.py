@@ -1,12 +1,12 @@
 """How Adam evens out the moves of the coefficients."""
 
+from collections.abc import Sequence
+
 import numpy as np
-from olsanim.scenes.figures.optimizers.bars import rectangles
-from olsanim.scenes.figures.optimizers.styles import STYLES
 from olsanim.scenes.figures.optimizers.valley_map import ValleyMap
 
 from ols_core.arrays import Floats
-from ols_core.lessons.optimizers import Optimizer, OptimizerComparison
+from ols_core.lessons.optimizers import OptimizerComparison
 from olsanim.stage.kit import (
     RIGHT,
     Board,
@@ -32,18 +32,18 @@ class AdamMove:
     On the map, the first move is an `arrow` with two `legs` along the axes.
     """
 
-    def __init__(self, view: ValleyMap, comparison: OptimizerComparison, step: Signal[float]) -> None:
+    def __init__(self, view: ValleyMap, comparison: OptimizerComparison) -> None:
         self._view = view
         self._start = comparison.start
-        self._step = step
         self._descent_move = comparison.gradient_descent.run.path[1] - self._start
-        self._adam_moves = np.diff(comparison.adam.run.path, axis=0)
-        self._last_step = comparison.adam.last_step
-        self.largest = float(np.abs([self._descent_move, *self._adam_moves]).max())
+        self._adam_move = comparison.adam.run.path[1] - self._start
+        self.largest = float(np.abs([self._descent_move, self._adam_move]).max())
+        shown_sizes = np.abs(self._descent_move[:_MOST_BARS])
+        self.is_uneven = bool(shown_sizes.max() > 3 * shown_sizes.min())
         self.evened = Signal(0.0)
 
         tail = Derived(lambda: view.place(self._start))
-        tip = Derived(lambda: view.place(self._start + self._move_at(0)))
+        tip = Derived(lambda: view.place(self._start + self.current()))
 
         def along_the_axes() -> Floats:
             corner = tail() + (tip() - tail()) * (1, 0, 0)
@@ -52,29 +52,26 @@ class AdamMove:
         self.legs = view.path(along_the_axes, self.colour, width=Width.THIN, dash="dashed")
         self.arrow = view.arrow(tail, tip, self.colour, width=Width.HEAVY)
 
-    def _move_at(self, step: int) -> Floats:
-        return np.asarray(lerp(self._descent_move, self._adam_moves[step], self.evened()))
-
     def current(self) -> Floats:
-        return self._move_at(min(int(self._step()), self._last_step - 1))
+        return np.asarray(lerp(self._descent_move, self._adam_move, self.evened()))
 
     def colour(self) -> Mix:
-        return Mix(STYLES[Optimizer.GRADIENT_DESCENT].colour, STYLES[Optimizer.ADAM].colour, self.evened())
+        return Mix("fit", "rival", self.evened())
 
     def close_up(self) -> Window:
         """A window that holds both first moves."""
         start = self._start
-        return self._view.close_up(start, start + self._adam_moves[0], start + self._descent_move, pad=0.3)
+        return self._view.close_up(start, start + self._adam_move, start + self._descent_move, pad=0.3)
 
 
 class MoveBars(Board):
-    """How far the current step moves each of the first few coefficients."""
+    """How far the step moves each of the first few coefficients."""
 
-    def __init__(self, parent: Group, box: Box, move: AdamMove) -> None:
+    def __init__(self, parent: Group, box: Box, move: AdamMove, names: Sequence[str]) -> None:
         super().__init__(parent, box)
         line = self.theme.scaled(TextSize.LABEL)
         has_room_for_all = box.height > 3.6 * line * _MOST_BARS
-        names = _coefficient_names(len(move.current()))[: _MOST_BARS if has_room_for_all else 2]
+        names = names[: _MOST_BARS if has_room_for_all else 2]
         rows = len(names)
         pitch = min(1 / rows, 5.5 * line / box.height)
         middles = 0.5 + pitch * (np.arange(rows) - rows / 2 + 0.68)
@@ -84,7 +81,12 @@ class MoveBars(Board):
         lengths = Derived(lambda: _LONGEST_BAR * sizes() / move.largest)
 
         def label(row: int) -> None:
-            self.label(f"move in {names[row]}", (0, tops[row]), toward=(1, -1), size=TextSize.LABEL).shown()
+            self.label(
+                self.script.text("labels.change_in", name=names[row]),
+                (0, tops[row]),
+                toward=(1, -1),
+                size=TextSize.LABEL,
+            ).shown()
             self.label(
                 lambda: number(sizes()[row], 2),
                 lambda: (lengths()[row], middles[row]),
@@ -93,12 +95,10 @@ class MoveBars(Board):
                 size=TextSize.LABEL,
             ).shown()
 
-        self.area(lambda: rectangles(0, lengths(), tops, bottoms), move.colour, opacity=1).shown()
+        def bars() -> Floats:
+            corners = np.broadcast_arrays(0, tops, lengths(), tops, lengths(), bottoms, 0, bottoms)
+            return np.stack(corners, axis=-1).reshape(-1, 4, 2)
+
+        self.area(bars, move.colour, opacity=1).shown()
         for row in range(rows):
             label(row)
-
-
-def _coefficient_names(coefficients: int) -> list[str]:
-    if coefficients == 2:
-        return ["intercept", "slope"]
-    return ["intercept", *(f"slope {index}" for index in range(1, coefficients))]

@@ -6,8 +6,7 @@ from olsanim.scenes.figures.optimizers.walk import Walk
 
 from ols_core import Run
 from ols_core.arrays import Floats
-from olsanim.stage.kit import Mark, Overlay, Role, Signal, Width
-from olsanim.stage.panels.progress import so_far
+from olsanim.stage.kit import DOWN, LEFT, Mark, Overlay, Role, Signal, TextSize, Width, math
 
 
 class ConjugateWalk(Walk):
@@ -16,9 +15,7 @@ class ConjugateWalk(Walk):
     def __init__(self, view: ValleyMap, run: Run, colour: Role) -> None:
         self.run = run
         self.clock = Signal(0.0)
-        super().__init__(view, run, self.clock, colour)
-        bold_line = view.path(lambda: view.place(so_far(run.path, self.clock())), colour, width=Width.THICK)
-        self.marks.append(bold_line)
+        super().__init__(view, run, self.clock, colour, width=Width.THICK)
 
     def line_search(self) -> list[Mark]:
         """The line of the first step, and the walker's contour, which shrinks until they just touch."""
@@ -34,6 +31,27 @@ class ConjugateWalk(Walk):
         return [
             view.path(lambda: view.clipped(view.coordinates(line)), "ink", width=Width.THIN, dash="dashed"),
             view.path(contour, "residual"),
+        ]
+
+    def step_names(self) -> list[Mark]:
+        """The names of the first two directions."""
+        view = self._view
+        start, corner, end = self.run.path[:3]
+        return [
+            view.label(
+                math("d_1"),
+                lambda: view.place((start + corner) / 2),
+                self.colour,
+                toward=LEFT,
+                size=TextSize.BODY,
+            ),
+            view.label(
+                math("d_2"),
+                lambda: view.place((corner + end) / 2),
+                self.colour,
+                toward=DOWN,
+                size=TextSize.BODY,
+            ),
         ]
 
     def right_angle(self) -> Mark:

@@ -3,20 +3,34 @@
 from collections.abc import Mapping
 
 import numpy as np
-from olsanim.scenes.figures.optimizers.styles import EXCESS_LOSS, STYLES, OptimizerStyle, result_text
+from olsanim.scenes.figures.optimizers.styles import colour_of, name_of, result_text
 
 from ols_core.arrays import Floats, Indices
 from ols_core.lessons.optimizers import Optimizer, OptimizerComparison, TunedRun, ranking
 from ols_core.optimizers import BatchRun
 from ols_core.tuning import FINISH
-from olsanim.stage.kit import FRONT, Axis, Box, Derived, Gap, Group, Plot, Signal, TextSize, Width
-from olsanim.stage.panels.progress import so_far
+from olsanim.stage.kit import (
+    FRONT,
+    Axis,
+    Box,
+    Derived,
+    Gap,
+    Group,
+    Plot,
+    Role,
+    Signal,
+    TextSize,
+    Tween,
+    Width,
+)
+from olsanim.stage.panels.progress import run_to, so_far
+from olsanim.stage.panels.ripple import ripple
 
 _MOST_POINTS = 199
 
 
 class ConvergencePlot(Plot):
-    """Each run's loss above the least until it finishes, for the first `passes` of work.
+    """Each run's excess loss until it finishes. Play `trace` for each in turn.
 
     The names hang under the finishing line, each lower than the last, so that none collide.
     """
@@ -26,16 +40,32 @@ class ConvergencePlot(Plot):
     ) -> None:
         self._problem = comparison.problem
         self._finish = FINISH * comparison.excess
-        self.passes = Signal(0.0)
-        x = Axis("passes over the data", 0, 1.3 * max(tuned.passes for tuned in runs.values()), "steps")
-        super().__init__(parent, box, x, Axis(EXCESS_LOSS, self._finish, 8 * comparison.excess, "log"))
+        self._runs = runs
+        self._passes = {optimizer: Signal(0.0) for optimizer in runs}
+        self._latest = Signal(Optimizer.GRADIENT_DESCENT)
+        text = parent.script.text
+        x = Axis(text("labels.passes_axis"), 0, 1.3 * max(tuned.passes for tuned in runs.values()), "steps")
+        super().__init__(
+            parent, box, x, Axis(text("labels.excess"), self._finish, 8 * comparison.excess, "log")
+        )
         row_ratio = self._make_room_for_names(len(runs))
 
         finishing_line = [(0, self._finish), (x.high, self._finish)]
         self.path(finishing_line, "optimum", width=Width.THIN, dash="dotted").shown()
-        self.label("finish", (0, self._finish), "optimum", toward=(1, -1), gap=Gap.TIGHT).shown()
+        self.label(text("labels.finish"), (0, self._finish), "optimum", toward=(1, -1), gap=Gap.TIGHT).shown()
         for rank, optimizer in enumerate(ranking(runs)):
-            self._draw_run(runs[optimizer], STYLES[optimizer], self._finish / row_ratio ** (rank + 0.3))
+            self._draw_run(optimizer, self._finish / row_ratio ** (rank + 0.3))
+
+    def trace(self, optimizer: Optimizer) -> Tween:
+        """Draw one run. Earlier ones turn grey, apart from gradient descent."""
+        self._latest.set(optimizer)
+        return run_to(self._passes[optimizer], self._runs[optimizer].passes)
+
+    def ring(self, optimizer: Optimizer) -> Tween:
+        """Point out where a run ended."""
+        tuned = self._runs[optimizer]
+        excess = self._finish if tuned.finish else float(self._problem.excess(tuned.run.coefficients))
+        return ripple(self, np.array([tuned.passes, excess]))
 
     def _make_room_for_names(self, names: int) -> float:
         """Extend the log axis downwards, and return the ratio of losses that one row of text spans."""
@@ -43,7 +73,7 @@ class ConvergencePlot(Plot):
         rows = names + 0.6
         top = self.y_axis.high
         row_ratio = float((top / self._finish) ** (row_height / (self.frame().height - rows * row_height)))
-        self.y_axis = Axis(EXCESS_LOSS, self._finish / row_ratio**rows, top, "log")
+        self.y_axis = Axis(self.y_axis.label, self._finish / row_ratio**rows, top, "log")
         self.zoom().finish()
         return row_ratio
 
@@ -52,7 +82,9 @@ class ConvergencePlot(Plot):
         thinned = np.geomspace(1, len(excess), _MOST_POINTS).round().astype(int) - 1
         return np.union1d(thinned, np.flatnonzero(excess > self._finish)[-1:])
 
-    def _draw_run(self, tuned: TunedRun, style: OptimizerStyle, name_height: float) -> None:
+    def _draw_run(self, optimizer: Optimizer, name_height: float) -> None:
+        tuned = self._runs[optimizer]
+        passes = self._passes[optimizer]
         excess = self._problem.excess(tuned.run.path[: tuned.last_step + 1])
         steps = self._plotted_steps(excess)
         heights = np.maximum(excess[steps], self.y_axis.low)
@@ -62,23 +94,36 @@ class ConvergencePlot(Plot):
         logs = np.log10([tuned.run.passes[steps] + 1, heights]).T
 
         def points_so_far() -> Floats:
-            reached = float(np.interp(tuned.step_after(self.passes()), steps, np.arange(len(steps))))
+            reached = float(np.interp(tuned.step_after(passes()), steps, np.arange(len(steps))))
             return np.asarray(10 ** so_far(logs, reached) - (1, 0))
 
         def has_ended() -> bool:
-            return self.passes() >= tuned.passes
+            return passes() >= tuned.passes * (1 - 1e-9)
+
+        def colour() -> Role:
+            return (
+                colour_of(optimizer) if optimizer in (self._latest(), Optimizer.GRADIENT_DESCENT) else "muted"
+            )
+
+        def opacity() -> float:
+            return float(passes() > 0)
 
         def name() -> str:
-            return f"{style.name}: {result_text(tuned)}" if has_ended() else ""
+            if not has_ended():
+                return ""
+            result = result_text(self.script, tuned)
+            return self.script.text(
+                "labels.named_result", name=name_of(self.script, optimizer), result=result
+            )
 
         curve = Derived(points_so_far)
-        width = Width.HAIRLINE if isinstance(tuned.run, BatchRun) else Width.MEDIUM
-        self.path(curve, style.colour, width=width, dash=style.dash).shown()
-        self.dots(lambda: curve()[-1], style.colour, ring=not tuned.finish, z=FRONT).shown()
+        width = Width.THIN if isinstance(tuned.run, BatchRun) else Width.THICK
+        self.path(curve, colour, width=width, opacity=opacity).shown()
+        self.dots(lambda: curve()[-1], colour, ring=not tuned.finish, opacity=opacity, z=FRONT).shown()
 
         end = (tuned.passes, heights[-1])
         name_place = (tuned.passes, name_height)
         self.segments(
-            end, name_place, style.colour, width=Width.HAIRLINE, opacity=lambda: 0.7 if has_ended() else 0.0
+            end, name_place, colour, width=Width.HAIRLINE, opacity=lambda: 0.7 if has_ended() else 0.0
         ).shown()
-        self.label(name, name_place, style.colour, toward=(-1, 1), gap=Gap.TIGHT).shown()
+        self.label(name, name_place, colour, toward=(-1, 1), gap=Gap.TIGHT).shown()

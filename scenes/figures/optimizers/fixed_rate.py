@@ -8,32 +8,16 @@ from olsanim.scenes.figures.optimizers.walk import Walk
 
 from ols_core import Problem, gradient_descent
 from ols_core.arrays import Floats
+from ols_core.digits import significant
 from ols_core.optimizers import shrink_factors
-from ols_core.tuning import best_rate
-from olsanim.stage.kit import (
-    DOWN,
-    Axis,
-    Box,
-    Derived,
-    Gap,
-    Group,
-    Plot,
-    Radius,
-    Readout,
-    Role,
-    Signal,
-    TextSize,
-    math,
-    number,
-)
-
-_HIGHEST_FACTOR = 1.3
+from olsanim.stage.kit import DOWN, Derived, Gap, Readout, Role, Signal, TextSize, Width
 
 
 class ErrorPart(NamedTuple):
     """The error in one of a problem's `directions`."""
 
-    name: str
+    name_key: str
+    factor_key: str
     colour: Role
     direction: int
 
@@ -41,8 +25,8 @@ class ErrorPart(NamedTuple):
         return float(shrink_factors(problem, rate=rate)[self.direction])
 
 
-ALONG = ErrorPart("along", "ink", -1)
-ACROSS = ErrorPart("across", "surface", 0)
+ALONG = ErrorPart("labels.along", "labels.factor_along", "ink", -1)
+ACROSS = ErrorPart("labels.across", "labels.factor_across", "surface", 0)
 
 
 class FixedRateDescent:
@@ -50,7 +34,8 @@ class FixedRateDescent:
 
     def __init__(self, view: ValleyMap, problem: Problem, start: Floats) -> None:
         self._problem = problem
-        self.rate = Signal(0.15 * problem.rate_limit)
+        self._script = view.script
+        self.rate = Signal(significant(0.15 * problem.rate_limit, 1))
         self.step = Signal(0.0)
         # Few enough that some of the error along the valley is left to see.
         self.steps = int(np.clip(problem.condition_number / 4, 2, 24))
@@ -59,10 +44,26 @@ class FixedRateDescent:
 
         tip = Derived(lambda: view.place(self.walk.coefficients))
         corner = Derived(lambda: tip() * (1, 0, 0))
-        self.arrows = [view.arrow(np.zeros(3), corner, ALONG.colour), view.arrow(corner, tip, ACROSS.colour)]
+        self.arrows = [
+            view.arrow(np.zeros(3), corner, ALONG.colour, width=Width.HEAVY),
+            view.arrow(corner, tip, ACROSS.colour, width=Width.HEAVY),
+        ]
         self.arrow_names = [
-            view.label(ALONG.name, lambda: 0.3 * corner(), ALONG.colour, toward=DOWN, size=TextSize.LABEL),
-            view.label(ACROSS.name, tip, ACROSS.colour, toward=(1, -1), gap=Gap.WIDE, size=TextSize.LABEL),
+            view.label(
+                view.script.text(ALONG.name_key),
+                lambda: 0.3 * corner(),
+                ALONG.colour,
+                toward=DOWN,
+                size=TextSize.LABEL,
+            ),
+            view.label(
+                view.script.text(ACROSS.name_key),
+                tip,
+                ACROSS.colour,
+                toward=(1, -1),
+                gap=Gap.WIDE,
+                size=TextSize.LABEL,
+            ),
         ]
         self.marks = [*self.walk.marks, *self.arrows, *self.arrow_names]
 
@@ -70,41 +71,9 @@ class FixedRateDescent:
         """It has enough digits to tell the slowest factor from 1."""
         digits = int(np.clip(np.log10(self._problem.condition_number) + 1, 3, 6))
         return Readout(
-            f"{part.name} ×", lambda: part.factor(self._problem, self.rate()), part.colour, 0.1, digits
+            self._script.text(part.factor_key),
+            lambda: part.factor(self._problem, self.rate()),
+            part.colour,
+            0.1,
+            digits,
         )
-
-
-class FactorPlot(Plot):
-    """How much of each part of the error one step leaves, at every rate. `best` marks where they meet."""
-
-    def __init__(self, parent: Group, box: Box, problem: Problem, rate: Signal[float]) -> None:
-        self._problem = problem
-        self._rate = rate
-        highest_rate = 1.12 * problem.rate_limit
-        x = Axis(f"rate {math('η')}", 0, highest_rate)
-        super().__init__(parent, box, x, Axis("size of the factor", 0, _HIGHEST_FACTOR))
-
-        self.segments(lambda: (rate(), 0), lambda: (rate(), _HIGHEST_FACTOR), "fit", dash="dotted").shown()
-        self._draw_curve(ALONG, named_at=0.0)
-        self._draw_curve(ACROSS, named_at=0.09 * highest_rate)
-        self.label(
-            "overshoots", self._point(ACROSS, 0.56 * highest_rate), ACROSS.colour, toward=(1, 1)
-        ).shown()
-        crossing = self._point(ACROSS, best_rate(problem))
-        self.best = [
-            self.dots(crossing, "fit", radius=Radius.HUGE, ring=True),
-            self.label("best rate", crossing, "fit", toward=(-1, -1), gap=Gap.WIDE),
-        ]
-
-    def _point(self, part: ErrorPart, rate: float) -> tuple[float, float]:
-        return rate, abs(part.factor(self._problem, rate))
-
-    def _draw_curve(self, part: ErrorPart, *, named_at: float) -> None:
-        curvature = self._problem.curvatures[part.direction]
-        highest_rate = self.x_axis.high
-        corner_rates = (0, min(highest_rate, 1 / curvature), highest_rate)
-        is_roomy = self.box().width > 16 * self.theme.scaled(TextSize.SMALL)
-        name = f"{part.name}: curvature {number(curvature)}" if is_roomy else part.name
-        self.path([self._point(part, rate) for rate in corner_rates], part.colour).shown()
-        self.dots(lambda: self._point(part, self._rate()), part.colour, radius=Radius.LARGE).shown()
-        self.label(name, self._point(part, named_at), part.colour, toward=(1, -1)).shown()

@@ -1,15 +1,15 @@
 """A race in lanes: each optimiser runs down its own copy of the valley."""
 
 from collections.abc import Mapping
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
-from olsanim.scenes.figures.optimizers.styles import STYLES, OptimizerStyle, result_text
+from olsanim.scenes.figures.optimizers.styles import colour_of, name_of, result_text
 from olsanim.scenes.figures.optimizers.valley_map import ValleyMap
 
 from ols_core.arrays import Floats
 from ols_core.lessons.optimizers import Optimizer, TunedRun
-from ols_core.optimizers import BatchRun
 from ols_core.tuning import MomentumSettings
 from olsanim.stage.kit import (
     FRONT,
@@ -26,14 +26,11 @@ from olsanim.stage.kit import (
     TextSize,
     Width,
     Window,
-    count,
-    math,
-    number,
 )
 from olsanim.stage.panel import Panel
 from olsanim.stage.panels.progress import so_far
+from olsanim.stage.script import Script
 from olsanim.stage.signals import Live
-from olsanim.stage.text import words
 
 _CONTOURS = 5
 _FRAMED_STEPS = 100
@@ -61,11 +58,11 @@ class Lane(Panel):
         shares = (np.asarray(points) - self._window.low) / self._window.size
         return np.asarray((strip.left, strip.bottom) + shares * (strip.width, -strip.height))
 
-    def draw_run(self, tuned: TunedRun, style: OptimizerStyle, passes: Signal[float]) -> None:
+    def draw_run(self, tuned: TunedRun, colour: Role, passes: Signal[float]) -> None:
         path = self._view.error_parts(tuned.run.path)
         walked = Derived(lambda: so_far(path, tuned.step_after(passes())))
-        self.path(walked, style.colour, width=Width.THIN, dash=style.dash).shown()
-        self.dots(lambda: walked()[-1], style.colour, radius=Radius.LARGE, z=FRONT).shown()
+        self.path(walked, colour, width=Width.THIN).shown()
+        self.dots(lambda: walked()[-1], colour, radius=Radius.LARGE, z=FRONT).shown()
 
 
 class Lanes(Group):
@@ -82,35 +79,36 @@ class Lanes(Group):
         super().__init__(parent)
         self._passes = passes
         window = view.window_on_paths(*(tuned.run.path[:_FRAMED_STEPS] for tuned in runs.values()), pad=0.04)
-        heading_height = self.theme.scaled(TextSize.SMALL) + Gap.TIGHT
-        self._names_width = max(words(style.name, self.theme, (0, 0)).box.width for style in STYLES.values())
-        rows = box.grid(1, len(runs), gap=Gap.TIGHT)
-        for row, (optimizer, tuned) in zip(rows, runs.items(), strict=True):
-            lane = Lane(self, row.trim(top=heading_height), view, window).shown()
-            lane.draw_run(tuned, STYLES[optimizer], passes)
-            self._write_heading(row.top_strip(heading_height), tuned, STYLES[optimizer])
+        line = self.theme.scaled(TextSize.LABEL) + Gap.TIGHT
+        columns = 1 if box.height > box.width else 2
+        cells = box.grid(columns, len(runs) // columns, gap=Gap.WIDE)
+        for cell, (optimizer, tuned) in zip(cells, runs.items(), strict=True):
+            # Where a lane would be too thin, its settings and result give way.
+            has_settings = cell.height > 4 * line
+            lane = Lane(self, cell.trim(top=line, bottom=line if has_settings else 0), view, window).shown()
+            lane.draw_run(tuned, colour_of(optimizer), passes)
+            self._write(name_of(self.script, optimizer), cell.top_strip(line), 0, colour_of(optimizer))
+            if has_settings:
+                settings_box, result_box = cell.bottom_strip(line).columns(0.58, 0.42, gap=0)
+                if cell.width > 18 * self.theme.scaled(TextSize.LABEL):
+                    self._write(_settings_text(self.script, tuned), settings_box, 0, "ink")
+                else:
+                    result_box = cell.bottom_strip(line)
+                self._write(partial(self._result, tuned), result_box, 1, colour_of(optimizer))
 
-    def _write_heading(self, box: Box, tuned: TunedRun, style: OptimizerStyle) -> None:
-        """Its name and settings, and its result once it has one."""
+    def _write(self, text: Live[str], box: Box, across: float, colour: Role) -> None:
+        Text(self, text, box, anchor=(across, 0.5), size=TextSize.LABEL, colour=colour).shown()
 
-        def write(text: Live[str], where: Box, across: float, colour: Role) -> None:
-            Text(self, text, where, anchor=(across, 0.5), size=TextSize.SMALL, colour=colour).shown()
-
-        def result() -> str:
-            return result_text(tuned) if self._passes() >= tuned.passes else ""
-
-        write(style.name, box, 0, style.colour)
-        write(_settings_text(tuned), box.trim(left=self._names_width + Gap.WIDE), 0, "muted")
-        write(result, box, 1, style.colour if tuned.finish else "muted")
+    def _result(self, tuned: TunedRun) -> str:
+        return result_text(self.script, tuned) if self._passes() >= tuned.passes else ""
 
 
-def _settings_text(tuned: TunedRun) -> str:
+def _settings_text(script: Script, tuned: TunedRun) -> str:
     settings = tuned.settings
     if settings is None:
-        return f"{count(tuned.last_step, 'step')}, and 1 pass to start"
-    rate = f"{math('η')} {number(settings.rate)}"
-    if isinstance(tuned.run, BatchRun):
-        return f"{rate} → {number(tuned.run.rates[tuned.last_step - 1], 2)}"
-    if isinstance(settings, MomentumSettings) and settings.momentum:
-        return f"{rate}, {math('μ')} {number(settings.momentum, 2)}"
-    return rate
+        return script.text("labels.no_settings")
+    if not isinstance(settings, MomentumSettings):
+        return script.text("labels.decaying_rate", rate=settings.rate)
+    if settings.momentum:
+        return script.text("labels.rate_and_share", rate=settings.rate, share=settings.momentum)
+    return script.text("labels.rate_only", rate=settings.rate)

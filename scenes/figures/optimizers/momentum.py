@@ -1,37 +1,37 @@
-"""How momentum sums the gradient's pushes into moves: as arrows on the map, and in plots against the step."""
+"""How momentum sums gradient steps into a velocity: as arrows on the map, and as a formula."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
-import numpy as np
-from olsanim.scenes.figures.optimizers.bars import rectangles
 from olsanim.scenes.figures.optimizers.valley_map import ValleyMap
 from olsanim.scenes.figures.optimizers.walk import StepClock, Walk
 
 from ols_core.arrays import Floats
+from ols_core.digits import significant
+from ols_core.lessons.optimizers import velocity_figures
 from ols_core.optimizers import MomentumRun
+from ols_core.tuning import MomentumSettings
 from olsanim.stage.kit import (
-    DOWN,
     FRONT,
-    UP,
-    Axis,
     Box,
+    Colour,
     Derived,
     Gap,
     Group,
     Mark,
-    Plot,
     Radius,
     Role,
     TextSize,
     Width,
     Window,
     lerp,
-    math,
+    number,
 )
-from olsanim.stage.panels.progress import so_far
+from olsanim.stage.panels.key_formula import Example, KeyFormula, Term
+from olsanim.stage.signals import Live
 
-PLOTTED_STEPS = 20
+# The shares of a slow step by which its first arrow, and then both, have been drawn.
+KEPT_DRAWN = 0.3
+BOTH_DRAWN = 0.6
 
 
 class _Leg(NamedTuple):
@@ -44,9 +44,9 @@ class _Leg(NamedTuple):
 
 
 class MomentumWalk(Walk):
-    """A walk whose slow steps can each be drawn as two arrows: the carry, and then the push."""
+    """A walk whose slow steps can each be drawn as two arrows: the velocity kept, and the gradient step."""
 
-    def __init__(self, view: ValleyMap, run: MomentumRun, colour: Role, *, slow_steps: int) -> None:
+    def __init__(self, view: ValleyMap, run: MomentumRun, colour: Live[Colour], *, slow_steps: int) -> None:
         self.run = run
         self.clock = StepClock(slow_steps)
         super().__init__(view, run, self.clock.step, colour)
@@ -60,9 +60,12 @@ class MomentumWalk(Walk):
         return self._view.close_up(self._starts, self._carry_ends, self._ends, pad=0.14)
 
     def arrows(self) -> list[Mark]:
-        """The carry's name goes on its left, and the push's on its right."""
-        carry = _Leg(f"carry {math('μ v')}", "ink", (0.0, 0.3), is_named_on_right=False)
-        push = _Leg(f"push {math('-η ∇L')}", "residual", (0.3, 0.6), is_named_on_right=True)
+        """Their names go on opposite sides."""
+        text = self._view.script.text
+        carry = _Leg(text("labels.kept"), "ink", (0.0, KEPT_DRAWN), is_named_on_right=False)
+        push = _Leg(
+            text("labels.gradient_step"), "residual", (KEPT_DRAWN, BOTH_DRAWN), is_named_on_right=True
+        )
         return [
             *self._leg_arrows(carry, self._starts, self._carry_ends),
             *self._leg_arrows(push, self._carry_ends, self._ends),
@@ -73,12 +76,12 @@ class MomentumWalk(Walk):
         return self._view.dots(
             lambda: self._view.place(self._carry_ends[self._current()]),
             "residual",
-            radius=lambda: Radius.HUGE * self.clock.phase(0.15, 0.3),
+            radius=lambda: Radius.HUGE * self.clock.phase(KEPT_DRAWN / 2, KEPT_DRAWN),
             ring=True,
         )
 
     def _leg_arrows(self, leg: _Leg, tails: Floats, tips: Floats) -> list[Mark]:
-        """One leg of the current step as it grows, with its name, and faintly those of the earlier steps."""
+        """One leg of the current step as it grows, with its name."""
         view = self._view
         current = self._current
         tail = Derived(lambda: view.place(tails[current()]))
@@ -95,13 +98,6 @@ class MomentumWalk(Walk):
 
         return [
             view.arrow(
-                lambda: view.place(tails[: current()]),
-                lambda: view.place(tips[: current()]),
-                leg.colour,
-                width=Width.MEDIUM,
-                opacity=0.5,
-            ),
-            view.arrow(
                 tail, lambda: lerp(tail(), tip(), grown()), leg.colour, width=Width.HEAVY, z=FRONT + 3
             ),
             view.label(
@@ -110,66 +106,34 @@ class MomentumWalk(Walk):
         ]
 
 
-class PushTrace(NamedTuple):
-    """One run's marks in the plots of pushes."""
+def velocity_rule(
+    parent: Group, box: Box, view: ValleyMap, run: MomentumRun, settings: MomentumSettings
+) -> KeyFormula:
+    """The rule for the new velocity, with the numbers of the second step if they check as written."""
+    text = parent.script.text
+    terms = [
+        Term(text("rule.new"), text("rule.new_name"), "rival"),
+        Term("="),
+        Term(text("rule.kept"), text("rule.kept_name")),
+        Term("−"),
+        Term(text("rule.step"), text("rule.step_name"), "residual"),
+    ]
+    rate, share = settings
+    velocities = view.along_and_across(run.path[1] - run.path[0])
+    derivatives = view.along_and_across(view.loss_slice.problem.gradient(run.path[1]))
+    names = (text("labels.along_the_valley"), text("labels.across_the_valley"))
+    examples = []
+    for name, velocity, derivative in zip(names, velocities, derivatives, strict=True):
+        if figures := velocity_figures(settings, velocity, derivative):
+            new = number(significant(share * velocity - rate * derivative, 3))
+            kept = _product(share, velocity, figures)
+            examples.append(Example(name, [new, "=", kept, "−", _product(rate, derivative, figures)]))
+    has_room = box.width > 17 * parent.theme.scaled(TextSize.BODY)
+    return KeyFormula(parent, box, terms, examples if has_room and len(examples) == len(names) else ())
 
-    push_bars: list[Mark]
-    move_lines: list[Mark]
-    names: list[Mark]
 
-
-class PushPlots(Group):
-    """Each step's push as a bar and its move as a line: one plot along the valley, and one across it.
-
-    The axes are made to hold those of `run`.
-    """
-
-    def __init__(self, parent: Group, boxes: list[Box], view: ValleyMap, run: MomentumRun) -> None:
-        super().__init__(parent)
-        self._view = view
-        pushes, moves = self._pushes_and_moves(run)
-        steps = Axis("step", 0.3, len(pushes) + 0.7, "whole")
-        along, across = np.vstack([pushes, moves, (0, 0)]).T
-        along_box, across_box = boxes
-        self._along = Plot(self, along_box, steps, Axis.around("along the valley", along, pad=0.15)).shown()
-        self._across = Plot(
-            self, across_box, steps, Axis.around("across the valley", across, pad=0.15)
-        ).shown()
-
-    def _pushes_and_moves(self, run: MomentumRun) -> tuple[Floats, Floats]:
-        pushes = run.pushed[:PLOTTED_STEPS]
-        moves = pushes + run.carried[:PLOTTED_STEPS]
-        return self._view.along_and_across(pushes), self._view.along_and_across(moves)
-
-    def trace(self, walk: MomentumWalk) -> PushTrace:
-        """A walk's pushes and moves, as far as it has come."""
-        pushes, moves = self._pushes_and_moves(walk.run)
-        pushes_along, pushes_across = pushes.T
-        moves_along, moves_across = moves.T
-        steps = np.arange(1.0, len(pushes) + 1)
-        grown = Derived(lambda: np.clip(walk.step() - steps + 1, 0, 1))
-
-        def bars(plot: Plot, heights: Floats) -> Mark:
-            return plot.area(
-                lambda: rectangles(steps - 0.3, steps + 0.3, 0, grown() * heights), "residual", opacity=0.9
-            )
-
-        def line(plot: Plot, heights: Floats) -> Mark:
-            points = np.column_stack([steps, heights])
-            return plot.path(lambda: so_far(points, max(walk.step() - 1, 0)), walk.colour)
-
-        def once_reached(index: int, name: str) -> Callable[[], str]:
-            return lambda: name if walk.step() > index else ""
-
-        early = len(steps) // 3
-        late = 2 * len(steps) // 3
-        push_place = (steps[late], pushes_along[late])
-        move_place = (steps[early], moves_along[early])
-        return PushTrace(
-            push_bars=[bars(self._along, pushes_along), bars(self._across, pushes_across)],
-            move_lines=[line(self._along, moves_along), line(self._across, moves_across)],
-            names=[
-                self._along.label(once_reached(late, "push"), push_place, "residual", toward=UP),
-                self._along.label(once_reached(early, "move"), move_place, walk.colour, toward=DOWN),
-            ],
-        )
+def _product(setting: float, value: float, figures: int) -> str:
+    factor = number(significant(value, figures), figures)
+    if value < 0:
+        factor = f"({factor})"
+    return f"{number(setting, 6)} × {factor}"

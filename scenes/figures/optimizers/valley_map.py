@@ -8,10 +8,26 @@ from numpy.typing import ArrayLike
 
 from ols_core import Problem
 from ols_core.arrays import Floats
-from olsanim.stage.kit import FRONT, Box, Derived, Gap, Group, Mark, Signal, Width, Window, number
+from ols_core.loss_geometry import LossSlice
+from olsanim.stage.kit import (
+    FRONT,
+    Box,
+    Derived,
+    Gap,
+    Group,
+    Mark,
+    Signal,
+    Tween,
+    Width,
+    Window,
+    draw,
+    hide,
+    in_turn,
+    number,
+)
 from olsanim.stage.panel import Points, array
 from olsanim.stage.panels.bowl import BowlView
-from olsanim.stage.panels.coefficients import CoefficientSpace
+from olsanim.stage.panels.ripple import ripple
 from olsanim.stage.signals import Live
 
 
@@ -21,17 +37,23 @@ class ValleyMap(BowlView):
     Its methods take all the coefficients, however many there are.
     """
 
-    def __init__(self, parent: Group, box: Box, space: CoefficientSpace, rim: float) -> None:
-        self.loss_slice = space.plane
+    def __init__(
+        self, parent: Group, box: Box, loss_slice: LossSlice, *, rim: float, names: tuple[str, str]
+    ) -> None:
+        self.loss_slice = loss_slice
         self.levelled = Signal(0.0)
-        self._coefficient_names = space.axis_names
+        self._coefficient_names = names
         self._rotation = Derived(lambda: self.loss_slice.bowl.aligning_rotation(self.levelled()))
         axis_names = (partial(self._axis_name, 0), partial(self._axis_name, 1))
         super().__init__(parent, box, self._rotated_bowl, rim, axis_names)
         self.contours.shown()
-        self.optimum.z = FRONT + 1
+        self.optimum.z = FRONT + 3
         self.optimum_label = self.label(
-            "best", lambda: self.on_floor(self.problem().optimum), "optimum", toward=(1, -1), gap=Gap.WIDE
+            self.script.text("labels.minimum"),
+            lambda: self.on_floor(self.problem().optimum),
+            "optimum",
+            toward=(1, -1),
+            gap=Gap.WIDE,
         )
 
     def _rotated_bowl(self) -> Problem:
@@ -44,14 +66,14 @@ class ValleyMap(BowlView):
         if self.levelled() < 1:
             return ""  # Part-way round, the coordinates have no names.
         if axis == 0:
-            return "along the valley"
+            return self.script.text("labels.along_the_valley")
         width, height = self.window().size
         stretch = width / height / self._aspect()
         if stretch >= 1.1:
-            return f"across the valley, stretched {_times(stretch)}"
+            return self.script.text("labels.across_stretched", times=_times(stretch))
         if stretch <= 0.9:
-            return f"across the valley, squashed {_times(1 / stretch)}"
-        return "across the valley, to scale"
+            return self.script.text("labels.across_squashed", times=_times(1 / stretch))
+        return self.script.text("labels.across_the_valley")
 
     # Coordinates
 
@@ -99,7 +121,7 @@ class ValleyMap(BowlView):
 
     def centred_window(self, coefficients: Floats) -> Window:
         """Of the levelled map, centred on the optimum and holding some coefficients."""
-        along, across = 1.2 * np.abs(self.error_parts(coefficients)).max(axis=0)
+        along, across = (2.0, 1.2) * np.abs(self.error_parts(coefficients)).max(axis=0)
         return Window(-along, along, -across, across)
 
     def circular_window(self, start: Floats) -> Window:
@@ -117,7 +139,17 @@ class ValleyMap(BowlView):
         lines = self.loss_slice.lift(self.loss_slice.bowl.optimum + ends)
         return self.path(lambda: self.place(lines), "muted", width=Width.HAIRLINE, dash="dashed")
 
+    def sweep_the_axes(self) -> Tween:
+        """On the levelled map, light up the line along the valley and then the line across it."""
+        x_low, x_high, y_low, y_high = self.window()
+        along = self.path(self.on_floor([(x_low, 0), (x_high, 0)]), "ink", width=Width.THICK)
+        across = self.path(self.on_floor([(0, y_low), (0, y_high)]), "surface", width=Width.THICK)
+        return in_turn(draw(along), draw(across), hide(along, across).during(0.6, 1))
+
+    def ripple(self, coefficients: Floats) -> Tween:
+        return ripple(self, self.place(coefficients))
+
 
 def _times(factor: float) -> str:
     decimals = 1 if factor < 3 else 0
-    return f"{number(round(factor, decimals))}×"
+    return number(round(factor, decimals))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+import numpy as np
 from olsanim.scenes.figures.optimizers.valley_map import ValleyMap
 
 from ols_core import Run
@@ -9,11 +10,12 @@ from ols_core.arrays import Floats
 from olsanim.stage.kit import (
     DOWN,
     FRONT,
+    UP,
+    Colour,
     Derived,
     Gap,
     Mark,
     Radius,
-    Role,
     Signal,
     TextSize,
     Tween,
@@ -22,6 +24,8 @@ from olsanim.stage.kit import (
 )
 from olsanim.stage.panels.progress import so_far
 from olsanim.stage.signals import Live, read
+
+_DOTTED_STEPS = 16
 
 
 class StepClock(Signal[float]):
@@ -43,21 +47,32 @@ class StepClock(Signal[float]):
             return self()
         return int(self()) + self.phase(0.62, 0.95)
 
-    def through_slow_steps(self) -> Tween:
-        """It stops just short, so that the last one's reasons stay in view."""
-        return self.to(self.slow_steps - 0.001).steadily()
+    def finish_step(self, step: int) -> Tween:
+        """It stops just short, so that this step's reasons stay in view."""
+        return self.to(step - 0.001).steadily()
 
 
 class Walk:
     """A run's `trail` up to a step, and a dot at its `head`."""
 
-    def __init__(self, view: ValleyMap, run: Live[Run], step: Callable[[], float], colour: Role) -> None:
+    def __init__(
+        self,
+        view: ValleyMap,
+        run: Live[Run],
+        step: Callable[[], float],
+        colour: Live[Colour],
+        *,
+        width: float = Width.MEDIUM,
+    ) -> None:
         self._view = view
         self._run = run
         self.step = step
         self.colour = colour
         walked = Derived(lambda: view.coordinates(so_far(read(run).path, step())))
-        self.line, landings = view.trail(walked, colour)
+        self.line = view.path(lambda: view.clipped(walked()), colour, width=width)
+        landings = view.dots(
+            lambda: view.on_floor(walked()[:-1][:_DOTTED_STEPS]), colour, radius=Radius.SMALL
+        )
         self.trail = [self.line, landings]
         self.head = view.dots(
             lambda: view.on_floor(walked()[-1]),
@@ -72,39 +87,20 @@ class Walk:
     def coefficients(self) -> Floats:
         return read(self._run).at(self.step())
 
-    def name_above(self, name: str) -> Mark:
-        """A label on the head."""
+    def name(self, name: str, *, above: bool = False) -> list[Mark]:
+        """A label at the end of a thread from the head, or from the step before if that is farther out."""
         view = self._view
-        return view.label(
-            name, lambda: view.place(self.coefficients), self.colour, gap=Gap.WIDER, size=TextSize.LABEL
-        )
+        outward = 1 if above else -1
 
-    def name_below(self, name: str) -> list[Mark]:
-        """A label on a thread that hangs from the head, or from the step before if that is lower."""
-        view = self._view
-
-        def top() -> Floats:
+        def near_end() -> Floats:
             last_two = view.place([read(self._run).at(self.step() - 1), self.coefficients()])
-            return _by_height(last_two)[0]
+            return np.asarray(last_two[np.argmax(outward * last_two[:, 1])])
 
-        def bottom() -> Floats:
-            return top() - (0, 0.15 * view.window().size[1], 0)
+        def far_end() -> Floats:
+            return near_end() + (0, outward * 0.22 * view.window().size[1], 0)
 
+        toward = UP if above else DOWN
         return [
-            view.segments(top, bottom, self.colour, width=Width.HAIRLINE),
-            view.label(name, bottom, self.colour, toward=DOWN, gap=Gap.TIGHT, size=TextSize.LABEL),
+            view.segments(near_end, far_end, self.colour, width=Width.HAIRLINE),
+            view.label(name, far_end, self.colour, toward=toward, gap=Gap.TIGHT, size=TextSize.LABEL),
         ]
-
-    def name_at_peak(self, name: str) -> Mark:
-        """A label on the highest of the run's early turns."""
-
-        def peak() -> Floats:
-            run = read(self._run)
-            early = self._view.place(run.path[min(2, run.steps - 1) : 16])
-            return _by_height(early)[-1]
-
-        return self._view.label(name, peak, self.colour, toward=(1, -1), size=TextSize.LABEL)
-
-
-def _by_height(points: Floats) -> list[Floats]:
-    return sorted(points, key=lambda point: point[1])
