@@ -49,6 +49,7 @@ from olsanim.stage.kit import (
     percent,
     show,
 )
+from olsanim.stage.markup import plain
 from olsanim.stage.numerals import told_apart
 from olsanim.stage.panels.data import DataPlot, dot_radius, y_axis
 from olsanim.stage.panels.line_coefficients import axis_names, kind_of, predictor_name, short_axis_names
@@ -58,6 +59,7 @@ from olsanim.stage.panels.recap import Recap
 LARGEST_BATCH = 500
 STEPS_COMPARED = 20
 DIMMED = 0.4
+LONGEST_FORMULA = 50  # characters that fit under the title
 TERMS = ("learning_rate", "momentum", "mini_batches", "adam", "conjugate_gradients")
 Share = Annotated[float, msgspec.Meta(gt=0, lt=1)]
 
@@ -574,6 +576,7 @@ class Optimizers(Lesson):
         self.conclude("large_tables", chart.ring(Optimizer.MINI_BATCHES))
         trace("adam", Optimizer.ADAM)
         trace("conjugate", Optimizer.CONJUGATE_GRADIENTS)
+        self.conclude("quadratic", chart.ring(Optimizer.CONJUGATE_GRADIENTS))
 
     def give_the_result(self, key: str, optimizer: Optimizer, runs: Mapping[Optimizer, TunedRun]) -> None:
         tuned = runs[optimizer]
@@ -604,7 +607,9 @@ class Optimizers(Lesson):
         intercept, slope = self.data.fit.coefficients[:2]
         self.finish_reading()
         self.colour.set("optimum")
-        self.show_formula(equation(self.data, self.data.fit.coefficients, 3, self.script))
+        fitted = equation(self.data, self.data.fit.coefficients, 3, self.script)
+        if len(plain(fitted)) <= LONGEST_FORMULA:
+            self.show_formula(fitted)
         self.conclude("answer", draw(self.plot.residuals), intercept=intercept, slope=slope)
         self.conclude("meaning", hide(self.plot.residuals), slope=slope)
 

@@ -2,25 +2,26 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
-from enum import Enum, auto
-from itertools import pairwise
+from dataclasses import dataclass, replace
+from enum import StrEnum, auto
+from itertools import pairwise, product
 from typing import NamedTuple
 
 import numpy as np
 
 from ols_core.arrays import Floats, frozen
 from ols_core.descent import Run, gradient_descent
-from ols_core.digits import slope_digits
+from ols_core.digits import significant, slope_digits
 from ols_core.direct import solve_normal_equations, solve_qr, solve_svd
 from ols_core.fitting import Fit
-from ols_core.loss_geometry import start_point
+from ols_core.loss_geometry import descend_until_close, distance_left, start_point
 from ols_core.problem import Problem
 from ols_core.simplex import SimplexRun, nelder_mead
 from ols_core.singular import Svd2D
+from ols_core.tuning import best_rate
 
 
-class Solver(Enum):
+class Solver(StrEnum):
     NORMAL_EQUATIONS = auto()
     QR = auto()
     SVD = auto()
@@ -30,34 +31,32 @@ class Solver(Enum):
 
 DIRECT = (Solver.NORMAL_EQUATIONS, Solver.QR, Solver.SVD)
 ITERATIVE = (Solver.GRADIENT_DESCENT, Solver.NELDER_MEAD)
-
-
-class Solution(NamedTuple):
-    """One solver's coefficients, the correct digits of their first slope, and what they cost.
-
-    `operations` is the textbook count of additions and multiplications, for working on every row.
-    """
-
-    coefficients: Floats
-    digits: int
-    operations: int
+# An iterative solver has finished once this share of its first distance from the optimum is left.
+FINISHED = 1e-6
+SHIFT = 1e6
+# Several shifts of about that size, so that no lucky rounding decides a comparison.
+SHIFTS = SHIFT * np.geomspace(0.8, 1.25, 9)
 
 
 @dataclass(frozen=True, eq=False)
 class SolverResults:
-    """Every solver's solution of one fit, with the runs of the two iterative ones."""
+    """Every solver's coefficients for one fit, with the runs of the two iterative ones."""
 
-    solutions: Mapping[Solver, Solution]
+    coefficients: Mapping[Solver, Floats]
     rate: float
     descent: Run
     simplex: SimplexRun
 
-    def __getitem__(self, solver: Solver) -> Solution:
-        return self.solutions[solver]
+    def __getitem__(self, solver: Solver) -> Floats:
+        return self.coefficients[solver]
 
-    def relative_cost(self, solver: Solver) -> float:
-        """A solver's operations, as a multiple of those of the normal equations."""
-        return self[solver].operations / self[Solver.NORMAL_EQUATIONS].operations
+
+def solve_directly(design: Floats, y: Floats) -> dict[Solver, Floats]:
+    return {
+        Solver.NORMAL_EQUATIONS: solve_normal_equations(design, y),
+        Solver.QR: solve_qr(design, y),
+        Solver.SVD: solve_svd(design, y).coefficients,
+    }
 
 
 def compare_solvers(
@@ -68,43 +67,107 @@ def compare_solvers(
     rate: float | None = None,
     tolerance: float | None = None,
 ) -> SolverResults:
-    """Solve a fit five ways, and measure each first slope against the fit's own.
+    """Solve a fit five ways.
 
-    A slope of zero has no digits to match, so they are then counted from the size of sd(y) / sd(x).
     By default the searches start well up the bowl, gradient descent has about 0.6 of its limiting rate, and
     Nelder–Mead stops within 0.00001 of sd(y).
 
     >>> from ols_core import fit
     >>> results = compare_solvers(fit([0, 1, 2], [1, 3, 2]), steps=99)
-    >>> [results[solver].digits > 12 for solver in Solver]
-    [True, True, True, False, False]
+    >>> results[Solver.QR].round(9), results[Solver.NELDER_MEAD].round(3)
+    (array([1.5, 0.5]), array([1.5, 0.5]))
     """
     problem = fit.problem
     y_spread = float(fit.y.std())
     if start is None:
         start = start_point(problem, 2 * y_spread**2, along=0.6)
-    rate = rate or float(f"{0.6 * problem.rate_limit:.1g}")
+    rate = rate or significant(0.6 * problem.rate_limit, 1)
     descent = gradient_descent(problem, rate=rate, start=start, steps=steps)
     simplex = nelder_mead(problem, start=start, steps=steps, tolerance=tolerance or 1e-5 * y_spread)
+    coefficients = solve_directly(fit.design, fit.y)
+    coefficients[Solver.GRADIENT_DESCENT] = descent.coefficients
+    coefficients[Solver.NELDER_MEAD] = simplex.coefficients
+    return SolverResults(coefficients, rate, descent, simplex)
 
-    exact_slope = float(fit.coefficients[1])
-    typical_slope = y_spread / float(fit.design[:, 1].std())
 
-    def measured(coefficients: Floats, operations: int) -> Solution:
-        digits = slope_digits(coefficients[1], exact_slope, typical=typical_slope)
-        return Solution(coefficients, round(digits), operations)
+def operations_to_finish(problem: Problem, *, rows: int, start: Floats) -> dict[Solver, int | None]:
+    """The textbook counts of additions and multiplications, for working on every row.
 
-    n, p = fit.design.shape
-    normal_operations = n * p * (p + 3) + p**3 // 3
-    qr_operations = 2 * n * p**2 + 4 * n * p
-    solutions = {
-        Solver.NORMAL_EQUATIONS: measured(solve_normal_equations(fit.design, fit.y), normal_operations),
-        Solver.QR: measured(solve_qr(fit.design, fit.y), qr_operations),
-        Solver.SVD: measured(solve_svd(fit.design, fit.y).coefficients, qr_operations + 11 * p**3),
-        Solver.GRADIENT_DESCENT: measured(descent.coefficients, descent.steps * 4 * n * p),
-        Solver.NELDER_MEAD: measured(simplex.coefficients, simplex.evaluations * 2 * n * (p + 1)),
+    The iterative solvers run until they have `FINISHED`, and have None if they never do. Gradient descent
+    has its best fixed rate.
+    """
+    p = len(start)
+    qr = 2 * rows * p**2 + 4 * rows * p
+    descent = descend_until_close(problem, rate=best_rate(problem), start=start, left=FINISHED)
+    # The least loss is a constant, which would only round away the differences that the search compares.
+    tolerance = FINISHED / 10 * math.dist(start, problem.optimum)
+    search = nelder_mead(replace(problem, minimum=0.0), start=start, steps=400, tolerance=tolerance)
+    evaluations = search.evaluations_so_far[distance_left(problem, search.path) <= FINISHED]
+    return {
+        Solver.NORMAL_EQUATIONS: rows * p * (p + 3) + p**3 // 3,
+        Solver.QR: qr,
+        Solver.SVD: qr + 11 * p**3,
+        Solver.GRADIENT_DESCENT: descent.steps * 4 * rows * p if descent.converged else None,
+        Solver.NELDER_MEAD: int(evaluations[0]) * 2 * rows * (p + 1) if len(evaluations) else None,
     }
-    return SolverResults(solutions, rate, descent, simplex)
+
+
+def direct_is_cheaper(operations: Mapping[Solver, int | None]) -> bool:
+    cost = {solver: count or math.inf for solver, count in operations.items()}
+    return max(cost[solver] for solver in DIRECT) < min(cost[solver] for solver in ITERATIVE)
+
+
+def digits_after_a_shift(x: Floats, y: Floats) -> dict[Solver, int]:
+    """The median, over `SHIFTS` of x, of the digits of the slope that each direct solver gets right.
+
+    A slope of zero has no digits to match, so they are then counted from the size of sd(y) / sd(x).
+    """
+    typical = float(y.std() / x.std())
+    digits: dict[Solver, list[float]] = {solver: [] for solver in DIRECT}
+    for shift in SHIFTS:
+        design = np.column_stack([np.ones(len(x)), x + shift])
+        # The shift rounds x a little, so the true slope is that of the rounded values.
+        centred = design[:, 1] - shift
+        centred -= centred.mean()
+        exact = float(centred @ (y - y.mean()) / (centred @ centred))
+        for solver, (_, slope) in solve_directly(design, y).items():
+            digits[solver].append(slope_digits(slope, exact, typical=typical))
+    return {solver: round(float(np.median(found))) for solver, found in digits.items()}
+
+
+def normal_equations_lose(digits: Mapping[Solver, int]) -> bool:
+    """Whether they fall behind both other direct solvers by more than one digit."""
+    return digits[Solver.NORMAL_EQUATIONS] + 1 < min(digits[Solver.QR], digits[Solver.SVD])
+
+
+class WrittenSystem(NamedTuple):
+    """Two equations and their solution, each rounded so that the arithmetic checks as it is written."""
+
+    matrix: Floats
+    totals: Floats
+    solution: Floats
+
+    @classmethod
+    def of(cls, matrix: Floats, solution: Floats) -> "WrittenSystem":
+        """With the fewest figures that check. If none do, as when a coefficient is zero, there are six."""
+        rounded = np.vectorize(significant)
+        for answer_figures, extra in product((3, 4, 5), (1, 2, 3)):
+            figures = answer_figures + extra
+            written = cls(
+                rounded(matrix, figures),
+                rounded(matrix @ solution, figures),
+                rounded(solution, answer_figures),
+            )
+            if np.array_equal(rounded(written.worked_by_hand(), answer_figures), written.solution):
+                return written
+        return cls(rounded(matrix, 6), rounded(matrix @ solution, 6), rounded(solution, 3))
+
+    def worked_by_hand(self) -> Floats:
+        """Back-substitution uses the second unknown as it is written."""
+        first, second = np.linalg.solve(self.matrix, self.totals)
+        if self.matrix[1, 0] == 0:
+            first = (self.totals[0] - self.matrix[0, 1] * self.solution[1]) / self.matrix[0, 0]
+        return np.array([first, second])
 
 
 def normal_equation_direction(problem: Problem, coefficient: int) -> Floats:
@@ -139,14 +202,18 @@ class Factorisations:
         return cls(frozen(r), Svd2D.of(problem, rows=rows))
 
     @property
+    def cross_products(self) -> Floats:
+        """XᵀX."""
+        return np.asarray(self.r.T @ self.r)
+
+    @property
     def projected_y(self) -> Floats:
         """Qᵀy."""
         return np.asarray(self.r @ self.svd.bowl.optimum)
 
-    @property
-    def row_directions(self) -> Floats:
-        """The directions in which each row of Rβ = Qᵀy goes on holding, the last row first."""
-        return np.asarray(np.linalg.inv(self.r).T, dtype=float)
+    def angle(self, shift: float) -> float:
+        """Between the columns, in radians, once `shift` times the first has been added to the second."""
+        return math.atan2(self.r[1, 1], self.r[0, 1] + shift * self.r[0, 0])
 
     def qr_map(self, *, sheared: float, scaled: float) -> Floats:
         """From I to R: a shear makes the columns perpendicular, and a stretch gives each length 1."""

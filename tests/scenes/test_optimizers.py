@@ -76,7 +76,8 @@ def test_the_momentum_setting_moves_both_paths_and_their_losses():
 def test_the_worked_velocities_check_as_written(film):
     still = [one for one in film.moments if "new velocity" in one.screen_text()][-1]
     texts = [text.replace("−", "-") for text in still.screen_text()]
-    rows = [texts[index - 1 : index + 4] for index, text in enumerate(texts) if text == "="][1:]
+    rows = [texts[index - 1 : index + 4] for index, text in enumerate(texts) if text == "="]
+    rows = [row for row in rows if re.fullmatch(r"-?[\d.]+", row[0])]
     assert len(rows) == 2
     for new, _, kept, _, step in rows:
         products = [

@@ -1,75 +1,101 @@
-"""The solvers side by side: a bar for each one's correct digits, and another for its work."""
+"""The solvers side by side, as bars: their work, and their correct digits."""
 
-from collections.abc import Iterable, Mapping
+import math
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from olsanim.scenes.figures.solvers.styles import STYLES
+from olsanim.scenes.figures.solvers.styles import STYLES, name_of
 
-from ols_core.lessons.solvers import Solver, SolverResults
-from olsanim.stage.kit import RIGHT, Box, Gap, Group, Mark, Overlay, Role, Signal, TextSize
+from ols_core.digits import ALL_DIGITS, significant
+from ols_core.lessons.solvers import Solver
+from olsanim.stage.kit import (
+    RIGHT,
+    Box,
+    Gap,
+    Group,
+    Mark,
+    Overlay,
+    Role,
+    Signal,
+    Text,
+    TextSize,
+    Tween,
+    fade,
+    show,
+)
 from olsanim.stage.text import words
 
-_WIDTH_IN_EMS = 28  # the width that the card needs, in multiples of its text size
+_WIDTH_IN_EMS = 24  # the width that a chart needs, in multiples of its text size
 _SHORTEST_BAR = 3.0
 
 
-class BarColumn(NamedTuple):
-    """A heading over a bar for each solver. The bars reach their lengths as `grown` goes to 1."""
+class Bar(NamedTuple):
+    """A length, as a share of the room, and the figure to write at its end."""
 
-    marks: list[Mark]
-    grown: Signal[float]
+    share: float
+    figure: str
 
 
-class Scorecard(Overlay):
-    """A table with a row for each solver, and the two columns of bars `accuracy` and `work`."""
+class BarChart(Overlay):
+    """A heading over a named bar for each solver."""
 
-    def __init__(self, parent: Group, box: Box, results: SolverResults) -> None:
+    def __init__(self, parent: Group, box: Box, heading: str, bars: Mapping[Solver, Bar]) -> None:
         super().__init__(parent, box)
         is_roomy = box.width > _WIDTH_IN_EMS * self.theme.scaled(TextSize.BODY)
         self._size = TextSize.BODY if is_roomy else TextSize.SMALL
-        rows = 1 + len(Solver)
-        self._pitch = min(box.height / rows, 3 * self.theme.scaled(TextSize.BODY))
-        self._heading_y = box.centre[1] - self._pitch * (rows - 1) / 2
-        self._row_y = {solver: self._heading_y + self._pitch * row for row, solver in enumerate(Solver, 1)}
-        for solver, style in STYLES.items():
-            self._write(style.name, (box.left, self._row_y[solver]), style.colour).shown()
+        self._grown = Signal(0.0)
+        heading_box, *rows = box.rows(0.7, *[1] * len(bars), gap=0)
+        Text(self, heading, heading_box, size=TextSize.BODY).shown()
 
-        names_width = self._widest(style.name for style in STYLES.values())
-        left, right = box.trim(left=names_width + Gap.WIDER).columns(1, 1)
-        digits = {solver: results[solver].digits for solver in Solver}
-        operations = {solver: float(f"{results[solver].operations:.2g}") for solver in Solver}
-        self.accuracy = self._column("correct digits", digits, left)
-        self.work = self._column("arithmetic operations", operations, right)
+        names = {solver: name_of(self.script, solver) for solver in bars}
+        names_width = max(map(self._width, names.values())) + Gap.WIDER
+        figures_width = max(self._width(bar.figure) for bar in bars.values()) + Gap.WIDE
+        self._bars: dict[Solver, Mark] = {}
+        for row, (solver, bar) in zip(rows, bars.items(), strict=True):
+            colour = STYLES[solver].colour
+            self.label(names[solver], row.at(0, 0.5), colour, toward=RIGHT, gap=0, size=self._size).shown()
+            room = row.trim(names_width, row.height / 4, figures_width, row.height / 4)
+            self._bars[solver] = self._draw_bar(room, bar, colour)
 
-    def _widest(self, texts: Iterable[str]) -> float:
-        return max(words(text, self.theme, (0, 0), size=self._size).box.width for text in texts)
+    def _width(self, text: str) -> float:
+        return words(text, self.theme, (0, 0), size=self._size).box.width
 
-    def _write(self, text: str, at: tuple[float, float], colour: Role) -> Mark:
-        return self.label(text, at, colour, toward=RIGHT, gap=0, size=self._size)
+    def _draw_bar(self, room: Box, bar: Bar, colour: Role) -> Mark:
+        def end() -> float:
+            return room.left + max(self._grown() * bar.share * room.width, _SHORTEST_BAR)
 
-    def _column(self, heading: str, values: Mapping[Solver, float], box: Box) -> BarColumn:
-        grown = Signal(0.0)
-        figures = {solver: f"{value:,.0f}" for solver, value in values.items()}
-        longest_bar = box.width - self._widest(figures.values()) - Gap.WIDE
-        scale = longest_bar / max(*values.values(), 1)
+        def corners() -> list[tuple[float, float]]:
+            return [(room.left, room.top), (end(), room.top), (end(), room.bottom), (room.left, room.bottom)]
 
-        def bar(solver: Solver) -> list[Mark]:
-            middle = self._row_y[solver]
-            top = middle - self._pitch / 4
-            bottom = middle + self._pitch / 4
+        def figure() -> str:
+            return bar.figure if self._grown() == 1 else ""
 
-            def end() -> float:
-                return box.left + max(grown() * scale * values[solver], _SHORTEST_BAR)
+        self.label(figure, lambda: (end(), room.centre[1]), toward=RIGHT, size=self._size).shown()
+        return self.area(corners, colour, opacity=1).shown()
 
-            def corners() -> list[tuple[float, float]]:
-                return [(box.left, top), (end(), top), (end(), bottom), (box.left, bottom)]
+    def grow(self) -> Tween:
+        return self._grown.to(1.0).during(0, 0.7)
 
-            return [
-                self.area(corners, STYLES[solver].colour, opacity=1),
-                self.label(figures[solver], lambda: (end(), middle), toward=RIGHT, size=self._size),
-            ]
+    def stress(self, solvers: Collection[Solver]) -> Tween:
+        """Dim all the other bars."""
+        stressed = [bar for solver, bar in self._bars.items() if solver in solvers]
+        others = [bar for solver, bar in self._bars.items() if solver not in solvers]
+        return (show(stressed) & fade(0.3, others)).during(0, 0.3)
 
-        marks = [self._write(heading, (box.left, self._heading_y), "muted")]
-        for solver in Solver:
-            marks += bar(solver)
-        return BarColumn(marks, grown)
+
+def cost_chart(parent: Group, box: Box, operations: Mapping[Solver, int | None]) -> BarChart:
+    """Its logarithmic scale starts at one operation."""
+    most = max(count or 0 for count in operations.values())
+
+    def bar(count: int | None) -> Bar:
+        if count is None:
+            return Bar(0.0, parent.script.text("labels.unfinished"))
+        return Bar(math.log(count, most), f"{significant(count, 2):,.0f}")
+
+    bars = {solver: bar(count) for solver, count in operations.items()}
+    return BarChart(parent, box, parent.script.text("labels.operations"), bars)
+
+
+def digits_chart(parent: Group, box: Box, digits: Mapping[Solver, int]) -> BarChart:
+    bars = {solver: Bar(count / ALL_DIGITS, str(count)) for solver, count in digits.items()}
+    return BarChart(parent, box, parent.script.text("labels.digits"), bars)

@@ -8,11 +8,13 @@ from ols_core import SimplexRun
 from ols_core.arrays import Floats
 from ols_core.lessons.solvers import align_vertices
 from ols_core.simplex import SimplexMove, simplex_move
-from olsanim.stage.kit import FRONT, Colour, Derived, Gap, Mark, Radius, Signal, TextSize, Width
+from olsanim.stage.kit import FRONT, Colour, Derived, Gap, Mark, Radius, Signal, TextSize, Width, Window
 from olsanim.stage.panels.bowl import BowlView
 from olsanim.stage.panels.progress import so_far
 
 _MOST_OUTLINES = 60
+# A step that ends this far short keeps its own guide in view.
+JUST_SHORT = 0.001
 
 
 class SimplexTriangle:
@@ -31,12 +33,12 @@ class SimplexTriangle:
         def left_behind() -> Floats:
             return _closed(bowl.on_floor(triangles[: min(int(self.step()) + 1, _MOST_OUTLINES)]))
 
-        self.outlines = bowl.path(left_behind, colour, width=Width.HAIRLINE, opacity=0.55)
+        self.outlines = bowl.path(left_behind, colour, width=Width.THIN, opacity=0.55)
         self.marks = [
             self.outlines,
             bowl.area(on_map, colour, opacity=0.4, z=FRONT),
-            bowl.path(lambda: _closed(on_map()), colour, width=Width.MEDIUM, z=FRONT),
-            bowl.dots(on_map, colour, radius=Radius.SMALL, z=FRONT),
+            bowl.path(lambda: _closed(on_map()), colour, width=Width.THICK, z=FRONT),
+            bowl.dots(on_map, colour, z=FRONT),
         ]
 
     def step_under_way(self) -> int:
@@ -49,6 +51,25 @@ class SimplexTriangle:
             return None
         return simplex_move(self._simplices[step - 1], self._simplices[step])
 
+    def move_name(self) -> str:
+        move = self.move(self.step_under_way())
+        return self._bowl.script.text(f"labels.{move}") if move else ""
+
+    def next_step(self, move: SimplexMove) -> int | None:
+        """The first step of this kind, from the one under way."""
+        steps = range(max(1, self.step_under_way()), len(self._simplices))
+        return next((step for step in steps if self.move(step) == move), None)
+
+    def first_reflection(self) -> float:
+        """How far into the first step its reflection lies. An expansion goes half as far again."""
+        if self.move(1) == "expansion":
+            return 2 / 3
+        return 1 - JUST_SHORT if self.move(1) == "reflection" else 0.0
+
+    def window(self, first: int, last: int) -> Window:
+        """A window round the triangles of these steps."""
+        return Window.around(self._simplices[first : last + 1], pad=0.25)
+
     def reflection_guide(self) -> list[Mark]:
         """The vertex that this step moves, and its line through the midpoint of the other two."""
         bowl = self._bowl
@@ -60,7 +81,14 @@ class SimplexTriangle:
             bowl.segments(worst, lambda: 3 * midpoint() - 2 * worst(), "ink", dash="dashed"),
             bowl.dots(worst, "residual", radius=Radius.HUGE, ring=True, z=FRONT + 1),
             bowl.dots(midpoint, "ink", radius=Radius.SMALL, z=FRONT + 1),
-            bowl.label("worst", worst, "residual", away_from=midpoint, gap=Gap.WIDE, size=TextSize.LABEL),
+            bowl.label(
+                bowl.script.text("labels.worst"),
+                worst,
+                "residual",
+                away_from=midpoint,
+                gap=Gap.WIDE,
+                size=TextSize.LABEL,
+            ),
         ]
 
 

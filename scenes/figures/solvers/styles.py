@@ -3,27 +3,27 @@
 from typing import NamedTuple
 
 from ols_core.lessons.solvers import Solver
-from olsanim.stage.kit import Radius, Role, Width, tint
+from olsanim.stage.kit import Radius, Role, Width
+from olsanim.stage.script import Script
 
 
 class SolverStyle(NamedTuple):
-    """A solver's name and colour, and the sizes of its line and its dot."""
+    """A solver's colour, and the sizes of its line and its dot."""
 
-    name: str
     colour: Role
     width: float
     radius: float
 
-    @property
-    def tinted_name(self) -> str:
-        return tint(self.colour, self.name)
-
 
 # Later solvers have thinner lines and smaller dots, so that all show even where they coincide.
 STYLES = {
-    Solver.NORMAL_EQUATIONS: SolverStyle("normal equations", "column", 2 * Width.THICK, Radius.HUGE),
-    Solver.QR: SolverStyle("QR", "column", 2 * Width.THICK, Radius.HUGE),
-    Solver.SVD: SolverStyle("SVD", "column", 2 * Width.THICK, Radius.HUGE),
-    Solver.GRADIENT_DESCENT: SolverStyle("gradient descent", "fit", Width.THICK, Radius.LARGE),
-    Solver.NELDER_MEAD: SolverStyle("Nelder–Mead", "rival", Width.THIN, Radius.SMALL),
+    Solver.NORMAL_EQUATIONS: SolverStyle("column", 2 * Width.THICK, Radius.HUGE),
+    Solver.QR: SolverStyle("column", 2 * Width.THICK, Radius.HUGE),
+    Solver.SVD: SolverStyle("column", 2 * Width.THICK, Radius.HUGE),
+    Solver.GRADIENT_DESCENT: SolverStyle("fit", Width.THICK, Radius.LARGE),
+    Solver.NELDER_MEAD: SolverStyle("rival", Width.THIN, Radius.SMALL),
 }
+
+
+def name_of(script: Script, solver: Solver) -> str:
+    return script.text(f"methods.{solver}")

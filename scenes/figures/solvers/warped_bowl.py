@@ -18,8 +18,6 @@ from olsanim.stage.kit import (
     TextSize,
     Width,
     Window,
-    math,
-    number,
 )
 from olsanim.stage.panel import Dash, Points, array
 from olsanim.stage.panels.bowl import BowlView
@@ -56,13 +54,11 @@ class WarpedBowl(BowlView):
         if self.is_changing():
             return ""
         if self.scaled():
-            return f"along {math(f'q_{axis + 1}')}"
+            return self.script.text("labels.along_q", place=axis + 1)
         if self.stretched():
-            return f"along {math(f'v_{axis + 1}')}, times {number(self.factors.svd.values[axis])}"
+            return self.script.text("labels.stretched_v", place=axis + 1, value=self.factors.svd.values[axis])
         if self.turned():
-            return f"along {math(f'v_{axis + 1}')}"
-        if self.sheared() and axis == 0:
-            return f"height at {math('macron(x)')}"
+            return self.script.text("labels.along_v", place=axis + 1)
         return self._coefficient_names[axis]
 
     def is_changing(self) -> bool:

@@ -11,9 +11,14 @@ from ols_core.lessons.solvers import (
     ITERATIVE,
     Factorisations,
     Solver,
+    WrittenSystem,
     align_vertices,
     compare_solvers,
+    digits_after_a_shift,
+    direct_is_cheaper,
     normal_equation_direction,
+    normal_equations_lose,
+    operations_to_finish,
 )
 from ols_core.simplex import simplex_move
 
@@ -28,22 +33,49 @@ def test_the_solvers_from_the_origin_miss_by_the_known_amounts():
     results = compare_solvers(fit, start=np.zeros(2), rate=0.02, steps=1000, tolerance=1e-4)
     library = LinearRegression().fit(X[:, None], Y)
     for solver in DIRECT:
-        assert_allclose(results[solver].coefficients, [library.intercept_, *library.coef_], rtol=1e-12)
-    searched = np.array([results[solver].coefficients for solver in ITERATIVE])
+        assert_allclose(results[solver], [library.intercept_, *library.coef_], rtol=1e-12)
+    searched = np.array([results[solver] for solver in ITERATIVE])
     assert_allclose(np.abs(searched - fit.coefficients).max(axis=1), [7e-5, 3e-5], rtol=0.2)
-    errors = np.abs(searched[:, 1] / library.coef_ - 1)
-    assert [results[solver].digits for solver in ITERATIVE] == list(np.round(-np.log10(errors)))
-    assert [results[solver].operations for solver in DIRECT] == [502, 800, 888]
-    assert results[Solver.GRADIENT_DESCENT].operations == 400_000
+
+
+def test_the_iterative_solvers_are_costed_at_equal_accuracy():
+    problem = Problem.of(with_ones(X), Y)
+    operations = operations_to_finish(problem, rows=50, start=np.zeros(2))
+    kappa = np.linalg.cond(with_ones(X)) ** 2
+    steps = np.ceil(np.log(1e-6) / np.log((kappa - 1) / (kappa + 1)))
+    assert [operations[solver] for solver in DIRECT] == [502, 800, 888]
+    assert operations[Solver.GRADIENT_DESCENT] == steps * 400
+    assert direct_is_cheaper(operations)
+    round_bowl = Problem.of(with_ones([-1, 1] * 25), Y)
+    assert not direct_is_cheaper(operations_to_finish(round_bowl, rows=50, start=np.zeros(2)))
+
+
+@pytest.mark.parametrize("x", [X, np.round(X), np.arange(50) % 2], ids=["plain", "whole", "indicator"])
+def test_after_a_shift_the_normal_equations_lose_twice_as_many_digits(x):
+    digits = digits_after_a_shift(x, 3 * x + Y)
+    lost = np.log10(1e6 / x.std())
+    assert digits[Solver.NORMAL_EQUATIONS] == pytest.approx(16 - 2 * lost, abs=1.5)
+    assert digits[Solver.QR] >= 15 - lost
+    assert normal_equations_lose(digits)
+    assert not normal_equations_lose(dict(zip(DIRECT, (14, 15, 15), strict=True)))
 
 
 @pytest.mark.parametrize("unit", [1e-9, 1.0, 1e9])
 def test_a_zero_slope_is_measured_against_the_spread(unit):
-    fit = ols_core.fit([-0.2, -0.1, 0, 0.1, 0.2], unit * np.array([4, 1, 0, 1, 4]))
-    results = compare_solvers(fit, start=np.full(2, unit), rate=0.5, steps=99, tolerance=1e-4 * unit)
-    assert min(results[solver].digits for solver in DIRECT) > 13
-    # Each step leaves 0.98 of the slope, so it ends at 0.135, beside a typical size of 11.8.
-    assert results[Solver.GRADIENT_DESCENT].digits == 2
+    digits = digits_after_a_shift(np.arange(-2.0, 3), unit * np.array([4, 1, 0, 1, 4]))
+    assert digits[Solver.QR] > 7
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_written_system_checks_as_written(seed):
+    rng = np.random.default_rng(seed)
+    r = np.triu(rng.uniform(1, 40, (2, 2)))
+    written = WrittenSystem.of(r, rng.normal(0, 9, 2))
+    first, second = written.solution
+    assert written.totals[1] / written.matrix[1, 1] == pytest.approx(second, rel=5e-3)
+    assert (written.totals[0] - written.matrix[0, 1] * second) / written.matrix[0, 0] == pytest.approx(
+        first, rel=5e-3
+    )
 
 
 @each_x
