@@ -274,7 +274,7 @@ class Optimizers(Lesson):
         best = best_rate(self.problem)
         self.tell("best", rate=best)
         self.show_formula(text("formulas.best_rate"))
-        self.play(descent.rate.to(best), run_time=Duration.LONG)
+        self.play(descent.rate.to(best), run_time=Duration.LONGER)
         self.ask("gain", gain=percent(1 - abs(ACROSS.factor(self.problem, best))))
         self.play(descent.step.to(0.0), run_time=Duration.BRIEF)
         self.play(descent.step.to(float(descent.steps)).steadily())
@@ -554,7 +554,7 @@ class Optimizers(Lesson):
         )
 
         chart = ConvergencePlot(self.race, self.layout.body, self.comparison, runs)
-        self.wait(Duration.MEDIUM)
+        self.wait(Duration.LONGER)
         self.tell("excess")
         self.readouts()
         self.play(hide(lanes).during(0, 0.5), show(chart).during(0.5, 1), run_time=Duration.MEDIUM)

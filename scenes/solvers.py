@@ -69,6 +69,7 @@ from olsanim.stage.panels.ripple import ripple
 
 TERMS = ("normal_equations", "orthonormal", "back_substitution", "iterative", "convex")
 STEPS_TO_WATCH = 4
+WIDEST_NUMBER = "−0.000000"
 LONGEST_FORMULA = 50  # characters that fit under the title
 
 
@@ -112,10 +113,9 @@ class Solvers(Lesson):
     def make_bowl_and_plot(self) -> None:
         """The coefficients `beta` are a point on the bowl, and a line in the plot."""
         self.beta: Switch[Floats] = Switch(self.start)
-        sizes = np.abs([self.start, self.problem.optimum]).max(axis=0)
         self.beta_readouts = [
-            Readout(self.names[0], lambda: self.beta()[0], "fit", sizes[0]),
-            Readout(self.names[1], lambda: self.beta()[1], "fit", sizes[1]),
+            Readout(self.names[0], lambda: number(self.beta()[0]), "fit", WIDEST_NUMBER),
+            Readout(self.names[1], lambda: number(self.beta()[1]), "fit", WIDEST_NUMBER),
         ]
         names = axis_names(self.script, self.table, self.rescaling)
         self.bowl = WarpedBowl(
@@ -242,6 +242,7 @@ class Solvers(Lesson):
         self.play(show(system).during(0, 0.1), in_turn(show(system.design), show(system.formula)))
         self.tell("worked")
         self.play(in_turn(*map(show, system.rows)))
+        self.wait(Duration.LONG)
         first, second = system.solution
         first_name, second_name = self.names
         self.conclude(
@@ -300,6 +301,7 @@ class Solvers(Lesson):
         self.play(in_turn(*map(show, working.last_row)))
         self.tell("first_row", name=first_name)
         self.play(in_turn(*map(show, working.first_row)))
+        self.wait(Duration.LONGER)
 
     @beat
     def svd(self) -> None:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
-from itertools import pairwise, product
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -151,8 +151,9 @@ class WrittenSystem(NamedTuple):
     def of(cls, matrix: Floats, solution: Floats) -> "WrittenSystem":
         """With the fewest figures that check. If none do, as when a coefficient is zero, there are six."""
         rounded = np.vectorize(significant)
-        for answer_figures, extra in product((3, 4, 5), (1, 2, 3)):
-            figures = answer_figures + extra
+        # The first unknown always has three figures. The second may need more, to be put back into a row.
+        for second_figures, figures in combinations(range(3, 9), 2):
+            answer_figures = (3, second_figures)
             written = cls(
                 rounded(matrix, figures),
                 rounded(matrix @ solution, figures),

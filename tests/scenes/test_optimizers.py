@@ -74,16 +74,16 @@ def test_the_momentum_setting_moves_both_paths_and_their_losses():
 
 
 def test_the_worked_velocities_check_as_written(film):
+    def number_in(term):
+        return np.prod([float(factor.strip("() ")) for factor in term.split("×")])
+
     still = [one for one in film.moments if "new velocity" in one.screen_text()][-1]
-    texts = [text.replace("−", "-") for text in still.screen_text()]
+    texts = [text.typeset.text.replace("−", "-") for _, text in still.texts()]
     rows = [texts[index - 1 : index + 4] for index, text in enumerate(texts) if text == "="]
     rows = [row for row in rows if re.fullmatch(r"-?[\d.]+", row[0])]
     assert len(rows) == 2
     for new, _, kept, _, step in rows:
-        products = [
-            np.prod([float(factor.strip("() ")) for factor in term.split("×")]) for term in (kept, step)
-        ]
-        assert float(f"{products[0] - products[1]:.3g}") == float(new)
+        assert float(f"{number_in(kept) - number_in(step):.3g}") == float(new)
 
 
 def test_the_lit_rows_are_the_batch_and_the_floor_is_measured():
@@ -130,13 +130,13 @@ def test_the_race_counts_the_passes_to_a_millionth_and_explains_nesterovs_defeat
         passes = np.flatnonzero(excess > 1e-6 * excess[0])[-1] + 1
         assert f"{name} finishes in {passes} passes" in said(film)
         assert any(f"= {rate:.3g}" in text for text in shown(film, "the_race"))
-    assert "plain momentum wins here" in said(film)
+    assert "Plain momentum beats it here" in said(film)
 
 
 def test_on_a_round_bowl_with_no_noise_the_words_stay_true():
     x = np.array([-1, 1] * 4)
     recording = rehearse(Optimizers, Dataset(x, 3 + 2 * x), {"batch_size": 1})
-    assert not re.search("never settle|speed builds up|right angle|momentum wins", said(recording))
+    assert not re.search("never settle|speed builds up|right angle|momentum beats", said(recording))
     assert "Gradient descent finishes in 1 pass." in said(recording)
     assert [fault for still in recording.stills for fault in faults(still)] == []
 

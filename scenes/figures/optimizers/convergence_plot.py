@@ -44,10 +44,9 @@ class ConvergencePlot(Plot):
         self._passes = {optimizer: Signal(0.0) for optimizer in runs}
         self._latest = Signal(Optimizer.GRADIENT_DESCENT)
         text = parent.script.text
+        highest = max(float(self._problem.excess(tuned.run.path).max()) for tuned in runs.values())
         x = Axis(text("labels.passes_axis"), 0, 1.3 * max(tuned.passes for tuned in runs.values()), "steps")
-        super().__init__(
-            parent, box, x, Axis(text("labels.excess"), self._finish, 8 * comparison.excess, "log")
-        )
+        super().__init__(parent, box, x, Axis(text("labels.excess"), self._finish, 2 * highest, "log"))
         row_ratio = self._make_room_for_names(len(runs))
 
         finishing_line = [(0, self._finish), (x.high, self._finish)]

@@ -11,7 +11,6 @@ from ols_core.lessons.solvers import SHIFT, Factorisations
 from olsanim.stage.kit import DOWN, UP, Box, Gap, Group, Signal, TextSize, Tween, View3D, Width, number
 
 _ORIGIN = np.zeros(3)
-_ONES = np.array([1.0, 0, 0])
 
 
 class ColumnAngle(View3D):
@@ -20,7 +19,7 @@ class ColumnAngle(View3D):
     def __init__(self, parent: Group, box: Box, factors: Factorisations) -> None:
         self._factors = factors
         self._progress = Signal(0.0)
-        in_view = np.array([_ORIGIN, _ONES, self._tip(), (0, 1, 0)])
+        in_view = np.array([_ORIGIN, (1, 0, 0), self._tip(), self._ones()])
         margin = 1.6 * parent.theme.scaled(TextSize.BODY)
         super().__init__(parent, box, lambda: in_view, azimuth=0, elevation=90, margin=margin)
         text = self.script.text
@@ -28,10 +27,10 @@ class ColumnAngle(View3D):
         def name() -> str:
             return text("labels.shifted_column", shift=round(significant(self._shift(), 2)))
 
-        self.arrow(_ORIGIN, _ONES, "column", width=Width.HEAVY).shown()
+        self.arrow(_ORIGIN, self._ones, "column", width=Width.HEAVY).shown()
         self.arrow(_ORIGIN, self._tip, "column", width=Width.HEAVY).shown()
         self.label(
-            text("labels.ones"), _ONES, "column", toward=DOWN, gap=Gap.WIDE, size=TextSize.BODY
+            text("labels.ones"), self._ones, "column", toward=DOWN, gap=Gap.WIDE, size=TextSize.BODY
         ).shown()
         self.label(name, self._tip, "column", toward=UP, gap=Gap.WIDE, size=TextSize.BODY).shown()
 
@@ -40,7 +39,10 @@ class ColumnAngle(View3D):
         return float((SHIFT + 1) ** (self._progress() ** 2) - 1)
 
     def _tip(self) -> Floats:
-        return np.append(unit_vectors(self._factors.angle(self._shift())), 0)
+        return np.append(unit_vectors(self._factors.angle(self._shift()) / 2), 0)
+
+    def _ones(self) -> Floats:
+        return self._tip() * np.array([1, -1, 1])
 
     def degrees(self) -> str:
         return f"{number(math.degrees(self._factors.angle(self._shift())), 2)}°"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ols_core.lessons.solvers import Factorisations, WrittenSystem
-from olsanim.stage.kit import Box, Group, Text, TextSize, number, signed
+from olsanim.stage.kit import Box, Gap, Group, Text, TextSize, number, signed
 
 _ALL_FIGURES = 8
 
@@ -17,7 +17,7 @@ class NormalSystem(Group):
         super().__init__(parent)
         text = self.script.text
         system = WrittenSystem.of(factors.cross_products, factors.svd.bowl.optimum)
-        design, formula, first, second, answer = box.rows(1, 1.6, 1, 1, 1.2, gap=0)
+        design, formula, first, second, answer = box.rows(1, 2, 1, 1, 1.2, gap=Gap.TIGHT)
         self.design = Text(self, text("working.design", predictor=predictor), design, size=TextSize.LARGE)
         self.formula = Text(self, text("formulas.normal_equations"), formula, size=TextSize.DISPLAY)
         self.rows = [_row(self, first, system, 0, names), _row(self, second, system, 1, names)]

@@ -89,6 +89,8 @@ def test_the_maps_are_those_of_the_real_factorisations(x):
     assert_allclose(problem.in_coordinates(r).optimum, q.T @ Y)
     assert problem.in_coordinates(r).condition_number == pytest.approx(1)
     assert_allclose(factors.projected_y, q.T @ Y)
+    shifted = x + 7
+    assert np.cos(factors.angle(7)) == pytest.approx(shifted.mean() / np.sqrt(np.mean(shifted**2)))
     columns = factors.columns(np.eye(2))
     assert_allclose(columns @ columns.T, design.T @ design, atol=1e-9)
     u, singular, _ = np.linalg.svd(design, full_matrices=False)
