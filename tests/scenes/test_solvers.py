@@ -42,9 +42,9 @@ def test_the_written_equations_are_those_of_the_table(film):
     rows = sorted(numbers(text) for text in shown(film, "normal_equations") if "× height +" in text)
     assert_allclose(rows, np.column_stack([DESIGN.T @ DESIGN, DESIGN.T @ DATA.y]))
     q, r = np.linalg.qr(DESIGN)
-    (first_row,) = [numbers(text) for text in shown(film, "qr") if "× height +" in text]
+    (first_row,) = [numbers(text) for text in shown(film, "qr") if text.startswith("7.07") and "×" in text]
     assert_allclose(first_row, np.abs([*r[0], q[:, 0] @ DATA.y]), rtol=1e-3)
-    results = sorted(text for text in shown(film, "qr") if text.startswith("so "))
+    results = sorted(text for text in shown(film, "qr") if text.startswith("so ") and "and" not in text)
     assert_allclose([numbers(text)[0] for text in results], BEST, rtol=5e-3)
     assert {f"{abs(part):.3g}" for part in DATA.y @ q} <= shown(film, "qr")
 

@@ -97,7 +97,7 @@ class Walk:
             return np.asarray(last_two[np.argmax(outward * last_two[:, 1])])
 
         def far_end() -> Floats:
-            return near_end() + np.array([0, outward * 0.22 * view.window().size[1], 0])
+            return np.asarray(near_end() + np.array([0, outward * 0.22 * view.window().size[1], 0]))
 
         toward = UP if above else DOWN
         return [

@@ -6,7 +6,7 @@ import numpy as np
 
 from ols_core.arrays import Floats
 from ols_core.formulas import unit_vectors
-from olsanim.stage.kit import FRONT, Derived, Radius, Signal, Tween, Width, lerp
+from olsanim.stage.kit import FRONT, Derived, Radius, Signal, Tween, Width
 from olsanim.stage.panels.bowl import BowlView
 
 _HEIGHTS = np.array([[0.9], [-0.7]])  # of its ends, as shares of the way out to the rim
@@ -21,7 +21,8 @@ class Chord:
         ends = Derived(self._ends)
 
         def curve() -> Floats:
-            return bowl.on_surface(lerp(*ends(), np.linspace(0, 1, 41)[:, None]))
+            first, last = ends()
+            return bowl.on_surface(np.linspace(first, last, 41))
 
         self.marks = [
             bowl.path(curve, "surface", width=Width.THICK, z=FRONT),

@@ -42,7 +42,7 @@ class ColumnAngle(View3D):
         return np.append(unit_vectors(self._factors.angle(self._shift()) / 2), 0)
 
     def _ones(self) -> Floats:
-        return self._tip() * np.array([1, -1, 1])
+        return np.asarray(self._tip() * (1, -1, 1))
 
     def degrees(self) -> str:
         return f"{number(math.degrees(self._factors.angle(self._shift())), 2)}°"

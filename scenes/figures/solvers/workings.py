@@ -18,8 +18,11 @@ class NormalSystem(Group):
         text = self.script.text
         system = WrittenSystem.of(factors.cross_products, factors.svd.bowl.optimum)
         design, formula, first, second, answer = box.rows(1, 2, 1, 1, 1.2, gap=Gap.TIGHT)
+        size = (
+            TextSize.DISPLAY if formula.height > 1.6 * self.theme.scaled(TextSize.DISPLAY) else TextSize.BODY
+        )
         self.design = Text(self, text("working.design", predictor=predictor), design, size=TextSize.LARGE)
-        self.formula = Text(self, text("formulas.normal_equations"), formula, size=TextSize.DISPLAY)
+        self.formula = Text(self, text("formulas.normal_equations"), formula, size=size)
         self.rows = [_row(self, first, system, 0, names), _row(self, second, system, 1, names)]
         self.solution = [number(value, _ALL_FIGURES) for value in system.solution]
         values = [
