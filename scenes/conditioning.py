@@ -1,26 +1,22 @@
-"""Nearly parallel columns, and the digits that they cost.
+"""Collinearity and conditioning. Render it with `manim render scenes/conditioning.py`.
 
-Render it with `manim render scenes/conditioning.py`.
+Its words are in scripts/en/conditioning.toml, and its figures in figures/conditioning.
 """
 
 from typing import Annotated
 
 import msgspec
 import numpy as np
-from olsanim.scenes.figures.conditioning.accuracy import (
-    NORMAL_EQUATIONS,
-    QR,
-    CosineStrip,
-    DigitChart,
-    DigitSeries,
-    SolvedPlot,
-)
-from olsanim.scenes.figures.conditioning.columns import COLUMN_NAMES, ColumnAngleView, ColumnScatter
+from olsanim.scenes.figures.conditioning.accuracy import CosineStrip, DigitChart, SolvedPlot
+from olsanim.scenes.figures.conditioning.columns import ColumnAngleView, ColumnScatter
+from olsanim.scenes.figures.conditioning.inflation import InflationPlot
 from olsanim.scenes.figures.conditioning.magnified_angle import MagnifiedAngle
 from olsanim.scenes.figures.conditioning.remedies import REMEDIES, RemedyCard
 from olsanim.scenes.figures.conditioning.valley import JIGGLE, JIGGLE_CIRCLE, ValleyView
 
+from ols_core.fitting import fit
 from ols_core.formulas import unit_vectors
+from ols_core.lessons import conditioning
 from ols_core.lessons.conditioning import (
     CollinearPair,
     ShiftExperiment,
@@ -32,7 +28,7 @@ from ols_core.singular import round_near
 from olsanim.stage.kit import (
     Derived,
     Duration,
-    Gap,
+    Group,
     Lesson,
     Readout,
     Seed,
@@ -41,27 +37,26 @@ from olsanim.stage.kit import (
     Text,
     TextSize,
     Tween,
+    Window,
     beat,
-    count,
     draw,
     geometric,
     hide,
+    in_turn,
     lerp,
     math,
     number,
+    short_name,
     show,
-    tint,
 )
+from olsanim.stage.markup import as_math
+from olsanim.stage.numerals import fixed
+from olsanim.stage.panels.recap import Recap
 
-X = math("X")
-Y = math("y")
-Y_HAT = math("fit(hat(y))")
-GRAM = math("X^⊤ X")
-KAPPA = math("κ")
-NORMAL = NORMAL_EQUATIONS.tinted
-GRAM_MATRIX = math('X^⊤ X = n display(mat(delim: "[", 1, column(cos θ); column(cos θ), 1))')
-CONDITIONS = np.logspace(0, 10, 31)
-MOST_ROWS = 1000
+CONDITIONS = 10 ** np.linspace(0, 10, 21)
+RIGHT_ANGLE = np.pi / 2
+NARROWEST, USUAL, WIDEST = 3.0, 8.0, 30.0  # the angles that suit the pictures, in degrees
+TERMS = ("collinear", "condition", "inflation", "rounding")
 
 
 def step_to(index: Signal[int], last: int) -> Tween:
@@ -69,308 +64,521 @@ def step_to(index: Signal[int], last: int) -> Tween:
     return index.to(last, lambda start, end, amount: round(lerp(start, end, amount))).steadily()
 
 
-def verdict(trial: SolverTrial) -> str:
-    """How the two solvers fare in a trial."""
-    normal = trial.normal_equations
-    on_qr = f"{QR.tinted} keeps {count(trial.qr.digits, 'digit')} of the slope."
-    if not normal.has_answer:
-        return f"The {NORMAL} now give no answer. {on_qr}"
-    if normal.is_visibly_wrong:
-        return f"The {NORMAL} now draw a wrong line. {on_qr}"
-    return f"The {NORMAL} now keep {count(normal.digits, 'digit')}. {on_qr}"
+def written_correlation(angle: float) -> str:
+    """With two figures past any leading nines, so that it is never rounded to 1."""
+    gap = 2 * np.sin(angle / 2) ** 2
+    return fixed(correlation_at(angle), max(2, 1 - int(np.floor(np.log10(gap)))))
 
 
 class Conditioning(Lesson):
-    """Close the angle between two columns, and see the answer wobble and the solvers part."""
+    """Close the angle between two columns, and see noise and rounding error magnified."""
 
-    title = "When the roads part"
-    formula = math("fit(hat(y)) = fit(β_1) thin column(x_1) + fit(β_2) thin column(x_2)")
+    script_name = "conditioning"
+    default_data = "longley"
     order = 8
+    panel_names = ("scatter", "columns", "bowl", "chart", "solved")
 
     angle: Annotated[
-        float, msgspec.Meta(ge=3, le=30), "between the columns when y is jiggled, in degrees"
-    ] = 8.0
-    seed: Annotated[Seed, "for the noise that tells the two columns apart"] = 0
+        Annotated[float, msgspec.Meta(ge=NARROWEST, le=WIDEST)] | None,
+        "between the columns when y is nudged, in degrees; by default the table's own, if 3 to 30",
+    ] = None
+    seed: Annotated[Seed, "for the simulated columns"] = 0
 
     def setup(self) -> None:
-        self.rows = self.data.sample(MOST_ROWS).first_predictor()
-        self.narrow = float(np.radians(self.angle))
-        self.pair = CollinearPair.of(self.rows.x[:, 0], self.rows.y, seed=self.seed, lean=self.narrow / 3)
-        self.pair_angle = Signal(np.pi / 2)
+        self.choose_the_pair()
+        self.make_collinear_figures()
+        self.make_rounding_figures()
+        self.make_readouts()
+
+    def choose_the_pair(self) -> None:
+        """`narrow` is the angle at which the columns are studied."""
+        data = self.data
+        self.narrow = float(np.radians(self.angle or USUAL))
+        self.other_index = conditioning.closest_to_first(data.x) if len(data.x_names) > 1 else None
+        if self.other_index is None:
+            self.pair = CollinearPair.with_copy(data.x[:, 0], data.y, angle=self.narrow, seed=self.seed)
+            self.other = self.script.text("labels.copy")
+            self.narrow = self.pair.own_angle
+        else:
+            self.pair = CollinearPair.of(data.x[:, 0], data.x[:, self.other_index], data.y)
+            self.other = short_name(data.x_names[self.other_index])
+            if self.angle is None and NARROWEST <= np.degrees(self.pair.own_angle) <= WIDEST:
+                self.narrow = self.pair.own_angle
+        self.inflation_factor = float(conditioning.inflation_at(self.pair.own_angle))
+        self.verdict = "serious" if self.inflation_factor > conditioning.SERIOUS_INFLATION else "mild"
+
+    def make_collinear_figures(self) -> None:
+        body = self.layout.body
+        pair = self.pair
+        self.left, self.right = body.split(1, 1)
+        self.pair_angle = Signal(pair.own_angle)
         self.shown_angle = Switch[float](self.pair_angle)
+        second = self.script.text("labels.reversed", name=self.other) if pair.is_reversed else self.other
+        self.scatter = ColumnScatter(
+            self.stage, body, pair, self.pair_angle, (self.x_name, second), dots=self.drawn.n
+        )
+        self.columns = ColumnAngleView(self.stage, self.right, self.pair_angle)
+        self.bowl = ValleyView(self.stage, self.left, pair, self.pair_angle, narrow=self.narrow)
+
         self.jiggle_turns = Signal(0.0)
         self.jiggle_size = Signal(0.0)
-
-        self._make_collinear_figures()
-        self.chart = DigitChart(self.stage, self.layout.body, CONDITIONS, self.pair.digits(CONDITIONS))
-        self._make_shift_figures()
-        self._make_readouts()
-        self.standing_note(self.rows_used_note(self.rows.n))
-
-    def _make_collinear_figures(self) -> None:
-        self.left, right = self.layout.body.split(0.55, 0.45)
-        if self.left.width > self.left.height:
-            scatter, arrows = self.left.columns(1.15, 1, gap=Gap.WIDER)
-        else:
-            scatter, arrows = self.left.rows(1, 1)
-        self.scatter = ColumnScatter(self.stage, scatter, self.pair, self.pair_angle)
-        self.columns = ColumnAngleView(self.stage, arrows, self.pair_angle)
-        self.bowl = ValleyView(self.stage, right, self.pair, self.pair_angle, narrow=self.narrow)
         jiggle = Derived(lambda: self.jiggle_size() * unit_vectors(2 * np.pi * self.jiggle_turns()))
-        self.beta = Derived(lambda: self.pair.refit(self.pair_angle(), jiggle(), penalty=self.bowl.penalty()))
+        self.beta = Derived(lambda: pair.refit(self.pair_angle(), jiggle(), penalty=self.bowl.penalty()))
+        self.marker = self.bowl.marker(self.beta, raised=0.0)
+        self.swept_angle = Signal(RIGHT_ANGLE)
+        self.inflation_plot = InflationPlot(self.stage, body, self.swept_angle, pair.own_angle)
 
-    def _make_shift_figures(self) -> None:
-        self.experiment = ShiftExperiment.of(self.rows.x[:, 0], self.rows.y)
+    def make_rounding_figures(self) -> None:
+        body = self.layout.body
+        text = self.script.text
+        self.chart = DigitChart(
+            self.stage, body, CONDITIONS, conditioning.measure_digits(CONDITIONS, seed=self.seed)
+        )
+        table = self.data.first_predictor()
+        self.experiment = ShiftExperiment.of(table.x[:, 0], table.y)
         self.shift_index = Signal(0)
         self.trial = Switch[SolverTrial](lambda: self.experiment.trials[self.shift_index()])
-        self.column_name = Signal(math("x + c"))
-        main, side = self.layout.body.split(0.62, 0.38)
-        self.solved = SolvedPlot(self.stage, main, self.rows, self.trial)
+        self.column_name = Signal(text("labels.shifted_column"))
+        main, side = body.split(0.66, 0.34)
+        self.solved = SolvedPlot(self.stage, main, self.drawn.first_predictor(), self.trial, table=table)
         self.angle_to_ones = MagnifiedAngle(
             self.stage,
             side,
             self.shown_angle,
             opening_name=self.column_name,
-            level_name=math("bold(1)"),
-            widest=np.pi / 2,
+            level_name=text("labels.ones"),
+            widest=RIGHT_ANGLE,
         )
+        self.cards = Group(self.stage).shown()
 
-    def _make_readouts(self) -> None:
+    def make_readouts(self) -> None:
+        text = self.script.text
         self.angle_readout = Readout(
-            f"angle {math('θ')} (°)", lambda: number(np.degrees(self.shown_angle()), 2), like="8.8×10⁻⁸"
+            text("labels.angle"),
+            lambda: text("labels.degrees", angle=number(np.degrees(self.shown_angle()), 2)),
+            like="8.8×10⁻⁸°",
         )
         self.condition_readout = Readout(
-            f"{KAPPA} of {X}", lambda: number(condition_at(self.shown_angle())), like="8.88×10⁸"
+            text("labels.condition"), lambda: number(condition_at(self.shown_angle())), like="8.88×10⁸"
         )
         self.beta_readouts = [
-            Readout(math("β_1"), lambda: self.beta()[0], "fit", like=1.0),
-            Readout(math("β_2"), lambda: self.beta()[1], "fit", like=1.0),
+            Readout(text("labels.coefficient", k="1"), lambda: self.beta()[0], "fit", like=1.0),
+            Readout(text("labels.coefficient", k="2"), lambda: self.beta()[1], "fit", like=1.0),
         ]
-        self.digit_readouts = [
-            Readout(
-                NORMAL_EQUATIONS.name,
-                lambda: count(self.trial().normal_equations.digits, "digit"),
-                NORMAL_EQUATIONS.colour,
-                like="16 digits",
-            ),
-            Readout(QR.name, lambda: count(self.trial().qr.digits, "digit"), QR.colour, like="16 digits"),
-        ]
+
+    def formula_named(self, key: str, **values: object) -> None:
+        self.show_formula(self.script.text(f"formulas.{key}", **values))
+
+    def simulation_note(self) -> str:
+        """For the columns at the angle `narrow`. It is empty if they are the table's own."""
+        is_real = self.other_index is not None and self.narrow == self.pair.own_angle
+        return "" if is_real else self.script.text("notes.simulated")
+
+    def go_round(self, turns: float = 1.0) -> Tween:
+        return self.jiggle_turns.to(self.jiggle_turns() + turns)
+
+    @beat
+    def opening(self) -> None:
+        """Two predictors, and the question that the lesson answers."""
+        points = self.scatter.points
+        predictors = len(self.data.x_names)
+        self.open_on_title()
+        self.tell("pair", rows=self.data.n, other=self.other)
+        self.play(show(self.scatter).during(0, 0.2), draw(points))
+        if predictors > 2:
+            self.tell("chosen", predictors=predictors, other=self.other)
+            self.play(draw(points))
+        self.tell("standardised")
+        self.play(draw(self.scatter.means).during(0, 0.5))
+        if self.pair.is_reversed:
+            self.tell("flipped", other=self.other)
+        self.ask("question")
 
     @beat
     def closing(self) -> None:
-        """As the angle between two columns closes, the bowl becomes a valley."""
-        bowl = self.bowl
-        self.say(f"What if two {tint('column', 'columns')} of {X} say nearly the same thing?")
-        self.note(f"Simulated from {self.x_name} and noise. The columns and {Y} are standardised.")
-        bowl.turn(14, 42).finish()
-        self.play(show(self.scatter, self.columns), draw(self.columns.arrows), run_time=Duration.MEDIUM)
-        self.play(
-            show(bowl, bowl.contours, bowl.optimum).during(0, 0.4),
-            draw(bowl.surface),
-            run_time=Duration.MEDIUM,
+        """The angle between two columns shows their correlation."""
+        columns = self.columns
+        self.tell("arrows")
+        self.play(self.scatter.box.to(self.left), run_time=Duration.MEDIUM)
+        self.play(show(columns).during(0, 0.2), draw(columns.arrows).during(0, 0.6))
+        self.tell("cosine", correlation=written_correlation(self.pair.own_angle))
+        self.formula_named("cosine")
+        correlation = Readout(
+            self.script.text("labels.correlation"),
+            lambda: written_correlation(self.pair_angle()),
+            like="0.9999",
         )
-
-        self.say("Each column is an arrow. The cosine of their angle is their correlation.")
-        correlation = Readout("correlation", lambda: correlation_at(self.pair_angle()), like=1.0)
         self.readouts(correlation, self.angle_readout)
-        self.play(self.pair_angle.to(np.pi / 4).during(0.2, 1), run_time=Duration.LONGER)
 
-        self.say(f"As the angle closes, the {tint('surface', 'bowl')} of the loss becomes a long valley.")
+        self.tell("uncorrelated")
+        self.note(self.script.text("notes.simulated"))
+        self.play(self.pair_angle.to(RIGHT_ANGLE), run_time=Duration.LONGEST)
+        self.tell("close")
+        self.play(self.pair_angle.to(self.narrow), run_time=Duration.LONGEST)
+        self.note(self.simulation_note())
+        key = "collinear_simulated" if self.simulation_note() else "collinear"
+        self.conclude(key, draw(columns.arrows).during(0, 0.3), angle=number(np.degrees(self.narrow), 2))
+
+    @beat
+    def valley(self) -> None:
+        """As the angle closes, the bowl of the loss becomes a valley."""
+        bowl = self.bowl
+        main, side = self.layout.body.split(0.66, 0.34)
+        self.tell("model")
+        self.formula_named("model")
+        self.readouts(self.angle_readout)
+        self.note(self.script.text("notes.simulated"))
+        (bowl.turn(14, 42) & bowl.box.to(main)).finish()
+        self.play(
+            hide(self.scatter),
+            self.columns.box.to(side),
+            self.pair_angle.to(RIGHT_ANGLE),
+            run_time=Duration.LONG,
+        )
+        self.play(show(bowl).during(0, 0.4))
+        self.tell("bowl")
+        self.play(show(bowl.contours, bowl.optimum).during(0, 0.4), draw(bowl.surface))
+        self.tell("close")
         self.play(
             self.pair_angle.to(self.narrow, geometric),
             self.flourish(bowl.turn(30, 36)),
-            run_time=Duration.LONGER,
+            run_time=Duration.LONGEST,
+        )
+
+        self.tell("floor")
+        self.note(self.simulation_note())
+        place = Signal(0.0)
+        point = Derived(lambda: self.pair.refit(self.narrow, (0, 0.6 * JIGGLE * place())))
+        walker = bowl.marker(point)
+        text = self.script.text
+        self.readouts(
+            Readout(text("labels.coefficient", k="1"), lambda: point()[0], "fit", like=1.0),
+            Readout(text("labels.coefficient", k="2"), lambda: point()[1], "fit", like=1.0),
+            Readout(text("labels.loss"), lambda: bowl.problem().loss(point()), "surface", like=0.1),
+        )
+        self.play(
+            show(walker).during(0, 0.1),
+            place.through(1.0, -1.0, 0.0),
+            hide(walker).during(0.95, 1),
+            run_time=Duration.LONGEST,
         )
 
     @beat
     def jiggle_y(self) -> None:
         """A small change of y hardly moves the predictions, and throws the coefficients along the valley."""
-        self._trace_the_orbit()
-        self._measure_the_orbit()
-
-    def _trace_the_orbit(self) -> None:
+        self.nudge_the_predictions()
         bowl = self.bowl
-        columns = self.columns
-        self.say(
-            f"Jiggle {Y} a little. The prediction {Y_HAT} moves as little, but the coefficients swing far."
-        )
-        self.readouts(*self.beta_readouts)
-        combination = columns.combination(self.beta, self.pair.fitted + JIGGLE_CIRCLE)
-        widen = columns.box.to(self.left) & columns.make_room_for(self.pair.refit(self.narrow, JIGGLE_CIRCLE))
-        self.play(
-            hide(self.scatter, bowl.surface, columns.wedge).during(0, 0.3),
-            widen.during(0.3, 1),
-            bowl.from_above(),
-            run_time=Duration.MEDIUM,
-        )
-        self.play(
-            show(combination, bowl.best, bowl.marker(self.beta, raised=0.0)),
-            hide(bowl.optimum, columns.arrows, columns.names),
-            self.jiggle_size.to(JIGGLE),
-            run_time=Duration.BRIEF,
-        )
-        self.play(self.jiggle_turns.to(1.0), draw(bowl.orbit), run_time=Duration.LONGER)
+        self.tell("ellipse")
+        (bowl.from_above() & bowl.box.to(self.right) & hide(bowl.surface, bowl.optimum)).finish()
+        self.play(self.columns.box.to(self.left), run_time=Duration.SHORT)
+        self.play(show(bowl, bowl.best, self.marker), run_time=Duration.BRIEF)
+        self.play(self.go_round(), draw(bowl.orbit), run_time=Duration.LONGEST)
 
-    def _measure_the_orbit(self) -> None:
-        times = number(condition_at(self.narrow))
-        self.say(
-            f"They swing {times} times as far along the valley as across. "
-            f"This is the condition number, {KAPPA}."
-        )
-        sensitivities = self.pair.sensitivities(self.narrow)
-        along = number(JIGGLE * sensitivities.along)
-        across = number(JIGGLE * sensitivities.across)
-        self.show_formula(f"{math('κ =')} along ÷ across ≈ {along} ÷ {across}")
-        self.readouts(*self.beta_readouts, self.condition_readout)
+        self.tell("ratio", times=condition_at(self.narrow))
+        self.formula_named("ratio")
+        self.readouts(self.condition_readout)
         self.play(
-            self.jiggle_turns.to(2.25),
-            draw(self.bowl.half_axes).during(0, 0.3),
-            show(self.bowl.half_axis_names).during(0.2, 0.4),
-            run_time=Duration.LONGEST,
+            self.go_round(), draw(bowl.half_axes).during(0, 0.3), show(bowl.half_axis_names).during(0.2, 0.4)
         )
+        self.tell("singular")
+        self.formula_named("condition")
+        self.play(self.go_round(1.125))
+
+    def nudge_the_predictions(self) -> None:
+        columns = self.columns
+        betas = self.pair.refit(self.narrow, JIGGLE_CIRCLE)
+        combination = columns.combination(self.beta, self.pair.fitted + JIGGLE_CIRCLE, betas)
+        self.tell("combination")
+        self.readouts(*self.beta_readouts)
+        with self.lead_in():
+            widen = columns.box.to(self.layout.body) & columns.make_room_for(betas)
+            self.play(
+                hide(self.bowl, columns.wedge).during(0, 0.3), widen.during(0.3, 1), run_time=Duration.MEDIUM
+            )
+        self.play(hide(columns.arrows, columns.names).during(0, 0.2), combination.build())
+
+        self.tell("nudge")
+        self.note(self.simulation_note() or self.script.text("notes.nudge", size=JIGGLE))
+        self.play(
+            self.jiggle_size.to(JIGGLE),
+            show(combination.path),
+            hide(combination.name),
+            run_time=Duration.SHORT,
+        )
+        self.play(self.go_round(), run_time=Duration.LONGEST + Duration.LONG)
+        self.tell("cancel")
+        self.play(
+            in_turn(self.go_round(0.25), self.go_round(0.75), self.go_round(1)), run_time=Duration.LONGEST
+        )
+
+    @beat
+    def inflation(self) -> None:
+        """What the table's own correlation does to the coefficients' variances."""
+        plot = self.inflation_plot
+        angle = self.pair.own_angle
+        factor = number(float(f"{self.inflation_factor:.3g}"))
+        self.tell("variance")
+        self.play(self.go_round())
+        self.tell("factor")
+        self.formula_named("inflation")
+        self.readouts()
+        self.note()
+        self.play(hide(self.columns, self.bowl), run_time=Duration.BRIEF)
+        self.play(show(plot).during(0, 0.2), draw(plot.curve))
+        self.play(
+            show(plot.point).during(0, 0.1), self.swept_angle.to(angle, geometric), run_time=Duration.LONG
+        )
+        correlation = fixed(correlation_at(angle), conditioning.decimals_that_check(angle))
+        self.formula_named("worked_inflation", correlation=correlation, factor=factor)
+        self.conclude("ours", show(plot.name).during(0, 0.3), other=self.other, factor=factor)
+        self.conclude("errors", times=number(self.inflation_factor**0.5, 2))
+        self.conclude(self.verdict, draw(*plot.threshold).during(0, 0.4))
+        if len(self.data.x_names) > 2:
+            self.tell(
+                "all_predictors",
+                predictors=len(self.data.x_names),
+                factor=conditioning.first_inflation(self.data.x),
+            )
+            self.formula_named("general_inflation")
+            self.play(hide(plot.threshold).during(0, 0.3))
 
     @beat
     def penalise(self) -> None:
         """No solver cures collinearity; a penalty closes the ends of the valley."""
         bowl = self.bowl
-        penalty = round_near(self.rows.n / 25)
-        self.say(
-            "No solver can stop this swing, "
-            f"but a {tint('column', 'penalty')} on large coefficients can calm it."
-        )
-        self.show_formula(f"minimise {math('norm(y - X fit(β))^2 + column(λ) thin norm(fit(β))^2')}")
-        self.note("Simulated. The best fit before the jiggle stands for the truth.")
-        self.readouts(
-            *self.beta_readouts, Readout(f"penalty {math('λ')}", bowl.penalty, "column", like=penalty)
-        )
-        bowl.window.set(bowl.window())  # the map holds still while the valley shortens
-        self.play(
-            hide(bowl.half_axes, bowl.half_axis_names), show(bowl.unpenalised_orbit), run_time=Duration.BRIEF
-        )
+        penalty = round_near(self.data.n / 25)
+        orbits = [self.pair.refit(self.narrow, 1.3 * JIGGLE_CIRCLE, penalty=size) for size in (0, penalty)]
+        self.tell("no_solver")
+        self.formula_named("model")
+        self.note(self.simulation_note() or self.script.text("notes.nudge", size=JIGGLE))
+        self.play(hide(self.inflation_plot), run_time=Duration.BRIEF)
+        bowl.window.set(lambda: bowl.one_scale(Window.around(orbits)))
+        (hide(bowl.half_axes, bowl.half_axis_names) & bowl.box.to(self.layout.body)).finish()
+        self.play(show(bowl, bowl.unpenalised_orbit).during(0, 0.15), self.go_round())
+
+        self.tell("ridge")
+        self.formula_named("ridge")
+        self.readouts(Readout(self.script.text("labels.penalty"), bowl.penalty, "column", like=penalty))
         self.play(
             bowl.penalty.to(penalty, lambda _, end, amount: end * amount**2),
-            self.jiggle_turns.to(3.25),
+            self.go_round(),
             show(bowl.unpenalised_name).during(0.4, 0.6),
-            run_time=Duration.LONGER,
+            run_time=Duration.LONGEST,
         )
-
         before = self.pair.sensitivities(self.narrow).along
         after = self.pair.sensitivities(self.narrow, penalty=penalty).along
-        times = number(before / after, 2)
-        self.say(f"The swing along the valley is {times} times smaller, but off centre. That is bias.")
-        self.play(
-            self.jiggle_turns.to(4.75),
-            draw(bowl.bias).during(0.3, 0.6),
-            show(bowl.bias_name).during(0.5, 0.7),
-            run_time=Duration.LONGER,
-        )
+        self.conclude("smaller", self.go_round(), times=number(before / after, 2))
+        self.conclude("bias", draw(bowl.bias).during(0, 0.4), show(bowl.bias_name).during(0.3, 0.5))
 
     @beat
     def lost_digits(self) -> None:
         """XᵀX holds the angle as a cosine, which squares the condition number and so loses digits fast."""
-        above, below = self.layout.body.rows(0.66, 0.34)
+        arrows, gram, cosine = self.cosine_figures()
+        self.tell("harm")
+        self.show_formula("")
+        self.note(self.simulation_note())
+        self.readouts(self.angle_readout, self.condition_readout)
+        self.play(hide(self.bowl).during(0.5, 0.7), show(arrows).during(0.7, 1))
+        self.tell("gram")
+        self.formula_named("normal_equations")
+        self.play(show(gram).during(0.2, 0.5))
+        self.tell("digits")
+        self.play(show(cosine).during(0, 0.3))
+
+        self.tell("divide")
+        self.note(self.script.text("notes.simulated_angles"))
+        divisions = Signal(0.0)
+        self.shown_angle.set(lambda: self.narrow / 10 ** divisions())
+        steps = (divisions.to(float(count)).during(0, 0.4) for count in (1, 2, 3))
+        self.play(in_turn(*steps), run_time=Duration.LONGEST + Duration.LONGER)
+        self.tell("run_out")
+        self.play(divisions.to(8.0).steadily(), run_time=Duration.LONGEST + Duration.SHORT)
+        self.conclude("singular", gram.morph(self.gram_matrix("1")).during(0, 0.3))
+
+        series = self.chart.normal_equations
+        self.tell("measure")
+        self.readouts()
+        self.note()
+        self.play(
+            hide(arrows, gram, cosine).during(0, 0.5),
+            show(self.chart).during(0.5, 1),
+            run_time=Duration.SHORT,
+        )
+        self.play(series.plotted.to(1.0).steadily(), show(series.name).during(0.6, 0.8))
+        self.formula_named("squared")
+        self.note(self.script.text("notes.rule_of_thumb"))
+        self.conclude("squared", draw(series.rule))
+
+    def cosine_figures(self) -> tuple[MagnifiedAngle, Text, CosineStrip]:
+        text = self.script.text
+        above, below = self.layout.body.rows(0.62, 0.38)
         if self.layout.is_wide:
             angle_box, matrix_box = above.columns(0.6, 0.4)
         else:
             angle_box, matrix_box = above.rows(0.62, 0.38, gap=0)
-        first, second = COLUMN_NAMES
         arrows = MagnifiedAngle(
-            self.stage, angle_box, self.shown_angle, opening_name=first, level_name=second, widest=self.narrow
+            self.stage,
+            angle_box,
+            self.shown_angle,
+            opening_name=text("labels.column", k="1"),
+            level_name=text("labels.column", k="2"),
+            widest=self.narrow,
         )
-        gram = Text(self.stage, GRAM_MATRIX, matrix_box, size=TextSize.LARGE)
-        cosine = CosineStrip(self.stage, below, self.shown_angle)
+        gram = Text(
+            self.stage, self.gram_matrix(text("formulas.cosine_entry")), matrix_box, size=TextSize.LARGE
+        )
+        return arrows, gram, CosineStrip(self.stage, below, self.shown_angle)
 
-        self.say(f"Rounding does harm too. The {NORMAL} see the angle only as a cosine, in {GRAM}.")
-        self.show_formula(math("X^⊤ X hat(β) = X^⊤ y"))
-        self.note(f"Simulated: the same two columns, with {math('n')} rows.")
-        self.readouts(self.angle_readout, self.condition_readout)
-        self.play(hide(self.columns, self.bowl), run_time=Duration.BRIEF)
-        for figure in (arrows, gram, cosine):
-            self.play(show(figure).during(0, 0.6), run_time=Duration.MEDIUM)
-        self._divide_the_angle_by_tens()
-
-        self.say(f"So forming {GRAM} squares {KAPPA}: each tenfold rise costs the {NORMAL} two digits.")
-        self.show_formula(math("κ(X^⊤ X) = κ(X)^2"))
-        self.note("Simulated, with no residuals. With large ones, QR and the SVD feel κ² too.")
-        self.readouts()
-        self.play(hide(arrows, gram, cosine).during(0, 0.5), show(self.chart).during(0.5, 1))
-        self._plot_digits(self.chart.normal_equations)
-
-    def _divide_the_angle_by_tens(self) -> None:
-        self.say("Divide the angle by ten, and the cosine gains two nines. Soon its 16 digits run out.")
-        self.show_formula(f"{math('cos θ ≈ 1 - θ^2 slash 2')}, in radians")
-        divisions = Signal(0.0)
-        self.shown_angle.set(lambda: self.narrow / 10 ** divisions())
-        self.play(divisions.through(1.0, 2.0, 3.0), run_time=Duration.LONGER)
-        self.play(divisions.to(8.0), run_time=Duration.LONG)
-        self.wait(Duration.SHORT)
-
-    def _plot_digits(self, series: DigitSeries) -> None:
-        """Plot the measured digits, and then the rule of thumb."""
-        self.play(series.plotted.to(1.0).steadily(), run_time=Duration.LONG)
-        self.play(draw(series.rule), show(series.name), run_time=Duration.SHORT)
-        self.wait(Duration.SHORT)
+    def gram_matrix(self, cosine: str) -> str:
+        entry = as_math(cosine)
+        return self.script.text(
+            "formulas.gram", matrix=math(f'display(mat(delim: "[", 1, {entry}; {entry}, 1))')
+        )
 
     @beat
     def factorise(self) -> None:
         """The cure for rounding: QR and the SVD never form XᵀX."""
-        self.say(f"{QR.tinted} and the SVD never form {GRAM}, so they lose digits half as fast.")
-        self._plot_digits(self.chart.factorisations)
+        chart = self.chart
+        series = chart.factorisations
+        self.tell("never_form")
+        self.play(series.plotted.to(1.0).steadily(), show(series.name).during(0.6, 0.8))
+        self.conclude("one_digit", draw(series.rule))
+        self.tell("residuals")
+        self.play(draw(chart.with_residuals), show(chart.with_residuals_name).during(0.7, 0.9))
 
     @beat
     def shift_x(self) -> None:
         """On the table itself, x is shifted by powers of ten until the 2 × 2 inverse draws a wrong line."""
         solved = self.solved
+        text = self.script.text
         shifts = self.experiment.shifts
-        self.say(
-            f"Even a plain line is at risk. Add a big number {math('c')} to {self.x_name}, as in a timestamp."
-        )
-        self.show_formula(math("column(X) = [column(bold(1) quad x + c)]"))
-        self.note(
-            self.first_predictor_note(), f"The axis omits {math('c')}. The 2 × 2 formula inverts {GRAM}."
-        )
+        self.tell("line")
+        self.show_formula("")
+        self.note(self.first_predictor_note())
         self.play(hide(self.chart), run_time=Duration.BRIEF)
         self.shown_angle.set(lambda: self.trial().angle)
-        shift = Readout(math("c"), lambda: number(shifts[self.shift_index()]), like="100,000")
-        self.readouts(shift, *self.digit_readouts)
-        self.play(show(solved, self.angle_to_ones), draw(solved.points), run_time=Duration.SHORT)
-        self.play(
-            draw(solved.normal_line, solved.qr_line),
-            show(solved.names).during(0.6, 1),
-            run_time=Duration.MEDIUM,
+        self.play(show(solved), draw(solved.points), run_time=Duration.MEDIUM)
+        self.play(draw(solved.normal_line, solved.qr_line), show(solved.names).during(0.6, 1))
+
+        self.formula_named("shifted")
+        widest = text("labels.digits", digits=15)
+        self.readouts(
+            Readout(text("labels.shift"), lambda: number(shifts[self.shift_index()]), like="100,000"),
+            Readout(
+                text("labels.normal_equations"),
+                lambda: text("labels.digits", digits=self.trial().normal_equations.digits),
+                "rival",
+                like=widest,
+            ),
+            Readout(
+                text("labels.qr"),
+                lambda: text("labels.digits", digits=self.trial().qr.digits),
+                "fit",
+                like=widest,
+            ),
         )
-        self.play(step_to(self.shift_index, len(shifts) // 5), run_time=Duration.LONG)
+        if len(shifts) > 1:
+            self.tell("add")
+            self.play(step_to(self.shift_index, len(shifts) // 4))
+        self.tell("parallel" if len(shifts) > 1 else "already_far")
+        self.note(text("notes.uncentred"))
+        self.play(show(self.angle_to_ones), run_time=Duration.SHORT)
+        self.play(step_to(self.shift_index, len(shifts) - 1), run_time=Duration.LONGEST)
+        self.judge_the_lines()
 
-        self.say(f"The column {math('x + c')} becomes almost parallel to the column of ones.")
-        self.play(step_to(self.shift_index, len(shifts) - 1), run_time=Duration.LONGER)
-
-        self.say(verdict(self.trial()))
-        if self.trial().trips_svd_cutoff:
-            self.note(self.first_predictor_note(), "The SVD’s usual cutoff drops a direction.")
-        self.play(draw(solved.normal_line), run_time=Duration.LONG)
+    def judge_the_lines(self) -> None:
+        normal, qr, _ = self.trial()
+        emphasis = draw(self.solved.normal_line).during(0, 0.4)
+        if not normal.has_answer:
+            self.conclude("no_answer", qr=qr.digits)
+        elif normal.is_visibly_wrong:
+            self.conclude("wrong_line", emphasis, qr=qr.digits)
+        else:
+            self.conclude("digits_kept", emphasis, normal=normal.digits, qr=qr.digits)
 
     @beat
     def centre(self) -> None:
         """For a far origin, taking the mean away opens the angle to 90°."""
-        trials = self.experiment.centring
-        kept = count(trials[-1].normal_equations.digits, "digit")
-        self.say(f"Subtract the mean, and the angle opens to 90°. Now the {NORMAL} keep {kept}.")
-        self.note(self.first_predictor_note(), f"Digits are checked for {math('x + c')} as it was stored.")
-        self.readouts(self.angle_readout, *self.digit_readouts)
-        index = Signal(0)
-        self.trial.set(lambda: trials[index()])
-        self.play(step_to(index, len(trials) - 1).during(0.15, 1), run_time=Duration.LONGER)
-        self.column_name.set(math("x - macron(x)"))
-        self.show_formula(math("column(X) = [column(bold(1) quad x - macron(x))]"))
+        centred = self.experiment.centred
+        opening = Signal(self.trial().angle)
+        self.tell("subtract")
+        self.note(self.script.text("notes.stored"))
+        self.readouts(self.angle_readout)
+        self.formula_named("centred")
+        self.column_name.set(self.script.text("labels.centred_column"))
+        self.shown_angle.set(opening)
+        self.play(opening.to(max(opening(), 0.05), geometric), run_time=Duration.LONG)
+        self.play(
+            opening.to(centred.angle),
+            hide(self.solved.normal_line, self.solved.names).during(0.7, 1),
+            run_time=Duration.LONGER,
+        )
+        self.trial.set(centred)
+        digits = min(centred.normal_equations.digits, centred.qr.digits)
+        redrawn = draw(self.solved.normal_line) & show(self.solved.names)
+        self.conclude("result", redrawn.during(0, 0.4), digits=digits)
 
     @beat
     def cures(self) -> None:
         """Three causes of ill conditioning, each with its cure."""
-        self.say("Columns that nearly agree magnify small errors. The cure depends on the cause.")
         self.show_formula("")
         self.note()
         self.readouts()
         self.play(hide(self.solved, self.angle_to_ones), run_time=Duration.BRIEF)
-        for box, remedy in zip(self.layout.body.rows(1, 1, 1), REMEDIES, strict=True):
-            card = RemedyCard(self.stage, box, remedy)
-            self.play(show(card).during(0, 0.3), draw(*card.sketch).during(0.1, 0.9), run_time=Duration.LONG)
+        for box, (key, remedy) in zip(self.layout.body.rows(1, 1, 1), REMEDIES.items(), strict=True):
+            card = RemedyCard(self.cards, box, remedy)
+            self.tell(key)
+            self.play(show(card).during(0, 0.2), draw(*card.sketch).during(0.1, 0.7))
+
+    @beat
+    def recap(self) -> None:
+        """The condition number, the terms, and the verdict on this table."""
+        text = self.script.text
+        angle = self.pair.own_angle
+        main, side = self.layout.body.split(0.56, 0.44)
+        definitions = {term: text(f"definitions.{term}") for term in TERMS}
+        recap = Recap(self.stage, main, text("formulas.condition"), definitions)
+        recap.opacity.set(float(not self.is_bare))
+        self.tell("collinear")
+        self.play(hide(self.cards), run_time=Duration.BRIEF)
+        self.pair_angle.set(angle)
+        self.scatter.box.set(self.layout.body if self.is_bare else side)
+        self.play(show(self.scatter, recap.formula).during(0, 0.2), recap.define("collinear", "condition"))
+        self.tell("harm")
+        self.play(recap.define("inflation", "rounding"))
+        self.conclude(
+            "answer",
+            draw(self.scatter.points),
+            other=self.other,
+            correlation=written_correlation(angle),
+            condition=condition_at(angle),
+        )
+        times = number(self.inflation_factor**0.5, 2)
+        self.conclude("no_cost" if times == "1" else "verdict", draw(self.scatter.means), times=times)
+        if self.other_index is not None:
+            both = fit(self.data.x[:, [0, self.other_index]], self.data.y)
+            if not both.exact:
+                self.conclude(
+                    "estimate",
+                    draw(self.scatter.points),
+                    other=self.other,
+                    slope=both.coefficients[1],
+                    error=both.standard_errors[1],
+                )
+
+    def short_cut(self) -> None:
+        """Two columns close, and a nudge of y throws the coefficients along the valley."""
+        bowl = self.bowl
+        side, main = self.layout.body.split(0.38, 0.62)
+        self.pair_angle.set(RIGHT_ANGLE)
+        (self.columns.box.to(side) & bowl.box.to(main) & bowl.turn(14, 42)).finish()
+        show(self.columns, bowl, bowl.contours, bowl.surface).finish()
+        self.tell("close")
+        self.formula_named("model")
+        self.note(self.script.text("notes.simulated"))
+        self.play(self.pair_angle.to(self.narrow, geometric), run_time=Duration.LONGEST)
+        self.tell("nudge")
+        self.play(bowl.from_above(), hide(bowl.surface), run_time=Duration.MEDIUM)
+        self.play(show(bowl.best, self.marker), self.jiggle_size.to(JIGGLE), run_time=Duration.BRIEF)
+        self.play(self.go_round(), draw(bowl.orbit))
+        self.conclude("ratio", self.go_round(), times=condition_at(self.narrow))

@@ -1,9 +1,9 @@
 """Nearly parallel columns: what they do to the answer, and how many digits each plain solver keeps."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +18,8 @@ from ols_core.line_sums import LineSums
 from ols_core.problem import Problem
 
 DECIMALS = 16  # that a double holds of a number near 1
+SERIOUS_INFLATION = 10.0  # the usual rule of thumb
+_SIMULATED_ROWS = 50
 _VISIBLE_MISS = 0.15  # a line is plainly wrong once it misses the true one by this share of the range of y
 
 
@@ -38,6 +40,37 @@ def condition_at(angle: float) -> float:
     1.0
     """
     return 1 / math.tan(angle / 2)
+
+
+def inflation_at(angle: ArrayLike) -> Floats:
+    """The variance inflation factor 1 / (1 − r²) of two centred columns."""
+    return np.asarray(1 / np.sin(angle) ** 2)
+
+
+def decimals_that_check(angle: float) -> int:
+    """How many decimals of the correlation it takes to get three figures of its inflation factor.
+
+    >>> decimals_that_check(math.acos(0.5)), decimals_that_check(math.acos(0.99527))
+    (2, 5)
+    """
+
+    def checks(decimals: int) -> bool:
+        shown = round(correlation_at(angle), decimals)
+        return shown < 1 and f"{1 / (1 - shown**2):.3g}" == f"{inflation_at(angle):.3g}"
+
+    return next(filter(checks, range(2, DECIMALS)), DECIMALS)
+
+
+def first_inflation(x: Floats) -> float:
+    """The variance inflation factor of the first of several predictors, given all the others."""
+    first_last = np.roll(x - x.mean(axis=0), -1, axis=1)
+    column = np.linalg.qr(first_last, mode="r")[:, -1]
+    return float(np.sum(column**2) / column[-1] ** 2)
+
+
+def closest_to_first(x: Floats) -> int:
+    """Which other predictor is most correlated with the first, in either direction."""
+    return 1 + int(np.abs(np.corrcoef(x.T)[0, 1:]).argmax())
 
 
 def digits_left(condition: ArrayLike, *, power: int) -> Floats:
@@ -78,44 +111,56 @@ class SolverDigits(NamedTuple):
     normal_equations: Floats
     qr: Floats
     svd: Floats
+    qr_with_residuals: Floats
+
+
+def _centred(column: Floats) -> Floats:
+    centred = column - column.mean()
+    return np.asarray(centred - centred.mean())  # the first mean was itself rounded
+
+
+def _standardised(column: Floats) -> Floats:
+    centred = _centred(column)
+    return np.asarray(centred / centred.std())
 
 
 @dataclass(frozen=True, eq=False)
 class CollinearPair:
-    """Two noisy copies of x, at any angle: the standardised x, plus and minus some perpendicular noise.
+    """Two standardised predictors, which can be turned in their own plane to any other angle.
 
-    `basis` spans those two with perpendicular columns, each with mean 0 and mean square 1. The noise is
-    perpendicular to y as well, except with three rows, where the part of y along it is left out. x lies
-    `lean` radians nearer to the first copy than midway, which makes the two coefficients unequal.
+    They are `own_angle` apart, once the second is reversed if their correlation is negative. `basis` spans
+    their plane with perpendicular columns of mean square 1, the first of them midway between the two.
+    `fitted` is ŷ of the standardised y in those coordinates. No angle changes it.
 
-    >>> pair = CollinearPair.of([1, 2, 3, 4, 5], [1, 3, 2, 5, 4])
-    >>> round(pair.correlation_with_y, 9), pair.bowl(math.pi / 3).optimum.round(3)
-    (0.8, array([0.462, 0.462]))
+    >>> pair = CollinearPair.of(np.arange(4.0), np.array([0.0, 2, 1, 3]), np.arange(4.0))
+    >>> round(correlation_at(pair.own_angle), 9), pair.refit(pair.own_angle).round(9) + 0
+    (0.8, array([1., 0.]))
     """
 
     basis: Floats
-    correlation_with_y: float
-    lean: float
+    fitted: Floats
+    own_angle: float
+    is_reversed: bool
 
     @classmethod
-    def of(cls, x: ArrayLike, y: ArrayLike, *, seed: int = 0, lean: float = 0.0) -> "CollinearPair":
-        x, y = (np.asarray(column, dtype=float) - np.mean(np.asarray(column)) for column in (x, y))
+    def of(cls, first: Floats, second: Floats, y: Floats) -> "CollinearPair":
+        q, r = np.linalg.qr(np.column_stack([_standardised(first), _standardised(second)]))
+        signs = np.sign(r.diagonal())
+        along, across = signs * r[:, 1]
+        is_reversed = bool(along < 0)
+        if is_reversed:
+            signs[1] *= -1
+        angle = math.atan2(across, abs(along))
+        basis = q * signs * math.sqrt(len(y)) @ unit_vectors([angle / 2, (angle - math.pi) / 2]).T
+        return cls(frozen(basis), frozen(_standardised(y) @ basis / len(y)), angle, is_reversed)
+
+    @classmethod
+    def with_copy(cls, x: Floats, y: Floats, *, angle: float, seed: int) -> "CollinearPair":
+        """x and a noisy copy. Given more than three rows, the noise tells nothing about y."""
+        first = _standardised(x)
         noise = np.random.default_rng(seed).standard_normal(len(x))
-        q, _ = np.linalg.qr(np.column_stack([np.ones(len(x)), x, y, noise]))
-        along_x = q[:, 1]
-        along_noise = q[:, -1]
-        correlation = float(along_x @ y / np.linalg.norm(y))
-        basis = np.column_stack([math.copysign(1, correlation) * along_x, along_noise]) * math.sqrt(len(x))
-        turn = unit_vectors([lean, lean + math.pi / 2])
-        return cls(frozen(basis @ turn), min(abs(correlation), 1.0), lean)
-
-    def columns(self, angle: float) -> Floats:
-        return self.basis @ unit_columns(angle).T
-
-    @property
-    def fitted(self) -> Floats:
-        """ŷ of the standardised y, in the coordinates of `basis`. No angle changes it."""
-        return self.correlation_with_y * unit_vectors(self.lean)
+        q, _ = np.linalg.qr(np.column_stack([np.ones(len(x)), first, _standardised(y), noise]))
+        return cls.of(first, math.cos(angle) * first + math.sin(angle) * _standardised(q[:, -1]), y)
 
     def refit(self, angle: float, perturbation: ArrayLike = (0, 0), *, penalty: float = 0.0) -> Floats:
         """The β that minimises RSS + λ‖β‖², once y is perturbed by a vector in the coordinates of `basis`."""
@@ -138,134 +183,115 @@ class CollinearPair:
         explained = float(self.fitted @ (best @ unit_columns(angle)))
         return Problem(frozen(factor), frozen(best), max(0.0, 1 - explained))
 
-    def digits(self, conditions: Floats) -> SolverDigits:
-        """Measure each solver at the angles that have these condition numbers."""
-        return SolverDigits(*np.transpose([self._digits_at(condition) for condition in conditions]))
 
-    def _digits_at(self, condition: float) -> Floats:
-        columns = self.columns(2 * math.atan(1 / condition))
-        # y lies in the columns' plane, since a residual would cost QR and the SVD further digits.
+def measure_digits(conditions: Floats, *, seed: int = 0) -> SolverDigits:
+    """Each solver's correct digits on simulated pairs of columns with these condition numbers.
+
+    y lies in the columns' plane, except in the last series, where its residual is about as long as its fit.
+    """
+    noise = np.random.default_rng(seed).standard_normal((_SIMULATED_ROWS, 3))
+    basis, _ = np.linalg.qr(noise)
+
+    def digits_at(condition: float) -> list[float]:
+        columns = basis[:, :2] @ unit_columns(2 * math.atan(1 / condition)).T
         y = columns @ (math.pi, math.e)
         exact = fit(columns, y, intercept=False).coefficients
         found = [solve_normal_equations(columns, y), solve_qr(columns, y), solve_svd(columns, y).coefficients]
-        return np.array([correct_digits(beta, exact) for beta in found])
+        noisy = y + np.linalg.norm(y) * basis[:, 2]
+        noisy_exact = fit(columns, noisy, intercept=False).coefficients
+        return [
+            *(correct_digits(beta, exact) for beta in found),
+            correct_digits(solve_qr(columns, noisy), noisy_exact),
+        ]
+
+    return SolverDigits(*np.transpose([digits_at(condition) for condition in conditions]))
 
 
-@dataclass(frozen=True, eq=False)
-class SolvedLine:
-    """One solver's intercept and slope, beside the `reference` fit to the same rows."""
+class SolvedLine(NamedTuple):
+    """One solver's line, judged against the exact fit to the same rows as they are stored.
 
-    coefficients: Floats
-    reference: Fit
+    `heights` are at the least and greatest x, with no rounding but the solver's own, and NaN if it has no
+    answer. `digits` are the slope's. `miss` is how far the line strays, as a share of the range of y.
+    """
+
+    heights: Floats
+    digits: int
+    miss: float
+
+    @classmethod
+    def of(cls, coefficients: Floats, reference: Fit) -> "SolvedLine":
+        if not np.isfinite(coefficients).all():
+            return cls(np.full(2, np.nan), 0, math.inf)
+        ends = [float(reference.x.min()), float(reference.x.max())]
+        intercept, slope = map(Fraction, coefficients)
+        heights = np.array([float(intercept + slope * Fraction(x)) for x in ends])
+        typical = float(reference.y.std() / reference.x.std())
+        digits = slope_digits(coefficients[1], float(reference.coefficients[1]), typical=typical)
+        miss = np.abs(heights - reference.predict(ends)).max() / np.ptp(reference.y)
+        return cls(heights, math.floor(digits), float(miss))
 
     @property
     def has_answer(self) -> bool:
-        return bool(np.isfinite(self.coefficients).all())
-
-    @property
-    def digits(self) -> int:
-        """The correct digits of the slope, for x as it is stored."""
-        _, slope = self.coefficients
-        _, exact = self.reference.coefficients
-        typical = float(self.reference.y.std() / self.reference.x.std())
-        return round(slope_digits(slope, float(exact), typical=typical))
-
-    def _ends(self) -> list[float]:
-        return [float(self.reference.x.min()), float(self.reference.x.max())]
-
-    def heights(self) -> Floats:
-        """The line at the least and greatest x, with no rounding but the solver's own. No answer is NaN."""
-        if not self.has_answer:
-            return np.full(2, np.nan)
-        intercept, slope = map(Fraction, self.coefficients)
-        return np.array([float(intercept + slope * Fraction(x)) for x in self._ends()])
-
-    @property
-    def miss(self) -> float:
-        """How far the line strays from the true one, as a share of the range of y."""
-        errors = self.heights() - self.reference.predict(self._ends())
-        return float(np.abs(errors).max() / np.ptp(self.reference.y))
+        return math.isfinite(self.miss)
 
     @property
     def is_visibly_wrong(self) -> bool:
         return self.miss > _VISIBLE_MISS
 
 
-@dataclass(frozen=True, eq=False)
-class SolverTrial:
-    """A straight line found by the textbook's 2 × 2 inverse and by QR.
+class SolverTrial(NamedTuple):
+    """A straight line found by the textbook's 2 × 2 inverse and by QR, and the angle between its columns.
 
-    >>> trial = SolverTrial.of(np.array([0.0, 1, 2]), np.array([1.0, 3, 2]))
-    >>> trial.normal_equations.coefficients, trial.qr.digits > 14
-    (array([1.5, 0.5]), True)
+    >>> trial = SolverTrial.of(fit([0.0, 1, 2], [1.0, 3, 2]))
+    >>> trial.normal_equations.heights, trial.qr.digits > 13
+    (array([1.5, 2.5]), True)
     """
 
-    reference: Fit
     normal_equations: SolvedLine
     qr: SolvedLine
+    angle: float
 
     @classmethod
-    def of(cls, x: Floats, y: Floats) -> "SolverTrial":
-        reference = fit(x, y)
+    def of(cls, reference: Fit) -> "SolverTrial":
         with np.errstate(divide="ignore", invalid="ignore"):
-            by_inverse = LineSums.of(x, y).solution
-            by_qr = solve_qr(reference.design, y)
-        return cls(reference, SolvedLine(frozen(by_inverse), reference), SolvedLine(by_qr, reference))
-
-    @property
-    def trips_svd_cutoff(self) -> bool:
-        """Whether the SVD, with the usual cutoff, takes the small singular value for zero."""
-        return solve_svd(self.reference.design, self.reference.y).rank < 2
-
-    @property
-    def angle(self) -> float:
-        """Between the lines of the columns, in radians. The QR factor keeps it even when it is tiny."""
-        _, (along, across) = np.abs(self.reference.problem.factor).T
-        return math.atan2(across, along)
+            by_inverse = LineSums.of(reference.x[:, 0], reference.y).solution
+            by_qr = solve_qr(reference.design, reference.y)
+        # The QR factor keeps the angle even when it is tiny.
+        _, (along, across) = np.abs(reference.problem.factor).T
+        return cls(
+            SolvedLine.of(by_inverse, reference), SolvedLine.of(by_qr, reference), math.atan2(across, along)
+        )
 
 
 @dataclass(frozen=True, eq=False)
 class ShiftExperiment:
     """x plus ever larger round numbers, until the 2 × 2 inverse plainly misses, and then centred.
 
-    `trials` go with `shifts`, which start at 0. `centring` takes the last column, rounded as it was stored,
-    and brings its mean to 0 a little at a time.
+    `trials` go with `shifts`, which start at 0. `centred` takes the last column, rounded as it was stored.
     """
 
     shifts: tuple[float, ...]
     trials: tuple[SolverTrial, ...]
-    centring: tuple[SolverTrial, ...]
+    centred: SolverTrial
 
     @classmethod
     def of(cls, x: Floats, y: Floats) -> "ShiftExperiment":
         shifts = [0.0]
-        trials = [SolverTrial.of(x, y)]
+        trials = [SolverTrial.of(fit(x, y))]
         width = float(np.ptp(x))
         least = max(width, float(np.abs(x).max()))
-        for shift in _round_numbers(least, max(width * 1e10, 20 * least)):
-            if fit(x + shift, y).dependent:
+        powers = range(math.ceil(math.log10(least)), math.ceil(math.log10(max(width * 1e10, 20 * least))))
+        for power, digit in product(powers, (1, 2, 5)):
+            last = trials[-1].normal_equations
+            if last.is_visibly_wrong:
+                break
+            # Short strides near the end find a line that is wrong, but still in the picture.
+            if digit > 1 and last.digits > 2:
+                continue
+            shift = float(f"{digit}e{power}")
+            reference = fit(x + shift, y)
+            if reference.dependent:
                 break
             shifts.append(shift)
-            trials.append(SolverTrial.of(x + shift, y))
-            if trials[-1].normal_equations.is_visibly_wrong:
-                break
-        centring = [SolverTrial.of(column, y) for column in _towards_centred(x + shifts[-1], width)]
-        return cls(tuple(shifts), tuple(trials), (trials[-1], *centring))
-
-
-def _towards_centred(x: Floats, width: float) -> list[Floats]:
-    """x with ever smaller means: in long strides while the angle is too small to see, and then in short."""
-    centred = x - x.mean()
-    centred -= centred.mean()  # the first mean was itself rounded
-    far = np.geomspace(max(abs(x.mean()), width), 3 * width, 12)[1:]
-    near = width * np.geomspace(2, 0.01, 24)
-    return [centred + mean for mean in (*far, *near, 0.0)]
-
-
-def _round_numbers(low: float, high: float) -> Iterator[float]:
-    """1, 2 and 5 times the powers of ten between two sizes."""
-    for power in range(math.floor(math.log10(low)), math.ceil(math.log10(high))):
-        for digit in (1, 2, 5):
-            value = float(f"{digit}e{power}")
-            if value >= low:
-                yield value
+            trials.append(SolverTrial.of(reference))
+        return cls(tuple(shifts), tuple(trials), SolverTrial.of(fit(_centred(x + shifts[-1]), y)))

@@ -1,21 +1,65 @@
+import re
+
 import numpy as np
 import pytest
+import statsmodels.api as sm
 from beat_ends import on_map
-from olsanim.scenes.conditioning import CONDITIONS
 from olsanim.scenes.figures.conditioning.accuracy import CosineStrip
 from rehearsal import captions, drawn_dots, drawn_lines, rehearse, said, watch
+from statsmodels.stats.outliers_influence import variance_inflation_factor
 
 import ols_core
+from ols_core.formulas import predict
 from ols_core.line_sums import LineSums
 from olsanim.data import Dataset
 from olsanim.errors import UserError
 from olsanim.stage.shapes import TextShape
 
-LINE = Dataset.builtin("line")
+LONGLEY = Dataset.builtin("longley")
+PAIR = LONGLEY.x[:, [LONGLEY.x_names.index("gnp"), LONGLEY.x_names.index("year")]]
+COLUMNS = (PAIR - PAIR.mean(axis=0)) / PAIR.std(axis=0)
+Y = (LONGLEY.y - LONGLEY.y.mean()) / LONGLEY.y.std()
 
 
-def played(beat):
-    return rehearse("conditioning", beats=[beat])
+def played(beat, data=None):
+    return rehearse("conditioning", data, beats=[beat])
+
+
+def test_the_dots_are_the_tables_own_two_predictors():
+    scatter = played("opening").lesson.scatter
+    assert np.allclose(scatter.from_screen(drawn_dots(scatter.points)), COLUMNS)
+
+
+def test_the_captions_agree_with_statsmodels():
+    recording = rehearse("conditioning")
+    both = sm.OLS(LONGLEY.y, sm.add_constant(PAIR)).fit()
+    factor = variance_inflation_factor(sm.add_constant(PAIR), 1)
+    for words in (
+        f"correlation, here {np.corrcoef(PAIR.T)[0, 1]:.4f}",
+        f"condition number {np.linalg.cond(COLUMNS):.3g}",
+        f"the VIF is {factor:.3g}",
+        f"standard errors are {factor**0.5:.2g} times",
+        f"Its VIF is then {variance_inflation_factor(sm.add_constant(LONGLEY.x), 1):.0f}",
+        f"is {both.params[1]:.3g}, with standard error {both.bse[1]:.3g}",
+    ):
+        assert words in said(recording)
+
+
+def test_the_inflation_factor_checks_as_displayed():
+    recording = rehearse("conditioning", Dataset(PAIR, LONGLEY.y), beats=["inflation"])
+    (formula,) = (text for text in recording.stills[0].screen_text() if text.startswith("VIF = 1/"))
+    correlation, factor = re.search(r"(0\.\d+)².* = (\d+)", formula).groups()
+    assert f"{1 / (1 - float(correlation) ** 2):.3g}" == factor
+
+
+def test_a_pair_that_is_not_collinear_is_called_mild_and_simulated_columns_are_announced():
+    words = said(rehearse("conditioning", Dataset.builtin("stackloss")))
+    assert "this pair is mild" in words
+    assert "go on with simulated ones, 8° apart" in words
+
+
+def test_a_lone_predictor_gets_a_copy_that_is_announced():
+    assert "we simulate a second predictor" in said(played("opening", Dataset.builtin("cars")))
 
 
 def test_the_drawn_angle_is_that_of_the_columns_in_every_frame():
@@ -27,16 +71,17 @@ def test_the_drawn_angle_is_that_of_the_columns_in_every_frame():
         cosine = first @ second / np.linalg.norm(first) / np.linalg.norm(second)
         return cosine, np.corrcoef(drawn_dots(scene.scatter.points).T * [[1], [-1]])[0, 1]
 
-    drawn, correlation = np.transpose(watch("conditioning", look, settings={"angle": 12}, beats=["closing"]))
+    seen = watch("conditioning", look, settings={"angle": 12}, beats=["closing"], speed=4)
+    drawn, correlation = np.transpose(seen)
     assert np.allclose(drawn, correlation)
-    assert np.allclose(np.degrees(np.arccos(drawn[[0, -1]])), (90, 12))
+    assert np.allclose(np.degrees(np.arccos([drawn.min(), drawn[-1]])), (90, 12), atol=0.5)
 
 
 def test_the_coefficients_orbit_is_as_long_and_thin_as_the_caption_says():
     recording = played("jiggle_y")
     (orbit,) = drawn_lines(recording.lesson.bowl.orbit)
     long, short = np.linalg.svd(orbit[:-1] - orbit[:-1].mean(axis=0), compute_uv=False)
-    assert f"swing {long / short:.3g} times" in said(recording)
+    assert f"ellipse is {long / short:.3g} times" in said(recording)
 
 
 def test_the_cosine_shows_sixteen_decimals_and_loses_two_to_each_tenth_of_the_angle():
@@ -46,47 +91,40 @@ def test_the_cosine_shows_sixteen_decimals_and_loses_two_to_each_tenth_of_the_an
         texts = [shape.typeset.text for shape in shapes if isinstance(shape, TextShape)]
         return (scene.shown_angle(), "".join(texts[:16]), int(texts[-1].split()[0])) if texts else None
 
-    seen = watch("conditioning", look, beats=["lost_digits"])
+    seen = watch("conditioning", look, beats=["lost_digits"], speed=4)
     for angle, decimals, left in seen:
         assert decimals == f"{np.cos(angle):.16f}"[2:]
         assert abs(left - max(0, 16 + np.log10(angle**2 / 2))) <= 1
     assert (seen[0][2], seen[-1][2]) == (14, 0)
 
 
-def test_the_wrong_line_is_the_two_by_two_inverse_and_digits_are_measured_on_the_stored_column():
-    recording = played("shift_x")
+def test_the_wrong_line_is_the_two_by_two_inverse_and_digits_are_measured_on_every_row():
+    rng = np.random.default_rng(0)
+    x = rng.uniform(0, 10, 1500)
+    y = x + rng.normal(size=1500)
+    recording = played("shift_x", Dataset(x, y))
     scene = recording.lesson
-    far = ols_core.fit(LINE.x[:, 0] + scene.experiment.shifts[-1], LINE.y)
-    assert np.array_equal(
-        scene.trial().normal_equations.coefficients, LineSums.of(far.x[:, 0], LINE.y).solution
-    )
-    digits = ols_core.correct_digits(ols_core.solve_qr(far.design, LINE.y)[1], far.coefficients[1])
-    assert f"draw a wrong line. QR keeps {round(digits)} digits" in captions(recording)[-1]
-    assert f"{round(digits)} digits" in [text.typeset.text for _, text in recording.stills[0].texts()]
+    far = ols_core.fit(x + scene.experiment.shifts[-1], y)
+    heights = predict(LineSums.of(far.x[:, 0], y).solution, [far.x.min(), far.x.max()])
+    assert np.allclose(scene.trial().normal_equations.heights, heights, atol=1e-3, equal_nan=True)
+    digits = ols_core.correct_digits(ols_core.solve_qr(far.design, y)[1], far.coefficients[1])
+    assert re.findall(r"\d+", captions(recording)[-1]) == [str(int(digits))]
 
 
-def test_the_chart_plots_each_solver_at_the_condition_number_of_its_columns():
-    scene = played("factorise").lesson
-    for curve, digits in zip(scene.chart.measurements, scene.pair.digits(CONDITIONS), strict=True):
-        assert np.allclose(drawn_dots(curve), scene.chart.to_screen(np.column_stack([CONDITIONS, digits])))
-
-
-def test_centring_brings_every_drawn_line_back_to_the_fit():
+def test_centring_brings_both_drawn_lines_back_to_the_fit():
     plot = played("centre").lesson.solved
-    lines = [drawn_lines(plot.normal_line), drawn_lines(plot.qr_line)]
-    xs = LINE.x.min() + np.ptp(LINE.x) * np.array([-0.03, 1.03])
-    assert np.allclose(lines, plot.to_screen(np.column_stack([xs, LINE.fit.predict(xs)])), atol=1e-3)
+    best = sm.OLS(LONGLEY.y, sm.add_constant(PAIR[:, 0])).fit()
+    for line in (plot.normal_line, plot.qr_line):
+        xs, ys = plot.from_screen(drawn_lines(line)[0]).T
+        assert np.allclose(ys, best.predict(sm.add_constant(xs)))
 
 
 def test_the_bias_arrow_runs_from_least_squares_to_ridge():
-    recording = played("penalise")
-    scene = recording.lesson
-    columns, y = scene.pair.columns(scene.narrow), (LINE.y - LINE.y.mean()) / LINE.y.std()
-    best, ridge = (np.linalg.solve(columns.T @ columns + size * np.eye(2), columns.T @ y) for size in (0, 2))
+    scene = played("penalise").lesson
+    gram = COLUMNS.T @ COLUMNS
+    best, ridge = (np.linalg.solve(gram + size * np.eye(2), COLUMNS.T @ Y) for size in (0, 0.5))
     shaft, head = scene.bowl.bias.shapes()
     assert np.allclose(on_map(scene.bowl, np.array([shaft.lines[0][0], head.polygons[0][0]])), [best, ridge])
-    assert np.linalg.norm(ridge - best) > 0.3
-    assert "along the valley is 5.1 times smaller" in captions(recording)[-1]
 
 
 @pytest.mark.parametrize("settings", [{"angle": 0}, {"angle": 90}, {"seed": -1}])

@@ -18,6 +18,7 @@ from olsanim.data import Dataset
 from olsanim.stage.geometry import clip_line
 from olsanim.stage.kit import (
     DOT,
+    RIGHT,
     Axis,
     Box,
     Derived,
@@ -30,29 +31,11 @@ from olsanim.stage.kit import (
     Signal,
     TextSize,
     Width,
-    count,
-    math,
-    tint,
 )
 from olsanim.stage.marks import TEXT
 from olsanim.stage.panels.data import DataPlot, x_axis, y_axis
 from olsanim.stage.shapes import Fills, Shape
 from olsanim.stage.text import words
-
-
-class SolverStyle(NamedTuple):
-    """How a solver is named and coloured."""
-
-    name: str
-    colour: Role
-
-    @property
-    def tinted(self) -> str:
-        return tint(self.colour, self.name)
-
-
-NORMAL_EQUATIONS = SolverStyle("normal equations", "rival")
-QR = SolverStyle("QR", "fit")
 
 
 class CosineStrip(Mark):
@@ -85,11 +68,16 @@ class CosineStrip(Mark):
         shapes.append(words(f"{cosine.whole}.", theme, (box.left + 0.7 * pitch, middle), size=unscaled_size))
 
         above = middle - 0.62 * size - Gap.NORMAL
-        remaining = f"{count(cosine.informative, 'digit')} left for the angle"
+        remaining = self.script.text("labels.digits_left", digits=cosine.informative)
         return [
             *shapes,
             words(
-                math("cos θ"), theme, (box.left, above), anchor=(0, 1), size=TextSize.BODY, colour="column"
+                self.script.text("labels.cosine"),
+                theme,
+                (box.left, above),
+                anchor=(0, 1),
+                size=TextSize.BODY,
+                colour="column",
             ),
             words(remaining, theme, (box.right, above), anchor=(1, 1), size=TextSize.BODY, colour="ink"),
         ]
@@ -107,29 +95,37 @@ class DigitChart(Plot):
     """Each solver's correct digits against the condition number."""
 
     def __init__(self, parent: Group, box: Box, conditions: Floats, digits: SolverDigits) -> None:
-        across = Axis(f"condition number {math('κ')} of {math('X')}", 0.8, 2 * conditions[-1], "log")
-        super().__init__(parent, box, across, Axis("correct digits in the coefficients", -0.7, 17, "whole"))
+        text = parent.script.text
+        across = Axis(text("labels.condition_axis"), 0.8, 2 * conditions[-1], "log")
+        super().__init__(parent, box, across, Axis(text("labels.digits_axis"), -0.7, 17, "whole"))
         self._conditions = conditions
         self.normal_equations = DigitSeries(
             plotted=Signal(0.0),
-            rule=self._rule(NORMAL_EQUATIONS.colour, power=2),
-            name=self.label(NORMAL_EQUATIONS.tinted, (1e5, 5.3), toward=(-1, 1), size=TextSize.BODY),
+            rule=self._rule("rival", power=2),
+            name=self.label(
+                text("labels.normal_equations"), (1e4, 6.5), "rival", toward=(-1, 1), size=TextSize.BODY
+            ),
         )
-        names = f"{tint(QR.colour, 'QR (dots)')} and SVD (rings)"
         self.factorisations = DigitSeries(
             plotted=Signal(0.0),
-            rule=self._rule(QR.colour, power=1),
-            name=self.label(names, (1e5, 13.3), toward=(1, -1), size=TextSize.BODY),
+            rule=self._rule("fit", power=1),
+            name=self.label(
+                text("labels.factorisations"), (1e5, 13.5), "fit", toward=(1, -1), size=TextSize.BODY
+            ),
         )
         self.measurements = [
-            self._dots(digits.normal_equations, self.normal_equations, NORMAL_EQUATIONS.colour),
-            self._dots(digits.qr, self.factorisations, QR.colour),
-            self._dots(digits.svd, self.factorisations, "ink", ring=True),
+            self._dots(digits.normal_equations, self.normal_equations, "rival"),
+            self._dots(digits.qr, self.factorisations, "fit"),
+            self._dots(digits.svd, self.factorisations, "fit", ring=True),
         ]
+        self.with_residuals = self.path(np.column_stack([conditions, digits.qr_with_residuals]), "ink")
+        self.with_residuals_name = self.label(
+            text("labels.large_residuals"), (1e8, 3.4), toward=RIGHT, size=TextSize.LABEL
+        )
 
     def _dots(self, digits: Floats, series: DigitSeries, colour: Role, *, ring: bool = False) -> Mark:
         points = np.column_stack([self._conditions, digits])
-        radius = Radius.LARGE if ring else Radius.MEDIUM
+        radius = Radius.HUGE if ring else Radius.MEDIUM
         return self.dots(
             lambda: points[: round(series.plotted() * len(points))], colour, radius=radius, ring=ring
         ).shown()
@@ -143,44 +139,48 @@ class DigitChart(Plot):
 class SolvedPlot(DataPlot):
     """The rows, where they were before any shift, with the two lines of a trial and their names."""
 
-    def __init__(self, parent: Group, box: Box, rows: Dataset, trial: Callable[[], SolverTrial]) -> None:
-        self._ends = np.array([rows.x.min(), rows.x.max()])
-        name_room = words("equations", parent.theme, (0, 0), size=TextSize.LABEL).box.width + Gap.WIDE
+    def __init__(
+        self, parent: Group, box: Box, rows: Dataset, trial: Callable[[], SolverTrial], *, table: Dataset
+    ) -> None:
+        text = parent.script.text
+        self._ends = np.array([table.x.min(), table.x.max()])
+        normal_name = text("labels.normal_equations_stacked")
+        name_room = words(normal_name, parent.theme, (0, 0), size=TextSize.LABEL).box.width + Gap.WIDE
         tick_room = 3 * parent.theme.scaled(TextSize.SMALL)
         past_the_names = rows.x.max() + np.ptp(self._ends) * name_room / (box.width - name_room - tick_room)
         x = x_axis(rows, past_the_names, pad=0.04)
-        y = y_axis(rows, *rows.fit.predict(self._ends), pad=0.3)
-        super().__init__(parent, box, rows, rows.fit.coefficients, x=x, y=y)
+        x = Axis(text("labels.before_shift"), x.low, x.high, x.scale)
+        y = y_axis(rows, *table.fit.predict(self._ends), pad=0.3)
+        super().__init__(parent, box, rows, table.fit.coefficients, x=x, y=y)
 
         def normal_is_below() -> bool:
-            gap = trial().qr.heights()[-1] - trial().normal_equations.heights()[-1]
+            gap = trial().qr.heights[-1] - trial().normal_equations.heights[-1]
             return bool(gap > 0.02 * self.window().size[1])
 
         by_inverse = Derived(lambda: self._in_view(trial().normal_equations))
         by_qr = Derived(lambda: self._in_view(trial().qr))
-        # The first line is broad enough to show round the second when they agree.
-        self.normal_line = self.path(
-            by_inverse, NORMAL_EQUATIONS.colour, width=Width.HEAVY + Width.MEDIUM, z=DOT + 1
-        )
-        self.qr_line = self.path(by_qr, QR.colour, width=Width.MEDIUM, z=DOT + 2)
+        self.qr_line = self.path(by_qr, "fit", width=Width.MEDIUM, z=DOT + 1)
+        self.normal_line = self.path(by_inverse, "rival", width=Width.HEAVY, dash="dashed", z=DOT + 2)
         self.names = [
-            self._name(NORMAL_EQUATIONS, by_inverse, is_above=lambda: not normal_is_below()),
-            self._name(QR, by_qr, is_above=normal_is_below),
+            self._name(normal_name, "rival", by_inverse, is_above=lambda: not normal_is_below()),
+            self._name(text("labels.qr"), "fit", by_qr, is_above=normal_is_below),
         ]
 
     def _in_view(self, line: SolvedLine) -> Floats:
-        left, right = np.column_stack([self._ends, line.heights()])
+        left, right = np.column_stack([self._ends, line.heights])
         extended = left + np.outer((-0.03, 1.03), right - left)
         window = self.window()
         pieces = clip_line(extended, window.low, window.high)
         return pieces[0] if pieces else np.empty((0, 2))
 
-    def _name(self, solver: SolverStyle, line: Callable[[], Floats], *, is_above: Callable[[], bool]) -> Mark:
+    def _name(
+        self, name: str, colour: Role, line: Callable[[], Floats], *, is_above: Callable[[], bool]
+    ) -> Mark:
         """A name at the right end of what is seen of a line."""
         return self.label(
-            lambda: solver.name.replace(" ", "\n") if len(line()) else "",
+            lambda: name if len(line()) else "",
             lambda: line()[-1] if len(line()) else (0, 0),
-            solver.colour,
+            colour,
             toward=lambda: (1.0, -0.8 if is_above() else 0.8),
             size=TextSize.LABEL,
         )

@@ -1,6 +1,7 @@
 """Two columns as arrows with an angle between them, and as the rows that they are made of."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,20 +21,21 @@ from olsanim.stage.kit import (
     Group,
     Mark,
     Plot,
+    Radius,
     Role,
     TextSize,
     Tween,
     View3D,
     Width,
-    math,
+    draw,
+    in_turn,
+    show,
 )
 from olsanim.stage.panel import Points, array
 from olsanim.stage.panels.data import dot_radius
 
-COLUMN_NAMES = math("x_1"), math("x_2")
-_MOST_DOTS = 200
 _ORIGIN = np.zeros(3)
-_BRACKET_CLEARANCE = 0.2  # in lengths of a column
+_BRACKET_CLEARANCE = 0.14  # in lengths of a column
 
 
 def _flat(points: ArrayLike) -> Floats:
@@ -43,17 +45,49 @@ def _flat(points: ArrayLike) -> Floats:
 
 
 class ColumnScatter(Plot):
-    """One column against the other, with a dot for each row."""
+    """One column against the other, with a dot for each row. They have `names` only at their own angle."""
 
-    def __init__(self, parent: Group, box: Box, pair: CollinearPair, angle: Callable[[], float]) -> None:
-        reach = 1.05 * float(np.hypot(*pair.basis.T).max())
-        x_axis, y_axis = (Axis(name, -reach, reach) for name in COLUMN_NAMES)
-        super().__init__(parent, box, x_axis, y_axis, equal=True)
-        rows = len(pair.basis)
-        stride = 1 + rows // _MOST_DOTS
+    def __init__(
+        self,
+        parent: Group,
+        box: Box,
+        pair: CollinearPair,
+        angle: Callable[[], float],
+        names: tuple[str, str],
+        *,
+        dots: int,
+    ) -> None:
+        drawn = pair.basis[np.linspace(0, len(pair.basis) - 1, dots).round().astype(int)]
+        reach = 1.08 * float(np.hypot(*drawn.T).max())
+
+        def axis(index: int) -> Axis:
+            def label() -> str:
+                key = "labels.standardised" if angle() == pair.own_angle else "labels.simulated_column"
+                return parent.script.text(key, k=str(index + 1), name=names[index])
+
+            return Axis(label, -reach, reach)
+
+        super().__init__(parent, box, axis(0), axis(1))
+        self.means = self.segments(
+            [(-reach, 0), (0, -reach)], [(reach, 0), (0, reach)], "muted", dash="dashed"
+        )
         self.points = self.dots(
-            lambda: pair.columns(angle())[::stride], radius=0.8 * dot_radius(rows)
+            lambda: drawn @ unit_columns(angle()).T, radius=dot_radius(len(drawn))
         ).shown()
+
+
+class Combination(NamedTuple):
+    """The marks of ŷ = β₁x₁ + β₂x₂: the columns' lines, the two terms, ŷ, and the path that ŷ will take."""
+
+    lines: list[Mark]
+    first: list[Mark]
+    second: list[Mark]
+    point: Mark
+    name: Mark
+    path: list[Mark]
+
+    def build(self) -> Tween:
+        return in_turn(show(self.lines, self.point, self.name), draw(*self.first), draw(*self.second))
 
 
 class ColumnAngleView(View3D):
@@ -71,8 +105,9 @@ class ColumnAngleView(View3D):
         self.names = [self._name(0, UP), self._name(1, DOWN)]
 
     def _name(self, column: int, side: tuple[float, float]) -> Mark:
+        name = self.script.text("labels.column", k=str(column + 1))
         return self.label(
-            COLUMN_NAMES[column], lambda: self._tips()[column], "column", toward=side, size=TextSize.BODY
+            name, lambda: self._tips()[column], "column", toward=side, size=TextSize.BODY
         ).shown()
 
     def inner_box(self) -> Box:
@@ -83,36 +118,44 @@ class ColumnAngleView(View3D):
         return np.vstack([_flat([(0, 0), (1, 0)]), self._tips()])
 
     def make_room_for(self, betas: Floats) -> Tween:
-        """Zoom to hold the `combination` of each of these coefficients."""
-        first_terms = np.outer(betas[:, 0], self._tips()[0])
-        past_the_tips = _flat([(1.1, 0.12), (1.1, -0.12)])
-        return self.reframe(np.vstack([self._outline(), past_the_tips, first_terms]))
+        """Zoom to hold the `combination` of each of these coefficients, with its brackets."""
+        reached = np.vstack([self._outline(), np.outer(betas[:, 0], self._tips()[0]), betas @ self._tips()])
+        clearance = (0, 2 * _BRACKET_CLEARANCE, 0)
+        return self.reframe(np.vstack([reached + clearance, reached - clearance]))
 
-    def combination(self, beta: Points, circle: Floats) -> list[Mark]:
-        """So far along one column and so far along the other, to a prediction that goes round a `circle`."""
-        corner = Derived(lambda: array(beta)[0] * self._tips()[0])
-        prediction = Derived(lambda: array(beta) @ self._tips())
-        column_lines = np.stack([-0.6 * self._tips(), 3 * self._tips()], axis=1)
+    def combination(self, beta: Points, circle: Floats, betas: Floats) -> Combination:
+        """So far along one column and so far along the other, to a prediction that goes round a `circle`.
+
+        `betas` are the coefficients of the circle's points.
+        """
+        tips = self._tips()
+        corner = Derived(lambda: array(beta)[0] * tips[0])
+        prediction = Derived(lambda: array(beta) @ tips)
+        heights = np.concatenate([circle[:, 1], betas[:, 0] * tips[0, 1], tips[:, 1]])
+        column_lines = np.stack([-30 * tips, 30 * tips], axis=1)
         top = _flat(circle[circle[:, 1].argmax()])
-        foot = _flat(circle[circle[:, 1].argmin()])
-        return [
-            self.path(column_lines, "column", width=Width.THIN, opacity=0.6, dash="dashed"),
-            self.path(_flat(circle), "data", width=Width.THIN),
-            *self._term(1, _ORIGIN, corner, "column", bracket_height=top[1] + _BRACKET_CLEARANCE),
-            *self._term(2, corner, prediction, "ink", bracket_height=foot[1] - _BRACKET_CLEARANCE),
-            self.dots(prediction, "fit", glow=True, z=FRONT + 1),
-            self.label(
-                math("hat(y)"),
-                prediction,
-                "fit",
-                away_from=(top + foot) / 2,
-                gap=Gap.WIDE,
-                size=TextSize.BODY,
+        text = self.script.text
+        return Combination(
+            lines=[
+                self.path(column_lines, "column", width=Width.THIN, opacity=0.6, dash="dashed"),
+                self.label(text("labels.direction", k="1"), 0.3 * tips[0], "column", toward=UP),
+                self.label(text("labels.direction", k="2"), 0.3 * tips[1], "column", toward=DOWN),
+            ],
+            first=self._term(
+                1, _ORIGIN, corner, "column", bracket_height=heights.max() + 1.5 * _BRACKET_CLEARANCE
             ),
-            self.label(
-                f"jiggle of {math('y')}", foot, "data", toward=(-1, 1), gap=Gap.WIDER, size=TextSize.LABEL
+            second=self._term(
+                2, corner, prediction, "ink", bracket_height=heights.min() - _BRACKET_CLEARANCE
             ),
-        ]
+            point=self.dots(prediction, "fit", radius=Radius.LARGE, glow=True, z=FRONT + 1),
+            name=self.label(text("labels.predictions"), prediction, "fit", gap=Gap.WIDE, size=TextSize.BODY),
+            path=[
+                self.path(_flat(circle), "fit", width=Width.THIN, dash="dotted"),
+                self.label(
+                    text("labels.path"), top, "fit", toward=(-0.6, -1), gap=Gap.WIDE, size=TextSize.LABEL
+                ),
+            ],
+        )
 
     def _term(
         self, number: int, start: Points, end: Points, colour: Role, *, bracket_height: float
@@ -126,7 +169,7 @@ class ColumnAngleView(View3D):
         def middle() -> Floats:
             return _flat(((array(start)[0] + array(end)[0]) / 2, bracket_height))
 
-        name = math(f"fit(β_{number}) thin column(x_{number})")
+        name = self.script.text("labels.term", k=str(number))
         return [
             self.arrow(start, end, colour),
             self.path(bracket, colour, width=Width.THIN),

@@ -7,7 +7,7 @@ import numpy as np
 from ols_core.arrays import Floats
 from ols_core.formulas import unit_circle, unit_vectors
 from olsanim.stage.geometry import unit
-from olsanim.stage.kit import DOWN, UP, Box, Derived, Gap, Group, Overlay, TextSize, Width, number
+from olsanim.stage.kit import DOWN, UP, Box, Derived, Gap, Group, Overlay, TextSize, Width, lerp
 from olsanim.stage.signals import Live
 
 _LARGEST_LENS = 110.0
@@ -51,7 +51,14 @@ class MagnifiedAngle(Overlay):
         self.area(lambda: np.vstack([origin, arc()]), "column", opacity=0.25).shown()
         self.path(arc, "ink", width=Width.THIN).shown()
         self.arrow(origin, lambda: np.array([level_tip, opening_tip()]), "column").shown()
-        self.label(opening_name, opening_tip, "column", size=TextSize.LABEL).shown()
+        self.label(
+            opening_name,
+            lambda: lerp(origin, opening_tip(), 0.55 + 0.45 * np.sin(angle())),
+            "column",
+            gap=Gap.WIDE,
+            toward=lambda: (-0.5 * np.sin(2 * angle()), -1.0),
+            size=TextSize.LABEL,
+        ).shown()
         self.label(level_name, level_tip, "column", toward=DOWN, size=TextSize.LABEL).shown()
         self._add_lens(level_tip, level_tip + tip_to_lens, radius, lambda: length * angle())
 
@@ -68,6 +75,6 @@ class MagnifiedAngle(Overlay):
             if presence() < 1:
                 return ""
             to_one_figure = float(f"{radius / gap():.1g}")
-            return f"gap × {number(to_one_figure)}"
+            return self.script.text("labels.magnified", times=to_one_figure)
 
         self.label(magnification, centre - (0, radius), "muted", toward=UP, gap=Gap.TIGHT).shown()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ols_core.formulas import unit_circle
-from olsanim.stage.kit import GROUND, Board, Box, Gap, Group, Mark, Text, TextSize, Width, math
+from olsanim.stage.kit import GROUND, Board, Box, Gap, Group, Mark, Text, TextSize, Width
 
 
 def _sketch_orbits(board: Board) -> list[Mark]:
@@ -38,22 +38,18 @@ def _sketch_right_angle(board: Board) -> list[Mark]:
 
 
 class Remedy(NamedTuple):
-    """What one card says and shows."""
+    """The script's keys for a cause and its cure, and a sketch of them."""
 
     cause: str
     cure: str
     sketch: Callable[[Board], list[Mark]]
 
 
-REMEDIES = (
-    Remedy(
-        "The columns really are alike",
-        "Get more data, add a penalty, or drop the valley’s direction (PCA)",
-        _sketch_orbits,
-    ),
-    Remedy(f"Forming {math('X^⊤ X')} squares {math('κ')}", "Solve by QR or the SVD", _sketch_digits),
-    Remedy(f"{math('x')} lies far from zero", f"Centre {math('x')}", _sketch_right_angle),
-)
+REMEDIES = {
+    "collinear": Remedy("remedies.collinear_cause", "remedies.collinear_cure", _sketch_orbits),
+    "rounding": Remedy("remedies.rounding_cause", "remedies.rounding_cure", _sketch_digits),
+    "far": Remedy("remedies.far_cause", "remedies.far_cure", _sketch_right_angle),
+}
 
 
 class RemedyCard(Board):
@@ -68,5 +64,7 @@ class RemedyCard(Board):
 
         beside = square._replace(left=square.right + Gap.WIDER, right=box.right - Gap.WIDE)
         above, below = beside.rows(0.42, 0.58, gap=Gap.TIGHT)
-        Text(self, remedy.cause, above, anchor=(0, 1), size=TextSize.LABEL, colour="muted").shown()
-        Text(self, remedy.cure, below, anchor=(0, 0), size=TextSize.BODY).shown()
+        Text(
+            self, self.script.text(remedy.cause), above, anchor=(0, 1), size=TextSize.BODY, colour="muted"
+        ).shown()
+        Text(self, self.script.text(remedy.cure), below, anchor=(0, 0), size=TextSize.LARGE).shown()

@@ -7,7 +7,7 @@ import numpy as np
 from ols_core.arrays import Floats
 from ols_core.formulas import unit_circle
 from ols_core.lessons.conditioning import CollinearPair
-from olsanim.stage.kit import LEFT, Box, Derived, Gap, Group, Mark, Signal, TextSize, Width, Window, math
+from olsanim.stage.kit import LEFT, Box, Derived, Gap, Group, Mark, Signal, TextSize, Width, Window
 from olsanim.stage.panels.bowl import BowlView
 
 JIGGLE = 0.1  # in standard deviations of y
@@ -22,12 +22,25 @@ class ValleyView(BowlView):
     def __init__(
         self, parent: Group, box: Box, pair: CollinearPair, angle: Callable[[], float], *, narrow: float
     ) -> None:
+        text = parent.script.text
         self.penalty = Signal(0.0)
         loss = Derived(lambda: pair.bowl(angle(), penalty=self.penalty()))
-        super().__init__(parent, box, loss, (1.25 * JIGGLE) ** 2, (math("β_1"), math("β_2")))
-        # The floor holds still until the valley outgrows it, so that the bowl is seen to lengthen.
-        room = loss().contours(7 * self.rim())
-        self.window.set(lambda: self.one_scale(Window.around([room, loss().contours(self.rim())], pad=0.05)))
+        super().__init__(
+            parent,
+            box,
+            loss,
+            (1.25 * JIGGLE) ** 2,
+            (text("labels.coefficient", k="1"), text("labels.coefficient", k="2")),
+        )
+        # The floor keeps its size until the valley outgrows it, so that the bowl is seen to lengthen.
+        room = 2.5 * JIGGLE * unit_circle(129)[None]
+
+        def window() -> Window:
+            return self.one_scale(
+                Window.around([room + loss().optimum, loss().contours(self.rim())], pad=0.05)
+            )
+
+        self.window.set(window)
 
         def refit(perturbation: Floats, penalty: float = 0.0) -> Floats:
             return self.on_floor(pair.refit(narrow, perturbation, penalty=penalty))
@@ -35,23 +48,25 @@ class ValleyView(BowlView):
         best = refit(np.zeros(2))
         self.best: list[Mark] = [
             self.dots(best, "optimum"),
-            self.label("best", best, "optimum", toward=_DOWN_LEFT, gap=Gap.WIDER),
+            self.label(text("labels.best"), best, "optimum", toward=_DOWN_LEFT, gap=Gap.WIDER),
         ]
-        self.orbit = self.path(lambda: refit(JIGGLE_CIRCLE, self.penalty()), "fit", width=Width.THIN)
+        self.orbit = self.path(lambda: refit(JIGGLE_CIRCLE, self.penalty()), "fit", width=Width.MEDIUM)
         self.unpenalised_orbit = self.path(refit(JIGGLE_CIRCLE), "muted", dash="dotted")
 
         across, along = refit(JIGGLE * np.eye(2))
         self.half_axes = self.segments(best, [across, along], "ink", width=Width.MEDIUM)
         self.half_axis_names = [
-            self.label("across", across, toward=_UP_RIGHT, gap=Gap.WIDE),
-            self.label("along", 0.3 * best + 0.7 * along, toward=_UP_RIGHT, gap=Gap.WIDER),
+            self.label(text("labels.across"), across, toward=_UP_RIGHT, gap=Gap.WIDE),
+            self.label(text("labels.along"), 0.3 * best + 0.7 * along, toward=_UP_RIGHT, gap=Gap.WIDER),
         ]
-        self.unpenalised_name = self.label("no penalty", along, "muted", toward=LEFT, gap=2 * Gap.WIDER)
+        self.unpenalised_name = self.label(
+            text("labels.no_penalty"), along, "muted", toward=LEFT, gap=2 * Gap.WIDER
+        )
 
         centre = Derived(lambda: refit(np.zeros(2), self.penalty()))
         self.bias = self.arrow(best, centre, "column")
         self.bias_name = self.label(
-            "bias",
+            text("labels.bias"),
             lambda: (best + centre()) / 2,
             "column",
             toward=_UP_RIGHT,
