@@ -22,7 +22,6 @@ from ols_core.lessons.conditioning import (
     ShiftExperiment,
     SolverTrial,
     condition_at,
-    correlation_at,
 )
 from ols_core.singular import round_near
 from olsanim.stage.kit import (
@@ -50,7 +49,6 @@ from olsanim.stage.kit import (
     show,
 )
 from olsanim.stage.markup import as_math
-from olsanim.stage.numerals import fixed
 from olsanim.stage.panels.recap import Recap
 
 CONDITIONS = 10 ** np.linspace(0, 10, 21)
@@ -65,9 +63,7 @@ def step_to(index: Signal[int], last: int) -> Tween:
 
 
 def written_correlation(angle: float) -> str:
-    """With two figures past any leading nines, so that it is never rounded to 1."""
-    gap = 2 * np.sin(angle / 2) ** 2
-    return fixed(correlation_at(angle), max(2, 1 - int(np.floor(np.log10(gap)))))
+    return f"{conditioning.rounded_correlation(angle):f}"
 
 
 class Conditioning(Lesson):
@@ -328,7 +324,7 @@ class Conditioning(Lesson):
         self.play(
             show(plot.point).during(0, 0.1), self.swept_angle.to(angle, geometric), run_time=Duration.LONG
         )
-        correlation = fixed(correlation_at(angle), conditioning.decimals_that_check(angle))
+        correlation = f"{conditioning.correlation_that_checks(angle):f}"
         self.formula_named("worked_inflation", correlation=correlation, factor=factor)
         self.conclude("ours", show(plot.name).during(0, 0.3), other=self.other, factor=factor)
         self.conclude("errors", times=number(self.inflation_factor**0.5, 2))
@@ -412,10 +408,10 @@ class Conditioning(Lesson):
     def cosine_figures(self) -> tuple[MagnifiedAngle, Text, CosineStrip]:
         text = self.script.text
         above, below = self.layout.body.rows(0.62, 0.38)
-        if self.layout.is_wide:
-            angle_box, matrix_box = above.columns(0.6, 0.4)
-        else:
+        if self.layout.is_tall:
             angle_box, matrix_box = above.rows(0.62, 0.38, gap=0)
+        else:
+            angle_box, matrix_box = above.columns(0.6, 0.4)
         arrows = MagnifiedAngle(
             self.stage,
             angle_box,

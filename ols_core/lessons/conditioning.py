@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
@@ -19,6 +20,7 @@ from ols_core.problem import Problem
 
 DECIMALS = 16  # that a double holds of a number near 1
 SERIOUS_INFLATION = 10.0  # the usual rule of thumb
+_MOST_DECIMALS = 27  # that fit the default precision of a Decimal
 _SIMULATED_ROWS = 50
 _VISIBLE_MISS = 0.15  # a line is plainly wrong once it misses the true one by this share of the range of y
 
@@ -47,30 +49,45 @@ def inflation_at(angle: ArrayLike) -> Floats:
     return np.asarray(1 / np.sin(angle) ** 2)
 
 
-def decimals_that_check(angle: float) -> int:
-    """How many decimals of the correlation it takes to get three figures of its inflation factor.
+def _exact_correlation(angle: float) -> Decimal:
+    """cos θ, with its distance from 1 kept even where a double would lose it."""
+    return 1 - Decimal(2 * math.sin(angle / 2) ** 2)
 
-    >>> decimals_that_check(math.acos(0.5)), decimals_that_check(math.acos(0.99527))
-    (2, 5)
+
+def rounded_correlation(angle: float) -> Decimal:
+    """With two figures past any leading nines, so that it is never rounded to 1.
+
+    >>> rounded_correlation(math.acos(0.5)), rounded_correlation(1e-9)
+    (Decimal('0.50'), Decimal('0.99999999999999999950'))
+    """
+    exact = _exact_correlation(angle)
+    return abs(round(exact, max(2, min(1 - (1 - exact).adjusted(), _MOST_DECIMALS))))
+
+
+def correlation_that_checks(angle: float) -> Decimal:
+    """With as many decimals as it takes to get three figures of its inflation factor.
+
+    >>> correlation_that_checks(math.acos(0.5)), correlation_that_checks(math.acos(0.995273))
+    (Decimal('0.50'), Decimal('0.99527'))
     """
 
-    def checks(decimals: int) -> bool:
-        shown = round(correlation_at(angle), decimals)
-        return shown < 1 and f"{1 / (1 - shown**2):.3g}" == f"{inflation_at(angle):.3g}"
+    def checks(shown: Decimal) -> bool:
+        return shown < 1 and f"{float(1 / (1 - shown**2)):.3g}" == f"{inflation_at(angle):.3g}"
 
-    return next(filter(checks, range(2, DECIMALS)), DECIMALS)
+    roundings = [abs(round(_exact_correlation(angle), decimals)) for decimals in range(2, _MOST_DECIMALS + 1)]
+    return next(filter(checks, roundings), roundings[-1])
 
 
 def first_inflation(x: Floats) -> float:
     """The variance inflation factor of the first of several predictors, given all the others."""
     first_last = np.roll(x - x.mean(axis=0), -1, axis=1)
-    column = np.linalg.qr(first_last, mode="r")[:, -1]
+    column = np.asarray(np.linalg.qr(first_last, mode="r"))[:, -1]
     return float(np.sum(column**2) / column[-1] ** 2)
 
 
 def closest_to_first(x: Floats) -> int:
     """Which other predictor is most correlated with the first, in either direction."""
-    return 1 + int(np.abs(np.corrcoef(x.T)[0, 1:]).argmax())
+    return 1 + int(np.abs(np.asarray(np.corrcoef(x.T))[0, 1:]).argmax())
 
 
 def digits_left(condition: ArrayLike, *, power: int) -> Floats:

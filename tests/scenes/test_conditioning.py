@@ -47,7 +47,7 @@ def test_the_captions_agree_with_statsmodels():
 
 def test_the_inflation_factor_checks_as_displayed():
     recording = rehearse("conditioning", Dataset(PAIR, LONGLEY.y), beats=["inflation"])
-    (formula,) = (text for text in recording.stills[0].screen_text() if text.startswith("VIF = 1/"))
+    (formula,) = (text for text in recording.stills[0].screen_text() if text.count("=") == 2)
     correlation, factor = re.search(r"(0\.\d+)².* = (\d+)", formula).groups()
     assert f"{1 / (1 - float(correlation) ** 2):.3g}" == factor
 
@@ -98,15 +98,16 @@ def test_the_cosine_shows_sixteen_decimals_and_loses_two_to_each_tenth_of_the_an
     assert (seen[0][2], seen[-1][2]) == (14, 0)
 
 
-def test_the_wrong_line_is_the_two_by_two_inverse_and_digits_are_measured_on_every_row():
+def test_the_rival_line_is_the_two_by_two_inverse_and_digits_are_measured_on_every_row():
     rng = np.random.default_rng(0)
     x = rng.uniform(0, 10, 1500)
     y = x + rng.normal(size=1500)
     recording = played("shift_x", Dataset(x, y))
     scene = recording.lesson
     far = ols_core.fit(x + scene.experiment.shifts[-1], y)
-    heights = predict(LineSums.of(far.x[:, 0], y).solution, [far.x.min(), far.x.max()])
-    assert np.allclose(scene.trial().normal_equations.heights, heights, atol=1e-3, equal_nan=True)
+    earlier = x + scene.experiment.shifts[-2]
+    heights = predict(LineSums.of(earlier, y).solution, [earlier.min(), earlier.max()])
+    assert np.allclose(scene.experiment.trials[-2].normal_equations.heights, heights, atol=1e-5, rtol=0)
     digits = ols_core.correct_digits(ols_core.solve_qr(far.design, y)[1], far.coefficients[1])
     assert re.findall(r"\d+", captions(recording)[-1]) == [str(int(digits))]
 

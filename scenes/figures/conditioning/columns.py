@@ -30,6 +30,7 @@ from olsanim.stage.kit import (
     draw,
     in_turn,
     show,
+    span,
 )
 from olsanim.stage.panel import Points, array
 from olsanim.stage.panels.data import dot_radius
@@ -58,19 +59,18 @@ class ColumnScatter(Plot):
         dots: int,
     ) -> None:
         drawn = pair.basis[np.linspace(0, len(pair.basis) - 1, dots).round().astype(int)]
-        reach = 1.08 * float(np.hypot(*drawn.T).max())
+        visited = [drawn @ unit_columns(turn).T for turn in np.linspace(0, np.pi / 2, 7)]
+        low, high = span(np.ravel(visited), 0.06)
 
         def axis(index: int) -> Axis:
             def label() -> str:
                 key = "labels.standardised" if angle() == pair.own_angle else "labels.simulated_column"
                 return parent.script.text(key, k=str(index + 1), name=names[index])
 
-            return Axis(label, -reach, reach)
+            return Axis(label, low, high)
 
         super().__init__(parent, box, axis(0), axis(1))
-        self.means = self.segments(
-            [(-reach, 0), (0, -reach)], [(reach, 0), (0, reach)], "muted", dash="dashed"
-        )
+        self.means = self.segments([(low, 0), (0, low)], [(high, 0), (0, high)], "muted", dash="dashed")
         self.points = self.dots(
             lambda: drawn @ unit_columns(angle()).T, radius=dot_radius(len(drawn))
         ).shown()
