@@ -1,13 +1,15 @@
 """Fits that resist outliers. x is (n,) or (n, p); coefficients are in its units, intercept first."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import combinations
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ols_core.arrays import Floats, Indices, Mask, frozen
 from ols_core.fitting import fit
-from ols_core.formulas import point_along
 from ols_core.rescaling import Rescaling
 
 # Huber's threshold in standard deviations: it keeps 95% of least squares' efficiency on Gaussian noise.
@@ -15,6 +17,7 @@ HUBER_TUNING = 1.345
 # The median of |z| for a standard Gaussian z.
 _GAUSSIAN_MEDIAN = 0.6744897501960817
 _ROUNDING = 8 * np.finfo(float).eps
+_MOST_ROWS_AT_ONCE = 3000  # of a linear programme
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,9 +29,14 @@ class IrlsResult:
     """
 
     path: Floats
-    weights: Floats
     thresholds: Floats
     converged: bool
+    weights_in: Callable[[int], Floats] = field(repr=False)
+
+    @cached_property
+    def weights(self) -> Floats:
+        """Of every row in every round. On a long table, ask `weights_in` for one round."""
+        return frozen(np.array([self.weights_in(done) for done in range(len(self.path))]))
 
     @property
     def coefficients(self) -> Floats:
@@ -37,13 +45,6 @@ class IrlsResult:
     @property
     def rounds(self) -> int:
         return len(self.path) - 1
-
-    def weights_at(self, rounds: float) -> Floats:
-        """The weights part of the way from one round to the next."""
-        return point_along(self.weights, rounds)
-
-    def threshold_at(self, rounds: float) -> float:
-        return float(point_along(self.thresholds, rounds))
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,16 +117,14 @@ def huber(x: ArrayLike, y: ArrayLike, *, rounds: int = 200) -> IrlsResult:
     table = _Standardised.of(x, y)
     design = table.design
     beta = table.least_squares
-    weights = np.ones(len(design))
     history = []
     converged = False
     for _ in range(rounds + 1):
         residuals = table.y - design @ beta
         threshold = HUBER_TUNING * np.median(np.abs(residuals)) / _GAUSSIAN_MEDIAN
-        history.append((beta, weights, threshold))
-        # Rounding noise is no reason to distrust a row.
+        history.append((beta, threshold))
         rounding = table.rounding(beta)
-        weights = huber_weights(residuals, threshold=np.maximum(threshold, 4 * rounding))
+        weights = _weights_above_rounding(residuals, threshold, rounding)
         # Solving for the change lets each round mend the rounding of the last.
         change = np.linalg.lstsq(design.T * weights @ design, weights * residuals @ design)[0]
         # Far from zero the data's rounding is coarse, but the centred sums can still settle finely.
@@ -134,8 +133,22 @@ def huber(x: ArrayLike, y: ArrayLike, *, rounds: int = 200) -> IrlsResult:
         if converged:
             break
         beta = beta + change
-    path, used, thresholds = (frozen(np.array(part)) for part in zip(*history, strict=True))
-    return IrlsResult(table.coefficients(path), used, thresholds, converged)
+    path, thresholds = (frozen(np.array(part)) for part in zip(*history, strict=True))
+
+    def weights_in(done: int) -> Floats:
+        if done == 0:
+            return np.ones(len(design))
+        before = path[done - 1]
+        return _weights_above_rounding(
+            table.y - design @ before, thresholds[done - 1], table.rounding(before)
+        )
+
+    return IrlsResult(table.coefficients(path), thresholds, converged, weights_in)
+
+
+def _weights_above_rounding(residuals: Floats, threshold: float, rounding: Floats) -> Floats:
+    """Rounding noise is no reason to distrust a row."""
+    return huber_weights(residuals, threshold=np.maximum(threshold, 4 * rounding))
 
 
 def least_absolute(x: ArrayLike, y: ArrayLike) -> Floats:
@@ -151,7 +164,7 @@ def least_absolute(x: ArrayLike, y: ArrayLike) -> Floats:
     # far residual matters, though: zoom in, clipping the far ones, until a typical one is in clear view.
     view = np.abs(residuals).max()
     while view > table.rounding(beta).min():
-        beta = beta + view * _linear_programme(table.design, np.clip(residuals / view, -1, 1))
+        beta = beta + view * _absolute_fit(table.design, np.clip(residuals / view, -1, 1))
         residuals = table.y - table.design @ beta
         view /= 1000
         if np.median(np.abs(residuals)) > view:
@@ -159,30 +172,37 @@ def least_absolute(x: ArrayLike, y: ArrayLike) -> Floats:
     return table.coefficients(beta)
 
 
-def ransac(x: ArrayLike, y: ArrayLike, *, trials: int = 40, seed: int = 0) -> RansacResult:
+def ransac(
+    x: ArrayLike, y: ArrayLike, *, trials: int | None = 40, seed: int = 0, threshold: float | None = None
+) -> RansacResult:
     """Fit exactly through a few random rows, many times, and keep the fit that the most rows lie near.
 
-    Near means within 1.5 robust standard deviations, estimated from the trial with the least median residual.
-    That leaves out a few good rows, but a wider band lets one line gather good and bad rows together.
+    Near means within the `threshold`. By default that is 1.5 robust standard deviations, estimated from the
+    trial with the least median residual. That leaves out a few good rows, but a wider band lets one line
+    gather good and bad rows together. `trials=None` tries every choice of rows, which suits a short table.
 
     >>> ransac([1, 2, 3, 4, 5, 100], [3, 5, 7, 9, 11, 0]).coefficients.round(9)
     array([1., 2.])
     """
-    if trials < 1:
+    if trials is not None and trials < 1:
         raise ValueError(f"RANSAC needs at least one trial, not {trials}")
     table = _Standardised.of(x, y)
     n, p = table.design.shape
     # In units of a typical row, so that one far x does not make the others look tied.
     typical = table.design / [_typical_size(column) for column in table.design.T]
-    rng = np.random.default_rng(seed)
-    samples = np.array([_independent_rows(typical, rng) for _ in range(trials)])
+    if trials is None:
+        samples = _every_sample(typical)
+    else:
+        rng = np.random.default_rng(seed)
+        samples = np.array([_independent_rows(typical, rng) for _ in range(trials)])
     lines = np.linalg.solve(table.design[samples], table.y[samples][..., None])[..., 0]
     distances = np.abs(table.y - lines @ table.design.T)
 
-    # A trial's own rows have no residual, so its median is taken over the others. The least of many
-    # medians is too small on a short table, which Rousseeuw's factor corrects.
-    medians = np.sort(distances, axis=1)[:, min((n + p) // 2, n - 1)]
-    threshold = float(1.5 * (1 + 5 / max(n - p, 1)) * medians.min() / _GAUSSIAN_MEDIAN)
+    if threshold is None:
+        # A trial's own rows have no residual, so its median is taken over the others. The least of many
+        # medians is too small on a short table, which Rousseeuw's factor corrects.
+        medians = np.sort(distances, axis=1)[:, min((n + p) // 2, n - 1)]
+        threshold = float(1.5 * (1 + 5 / max(n - p, 1)) * medians.min() / _GAUSSIAN_MEDIAN)
     inliers = distances <= np.maximum(threshold, 4 * table.rounding(lines))
     np.put_along_axis(inliers, samples, True, axis=1)
 
@@ -250,6 +270,36 @@ def _typical_size(values: Floats) -> float:
     return float(np.median(np.abs(values[values != 0]))) if values.any() else 1.0
 
 
+def _absolute_fit(design: Floats, y: Floats) -> Floats:
+    """Exact on all rows. A long table is shortened first, as in Portnoy and Koenker (1997).
+
+    Rows well above a first guess count only through their sum, and so do those well below. If none of them
+    changes sides, the short problem has the answer to the long one.
+    """
+    n = len(y)
+    if n <= _MOST_ROWS_AT_ONCE:
+        return _linear_programme(design, y)
+    size = int(2 * n ** (2 / 3))
+    some = np.random.default_rng(0).choice(n, size, replace=False)
+    guessed = y - design @ _absolute_fit(design[some], y[some])
+    distances = np.unique(np.abs(guessed))
+    table = np.column_stack([design, y])
+    near = np.zeros(n, dtype=bool)
+    while True:
+        near |= np.abs(guessed) <= distances[min(size, len(distances) - 1)]
+        rows, counts = np.unique(table[near], axis=0, return_counts=True)
+        sums = [(~near & side) @ table for side in (guessed > 0, guessed < 0)]
+        short = np.vstack([rows * counts[:, None], *sums])
+        beta = _linear_programme(short[:, :-1], short[:, -1])
+        crossed = ~near & ((y - design @ beta) * guessed < 0)
+        if not crossed.any():
+            return beta
+        if crossed.sum() < size:
+            near |= crossed
+        else:
+            size *= 2
+
+
 def _linear_programme(design: Floats, y: Floats) -> Floats:
     """Solve the smaller dual problem: maximise yᵀd, with Xᵀd = 0 and |dᵢ| ≤ 1. Its multipliers are β."""
     # Importing scipy.optimize is slow, and few lessons need it.
@@ -268,6 +318,14 @@ def _linear_programme(design: Floats, y: Floats) -> Floats:
         if solved.success:
             return -np.asarray(solved.eqlin.marginals)
     raise ValueError("the absolute fit could not be found: leave out a nearly dependent column")
+
+
+def _every_sample(design: Floats) -> Indices:
+    """Every choice of rows that fixes one fit."""
+    n, p = design.shape
+    samples = np.array(list(combinations(range(n), p)))
+    volumes = np.abs(np.linalg.det((design / np.linalg.norm(design, axis=1, keepdims=True))[samples]))
+    return np.asarray(samples[volumes >= min(1e-9, volumes.max())])
 
 
 def _independent_rows(design: Floats, rng: np.random.Generator) -> list[int]:

@@ -122,17 +122,6 @@ class LineSummary:
         return np.asarray(self.coefficients - np.stack([misses / self.n - tilts * mean_x, tilts], axis=-1))
 
 
-def added_leverage(line: Fit, x: ArrayLike) -> Floats:
-    """The leverage of one more point at x: v / (1 + v), where v = 1/n + (x − x̄)² / Σ(xᵢ − x̄)².
-
-    >>> from ols_core import fit
-    >>> added_leverage(fit([0, 1, 2], [0, 1, 3]), [1, 3])
-    array([0.25, 0.7 ])
-    """
-    v = (1 + ((np.asarray(x) - line.x.mean()) / line.x.std()) ** 2) / line.n
-    return np.asarray(v / (1 + v))
-
-
 def squared_shift(full: Fit, coefficients: ArrayLike) -> float:
     """‖X(β − β̂)‖²: the total of the squared shifts of the fitted values, by which the RSS rises too."""
     return float(full.n * full.problem.excess(coefficients))

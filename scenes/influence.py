@@ -127,7 +127,7 @@ class Influence(Lesson):
         self.rows_deleted = Signal(0.0)
         self.deletions = plot.deletions(self.deleted_fits, left_to_right, self.rows_deleted)
         self.c_deleted = Signal(0.0)
-        self.without_c = plot.reference(text("labels.without_c"), self.fit_as_c_goes, "optimum", out=0.2)
+        self.without_c = plot.reference(text("labels.without_c"), self.fit_as_c_goes, "optimum")
 
     def fit_as_c_goes(self) -> Floats:
         return self.plot.base.with_point(self.examples.c.place, copies=1 - self.c_deleted()).coefficients
@@ -152,7 +152,7 @@ class Influence(Lesson):
         self.copy_gone = Signal(0.0)
         self.without_one = plot.without_one_copy(self.copy_gone)
         self.copy_marks = [
-            plot.reference(text("labels.without_any"), plot.base.coefficients, "optimum", out=0.25).name,
+            plot.reference(text("labels.without_any"), plot.base.coefficients, "optimum").name,
             plot.tag(lambda: text("labels.copies", copies=int(plot.copies())), self.examples.c),
             *plot.copy_rings(),
             *self.map.trail(self.examples.c.copies_on_map(self.copies), plot.copies),
@@ -350,6 +350,7 @@ class Influence(Lesson):
         self.play(show(definition.examples).during(0, 0.25), run_time=Duration.LONGER)
 
         self.wait(Duration.LONG)
+        self.finish_reading()
         self.play(hide(definition, self.shifts), run_time=Duration.BRIEF)
         plot.box.set(self.layout.body)
         (hide(self.shifts.bars, self.shifts.bar_name, self.letters) & show(plot.points, plot.handle)).finish()
@@ -579,7 +580,7 @@ class Influence(Lesson):
         row = own.notable.most_influential.item()
         distance = own.influence.cooks_distance[row]
         if len(own.notable.masked):
-            key = "masked"
+            key = "masked_too" if distance > WORRYING else "masked"
         elif distance > WORRYING:
             key = "influential"
         elif distance > BORDERLINE:

@@ -1,4 +1,7 @@
-"""Absolute, Huber and RANSAC fits against an outlier. Render it with `manim render scenes/robust.py`."""
+"""Absolute, Huber and RANSAC fits against outliers. Render it with `manim render scenes/robust.py`.
+
+Its words are in scripts/en/robust.toml, and its figures in figures/robust.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,92 +9,82 @@ from typing import Annotated
 
 import numpy as np
 from msgspec import Meta
-from olsanim.scenes.figures.robust.fits_plot import FitsPlot
-from olsanim.scenes.figures.robust.forces import Levers, pull_arrows
-from olsanim.scenes.figures.robust.losses import HIGHEST_RESIDUAL, LossChart
-from olsanim.scenes.figures.robust.methods import (
-    ABSOLUTE,
-    HUBER,
-    LOSS_METHODS,
-    RANSAC,
-    SQUARES,
-    Method,
-    listed,
-)
+from olsanim.scenes.figures.robust.fits_plot import FitsPlot, NamedLine
+from olsanim.scenes.figures.robust.losses import LossChart
+from olsanim.scenes.figures.robust.methods import LOSS_METHODS, METHODS, method_name, tinted_names
 from olsanim.scenes.figures.robust.ransac import Trials, VoteChart
-from olsanim.scenes.figures.robust.reweighting import Rounds
-from olsanim.scenes.figures.robust.verdict_table import VerdictTable
+from olsanim.scenes.figures.robust.reweighting import Rounds, weight_formula
+from olsanim.scenes.figures.robust.slope_table import SlopeTable
 
 from ols_core import robust
 from ols_core.arrays import Floats
-from ols_core.lessons.robust import RobustFits
+from ols_core.lessons.robust import RobustFits, default_copies
 from olsanim.data import Dataset
 from olsanim.errors import UserError
 from olsanim.stage.kit import (
+    Count,
     Duration,
     Lesson,
-    Radius,
     Readout,
     Seed,
     Signal,
+    Tween,
     beat,
-    count,
     draw,
     fade,
     hide,
-    lerp,
-    math,
+    in_turn,
     number,
-    short_name,
     show,
-    tint,
 )
-from olsanim.stage.panels.added_points import few_rows, is_too_far_to_draw
+from olsanim.stage.panels.added_points import is_too_far_to_draw, pulse
+from olsanim.stage.panels.recap import Recap
 
-SQUARED_LOSS = math("fit(sum_i e_i^2 slash 2)")
-ABSOLUTE_LOSS = math("rival(sum_i abs(e_i))")
-HUBER_LOSS = math('column(sum_i "Huber"(e_i))')
-DELTA = math("δ")
-TRIALS_SHOWN_SLOWLY = 2
+TERMS = ("squared", "absolute", "huber", "leverage", "ransac")
+ROOM_FOR_THE_LEVER = 0.15
+TUNING = number(robust.HUBER_TUNING, 4)
 
 
 class Robust(Lesson):
-    """Set three losses against one wild point, and then let the rows vote."""
+    """Set three losses against outliers, and then let the rows vote."""
 
-    title = "Fits that resist"
-    formula = f"minimise {SQUARED_LOSS},  {ABSOLUTE_LOSS}  or  {HUBER_LOSS}"
+    script_name = "robust"
+    default_data = "cars"
     order = 10
+    panel_names = ("plot", "chart", "vote_chart")
 
     outlier: Annotated[tuple[float, float] | None, "the x and y of the point that goes far out in x"] = None
-    trials: Annotated[int, Meta(ge=4, le=200), "how many lines RANSAC tries"] = 30
+    copies: Annotated[Count | None, "how many rows the added point is; by default a tenth of the table"] = (
+        None
+    )
+    trials: Annotated[int, Meta(ge=4, le=200), "how many of RANSAC's random trials are shown"] = 30
     seed: Annotated[Seed, "for RANSAC's random pairs of rows"] = 0
 
     def setup(self) -> None:
-        rows = few_rows(self.data)
-        self.main, self.side = self.layout.body.split(0.56, 0.44)
-        self.plot = FitsPlot(self.stage, self.layout.body, rows)
+        rows = self.data.first_predictor()
+        copies = self.copies or default_copies(rows.n)
+        if copies > rows.n:
+            raise UserError(f"copies cannot be more than the table's {rows.n:,} rows.")
+        self.main, self.side = self.layout.body.split(0.6, 0.4)
+        self.clean = RobustFits.of(rows.x, rows.y)
+        self.plot = FitsPlot(self.stage, self.layout.body, self.drawn.first_predictor(), self.clean, copies)
         self.plot.view(self.layout.body).finish()
-        self.standing_note(self.rows_used_note(rows.n), self.first_predictor_note(), self.unsettled_note)
-        self.clean = self.plot.clean
-        self.clean_vote = self.vote(self.clean)
         self.choose_places(rows)
         self.make_loss_figures()
         self.make_ransac_figures()
+        self.table = SlopeTable(self.stage, self.layout.body, self.clean.typical_slope)
 
     def choose_places(self, rows: Dataset) -> None:
         """Where the added point goes, and the fits with it there."""
         self.inlier = self.clean.inlier()
         self.y_outlier = self.clean.y_outlier()
         self.x_outlier = self.choose_x_outlier(rows)
-        self.with_y_outlier = self.clean.with_point(self.y_outlier)
-        self.with_x_outlier = self.clean.with_point(self.x_outlier)
-        x, _ = self.inlier
-        self.on_huber = self.with_y_outlier.above_huber(x, scales=0)
-        self.above_huber = self.with_y_outlier.above_huber(x, scales=HIGHEST_RESIDUAL)
+        self.with_y_outlier = self.plot.fits_with(self.y_outlier)
+        self.with_x_outlier = self.plot.fits_with(self.x_outlier)
 
     def choose_x_outlier(self, rows: Dataset) -> Floats:
         if self.outlier is None:
-            return self.clean.x_outlier(self.clean_vote.coefficients)
+            return self.clean.x_outlier(copies=self.plot.copies)
         x, _ = self.outlier
         point = np.array(self.outlier)
         if x <= rows.x.max() or is_too_far_to_draw(point, rows):
@@ -103,145 +96,157 @@ class Robust(Lesson):
     def make_loss_figures(self) -> None:
         plot = self.plot
         self.three_lines = [mark for line in plot.lines.values() for mark in line]
-        self.slopes = [
-            self.slope_readout(method, partial(plot.coefficients, key))
-            for key, method in LOSS_METHODS.items()
-        ]
-        self.chart = LossChart(self.stage, self.side, plot)
-        self.point_residual = plot.point_residual()
-        self.arrows = pull_arrows(plot)
+        self.residuals = {key: plot.residuals(key) for key in LOSS_METHODS}
+        self.slopes = [self.slope_readout(key, partial(plot.coefficients, key)) for key in LOSS_METHODS]
+        self.chart = LossChart(self.stage, self.layout.body)
         self.rounds = Rounds(plot, self.with_y_outlier)
-        self.levers = Levers(plot)
+        self.weight_rule = weight_formula(self.stage, self.layout.body, self.with_y_outlier, self.y_outlier)
+        self.lever = plot.lever()
 
     def make_ransac_figures(self) -> None:
         plot = self.plot
-        vote = self.vote(self.with_x_outlier)
-        self.attempts = Trials(plot, vote)
-        self.vote_chart = VoteChart(self.stage, self.side, self.attempts)
-        self.ransac_fit = Signal(vote.coefficients)
-        self.ransac_line = plot.named_line(self.ransac_fit, RANSAC)
+        found = self.with_x_outlier.consensus
+        random_trials = self.with_x_outlier.random_trials(self.trials, seed=self.seed)
+        self.attempts = Trials(plot, [*random_trials, found.winner], found.threshold)
+        self.vote_chart = VoteChart(self.stage, self.side, random_trials)
+        self.ransac_fit = Signal(found.coefficients)
+        self.ransac_line = plot.named_line(self.ransac_fit, "ransac")
+        self.own_band = plot.band(self.clean.consensus.winner.line, found.threshold, "ink")
+        self.four_slopes = [*self.slopes, self.slope_readout("ransac", self.ransac_fit)]
 
-        # A vote in which the point had no say still stands without it.
-        self.point_has_a_say = bool(vote.consensus[-1])
-        self.own_vote = own_vote = self.clean_vote if self.point_has_a_say else vote
-        self.outside_band = plot.row_points[~own_vote.consensus[: len(plot.row_points)]]
-        self.suspects = [
-            plot.band(own_vote.lines[own_vote.best], own_vote.threshold, RANSAC.colour),
-            plot.dots(self.outside_band, "residual", radius=Radius.HUGE, ring=True),
-        ]
-
-    def slope_readout(self, method: Method, line: Callable[[], Floats]) -> Readout:
-        name = f"slope: {method.name}" if method is SQUARES else method.name
-        return Readout(name, lambda: line()[1], method.colour, like=self.clean.typical_slope)
+    def slope_readout(self, key: str, line: Callable[[], Floats]) -> Readout:
+        """Only the first of a row of readouts says that it is a slope."""
+        name = method_name(self.script, key)
+        if key == "squared":
+            name = self.script.text("labels.slope_of", method=name)
+        return Readout(name, lambda: line()[1], METHODS[key].colour, like=self.clean.typical_slope)
 
     def unsettled_note(self) -> str:
-        return "" if self.plot.fits().irls.converged else "Huber has not settled."
+        return "" if self.plot.fits().converged else self.script.text("notes.unsettled")
 
-    def vote(self, fits: RobustFits) -> robust.RansacResult:
-        return fits.ransac(trials=self.trials, seed=self.seed)
+    def note_the_refits(self) -> None:
+        self.note(self.unsettled_note if self.plot.is_live else self.script.text("notes.at_rest"))
 
-    def followers(self, fits: RobustFits) -> list[str]:
-        """The lines that an added point has taken with it."""
-        return self.clean.followers(self.clean.lines, fits.lines)
+    @staticmethod
+    def draw_line(line: NamedLine) -> Tween:
+        return draw(line.stroke).during(0, 0.4) & show(line.name, line.leader).during(0.3, 0.5)
 
-    def verdict(self, followers: list[str]) -> str:
-        resisting = [key for key in LOSS_METHODS if key not in followers]
-        if not followers:
-            return "It lies near the trend, so least squares hardly moves."
-        if not resisting:
-            return f"Here {ABSOLUTE} and {HUBER} are dragged off along with {SQUARES}."
-        if len(resisting) == 2:
-            return f"Least {SQUARES} chases it, while {listed(resisting)} resist."
-        return f"Here {listed(followers)} chase it, and only {listed(resisting)} resists."
+    @beat
+    def opening(self) -> None:
+        """The table, its line, and the question that the lesson answers."""
+        plot = self.plot
+        self.open_on_title()
+        self.tell("table", rows=self.data.n)
+        self.play(show(plot).during(0, 0.2), draw(plot.points))
+        if len(self.data.x_names) > 1:
+            self.conclude("first_predictor", draw(plot.points), predictors=len(self.data.x_names))
+            self.standing_note(self.first_predictor_note())
+        self.tell("line", slope=self.clean.summary.slope)
+        self.play(self.draw_line(plot.lines["squared"]))
+        self.ask("question")
 
     @beat
     def three_fits(self) -> None:
         """The squared, absolute and Huber fits, before anything goes wrong."""
-        plot = self.plot.shown()
-        residuals = plot.residuals()
-        self.say("Here are three ways to fit a line. Which can resist a wild point?")
-        self.play(draw(plot.points), run_time=Duration.SHORT)
-        self.draw_line("squared")
-        self.play(draw(*residuals), run_time=Duration.SHORT)
-        self.draw_line("absolute")
-        self.draw_line("huber")
-        if not self.clean.agree():
-            self.say("On these rows, the lines already differ.")
-        elif self.clean.agree(self.clean_vote.coefficients):
-            self.say("On these rows, the lines lie close together.")
-        else:
-            self.say("On these rows, the lines lie close together. But are they right?")
+        lines = self.plot.lines
+        residuals = self.residuals
+        self.tell("squared")
+        self.show_formula(self.script.text("formulas.squared"))
+        self.play(draw(residuals["squared"]))
+        self.tell("absolute")
+        self.show_formula(self.script.text("formulas.absolute"))
+        swap = hide(residuals["squared"]).during(0, 0.2) & draw(residuals["absolute"]).during(0.4, 0.8)
+        self.play(self.draw_line(lines["absolute"]), swap)
+        self.tell("huber")
+        self.show_formula("")
+        self.play(self.draw_line(lines["huber"]), hide(residuals["absolute"]).during(0, 0.2))
         self.readouts(*self.slopes)
-        self.play(hide(residuals), run_time=Duration.SHORT)
-
-    def draw_line(self, key: str) -> None:
-        line = self.plot.lines[key]
-        self.play(draw(line.stroke), show(line.name, line.leader).during(0.7, 1), run_time=Duration.SHORT)
+        self.conclude("agree" if self.clean.agree(self.clean.lines) else "differ")
 
     @beat
     def drag(self) -> None:
-        """One y is dragged away."""
+        """An added point is dragged away in y."""
         plot = self.plot
-        self.say(f"Add a {tint('residual', 'point')}, and drag it up and away.")
+        self.tell("add", copies=plot.copies)
         plot.is_added.set(True)
-        self.play(show(plot.handle), plot.view(self.layout.body, above=0.45), run_time=Duration.SHORT)
-        gathering_speed = plot.point.to(self.y_outlier, lambda near, far, time: lerp(near, far, time**3))
-        self.play(gathering_speed, run_time=Duration.LONGER)
+        self.note_the_refits()
+        self.play(plot.view(self.layout.body, self.y_outlier), run_time=Duration.MEDIUM)
+        self.play(show(plot.handle.dot, plot.handle.ring).during(0, 0.2), pulse(plot, self.inlier))
+        self.tell("drag")
+        self.play(
+            plot.move_point(self.y_outlier),
+            show(plot.handle.name).during(0.4, 0.6),
+            run_time=Duration.LONGEST,
+        )
+        self.conclude("outlier", pulse(plot, self.y_outlier))
 
-        followers = self.followers(self.with_y_outlier)
-        unbounded = self.clean.unbounded_fits()
-        stopped = [key for key in followers if key not in unbounded]
-        if not (stopped and unbounded):
-            self.say(self.verdict(followers))
-            return
-        self.say(f"It shifts {listed(stopped)} only so far, but drags {listed(unbounded)} on without end.")
-        if "huber" in stopped and self.with_y_outlier.scale > 1.2 * self.clean.scale:
-            self.note("Huber shifts because the added point widens its estimate of the noise.")
+        followers = self.clean.followers(self.with_y_outlier.lines)
+        _, after = self.with_y_outlier.lines["squared"]
+        if followers == ["squared"]:
+            old_line = plot.path(lambda: plot.ends(self.clean.lines["squared"]), "optimum", dash="dotted")
+            glimpse = in_turn(draw(old_line), hide(old_line).during(0.7, 1))
+            self.conclude("only_squares", glimpse, before=self.clean.summary.slope, after=after)
+        elif followers:
+            self.conclude("others_follow", methods=tinted_names(self.script, followers[1:]))
+        else:
+            self.conclude("none_follow")
+        self.conclude("robust")
 
     @beat
     def losses(self) -> None:
         """What a residual costs under each fit."""
-        plot = self.plot
+        text = self.script.text
         chart = self.chart
-        self.say(
-            f"Each fit puts a cost on a residual. {HUBER}’s is a parabola up to {DELTA}, and then straight."
-        )
-        threshold = f"{DELTA} is {robust.HUBER_TUNING} robust SDs."
-        if self.with_y_outlier.mostly_exact:
-            self.note(threshold, "That SD is 0, as most residuals are.")
-        else:
-            self.note(threshold, "That SD is set by the residuals’ median size.")
+        self.tell("loss")
+        self.note()
         self.readouts()
-        self.play(plot.point.to(self.on_huber), run_time=Duration.SHORT)
-        close_up = plot.close_up(self.main, self.on_huber, self.above_huber)
-        self.play(close_up, plot.dim_rows(), run_time=Duration.SHORT)
+        self.show_formula(text("formulas.total"))
+        self.play(in_turn(hide(self.plot), show(chart)), run_time=Duration.MEDIUM)
+        self.play(self.draw_loss("squared"))
+        self.tell("squared")
+        self.show_formula(text("formulas.squared_loss"))
+        self.note(text("notes.halved"))
+        squared_guides = chart.doubling("squared")
+        self.play(show(squared_guides).during(0, 0.1), chart.double())
+        self.tell("absolute")
+        self.show_formula(text("formulas.absolute_loss"))
+        self.note()
+        self.play(self.draw_loss("absolute"), hide(squared_guides), run_time=Duration.MEDIUM)
+        absolute_guides = chart.doubling("absolute")
+        self.play(show(absolute_guides).during(0, 0.1), chart.double(), run_time=Duration.LONGER)
+        self.tell("huber")
+        self.show_formula(text("formulas.huber"))
         self.play(
-            show(chart).during(0, 0.3),
-            draw(*chart.curves.values()),
-            show(chart.cost_names).during(0.7, 1),
-            run_time=Duration.MEDIUM,
+            self.draw_loss("huber"),
+            show(chart.thresholds).during(0, 0.2),
+            hide(absolute_guides).during(0, 0.2),
         )
-        follow = show(chart.markers.values(), self.point_residual)
-        self.play(follow.during(0, 0.15), plot.point.to(self.above_huber), run_time=Duration.LONG)
+        self.tell("threshold", tuning=TUNING)
+        self.show_formula(text("formulas.threshold", tuning=TUNING))
+        self.play(show(chart.markers["huber"]).during(0, 0.2), chart.residual.to(robust.HUBER_TUNING))
+
+    def draw_loss(self, key: str) -> Tween:
+        return draw(self.chart.curves[key]).during(0, 0.7) & show(self.chart.loss_names[key]).during(0.6, 0.8)
 
     @beat
     def pull(self) -> None:
-        """The steepness of each cost is how hard a row pulls on the line."""
-        point = self.plot.point
+        """The steepness of each loss is how hard a row pulls on the line."""
         chart = self.chart
         tangents = chart.tangents()
-        self.say("The steeper the cost, the harder the point pulls on the line.")
-        self.note()
-        self.play(show(tangents, self.arrows), hide(self.point_residual), run_time=Duration.BRIEF)
-        self.play(point.through(self.on_huber, self.above_huber), run_time=Duration.LONGER)
-
-        self.say(f"Under {SQUARES} that pull has no limit, but {ABSOLUTE} and {HUBER} cap it.")
-        self.play(hide(tangents, chart.cost_names).during(0, 0.2), chart.to_pulls(), run_time=Duration.MEDIUM)
+        self.tell("slope")
+        self.show_formula("")
+        self.play(show(tangents, chart.markers.values()).during(0, 0.1), chart.residual.through(0.3, 3.4))
+        self.tell("derivative")
+        self.show_formula(self.script.text("formulas.psi"))
         self.play(
-            show(chart.pull_names).during(0, 0.15),
-            point.through(self.on_huber, self.above_huber),
-            run_time=Duration.LONGER,
+            hide(tangents, chart.loss_names.values()).during(0, 0.15),
+            chart.to_pulls().during(0.1, 0.6),
+            show(chart.pull_names).during(0.6, 0.75),
         )
+        self.tell("squared")
+        self.play(chart.residual.through(0.3, 4.5))
+        self.tell("capped")
+        self.play(chart.residual.through(2.0, 4.0))
 
     @beat
     def reweighting(self) -> None:
@@ -250,203 +255,243 @@ class Robust(Lesson):
         self.first_round()
         self.later_rounds()
 
+        self.tell("formula")
+        self.readouts()
+        self.note(self.script.text("notes.no_scale") if self.with_y_outlier.mostly_exact else "")
+        if not self.is_bare:
+            self.play(hide(self.plot), run_time=Duration.BRIEF)
+            self.weight_rule.shown()
+        self.play(self.weight_rule.assemble(), run_time=Duration.LONGER)
+        self.play(show(self.weight_rule.examples).during(0, 0.25), run_time=Duration.LONGER)
+        self.wait(Duration.LONG)
+
     def turn_pulls_into_weights(self) -> None:
-        plot = self.plot
         chart = self.chart
-        self.say(f"Capping a pull is the same as giving a far point less {tint('column', 'weight')}.")
-        self.show_formula(math('"pull" = column("weight") × residual(e)'))
-        self.note("A dot’s area shows its weight.")
-        clear = hide(chart, self.arrows, plot.lines["absolute"])
-        self.play(clear, plot.point.to(self.on_huber), run_time=Duration.SHORT)
+        self.tell("weights")
+        self.show_formula(self.script.text("formulas.weight"))
+        self.play(hide(chart), run_time=Duration.BRIEF)
         chart.jump_to_weights()
-        plot.weights.set(lambda: np.append(np.ones(len(plot.row_points)), chart.huber_weight()))
+        chart.residual.set(0.0)
         self.play(show(chart), run_time=Duration.BRIEF)
-        self.play(plot.point.to(self.above_huber), run_time=Duration.LONG)
+        self.play(chart.residual.to(4.0))
 
     def first_round(self) -> None:
         plot = self.plot
         rounds = self.rounds
-        self.say(
-            f"To find {HUBER}’s line, start from least squares. Shrink the dots outside the band, and refit."
-        )
-        self.note(f"{DELTA} is measured afresh in each round, so the band changes width.")
-        self.play(hide(self.chart, plot.lines["huber"]), plot.weigh_equally(), run_time=Duration.BRIEF)
-        x, _ = self.y_outlier
-        self.play(
-            plot.view(self.layout.body, rounds.first_band_top(x), above=0.2),
-            plot.light_rows(),
-            plot.point.to(self.y_outlier).during(0.3, 1),
-            run_time=Duration.MEDIUM,
-        )
+        first = min(1.0, self.with_y_outlier.rounds)
+        self.tell("start")
+        (
+            hide(plot.lines["absolute"], plot.lines["huber"]) & fade(0.45, plot.lines["squared"].stroke)
+        ).finish()
         plot.weights.set(rounds.weights)
-        self.readouts(Readout("round", lambda: str(int(np.ceil(rounds.weighed()))), like="200"))
-        self.play(show(rounds.marks), fade(0.45, plot.lines["squared"].stroke), run_time=Duration.SHORT)
-        first = min(1.0, rounds.irls.rounds)
-        self.play(rounds.weighed.to(first), run_time=Duration.MEDIUM)
-        self.play(rounds.fitted.to(first), run_time=Duration.MEDIUM)
+        self.play(in_turn(hide(self.chart), show(plot)), run_time=Duration.MEDIUM)
+        self.play(show(rounds.marks).during(0, 0.3))
+        self.tell("shrink")
+        self.note(self.script.text("notes.area"))
+        self.readouts(
+            Readout(self.script.text("labels.round"), lambda: str(int(np.ceil(rounds.weighed()))), like="200")
+        )
+        self.play(rounds.weighed.to(first).during(0.3, 0.9))
+        self.tell("refit")
+        self.play(rounds.fitted.to(first))
 
     def later_rounds(self) -> None:
         rounds = self.rounds
-        self.say(self.how_the_rounds_end())
-        last = float(rounds.irls.rounds)
-        for done in (min(2.0, last), last):
-            self.play(rounds.weighed.to(done), rounds.fitted.to(done), run_time=Duration.MEDIUM)
-
-    def how_the_rounds_end(self) -> str:
-        irls = self.rounds.irls
-        rounds = count(irls.rounds, "round")
-        *_, point_weight = irls.weights_at(irls.rounds)
-        weight = number(point_weight, 2)
-        has_weight = point_weight > 1e-4
-        if irls.converged and has_weight:
-            return f"Repeat. The line settles in {rounds}, with a weight of {weight} on the point."
-        if irls.converged:
-            return f"Repeat. The line settles in {rounds}, with next to no weight on the point."
-        if has_weight:
-            return f"Repeat. The line still moves after {rounds}, with a weight of {weight} on the point."
-        return f"Repeat. The line still moves after {rounds}, with next to no weight on the point."
+        fits = self.with_y_outlier
+        second = min(2.0, fits.rounds)
+        last = float(fits.rounds)
+        self.tell("repeat")
+        self.play(in_turn(rounds.weighed.to(second), rounds.fitted.to(second)), run_time=Duration.LONG)
+        self.play(rounds.weighed.to(last), rounds.fitted.to(last), run_time=Duration.LONGER)
+        self.conclude("settled" if fits.converged else "unsettled", rounds=fits.rounds)
 
     @beat
     def far_out(self) -> None:
         """A point far out in x defeats the absolute and Huber fits too."""
         plot = self.plot
-        body = self.layout.body
-        self.say(f"Now send the point far out in {self.x_name}. Its pull is capped, but its lever is not.")
-        self.show_formula(math('"turning effect" = column("pull") × residual("lever")'))
-        self.note(f"A lever is a distance from the original rows’ mean {self.x_name}.")
+        self.show_formula("")
+        self.play(hide(self.weight_rule, self.rounds.marks), run_time=Duration.BRIEF)
+        (plot.weigh_equally() & show(self.three_lines)).finish()
+        self.ask("question")
+        self.note_the_refits()
         self.readouts(*self.slopes)
-        self.play(hide(self.rounds.marks), plot.weigh_equally(), run_time=Duration.BRIEF)
+        self.play(show(plot), run_time=Duration.SHORT)
+
+        self.tell("move")
+        wide_view = plot.view(self.layout.body, self.x_outlier, below=ROOM_FOR_THE_LEVER)
         self.play(
-            plot.view(body, below=0.3),
-            plot.point.to(self.inlier),
-            show(self.three_lines),
-            run_time=Duration.SHORT,
+            hide(plot.handle.name).during(0, 0.1),
+            plot.move_point(self.inlier, self.x_outlier),
+            wide_view.during(0.35, 0.7),
+            run_time=2 * Duration.LONGER,
         )
-        pause = self.clean.most_resisted(self.x_outlier)
-        x, _ = pause
-        unmoved_line = self.clean.above_huber(x, scales=0)
+        self.tell("leverage")
+        self.show_formula(self.script.text("formulas.leverage"))
         self.play(
-            plot.view(body, pause, unmoved_line, below=0.35),
-            plot.point.to(pause),
-            show(self.levers.own).during(0.05, 0.2),
-            run_time=Duration.LONGER,
+            draw(self.lever.mark).during(0, 0.5), show(self.lever.name, plot.handle.name).during(0.2, 0.4)
         )
 
-        followers = self.followers(self.with_x_outlier)
-        has_longest_lever = self.clean.lever(self.x_outlier) > self.clean.total_lever
-        if has_longest_lever and len(followers) == len(LOSS_METHODS):
-            self.say("By the time its lever outweighs all the others, every line has given way.")
+        followers = self.clean.followers(self.with_x_outlier.lines)
+        emphasis = pulse(plot, self.x_outlier)
+        if len(followers) == len(LOSS_METHODS):
+            self.conclude("all_follow", emphasis)
+        elif followers:
+            self.conclude("some_follow", emphasis, methods=tinted_names(self.script, followers))
         else:
-            self.say(self.verdict(followers))
-        self.play(draw(*self.levers.others), run_time=Duration.SHORT)
-        self.play(
-            plot.view(body, self.x_outlier, below=0.45),
-            plot.point.to(self.x_outlier),
-            run_time=Duration.LONGER,
-        )
+            self.conclude("none_follow", emphasis)
 
     @beat
     def ransac(self) -> None:
         """Lines through random pairs of rows, and the rows that vote for each."""
         plot = self.plot
         attempts = self.attempts
-        self.say(f"{RANSAC} draws a line through two random points. Each row near it is a vote.")
-        self.show_formula("RANSAC: random sample consensus")
-        near = number(attempts.result.threshold, 2)
-        y_name = short_name(self.data.y_name, 14)
-        self.note(f"Near means within {near} in {y_name}.", "A tie goes to the closer fit.")
+        chart = self.vote_chart
+        self.tell("pair")
+        self.show_formula("")
+        self.note()
         self.readouts()
-        self.play(
-            hide(self.three_lines, self.levers.own, self.levers.others).during(0, 0.3),
-            plot.view(self.main, below=0.22).during(0.1, 0.8),
-            show(self.vote_chart).during(0.8, 1),
-            run_time=Duration.MEDIUM,
-        )
-        for trial in range(TRIALS_SHOWN_SLOWLY):
-            self.show_trial(trial)
+        self.play(hide(self.three_lines, self.lever), run_time=Duration.SHORT)
+        self.play(self.draw_trial())
+        self.tell("votes", votes=attempts.current().votes, threshold=self.clean.consensus.threshold)
+        self.play(self.count_votes().during(0, 0.4))
 
-        self.say("It tries many pairs, and keeps the band with the most votes.")
-        attempts.keep_leader()
-        self.play(show(attempts.band), plot.lit.to(attempts.voters), run_time=Duration.BRIEF)
-        the_rest = attempts.current.to(self.trials - 0.01) & attempts.counted.to(float(self.trials))
+        self.finish_reading()
         self.play(
-            show(attempts.pair, attempts.line).during(0, 0.05), the_rest.steadily(), run_time=Duration.LONGER
+            hide(attempts.pair, attempts.line, attempts.band), plot.light_rows(), run_time=Duration.BRIEF
         )
-        attempts.current.set(attempts.result.best)
+        attempts.index.set(1.0)
+        self.play(self.draw_trial(), run_time=Duration.MEDIUM)
+        self.tell("again", votes=attempts.current().votes)
+        self.play(self.count_votes().during(0, 0.3))
 
-    def show_trial(self, trial: int) -> None:
-        attempts = self.attempts
-        attempts.current.set(trial)
-        self.play(
-            show(attempts.pair).during(0, 0.4), draw(attempts.line).during(0.3, 1), run_time=Duration.SHORT
-        )
-        count_votes = self.plot.lit.to(attempts.voters()) & attempts.counted.to(trial + 1.0)
-        self.play(show(attempts.band), count_votes, run_time=Duration.BRIEF)
-        self.play(hide(attempts.pair, attempts.line, attempts.band).during(0.6, 1), run_time=Duration.SHORT)
+        self.tell("many")
+        chart.counted.set(2.0)
+        make_room = plot.view(self.main, self.x_outlier, below=ROOM_FOR_THE_LEVER)
+        self.play(in_turn(make_room, show(chart)), run_time=Duration.MEDIUM)
+        the_rest = attempts.index.to(self.trials - 0.5) & chart.counted.to(self.trials + 0.5)
+        self.play(the_rest.steadily(), run_time=Duration.LONGEST)
+        attempts.index.set(chart.leader())
+        self.conclude("one_vote", pulse(plot, self.x_outlier))
+
+    def draw_trial(self) -> Tween:
+        return show(self.attempts.pair).during(0, 0.3) & draw(self.attempts.line).during(0.3, 0.8)
+
+    def count_votes(self) -> Tween:
+        return show(self.attempts.band) & self.plot.lit.to(self.attempts.voters)
 
     @beat
     def consensus(self) -> None:
-        """Least squares on the rows that voted for the winner."""
+        """Least squares on the rows that voted for the best line of all."""
+        plot = self.plot
         attempts = self.attempts
-        line = self.ransac_line
-        voters = attempts.result.votes[attempts.result.best]
-        if self.point_has_a_say:
-            self.say(f"Fit least squares to those {voters} rows. The wild point is among them.")
-        else:
-            self.say(f"Fit least squares to those {voters} rows. The wild point has no say.")
-        self.note()
-        self.readouts(*self.slopes, self.slope_readout(RANSAC, self.ransac_fit))
+        fits = self.with_x_outlier
+        wide_view = plot.view(self.layout.body, self.x_outlier, below=ROOM_FOR_THE_LEVER)
+        clear = hide(attempts.pair, attempts.line, attempts.band, self.vote_chart) & plot.light_rows()
+        self.play(in_turn(clear, wide_view), run_time=Duration.MEDIUM)
+        attempts.index.set(self.trials)
+        self.tell("every_pair" if fits.is_searched_fully else "many_pairs", votes=fits.consensus.winner.votes)
+        self.play(self.draw_trial().during(0, 0.4), self.count_votes().during(0.3, 0.6))
+
+        self.tell("fit")
         self.play(
-            hide(attempts.pair, attempts.line, self.vote_chart).during(0, 0.3),
-            self.plot.view(self.layout.body, below=0.22),
-            run_time=Duration.SHORT,
+            hide(attempts.pair, attempts.line).during(0, 0.2), self.draw_line(self.ransac_line).during(0.2, 1)
         )
-        self.play(draw(line.stroke), show(line.name, line.leader).during(0.7, 1), run_time=Duration.MEDIUM)
-        self.play(show(self.three_lines), run_time=Duration.SHORT)
+        self.readouts(*self.four_slopes)
+        self.conclude(
+            "has_a_say" if fits.consensus.inliers[-1] else "no_say", show(self.three_lines).during(0, 0.3)
+        )
 
     @beat
     def own_rows(self) -> None:
         """All four fits on the original rows."""
         plot = self.plot
-        lines_agree = self.clean.agree(self.own_vote.coefficients)
-        if lines_agree:
-            self.say("Take the wild point away, and the four lines nearly agree.")
-        else:
-            self.say("Take the wild point away, and the four lines still differ.")
-        self.ransac_fit.set(self.own_vote.coefficients)
-        self.play(hide(self.attempts.band), plot.light_rows(), run_time=Duration.BRIEF)
-        self.play(plot.point.to(self.inlier), hide(plot.handle).during(0.85, 1), run_time=Duration.LONG)
+        found = self.clean.consensus
+        self.tell("remove")
+        clear = hide(self.attempts.band, plot.handle, self.three_lines, self.ransac_line) & plot.light_rows()
+        self.play(in_turn(clear, plot.view(self.layout.body)), run_time=Duration.LONG)
         plot.is_added.set(False)
-        if len(self.outside_band) and not lines_agree:
-            self.say(f"Check the rows outside {RANSAC}’s band before trusting any line.")
-            self.note("The band usually misses a few good rows too.")
-            self.play(draw(*self.suspects), run_time=Duration.MEDIUM)
+        self.ransac_fit.set(found.coefficients)
+        self.play(*map(self.draw_line, (*plot.lines.values(), self.ransac_line)))
+        if self.clean.agree(self.clean.four_lines):
+            self.conclude("agree")
+        else:
+            self.conclude("differ", show(self.own_band).during(0, 0.3))
+        self.conclude("price", draw(self.residuals["squared"]))
 
     @beat
     def scorecard(self) -> None:
-        """RANSAC meets the outlier in y too, and all four fits are scored against both outliers."""
-        plot = self.plot
-        verdicts = self.clean.verdicts(self.x_outlier, trials=self.trials, seed=self.seed)
-        table = VerdictTable(self.stage, self.side, verdicts)
-        self.say("Now bring back the first wild point, and test all four on it.")
-        self.show_formula("")
-        self.note("To resist is to move less than a third as far as least squares.")
-        plot.is_added.set(True)
-        self.play(
-            hide(self.suspects, self.ransac_line),
-            show(plot.handle),
-            plot.view(self.main, above=0.45),
-            run_time=Duration.SHORT,
-        )
-        self.play(plot.point.to(self.y_outlier), show(table).during(0, 0.4), run_time=Duration.MEDIUM)
-        self.ransac_fit.set(self.vote(self.with_y_outlier).coefficients)
-        self.play(draw(*self.ransac_line), show(table.y_column).during(0.5, 1), run_time=Duration.SHORT)
+        """All four slopes, with each kind of outlier."""
+        text = self.script.text
+        table = self.table
+        self.tell("original")
+        self.readouts()
+        self.play(in_turn(hide(self.plot), show(table)), run_time=Duration.SHORT)
+        self.play(show(table.column(1, text("labels.real_rows"), self.clean.four_lines)).during(0, 0.3))
 
-        resisting = verdicts.resisting_both
-        if not resisting:
-            self.say("On this table, none resists both kinds of wild point.")
-        elif len(resisting) == 1:
-            self.say(f"On this table, only {listed(resisting)} resists both kinds of wild point.")
-        else:
-            self.say(f"On this table, {listed(resisting)} resist both kinds of wild point.")
-        self.play(show(table.x_column), run_time=Duration.SHORT)
+        failed = set()
+        for place, key, fits in ((2, "in_y", self.with_y_outlier), (3, "in_x", self.with_x_outlier)):
+            followers = self.clean.followers(fits.four_lines)
+            failed.update(followers)
+            self.tell(key)
+            self.note(text("notes.followed"))
+            self.play(
+                show(table.column(place, text(f"labels.{key}"), fits.four_lines, followers)).during(0, 0.3)
+            )
+            self.wait(Duration.LONG)
+        resisting = tinted_names(self.script, (key for key in METHODS if key not in failed))
+        self.conclude("resist" if resisting else "none_resist", count=len(resisting), methods=resisting)
+
+    @beat
+    def recap(self) -> None:
+        """The methods, and the answer for this table."""
+        text = self.script.text
+        plot = self.plot
+        plot_box, recap_box = self.layout.body.split(0.54, 0.46)
+        definitions = {term: text(f"definitions.{term}") for term in TERMS}
+        recap = Recap(self.stage, recap_box, text("formulas.total"), definitions)
+        recap.opacity.set(float(not self.is_bare))
+        self.note()
+        self.play(hide(self.table), run_time=Duration.BRIEF)
+        plot.is_added.set(True)
+        self.ransac_fit.set(self.with_y_outlier.consensus.coefficients)
+        plot.move_point(self.y_outlier).finish()
+        plot.view(self.layout.body if self.is_bare else plot_box, self.y_outlier).finish()
+        clear = hide(self.own_band, self.residuals["squared"], self.three_lines, self.ransac_line)
+        (clear & show(plot.handle)).finish()
+
+        self.tell("squared")
+        self.play(show(plot, recap.formula), run_time=Duration.SHORT)
+        self.play(recap.define("squared"), self.draw_line(plot.lines["squared"]))
+        self.tell("capped")
+        capped = self.draw_line(plot.lines["absolute"]) & self.draw_line(plot.lines["huber"])
+        self.play(recap.define("absolute", "huber", "leverage"), capped)
+        self.tell("ransac")
+        self.play(recap.define("ransac"), self.draw_line(self.ransac_line))
+        self.give_the_answer()
+
+    def give_the_answer(self) -> None:
+        before = {key: slope for key, (_, slope) in self.clean.lines.items()}
+        after = {key: slope for key, (_, slope) in self.with_y_outlier.lines.items()}
+        self.conclude(
+            "answer",
+            pulse(self.plot, self.y_outlier),
+            squared_before=before["squared"],
+            squared=after["squared"],
+            huber_before=before["huber"],
+            huber=after["huber"],
+        )
+
+    def short_cut(self) -> None:
+        """The point is dragged upwards, and the three lines answer."""
+        plot = self.plot
+        plot.is_added.set(True)
+        (plot.view(self.layout.body, self.y_outlier) & show(plot, plot.points, self.three_lines)).finish()
+        self.standing_note(self.first_predictor_note())
+        self.note_the_refits()
+        self.readouts(*self.slopes)
+        self.tell("add", copies=plot.copies)
+        self.play(show(plot.handle.dot, plot.handle.ring).during(0.1, 0.3), pulse(plot, self.inlier))
+        self.tell("drag")
+        self.play(plot.move_point(self.y_outlier), show(plot.handle.name).during(0.4, 0.6))
+        self.conclude("capped", pulse(plot, self.y_outlier))
+        self.wait(Duration.MEDIUM)

@@ -1,115 +1,156 @@
-"""Squared, absolute and Huber lines on the same rows, and outliers to test them with."""
+"""Squared, absolute, Huber and RANSAC lines on the same rows, and outliers to test them with."""
 
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from functools import cached_property
 
 import numpy as np
 
 from ols_core import robust
-from ols_core.arrays import Floats
-from ols_core.fitting import Fit, fit
-from ols_core.formulas import predict
-from ols_core.steering import added_leverage, mean_point, on_line
+from ols_core.arrays import Floats, Indices, Mask
+from ols_core.fitting import fit
+from ols_core.formulas import point_along, predict
+from ols_core.steering import LineSummary
 
-# A fit that "shifts" goes with an outlier only so far, and one that "follows" goes on without end.
-Verdict = Literal["resists", "shifts", "follows"]
+MOST_ROWS_SEARCHED = 80  # every pair of which is tried
 
 
-class Verdicts(NamedTuple):
-    """How each fit answers an outlier in y, and one in x."""
+def default_copies(rows: int) -> int:
+    """A tenth as many added rows as real ones can move a line of any table, and stay in view.
 
-    y_outlier: dict[str, Verdict]
-    x_outlier: dict[str, Verdict]
+    >>> default_copies(50), default_copies(3)
+    (5, 1)
+    """
+    return max(1, round(rows / 10))
 
-    @property
-    def resisting_both(self) -> list[str]:
-        return [key for key in self.y_outlier if self.y_outlier[key] == self.x_outlier[key] == "resists"]
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """A line of RANSAC's through a `pair` of points, and the `votes` of all the rows for it."""
+
+    pair: Floats
+    line: Floats
+    votes: int
+
+
+@dataclass(frozen=True, eq=False)
+class Consensus:
+    """The `winner` of a search that needs no seed, and least squares on its `inliers` among all the rows."""
+
+    winner: Trial
+    threshold: float
+    inliers: Mask
+    coefficients: Floats
 
 
 @dataclass(frozen=True, eq=False)
 class RobustFits:
-    """Least squares and two robust fits of the same rows. `lines` are keyed like `robust.losses`.
+    """Least squares and robust fits of the same rows. `lines` are keyed like `robust.losses`.
+
+    If rows were added, `original` has the fits without them.
 
     >>> fits = RobustFits.of(np.arange(7.0), np.array([1, 3, 5, 77, 9, 11, 13]))
     >>> {name: line.round(6).tolist() for name, line in fits.lines.items()}
     {'squared': [11.0, 2.0], 'absolute': [1.0, 2.0], 'huber': [1.0, 2.0]}
     """
 
-    least_squares: Fit
-    irls: robust.IrlsResult
+    x: Floats
+    y: Floats
     lines: dict[str, Floats]
+    path: Floats  # Huber's line after each round
+    thresholds: Floats  # and its δ
+    converged: bool
+    original: "RobustFits | None" = None
 
     @classmethod
-    def of(cls, x: Floats, y: Floats) -> "RobustFits":
-        least_squares = fit(x, y)
+    def of(cls, x: Floats, y: Floats, original: "RobustFits | None" = None) -> "RobustFits":
         irls = robust.huber(x, y)
-        lines = {
-            "squared": least_squares.coefficients,
-            "absolute": robust.least_absolute(x, y),
-            "huber": irls.coefficients,
-        }
-        return cls(least_squares, irls, lines)
+        lines = {"squared": irls.path[0], "absolute": robust.least_absolute(x, y), "huber": irls.coefficients}
+        return cls(np.ravel(x), y, lines, irls.path, irls.thresholds, irls.converged, original)
+
+    def with_point(self, point: Floats, *, copies: int) -> "RobustFits":
+        x, y = np.tile(point, (copies, 1)).T
+        return RobustFits.of(np.append(self.x, x), np.append(self.y, y), self)
+
+    @cached_property
+    def summary(self) -> LineSummary:
+        return LineSummary.of(fit(self.x, self.y))
 
     @property
-    def x(self) -> Floats:
-        return self.least_squares.x
+    def typical_slope(self) -> float:
+        """The size of the three slopes: the smallest, unless that is next to nothing."""
+        sizes = [abs(slope) for _, slope in self.lines.values()]
+        return float(max(min(sizes), max(sizes) / 100, self.y.std() / self.x.std() / 100))
+
+    # Huber's rounds
 
     @property
-    def y(self) -> Floats:
-        return self.least_squares.y
+    def rounds(self) -> int:
+        return len(self.path) - 1
 
-    def with_point(self, point: Floats) -> "RobustFits":
-        x, y = point
-        return RobustFits.of(np.append(self.x, x), np.append(self.y, y))
-
-    def ransac(self, *, trials: int, seed: int) -> robust.RansacResult:
-        return robust.ransac(self.x, self.y, trials=trials, seed=seed)
-
-    def height(self, key: str, x: float) -> float:
-        """Of one of the lines."""
-        return float(predict(self.lines[key], x).item())
-
-    # The scatter of the rows
-
-    @property
+    @cached_property
     def _least_threshold(self) -> float:
-        return float(1e-12 * np.ptp(self.y))
+        return float(1e-9 * np.ptp(self.y))
 
     @property
     def mostly_exact(self) -> bool:
         """Whether Huber's line passes through most rows, which leaves it no scale."""
-        return bool(self.irls.thresholds[-1] <= self._least_threshold)
+        return bool(self.thresholds[-1] <= 1000 * self._least_threshold)
+
+    def weights(self, points: Floats, rounds: float) -> Floats:
+        """Of some rows, in a round or part of the way to the next. Before the first, they are all 1."""
+
+        def in_round(done: int) -> Floats:
+            if done == 0:
+                return np.ones(len(points))
+            threshold = max(self.thresholds[done - 1], self._least_threshold)
+            return robust.huber_weights(residuals(self.path[done - 1], points), threshold=threshold)
+
+        return point_along(np.array([in_round(math.floor(rounds)), in_round(math.ceil(rounds))]), rounds % 1)
+
+    # RANSAC
 
     @property
-    def scale(self) -> float:
-        """A robust standard deviation of the residuals. If that is zero, it is merely very small."""
-        return float(max(self.irls.thresholds[-1], self._least_threshold) / robust.HUBER_TUNING)
+    def is_searched_fully(self) -> bool:
+        return len(self.y) <= MOST_ROWS_SEARCHED
+
+    @cached_property
+    def _searched(self) -> Indices:
+        """The rows that may form a pair: all of them, or an even selection along x. Every row votes."""
+        if self.is_searched_fully:
+            return np.arange(len(self.y))
+        ranks = np.linspace(0, len(self.y) - 1, MOST_ROWS_SEARCHED).round().astype(int)
+        return np.argsort(self.x, kind="stable")[ranks]
+
+    def _search(self, trials: int | None, seed: int, threshold: float | None) -> robust.RansacResult:
+        rows = self._searched
+        return robust.ransac(self.x[rows], self.y[rows], trials=trials, seed=seed, threshold=threshold)
+
+    def _vote(self, search: robust.RansacResult, index: int, threshold: float) -> tuple[Trial, Mask]:
+        pair = self._searched[search.samples[index]]
+        line = search.lines[index]
+        voters = np.abs(self.y - predict(line, self.x)) <= threshold
+        voters[pair] = True
+        return Trial(np.column_stack([self.x[pair], self.y[pair]]), line, int(voters.sum())), voters
+
+    @cached_property
+    def consensus(self) -> Consensus:
+        """The band's width is set by the original rows, so that adding a point does not change the test."""
+        search = self._search(None, 0, self.original.consensus.threshold if self.original else None)
+        threshold = max(search.threshold, (self.original or self)._least_threshold)
+        winner, inliers = self._vote(search, search.best, threshold)
+        refit = fit(self.x[inliers], self.y[inliers])
+        return Consensus(winner, threshold, inliers, refit.coefficients)
+
+    def random_trials(self, count: int, *, seed: int) -> list[Trial]:
+        threshold = self.consensus.threshold
+        search = self._search(count, seed, threshold)
+        return [self._vote(search, index, threshold)[0] for index in range(count)]
 
     @property
-    def typical_slope(self) -> float:
-        """sd(y) / sd(x), which no least-squares slope exceeds."""
-        return float(self.y.std() / self.x.std())
-
-    @property
-    def total_lever(self) -> float:
-        """Σ|xᵢ − x̄|. With all pulls capped alike, these rows cannot turn back a longer lever."""
-        return float(np.abs(self.x - self.x.mean()).sum())
-
-    def lever(self, point: Floats) -> float:
-        """x − x̄."""
-        x, _ = point
-        return float(x - self.x.mean())
-
-    def scaled_residual(self, key: str, point: Floats) -> float:
-        """A point's residual from one of the lines, in robust standard deviations."""
-        x, y = point
-        return float((y - self.height(key, x)) / self.scale)
-
-    def pull(self, key: str, point: Floats) -> float:
-        """ψ of that scaled residual."""
-        return float(robust.psi(self.scaled_residual(key, point), threshold=robust.HUBER_TUNING)[key])
+    def four_lines(self) -> dict[str, Floats]:
+        return {**self.lines, "ransac": self.consensus.coefficients}
 
     # Comparing lines
 
@@ -120,74 +161,51 @@ class RobustFits:
     @property
     def _negligible(self) -> float:
         """A gap that is small for the scatter of these rows."""
-        return float(max(self.scale / 2, 0.01 * self.y.std()))
+        return float(max(self.thresholds[-1] / robust.HUBER_TUNING / 2, 0.01 * self.y.std()))
 
-    def agree(self, *others: Floats) -> bool:
-        """Whether these lines, and any others, all lie close to the least-squares one."""
-        lines = (*self.lines.values(), *others)
-        return all(self.gap(line, self.lines["squared"]) <= self._negligible for line in lines)
+    def agree(self, lines: Mapping[str, Floats]) -> bool:
+        """Whether some lines all lie close to the least-squares one."""
+        return all(self.gap(line, self.lines["squared"]) <= self._negligible for line in lines.values())
 
-    def followers(self, before: Mapping[str, Floats], after: Mapping[str, Floats]) -> list[str]:
-        """The lines that move at least a third as far as least squares, unless that hardly moves."""
-        moves = {key: self.gap(line, after[key]) for key, line in before.items()}
+    def followers(self, after: Mapping[str, Floats]) -> list[str]:
+        """The lines that have moved at least a third as far as least squares, unless that hardly has."""
+        moves = {key: self.gap(self.four_lines[key], line) for key, line in after.items()}
         if moves["squared"] <= min(self._negligible, 0.1 * np.ptp(self.y)):
             return []
         return [key for key, move in moves.items() if move >= moves["squared"] / 3]
 
-    def unbounded_fits(self) -> list[str]:
-        """The lines that follow `y_outlier` when it goes as far again. A capped pull can stop sooner."""
-        outlier = self.y_outlier()
-        further = 2 * outlier - self.inlier()
-        return self.followers(self.with_point(outlier).lines, self.with_point(further).lines)
-
-    def verdicts(self, x_outlier: Floats, *, trials: int, seed: int) -> Verdicts:
-        """On the three lines, and on RANSAC's under the key "ransac"."""
-
-        def four_lines(fits: RobustFits) -> dict[str, Floats]:
-            return {**fits.lines, "ransac": fits.ransac(trials=trials, seed=seed).coefficients}
-
-        before = four_lines(self)
-        moved_by_y = self.followers(before, four_lines(self.with_point(self.y_outlier())))
-        moved_by_x = self.followers(before, four_lines(self.with_point(x_outlier)))
-        unbounded = self.unbounded_fits()
-
-        def on_y(key: str) -> Verdict:
-            if key not in moved_by_y:
-                return "resists"
-            return "follows" if key in unbounded else "shifts"
-
-        return Verdicts(
-            y_outlier={key: on_y(key) for key in before},
-            x_outlier={key: "follows" if key in moved_by_x else "resists" for key in before},
-        )
-
     # Where to put the added point
 
     def inlier(self) -> Floats:
-        """A point on the least-squares line, a little to the right of the mean."""
+        """A point on the least-squares line, to the right of the mean."""
         x = self.x
-        return on_line(self.least_squares, min(x.mean() + 0.8 * x.std(), (x.mean() + x.max()) / 2))
-
-    def above_huber(self, x: float, *, scales: float) -> Floats:
-        """The point at x that lies so many robust standard deviations above Huber's line."""
-        unit = np.ptp(self.y) / 200 if self.mostly_exact else self.scale
-        return np.array([x, self.height("huber", x) + scales * unit])
+        return self.summary.at(min(x.mean() + 1.2 * x.std(), (x.mean() + 3 * x.max()) / 4))
 
     def y_outlier(self) -> Floats:
-        """The inlier, raised until it lifts least squares there by a third of the range of y."""
-        x, y = self.inlier()
-        return np.array([x, y + np.ptp(self.y) / 3 / added_leverage(self.least_squares, x)])
+        """The inlier, raised well clear of all the rows."""
+        return np.asarray(self.inlier() + np.array([0, 1.6 * np.ptp(self.y)]))
 
-    def x_outlier(self, *others: Floats) -> Floats:
-        """A point with a longer lever than all the rows together, on a slope unlike any line's."""
-        line = self.least_squares
-        slopes = [slope for _, slope in (*self.lines.values(), *others)]
-        turn = math.hypot(line.coefficients[1], 1.5 * line.residuals.std() / line.x.std())
-        slope = min(min(slopes) - turn, max(slopes) + turn, key=abs)
-        return np.asarray(mean_point(line) + 1.2 * self.total_lever * np.array([1, slope]))
+    def x_outlier(self, *, copies: int) -> Floats:
+        """A point on a slope unlike any line's, whose copies have more Σ|x − x̄| than all the rows.
 
-    def most_resisted(self, x_outlier: Floats) -> Floats:
-        """The place, on the way out from the inlier, where a point is furthest from Huber's refitted line."""
-        way = np.linspace(self.inlier(), x_outlier, 13)[1:-1]
-        residuals = [y - self.with_point(np.array([x, y])).height("huber", x) for x, y in way]
-        return np.asarray(way[np.abs(residuals).argmax()])
+        With every pull capped alike, the rows then cannot turn the line back. The point is not made the only
+        negative y.
+        """
+        line = self.summary
+        mean_x, mean_y = line.mean
+        beyond_the_rows = self.x.max() - mean_x + np.ptp(self.x) / 2
+        lever = max(1.2 * np.abs(self.x - mean_x).sum() / copies, beyond_the_rows)
+        slopes = [slope for _, slope in self.four_lines.values()]
+        turn = math.hypot(line.slope, 1.5 * math.sqrt(line.rss / line.spread))
+        rising = max(slopes) + turn
+        falling = min(slopes) - turn
+        if self.y.min() >= 0:
+            falling = max(falling, (self.y.min() - mean_y) / lever)
+        falls = abs(falling) < abs(rising) and min(slopes) - falling > turn / 2
+        return np.asarray(line.mean + lever * np.array([1, falling if falls else rising]))
+
+
+def residuals(line: Floats, points: Floats) -> Floats:
+    """Of a stack of points (x, y)."""
+    x, y = points.T
+    return np.asarray(y - predict(line, x))

@@ -81,6 +81,24 @@ def test_huber_does_not_stop_early_far_from_zero():
     assert robust.huber(x + 2e14, y).coefficients[1] == pytest.approx(robust.huber(x, y).coefficients[1])
 
 
+@pytest.mark.parametrize("ties", [False, True])
+def test_a_long_table_has_the_same_absolute_fit_as_when_solved_at_once(ties, monkeypatch):
+    rng = np.random.default_rng(1)
+    x = np.append(rng.lognormal(size=900), [30] * 100)
+    y = np.append(2 * x[:900] + rng.standard_cauchy(900), [-5] * 100)
+    x, y = np.round([x, y]) if ties else (x, y)
+    at_once = robust.least_absolute(x, y)
+    monkeypatch.setattr(robust, "_MOST_ROWS_AT_ONCE", 100)
+    totals = [np.abs(y - a - b * x).sum() for a, b in (at_once, robust.least_absolute(x, y))]
+    assert totals[1] == pytest.approx(totals[0], rel=1e-12)
+
+
+def test_trying_every_pair_finds_the_most_votes():
+    pairs = [np.polyfit(X[[i, j]], Y[[i, j]], 1) for i in range(50) for j in range(i)]
+    most = max((np.abs(Y - np.polyval(line, X)) <= 2).sum() for line in pairs)
+    assert robust.ransac(X, Y, trials=None, threshold=2).consensus.sum() == most
+
+
 def test_a_far_x_defeats_all_but_ransac():
     x, y = np.append(X, 100), np.append(Y, 10)
     assert fit(x, y).coefficients[1] == pytest.approx(0.03, abs=0.005)

@@ -12,16 +12,7 @@ from olsanim.stage.panel import Panel, Points
 from olsanim.stage.signals import Signal, Tween
 from olsanim.stage.theme import Colour, Radius
 
-# Among more rows than this, one point must go out of sight before it moves the line.
-MOST_ROWS = 100
 _FURTHEST = 1e6  # in ranges of the rows
-
-
-def few_rows(data: Dataset) -> Dataset:
-    """The first predictor, in few enough rows for one to matter."""
-    whole = data.first_predictor()
-    rows = whole.sample(MOST_ROWS, keep_influential=False)
-    return rows if has_slope(rows) else whole.sample(MOST_ROWS)
 
 
 def pulse(panel: Panel, point: Points, colour: Colour = "residual") -> Tween:

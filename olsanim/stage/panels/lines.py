@@ -58,10 +58,19 @@ def ringed(
     )
 
 
-def clearest(plot: Plot, line: Floats, *, away_from: Floats, among: Floats, name: str = "") -> float:
-    """How far along the plot a `line_label` is clearest of some dots."""
+def clearest(
+    plot: Plot,
+    line: Floats,
+    *,
+    away_from: Floats,
+    among: Floats,
+    name: str = "",
+    between: ArrayLike = (0.15, 0.9),
+) -> float:
+    """How far along the plot a `line_label` is clearest of some dots, `between` two shares of the way."""
     _, slope = line
-    shares = np.linspace(0.15, 0.9, 31)
+    first, last = np.asarray(between)
+    shares = np.linspace(first, last, 31)
     x = np.interp(shares, (0, 1), plot.x_range())
     sides = np.copysign(1, predict(line, x) - predict(away_from, x))
     half = _half_a_name(plot, name)

@@ -28,7 +28,7 @@ from olsanim.stage.kit import (
 from olsanim.stage.panel import Panel, Points
 from olsanim.stage.panels.added_points import pulse
 from olsanim.stage.panels.data import DataPlot, dot_radius, x_axis, y_axis
-from olsanim.stage.panels.lines import Named, along_lines, line_label, wedge
+from olsanim.stage.panels.lines import Named, along_lines, clearest, line_label, wedge
 from olsanim.stage.signals import Live
 
 _FIRST_COPIES = np.array([2, 3, 4])  # those that stay as rings round the point
@@ -65,10 +65,10 @@ class AddedPointPlot(DataPlot):
         self.handle = self.dots(self.point, "residual", radius=Radius.LARGE, glow=True, z=FRONT)
         old = self.base.coefficients
         text = self.script.text
-        self.old_line, old_name = self.reference(text("labels.without_point"), old, "optimum", out=0.22)
-        new_name = line_label(
-            self, text("labels.with_point"), self.coefficients, "fit", along=self._along(0.22), away_from=old
-        )
+        self.old_line, old_name = self.reference(text("labels.without_point"), old, "optimum")
+        name = text("labels.with_point")
+        along = self._clear_place(name, examples.c.refit.coefficients, away_from=old)
+        new_name = line_label(self, name, self.coefficients, "fit", along=along, away_from=old)
         self.names = [old_name, new_name]
         self.wedge = wedge(self, old, self.coefficients)
 
@@ -152,15 +152,21 @@ class AddedPointPlot(DataPlot):
         gap = np.linspace(point.place, point.place - (0, point.gap), 8)
         return np.vstack([self.row_points, *tags, lines, gap])
 
-    def _along(self, out: float) -> float:
-        return 0.5 + self.outwards * out
+    def _clear_place(self, name: str, line: Floats, *, away_from: Floats) -> float:
+        """A share of the way along the plot, on C's side, where a line's name is clear of the dots."""
+        between = 0.5 + self.outwards * np.array([0.15, 0.3])
+        among = np.vstack([self.row_points, self.examples.places])
+        return clearest(self, line, away_from=away_from, among=among, name=name, between=between)
 
-    def reference(self, words: str, line: Points, colour: Colour, *, out: float = 0.36) -> Named:
-        """Another line, dotted, and its name, which is this share of the plot `out` towards the point."""
+    def reference(self, words: str, line: Points, colour: Colour, *, along: float | None = None) -> Named:
+        """Another line, dotted, and its name. By default the name suits the line without the point."""
+        if along is None:
+            along = self._clear_place(
+                words, self.base.coefficients, away_from=self.examples.c.refit.coefficients
+            )
         # Under the fit, so that the two colours do not mix where the lines coincide.
         dotted = self.line(line, colour, width=Width.MEDIUM, dash="dotted", z=DOT + 0.7)
-        name = line_label(self, words, line, colour, along=self._along(out), away_from=self.coefficients)
-        return Named(dotted, name)
+        return Named(dotted, line_label(self, words, line, colour, along=along, away_from=self.coefficients))
 
     def deletions(self, lines: Floats, rows: Indices, done: Signal[float]) -> Deletions:
         """The first `done` of some rows have been left out, and each has left one of the `lines` behind."""
@@ -175,7 +181,9 @@ class AddedPointPlot(DataPlot):
     def without_one_copy(self, gone: Signal[float]) -> Named:
         """The line once a share of one copy has `gone`."""
         line = Derived(lambda: self.base.with_point(self.point(), copies=self.copies() - gone()).coefficients)
-        return self.reference(self.script.text("labels.without_one"), line, "ink", out=0.4)
+        return self.reference(
+            self.script.text("labels.without_one"), line, "ink", along=0.5 + 0.4 * self.outwards
+        )
 
     def copy_rings(self) -> list[Mark]:
         """Each copy closes in on the point as its weight grows, and the first few stay as rings."""

@@ -1,20 +1,18 @@
 """Three fits of the same rows, and one added point that tests them."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
-from olsanim.scenes.figures.robust.methods import ALL_METHODS, LOSS_METHODS, Method
+from olsanim.scenes.figures.robust.methods import LOSS_METHODS, METHODS, method_name
 
 from ols_core.arrays import Floats
-from ols_core.lessons.robust import RobustFits
+from ols_core.lessons.robust import RobustFits, residuals
 from olsanim.data import Dataset
-from olsanim.stage.geometry import unit
 from olsanim.stage.kit import (
     DOT,
     FRONT,
-    LEFT,
     RIGHT,
     Box,
     Colour,
@@ -30,18 +28,16 @@ from olsanim.stage.kit import (
     TextSize,
     Tween,
     Width,
-    math,
+    in_turn,
     span,
-    steady,
 )
 from olsanim.stage.panel import Points, array
-from olsanim.stage.panels.data import dot_radius, x_axis, y_axis
+from olsanim.stage.panels.data import MOST_RESIDUALS, dot_radius, x_axis, y_axis
 from olsanim.stage.panels.lines import Named, points_on
 from olsanim.stage.signals import Live, read
 from olsanim.stage.text import words
 
-_ARROW_LENGTH = 72.0
-_ARROW_GROWS_OVER = 60.0  # this much of the point's way out of view, on screen
+_MOST_ROWS_REFITTED_LIVE = 500
 
 
 class NamedLine(NamedTuple):
@@ -53,41 +49,59 @@ class NamedLine(NamedTuple):
 
 
 class Handle(NamedTuple):
-    """The added point, in a ring of full weight. Out of view, it has an arrow and its place in words."""
+    """The added point, in a ring of full weight, and its name."""
 
     dot: Mark
     ring: Mark
-    arrow: Mark
-    place: Mark
+    name: Mark
 
 
 class FitsPlot(Plot):
-    """The `fits` of the rows and, while it `is_added`, of one more `point`.
+    """The `fits` of all the rows and, while it `is_added`, of some `copies` of a `point`.
 
-    For each row and then the point, `weights` gives the area of its dot, and `lit` how bright it is.
+    For each drawn row and then the point, `weights` gives the area of its dot, and `lit` how bright it is.
+    Unless it `is_live`, the lines are refitted only where the point comes to rest.
     """
 
-    def __init__(self, parent: Group, box: Box, rows: Dataset) -> None:
-        super().__init__(parent, box, x_axis(rows), y_axis(rows))
-        self.row_points = np.column_stack([rows.x, rows.y])
-        self.clean = RobustFits.of(rows.x, rows.y)
-        self.point = Signal(self.clean.inlier())
+    def __init__(self, parent: Group, box: Box, drawn: Dataset, clean: RobustFits, copies: int) -> None:
+        super().__init__(parent, box, x_axis(drawn), y_axis(drawn))
+        self.row_points = np.column_stack([drawn.x, drawn.y])
+        self.clean = clean
+        self.copies = copies
+        self.is_live = len(clean.y) + copies <= _MOST_ROWS_REFITTED_LIVE
+        self.point = Signal(clean.inlier())
         self.is_added = Signal(False)
-        self.fits = Derived(lambda: self.clean.with_point(self.point()) if self.is_added() else self.clean)
-        self._ones = np.ones(rows.n + 1)
+        self._at_rest = Signal(clean)
+        self._refit = lru_cache(4)(lambda *place: clean.with_point(np.array(place), copies=copies))
+        self.fits = Derived(self._fits)
+        self._ones = np.ones(drawn.n + 1)
         self.weights: Switch[Floats] = Switch(self._ones)
         self.lit: Switch[Floats] = Switch(self._ones)
 
-        widest = max(self._text_width(method.name) for method in ALL_METHODS.values())
-        self._names_width = Gap.WIDER + Gap.NORMAL + widest
+        widest = max(self._text_width(method_name(self.script, key)) for key in METHODS)
+        self._names_width = Gap.WIDER + Gap.WIDE + widest
         self._line_ends: dict[Mark, Callable[[], Floats]] = {}
         self._name_heights = Derived(self._stack_names)
         self.points = self._row_dots()
-        self.lines = {
-            key: self.named_line(partial(self.coefficients, key), method)
-            for key, method in LOSS_METHODS.items()
-        }
+        self.lines = {key: self.named_line(partial(self.coefficients, key), key) for key in LOSS_METHODS}
         self.handle = self._handle()
+
+    def fits_with(self, point: Floats) -> RobustFits:
+        return self._refit(*point)
+
+    def _fits(self) -> RobustFits:
+        if not self.is_added():
+            return self.clean
+        return self.fits_with(self.point()) if self.is_live else self._at_rest()
+
+    def move_point(self, *places: Floats) -> Tween:
+        """Through some places in turn."""
+        journey = in_turn(*map(self.point.to, places))
+        if self.is_live:
+            return journey
+        return journey & self._at_rest.to(
+            self.fits_with(places[-1]), lambda old, new, time: new if time == 1 else old
+        )
 
     def coefficients(self, key: str) -> Floats:
         return self.fits().lines[key]
@@ -95,57 +109,37 @@ class FitsPlot(Plot):
     def all_points(self) -> Floats:
         return np.vstack([self.row_points, self.point()])
 
-    def foot(self, key: str) -> Floats:
-        """Where one of the lines passes under the point."""
-        x, _ = self.point()
-        return np.array([x, self.fits().height(key, x)])
-
     def weigh_equally(self) -> Tween:
         return self.weights.to(self._ones)
 
     def light_rows(self) -> Tween:
         return self.lit.to(self._ones)
 
-    def dim_rows(self) -> Tween:
-        return self.lit.to(np.zeros_like(self._ones))
+    def voters(self, line: Floats, threshold: float) -> Floats:
+        """1 for each drawn row in a band, and 0 for the others. The point comes last."""
+        return np.asarray(np.abs(residuals(line, self.all_points())) <= threshold, dtype=float)
 
     # The view
 
-    def view(self, box: Box, *also: Floats, below: float = 0.0, above: float = 0.0) -> Tween:
-        """Move to a box, and show the rows and some other points, with shares of that height to spare."""
-        return self._frame_points(box, np.vstack([self.row_points, *also]), below=below, above=above)
-
-    def close_up(self, box: Box, low: Floats, high: Floats) -> Tween:
-        """Move to a box, and show only two places of the point, one above the other, and the lines there."""
-        x, _ = low
-        either_side = x + np.ptp(self.clean.x) * np.array([-0.12, 0.12])
-        lines = [points_on(line, either_side) for line in self.fits().lines.values()]
-        return self._frame_points(box, np.vstack([low, high, *lines]), below=0.15, above=0)
-
-    def _frame_points(self, box: Box, points: Floats, *, below: float, above: float) -> Tween:
+    def view(self, box: Box, *also: Floats, below: float = 0.0) -> Tween:
+        """Move to a box, and show the rows and some other points, with a share of that height to spare."""
+        points = np.vstack([self.row_points, *also])
         x, y = points.T
         left, right = span(x, 0.05)
         low, high = span(y, 0.1)
         tick_labels = 2.5 * self.theme.scaled(TextSize.SMALL)
         right += (right - left) * self._names_width / (box.width - self._names_width - tick_labels)
-        up = (low - below * (high - low), high + above * (high - low))
+        up = (low - below * (high - low), high)
         return self.box.to(box) & self.zoom((left, right), up, evenly=True)
 
     def per_pixel(self) -> Floats:
         """The plot's units in one unit of the screen, across and up."""
         return np.asarray(self.window().size / (self.frame().width, self.frame().height))
 
-    def kept_in_view(self, point: Floats) -> Floats:
-        """The nearest place in the part of the window that is clear of its edges and of the names."""
-        window = self.window()
-        low = window.low + self.per_pixel() * (0, Gap.WIDE)
-        high = window.high - self.per_pixel() * (self._names_width, Gap.NORMAL)
-        return np.asarray(np.clip(point, low, high))
-
     def _right_edge(self) -> float:
         """The x at which lines stop, and the names' column begins."""
-        x, _ = self.kept_in_view(self.window().high)
-        return float(x)
+        across, _ = self.per_pixel()
+        return float(self.window().x_high - across * self._names_width)
 
     def _text_width(self, text: str) -> float:
         return words(text, self.theme, (0, 0)).box.width
@@ -164,54 +158,42 @@ class FitsPlot(Plot):
         )
 
     def _handle(self) -> Handle:
-        edge = Derived(lambda: self.kept_in_view(self.point()))
-        beyond = Derived(lambda: (self.point() - edge()) / self.per_pixel())
-        gone = Derived(lambda: min(1.0, float(np.hypot(*beyond())) / _ARROW_GROWS_OVER))
-        arrow = Derived(lambda: _ARROW_LENGTH * gone() * unit(beyond()) * self.per_pixel())
-        drawn_at = Derived(lambda: edge() - arrow())
-
         def radius() -> float:
             return max(Radius.TINY / 2, Radius.HUGE * float(np.sqrt(self.weights()[-1])))
 
+        def brightness() -> float:
+            return float(0.25 + 0.75 * self.lit()[-1])
+
+        def side() -> tuple[float, float]:
+            """Away from the rows' own line."""
+            (miss,) = residuals(self.clean.lines["squared"], self.point()[None])
+            return (-1, 1 if miss < 0 else -1)
+
+        name = self.script.text("labels.invented", copies=self.copies)
         return Handle(
-            self.dots(drawn_at, "residual", radius=radius, z=FRONT + 1),
-            self.dots(drawn_at, "residual", radius=Radius.HUGE, ring=True, z=FRONT + 1),
-            self.arrow(lambda: edge() - 0.7 * arrow(), edge, "residual", width=Width.MEDIUM, opacity=gone),
-            self.label(
-                lambda: self._place_in_words(drawn_at()) if gone() == 1 else "",
-                drawn_at,
-                "residual",
-                toward=LEFT,
-                gap=Gap.WIDE,
-            ),
+            self.dots(self.point, "residual", radius=radius, opacity=brightness, z=FRONT + 1),
+            self.dots(self.point, "residual", radius=Radius.HUGE, ring=True, z=FRONT + 1),
+            self.label(name, self.point, "residual", toward=side, gap=Gap.WIDE),
         )
 
-    def _place_in_words(self, drawn_at: Floats) -> str:
-        x, y = self.point()
-        in_full = f"far off, at ({steady(x, np.ptp(self.clean.x), 2)}, {steady(y, np.ptp(self.clean.y), 2)})"
-        on_screen, _ = self.to_screen(drawn_at)
-        fits = on_screen - self.frame().left > self._text_width(in_full) + Gap.WIDE
-        return in_full if fits and self.x_axis.scale != "date" else "far off"
+    def residuals(self, key: str) -> Mark:
+        """The rows' residuals from one of their own lines."""
+        rows = self.row_points[:: -(-len(self.row_points) // MOST_RESIDUALS)]
+        return self.segments(rows, points_on(self.clean.lines[key], rows[:, 0]))
 
-    def residuals(self) -> Named:
-        """The rows' residuals from least squares, with the longest named."""
-        line = self.clean.least_squares
-        feet = np.column_stack([line.x, line.fitted])
-        longest = np.abs(line.residuals).argmax()
-        middle = (self.row_points[longest] + feet[longest]) / 2
-        return Named(
-            self.segments(self.row_points, feet),
-            self.label(f"residual {math('e')}", middle, "residual", toward=RIGHT, size=TextSize.LABEL),
-        )
+    def lever(self) -> Named:
+        """The point's distance from the real rows' mean, laid along the foot of the plot."""
+        mean_x, _ = self.clean.summary.mean
 
-    def point_residual(self) -> Named:
-        """The point's residual from Huber's line."""
-        foot = partial(self.foot, "huber")
+        def ends() -> Floats:
+            _, up = self.per_pixel()
+            y = self.window().y_low + Gap.NORMAL * up
+            return np.array([(mean_x, y), (self.point()[0], y)])
+
+        name = self.script.text("labels.lever")
         return Named(
-            self.segments(self.point, foot, width=Width.MEDIUM),
-            self.label(
-                math("e"), lambda: (self.point() + foot()) / 2, "residual", toward=LEFT, size=TextSize.BODY
-            ),
+            self.path(ends, "column", width=Width.HEAVY),
+            self.label(name, lambda: ends()[0], "column", toward=(1, -1), size=TextSize.LABEL),
         )
 
     # Lines and their names
@@ -230,20 +212,20 @@ class FitsPlot(Plot):
 
         return self.area(corners, colour, opacity=0.17)
 
-    def named_line(self, line: Points, method: Method) -> NamedLine:
+    def named_line(self, line: Points, key: str) -> NamedLine:
+        method = METHODS[key]
         stroke = self.path(
             lambda: self.ends(line),
             method.colour,
             width=method.width,
-            opacity=method.opacity,
             dash=method.dash,
             z=DOT + 1 + 1 / method.width,  # thin lines lie over broad ones
         )
-        leader, name = self.name_in_column(method.name, line, method.colour)
+        leader, name = self.name_in_column(method_name(self.script, key), line, method.colour)
         return NamedLine(stroke, name, leader)
 
     def name_in_column(self, text: str, line: Points, colour: Colour) -> Named:
-        """A leader from where a line ends or leaves the plot, and a name in the column on the right."""
+        """A name in the column on the right, and a leader to it from a line that gets that far."""
         end = partial(self._last_in_view, line)
 
         def place() -> Floats:
@@ -253,9 +235,12 @@ class FitsPlot(Plot):
                 [self._right_edge() + Gap.WIDER * across, self._name_heights().get(name, own_height)]
             )
 
-        name = self.label(text, place, colour, toward=RIGHT, gap=Gap.TIGHT)
+        def arrives() -> float:
+            return float(end()[0] >= self._right_edge() - Gap.WIDE * self.per_pixel()[0])
+
+        name = self.label(text, lambda: place() if arrives() else end(), colour, toward=RIGHT, gap=Gap.NORMAL)
         self._line_ends[name] = end
-        return Named(self.segments(end, place, colour, dash="dotted"), name)
+        return Named(self.segments(end, place, colour, dash="dotted", opacity=arrives), name)
 
     def _last_in_view(self, line: Points) -> Floats:
         (left, start), (right, stop) = self.ends(line)

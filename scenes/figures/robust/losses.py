@@ -1,17 +1,15 @@
-"""Each fit's cost, pull and weight against the residual."""
+"""Each fit's loss, pull and weight against the residual."""
 
 from functools import partial
 
 import numpy as np
-from olsanim.scenes.figures.robust.fits_plot import FitsPlot
-from olsanim.scenes.figures.robust.methods import LOSS_METHODS
+from olsanim.scenes.figures.robust.methods import LOSS_METHODS, method_name
 
 from ols_core import robust
 from ols_core.arrays import Floats
 from olsanim.stage.kit import (
     DOWN,
     LINE,
-    RIGHT,
     UP,
     Axis,
     Box,
@@ -19,17 +17,19 @@ from olsanim.stage.kit import (
     Group,
     Mark,
     Plot,
+    Radius,
     Signal,
+    TextSize,
     Tween,
     Width,
     hide,
     lerp,
-    math,
     show,
 )
+from olsanim.stage.panels.lines import Named
+from olsanim.stage.signals import Live, read
 
 # Residuals here are in robust standard deviations.
-HIGHEST_RESIDUAL = 3.6  # that the point is given
 _EDGE = 4.8
 _DELTA = robust.HUBER_TUNING
 # Residuals to draw curves through, with the corners and both sides of the absolute loss's jump.
@@ -37,29 +37,38 @@ _RESIDUALS = np.sort([*np.linspace(-_EDGE, _EDGE, 96), -_DELTA, _DELTA, -1e-9, 1
 
 
 class LossChart(Plot):
-    """The three costs, which turn into pulls and then weights. A marker on each follows a plot's point."""
+    """The three losses, which turn into pulls and then weights. Each has a marker at one `residual`."""
 
-    def __init__(self, parent: Group, box: Box, plot: FitsPlot) -> None:
-        self._plot = plot
+    def __init__(self, parent: Group, box: Box) -> None:
+        text = parent.script.text
+        self.residual = Signal(2.0)
         self._as_pulls = Signal(0.0)
         self._shows_weights = Signal(False)
-        across = Axis(f"residual {math('e')}, in robust SDs", -_EDGE, _EDGE)
-        super().__init__(parent, box, across, Axis(self._quantity, -0.3, 9))
-        self._add_threshold(-_DELTA, "-δ")
-        self._add_threshold(_DELTA, "δ")
+        across = Axis(text("labels.residual_axis"), -_EDGE, _EDGE)
+        super().__init__(parent, box, across, Axis(lambda: text(self._quantity()), -0.3, 9))
+        self.thresholds = [
+            *self._threshold(-_DELTA, text("labels.lower")),
+            *self._threshold(_DELTA, text("labels.upper")),
+        ]
         self.curves = {
-            key: self.path(partial(self._on_curve, key, _RESIDUALS), method.colour, dash=method.dash)
+            key: self.path(
+                partial(self._on_curve, key, _RESIDUALS),
+                method.colour,
+                dash=method.dash,
+                width=method.width,
+                z=LINE + 1 / method.width,
+            )
             for key, method in LOSS_METHODS.items()
         }
         self.markers = {
-            key: self.dots(partial(self._marked, key), method.colour, glow=True)
+            key: self.dots(partial(self._marked, key), method.colour, radius=Radius.LARGE, glow=True)
             for key, method in LOSS_METHODS.items()
         }
-        self.cost_names = [
-            self._name("squared", at=-3.7, toward=RIGHT),
-            self._name("absolute", at=-2.7, toward=(-1, 1)),
-            self._name("huber", at=-4.6, toward=(0.4, -1)),
-        ]
+        self.loss_names = {
+            "squared": self._name("squared", at=-3.7, toward=(1, -1)),
+            "absolute": self._name("absolute", at=-3.4, toward=(-1, 1)),
+            "huber": self._name("huber", at=-4.6, toward=(1, -1)),
+        }
         self.pull_names = [
             self._name("squared", at=-3.6, toward=(1, 1)),
             self._name("absolute", at=-3.4, toward=UP),
@@ -72,21 +81,22 @@ class LossChart(Plot):
 
     def _quantity(self) -> str:
         if self._shows_weights():
-            return "weight"
-        return "pull" if self._as_pulls() > 0.5 else "cost of one row"
+            return "labels.weight_axis"
+        return "labels.pull_axis" if self._as_pulls() > 0.5 else "labels.loss_axis"
 
-    def _add_threshold(self, x: float, name: str) -> None:
+    def _threshold(self, x: float, name: str) -> Named:
         def top() -> tuple[float, float]:
             return x, self.window().y_high
 
-        self.segments(
-            lambda: (x, self.window().y_low), top, "muted", width=Width.HAIRLINE, dash="dotted", z=LINE - 1
-        ).shown()
-        self.label(math(name), top, toward=(1, 1), gap=Gap.TIGHT).shown()
+        return Named(
+            self.segments(lambda: (x, self.window().y_low), top, "muted", dash="dotted", z=LINE - 1),
+            self.label(name, top, toward=(1, 1), gap=Gap.TIGHT, size=TextSize.LABEL),
+        )
 
     def _name(self, key: str, *, at: float, toward: tuple[float, float]) -> Mark:
-        method = LOSS_METHODS[key]
-        return self.label(method.name, partial(self._on_curve, key, at), method.colour, toward=toward)
+        place = partial(self._on_curve, key, at)
+        name = method_name(self.script, key)
+        return self.label(name, place, LOSS_METHODS[key].colour, toward=toward, size=TextSize.LABEL)
 
     def _heights(self, key: str, residuals: Floats | float) -> Floats:
         if not self._shows_weights():
@@ -100,21 +110,30 @@ class LossChart(Plot):
     def _on_curve(self, key: str, residuals: Floats | float) -> Floats:
         return np.stack([residuals, self._heights(key, residuals)], axis=-1)
 
-    def _residual(self, key: str) -> float:
-        return self._plot.fits().scaled_residual(key, self._plot.point())
-
     def _marked(self, key: str) -> Floats:
-        return self._on_curve(key, self._residual(key))
+        return self._on_curve(key, self.residual())
 
-    def huber_weight(self) -> float:
-        """Of the plot's point."""
-        return float(robust.huber_weights(self._residual("huber"), threshold=_DELTA))
+    def doubling(self, key: str) -> list[Mark]:
+        """A marker, with guides to both axes from it and from a residual of 2."""
+
+        def guides(residual: Live[float]) -> Mark:
+            def corners() -> Floats:
+                x, y = self._on_curve(key, read(residual))
+                return np.array([(x, 0), (x, y), (-_EDGE, y)])
+
+            return self.path(corners, LOSS_METHODS[key].colour, width=Width.THIN, dash="dotted")
+
+        return [guides(2.0), guides(self.residual), self.markers[key]]
+
+    def double(self) -> Tween:
+        self.residual.set(2.0)
+        return self.residual.to(4.0).during(0.2, 0.7)
 
     def tangents(self) -> list[Mark]:
-        """The slope of each cost at its marker."""
+        """The slope of each loss at its marker."""
 
         def ends(key: str) -> Floats:
-            slope = self._plot.fits().pull(key, self._plot.point())
+            slope = float(robust.psi(self.residual(), threshold=_DELTA)[key])
             return np.asarray(self._marked(key) + np.outer([-0.8, 0.8], [1, slope]))
 
         return [

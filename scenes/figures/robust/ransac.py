@@ -1,76 +1,61 @@
 """RANSAC's trials, and their votes."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from olsanim.scenes.figures.robust.fits_plot import FitsPlot
-from olsanim.scenes.figures.robust.methods import RANSAC
 
-from ols_core import robust
 from ols_core.arrays import Floats
-from olsanim.stage.kit import DOT, FRONT, Axis, Box, Group, Plot, Radius, Signal, Switch, Width
+from ols_core.lessons.robust import Trial
+from olsanim.stage.kit import DOT, FRONT, Axis, Box, Group, Plot, Radius, Signal, Width
 from olsanim.stage.panels.mosaic import corners
 
 _BAR_WIDTH = 0.76
 
 
 class Trials:
-    """RANSAC's `current` trial on a plot: its `pair` of rows, its `line`, and the `band` that votes."""
+    """One of some `trials` on a plot: its `pair` of rows, its `line`, and the `band` that votes."""
 
-    def __init__(self, plot: FitsPlot, result: robust.RansacResult) -> None:
-        self.result = result
-        self.current = Signal(0.0)
-        self.counted = Signal(0.0)  # how many trials have had their votes counted
-        self._in_band: Switch[int] = Switch(self._trial)
-        self.pair = plot.dots(
-            lambda: plot.all_points()[result.samples[self._trial()]],
-            "ink",
-            radius=Radius.HUGE,
-            ring=True,
-            z=FRONT + 2,
-        )
-        self.line = plot.path(
-            lambda: plot.ends(result.lines[self._trial()]), "ink", width=Width.THIN, z=DOT + 1
-        )
-        self.band = plot.band(lambda: result.lines[self._in_band()], result.threshold, RANSAC.colour)
+    def __init__(self, plot: FitsPlot, trials: Sequence[Trial], threshold: float) -> None:
+        self._plot = plot
+        self._trials = trials
+        self._threshold = threshold
+        self.index = Signal(0.0)
+        self.pair = plot.dots(lambda: self.current().pair, "ink", radius=Radius.HUGE, ring=True, z=FRONT + 2)
+        self.line = plot.path(lambda: plot.ends(self.current().line), "ink", width=Width.THIN, z=DOT + 1)
+        self.band = plot.band(lambda: self.current().line, threshold, "ink")
 
-    def _trial(self) -> int:
-        return int(self.current())
-
-    def leader(self) -> int:
-        """The best of the trials that have been counted."""
-        return int(self.result.leaders[max(0, int(self.counted()) - 1)])
-
-    def keep_leader(self) -> None:
-        """From now on, the band stays with the leader."""
-        self._in_band.set(self.leader)
+    def current(self) -> Trial:
+        return self._trials[int(self.index())]
 
     def voters(self) -> Floats:
-        """1 for each row in the band, and 0 for the others."""
-        return np.asarray(self.result.inliers[self._in_band()], dtype=float)
+        return self._plot.voters(self.current().line, self._threshold)
 
 
 class VoteChart(Plot):
-    """A bar for each trial so far, with the leader marked."""
+    """A bar for each trial that has been `counted`, with the leader marked."""
 
-    def __init__(self, parent: Group, box: Box, trials: Trials) -> None:
-        self._trials = trials
-        self._votes = trials.result.votes
-        across = Axis("trial", 0.3, len(self._votes) + 0.7, "whole")
-        up = Axis("rows in the band", 0, 1.15 * len(trials.result.consensus), "whole")
+    def __init__(self, parent: Group, box: Box, trials: Sequence[Trial]) -> None:
+        text = parent.script.text
+        self._votes = np.array([trial.votes for trial in trials])
+        self.counted = Signal(1.0)
+        across = Axis(text("labels.trial"), 0.3, len(trials) + 0.7, "whole")
+        up = Axis(text("labels.votes"), 0, 1.25 * self._votes.max(), "whole")
         super().__init__(parent, box, across, up)
         self.area(self._bars, "muted", opacity=0.4).shown()
-        self.area(lambda: self._bars()[trials.leader()], RANSAC.colour, opacity=1).shown()
+        self.area(lambda: self._bars()[self.leader()], "ink", opacity=1).shown()
         self.label(
-            lambda: f"most: {self._most()}" if trials.counted() >= 1 else "",
-            lambda: (trials.leader() + 1, self._most()),
-            RANSAC.colour,
+            lambda: text("labels.most", votes=self._votes[self.leader()]),
+            lambda: (self.leader() + 1, self._votes[self.leader()]),
         ).shown()
 
-    def _most(self) -> int:
-        return int(self._votes[self._trials.leader()])
+    def _so_far(self) -> Floats:
+        return np.asarray(self._votes[: int(self.counted())], dtype=float)
+
+    def leader(self) -> int:
+        return int(self._so_far().argmax())
 
     def _bars(self) -> Floats:
-        earlier = np.arange(len(self._votes))
-        heights = self._votes * np.clip(self._trials.counted() - earlier, 0, 1)
-        return corners(
-            np.column_stack([earlier + 1, heights / 2, np.full(len(heights), _BAR_WIDTH), heights])
-        )
+        heights = self._so_far()
+        places = np.arange(len(heights)) + 1
+        return corners(np.column_stack([places, heights / 2, np.full(len(heights), _BAR_WIDTH), heights]))

@@ -1,52 +1,64 @@
-"""The rounds by which Huber's line is found."""
+"""The rounds by which Huber's line is found, and the formula for its weights."""
 
 from functools import partial
 
 import numpy as np
 from olsanim.scenes.figures.robust.fits_plot import FitsPlot
-from olsanim.scenes.figures.robust.methods import HUBER
 
-import ols_core
 from ols_core.arrays import Floats
-from ols_core.formulas import predict
-from ols_core.lessons.robust import RobustFits
-from olsanim.stage.kit import Derived, Signal, math
+from ols_core.formulas import point_along
+from ols_core.lessons.robust import RobustFits, residuals
+from olsanim.stage.kit import Box, Colour, Derived, Group, Signal, number
+from olsanim.stage.panels.key_formula import Example, KeyFormula, Term
+from olsanim.stage.worked import operands
 
 
 class Rounds:
     """Huber's reweighting on a plot, with so many rounds `weighed` and so many `fitted`.
 
-    The line is always a weighted fit, and its band is the threshold δ to either side.
+    The line glides from round to round, and its band is the threshold δ to either side.
     """
 
     def __init__(self, plot: FitsPlot, fits: RobustFits) -> None:
+        text = plot.script.text
+        self._plot = plot
         self._fits = fits
-        self.irls = fits.irls
         self.weighed = Signal(0.0)
         self.fitted = Signal(0.0)
-        self._coefficients = Derived(self._weighted_fit)
-        self.line = plot.named_line(self._coefficients, HUBER)
+        self._coefficients = Derived(lambda: point_along(fits.path, self.fitted()))
+        self.line = plot.named_line(self._coefficients, "huber")
         self.marks = [
             *self.line,
-            plot.band(self._coefficients, self._threshold, HUBER.colour),
-            *plot.name_in_column(math("+δ"), partial(self._edge, 1), "ink"),
-            *plot.name_in_column(math("-δ"), partial(self._edge, -1), "ink"),
+            plot.band(self._coefficients, self._threshold, "fit"),
+            *plot.name_in_column(text("labels.upper"), partial(self._edge, 1), "ink"),
+            *plot.name_in_column(text("labels.lower"), partial(self._edge, -1), "ink"),
         ]
 
     def weights(self) -> Floats:
-        return self.irls.weights_at(self.weighed())
-
-    def first_band_top(self, x: float) -> Floats:
-        """The upper edge of the band at x, before any round."""
-        return np.append(x, predict(self._fits.lines["squared"], x) + self.irls.threshold_at(0))
-
-    def _weighted_fit(self) -> Floats:
-        weights = self.irls.weights_at(self.fitted())
-        return ols_core.fit(self._fits.x, self._fits.y, weights=weights).coefficients
+        return self._fits.weights(self._plot.all_points(), self.weighed())
 
     def _threshold(self) -> float:
         """Never quite zero, so that the names of the band's edges keep their order."""
-        return max(self.irls.threshold_at(self.fitted()), self._fits.scale / 1000)
+        _, up = self._plot.per_pixel()
+        return max(float(point_along(self._fits.thresholds, self.fitted())), up / 1000)
 
     def _edge(self, side: int) -> Floats:
         return np.asarray(self._coefficients() + np.array([side * self._threshold(), 0]))
+
+
+def weight_formula(parent: Group, box: Box, fits: RobustFits, point: Floats) -> KeyFormula:
+    """w = δ / |e|, worked for the point if it lies outside a band that has some width."""
+    text = parent.script.text
+
+    def term(key: str, colour: Colour) -> Term:
+        return Term(text(f"symbols.{key}"), text(f"symbol_names.{key}"), colour)
+
+    terms = [term("weight", "fit"), Term("="), term("threshold", "ink"), Term("÷"), term("size", "residual")]
+    threshold = fits.thresholds[-1]
+    (size,) = np.abs(residuals(fits.lines["huber"], point[None]))
+    if fits.mostly_exact or size <= threshold:
+        return KeyFormula(parent, box, terms)
+    written = partial(number, digits=2)
+    top, bottom = operands(lambda one, other: one / other, (threshold, size), written)
+    example = Example(text("labels.example"), (written(threshold / size), "≈", top, "÷", bottom))
+    return KeyFormula(parent, box, terms, [example])
