@@ -7,7 +7,6 @@ from olsanim.scenes.figures.normal_equations.coefficient_map import CoefficientM
 from olsanim.scenes.figures.normal_equations.comparison import LineComparison
 from olsanim.scenes.figures.normal_equations.listing import first_and_last, for_working_by_hand, written
 from olsanim.scenes.figures.normal_equations.loads import LOSS, STYLES, Derivatives
-from olsanim.scenes.figures.normal_equations.matrices import MatrixDisplay, band
 from olsanim.scenes.figures.normal_equations.residual_vector import ResidualVectorView
 from olsanim.scenes.figures.normal_equations.springs import RowTest, SpringPlot
 from olsanim.scenes.figures.normal_equations.table import TableDisplay
@@ -44,6 +43,7 @@ from olsanim.stage.kit import (
     span,
     tint,
 )
+from olsanim.stage.panels.matrices import MatrixDisplay, band
 
 DOT_PRODUCTS = math(
     '"force" = column(bold(1)) dot residual(e) wide rival("torque") = column(x) dot residual(e)'

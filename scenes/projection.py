@@ -1,14 +1,16 @@
-"""Least squares as a projection. Render it with `manim render scenes/projection.py`."""
+"""Least squares as a projection. Render it with `manim render scenes/projection.py`.
+
+Its words are in scripts/en/projection.toml, and its figures in figures/projection.
+"""
 
 from typing import Annotated
 
 import numpy as np
-from olsanim.scenes.figures.projection import formulas
 from olsanim.scenes.figures.projection.column_space import ORIGIN, Column, ColumnSpace
 from olsanim.scenes.figures.projection.constructions import (
     ColumnsAtFit,
     Contact,
-    FallingDot,
+    FallingDots,
     LinearCombination,
     face_under_y,
     right_triangle,
@@ -16,13 +18,18 @@ from olsanim.scenes.figures.projection.constructions import (
 from olsanim.scenes.figures.projection.staircase import Staircase, axes_flight, turns_keeping_right
 from olsanim.scenes.figures.projection.sums_of_squares import CentredTriangle, DeviationBars, Squares
 from olsanim.scenes.figures.projection.three_rows import RESIDUAL_NAMES, PredictionsPlot, ThreeRowsPlot
-from olsanim.scenes.figures.projection.trial_lines import Spiral, beside_fit, clearest_wrong_line
+from olsanim.scenes.figures.projection.trial_lines import Spiral, beside_fit, clearest_wrong_line, guesses
+from olsanim.scenes.figures.projection.written_work import Derivation, DotProducts, HatExample, hat_formula
 
 from ols_core.arrays import Floats, Indices
 from ols_core.lessons.projection import GrowingTable, clearest_rows
 from ols_core.projection import share_without_first
+from ols_core.rescaling import Rescaling
 from olsanim.errors import UserError
+from olsanim.stage.equation import equation
 from olsanim.stage.kit import (
+    DOT,
+    Box,
     Derived,
     Duration,
     Lesson,
@@ -30,33 +37,34 @@ from olsanim.stage.kit import (
     Readout,
     Signal,
     Switch,
+    Text,
+    TextSize,
+    Tween,
+    Width,
     beat,
     draw,
     fade,
     geometric,
     hide,
-    math,
+    in_turn,
     number,
     percent,
     show,
-    tint,
 )
+from olsanim.stage.panels.line_coefficients import predictor_name, x_value
+from olsanim.stage.panels.recap import Recap
 
-Y = math("data(y)")
-E = math("residual(e)")
-X = math("column(x)")
-ONES = math("column(bold(1))")
-R_SQUARED = math("R^2")
-THETA = math("θ")
-PLANE = tint("column", "plane")
+TERMS = ("column_space", "projection", "orthogonal", "hat_matrix")
+DIMMED = 0.2
 
 
 class Projection(Lesson):
-    """See the fit as the shadow of y on the plane of the columns."""
+    """See the fit as the nearest point to y in the plane of the columns."""
 
-    title = "Projection onto the column space"
-    formula = math("fit(hat(y)) = fit(β_0) + fit(β_1) thin data(x)")
+    script_name = "projection"
+    default_data = "cars"
     order = 3
+    panel_names = ("plot", "space")
 
     rows: Annotated[tuple[int, int, int] | None, "the three rows to open with; by default, the clearest"] = (
         None
@@ -66,11 +74,14 @@ class Projection(Lesson):
         listed = np.flatnonzero(np.isin(self.data.row_numbers, self.drawn.row_numbers))
         self.table = GrowingTable.of(self.data.fit, first=self._opening_rows(listed), then=listed)
         self.has_several_predictors = len(self.data.x_names) > 1
+        shift = Rescaling(np.array([self.table.origin]), np.ones(1))
+        self.predictor = predictor_name(self.script, self.data, shift)
         self.beta: Switch[Floats] = Switch(np.zeros(2))
         self.mixed = Signal(0.0)  # how far x has turned into the best mix of all the predictors
         self._make_panels()
         self._make_constructions()
         self._make_readouts()
+        self.plot.lifted.set(0.0)
 
     def _opening_rows(self, listed: Indices) -> Indices:
         x = self.data.x[:, 0]
@@ -89,26 +100,29 @@ class Projection(Lesson):
         return three[np.argsort(x[three])]
 
     def _make_panels(self) -> None:
-        share = 0.57 if self.layout.is_tall else 0.69
-        main, self.side = self.layout.body.split(share, 1 - share)
-        self.plot = ThreeRowsPlot(
-            self.stage, self.layout.body, self.drawn, self.table, beta=self.beta
-        ).shown()
+        body = self.layout.body
+        share = 0.57 if self.layout.is_tall else 0.66
+        self.main, self.side = body.split(share, 1 - share)
+        self.beside_writing, self.writing = (
+            body.columns(0.56, 0.44) if self.layout.is_wide else body.rows(0.52, 0.48)
+        )
+        self.plot = ThreeRowsPlot(self.stage, body, self.drawn, self.table, beta=self.beta)
         self.vectors = Derived(
             lambda: self.table.vectors(self.plot.joined(), lifted=self.plot.lifted(), mixed=self.mixed())
         )
-        self.space = ColumnSpace(self.stage, main, self.vectors, beta=self.beta, axes=self.table.axes).shown()
+        self.space = ColumnSpace(self.stage, self.main, self.vectors, beta=self.beta, axes=self.table.axes)
+        self.space.shown()
         self.full_plot: ThreeRowsPlot | PredictionsPlot = self.plot
         if self.has_several_predictors:
-            self.full_plot = PredictionsPlot(self.stage, self.side, self.plot, self.data.fit.coefficients)
+            self.full_plot = PredictionsPlot(self.stage, self.side, self.drawn, self.data.fit.coefficients)
 
     def _make_constructions(self) -> None:
         """These are all drawn on the three opening rows."""
         space = self.space
-        self.y_plumb_line = space.plumb_line(self.vectors().y, "data")
-        self.x_plumb_line = space.plumb_line(space.x.tip(), "column")
-        self.ones_plumb_line = space.plumb_line(space.ones.tip(), "column")
-
+        self.plumb_lines = [
+            *space.plumb_line(self.vectors().y, "data"),
+            *(mark for column in space.columns() for mark in space.plumb_line(column, "column")),
+        ]
         self.wrong_line = clearest_wrong_line(space)
         self.residual_steps = Staircase(
             self.plot,
@@ -124,99 +138,135 @@ class Projection(Lesson):
         self.contact = Contact(space)
         self.right_angle = space.right_angle_at_fit(space.tail)
         self.right_triangle = right_triangle(space)
+        self.face = face_under_y(space)
         self.columns_at_fit = ColumnsAtFit(space)
-        self.falling_dot = FallingDot(space)
-        self.derivation = formulas.derivation(self.stage, self.side)
+        self.derivation = Derivation(
+            self.stage, self.writing, ("orthogonal", "substituted", "normal", "solved"), (1, 1, 1, 1)
+        )
+        self.falling_dots = FallingDots(space)
+        self.leftovers = Signal[list[Mark]]([])  # what the beat on R² leaves for the recap to clear away
 
     def _make_readouts(self) -> None:
+        text = self.script.text
         typical_intercept, typical_slope = self.space.multiples
-        self.intercept = Readout("intercept", lambda: self.beta()[0], "fit", like=typical_intercept)
-        self.slope = Readout("slope", lambda: self.beta()[1], "fit", like=typical_slope)
-        self.distance = Readout(
-            f"length of {math('e')}",
-            lambda: self.vectors().distance(self.beta()),
+        first_name = text("labels.height_readout" if self.table.origin else "labels.intercept_axis")
+        self.coefficient_readouts = [
+            Readout(first_name, lambda: self.beta()[0], "fit", like=typical_intercept),
+            Readout(text("labels.slope_axis"), lambda: self.beta()[1], "fit", like=typical_slope),
+        ]
+        self.rss = Readout(
+            text("labels.rss"),
+            lambda: self.vectors().distance(self.beta()) ** 2,
             "residual",
-            like=self.vectors().residual_length,
+            like=self.vectors().residual_length ** 2,
         )
         self.row_count = Readout(
-            "rows", lambda: f"{np.ceil(self.plot.joined()):,.0f}", like=f"{self.data.n:,}"
+            text("labels.rows"), lambda: f"{np.ceil(self.plot.joined()):,.0f}", like=f"{self.data.n:,}"
         )
-        self.angle = Readout(
-            THETA, lambda: f"{self.vectors().angle_from(self.space.tail()):.1f}°", like="88.8°"
+
+    def _show_formula(self, key: str, **values: str) -> None:
+        self.show_formula(self.script.text(f"formulas.{key}", **values))
+
+    def _note_the_changes(self, *, shifted: bool, raised: bool) -> None:
+        text = self.script.text
+        self.standing_note(
+            self.first_predictor_note(),
+            text("notes.shifted", predictor=self.predictor) if shifted and self.table.origin else "",
+            text("notes.raised") if raised and self.table.lift else "",
         )
-        self.squared_cosine = Readout(
-            math("cos^2 θ"), lambda: self.vectors().r_squared(self.space.tail()), "fit", like=0.5
-        )
+
+    @beat
+    def opening(self) -> None:
+        """The table, and the question that the lesson answers."""
+        plot = self.plot
+        first, *others = guesses(self.table)
+        self.open_on_title()
+        self.tell("table", rows=self.data.n)
+        self.play(show(plot).during(0, 0.2), draw(plot.others, plot.three))
+        if self.has_several_predictors:
+            self.conclude("first_predictor", predictors=len(self.data.x_names))
+            self._note_the_changes(shifted=False, raised=False)
+
+        self.ask("question")
+        self.beta.set(first)
+        self.play(draw(plot.model), run_time=Duration.SHORT)
+        self.play(in_turn(*map(self.beta.to, others)))
+        self.tell("criterion")
+        self.play(draw(plot.residuals, plot.waiting_residuals))
+        self.conclude("plan", self.beta.to(first))
 
     @beat
     def three_rows(self) -> None:
         """Three rows' y values become one arrow, with an axis for each row. So do the ones and x."""
         self._pick_three_rows()
-        self.say(f"Give each row its own axis. Then their three heights make one arrow, {Y}.")
-        raised = "They lie on a line, so one row is raised." if self.table.lift else ""
-        self.standing_note(self.first_predictor_note(), raised)
-        self.note(self.plot.origin_note)
         self._stand_up_the_axes()
         self._build_y_from_its_heights()
         self._draw_the_columns()
 
     def _pick_three_rows(self) -> None:
         plot = self.plot
-        self.say("Where is the right angle in least squares? Start with three rows.")
-        self.play(draw(plot.others, plot.three), run_time=Duration.SHORT)
-        self.play(fade(0.2, plot.others), run_time=Duration.BRIEF)
-        self.play(plot.close_up(), run_time=Duration.MEDIUM)
-        self.play(draw(plot.row_lines), show(plot.row_names), run_time=Duration.SHORT)
+        self.tell("pick")
+        self.play(hide(plot.model, plot.residuals, plot.waiting_residuals), run_time=Duration.BRIEF)
+        self.play(fade(DIMMED, plot.others), plot.close_up(from_zero=True), run_time=Duration.LONG)
+        self.play(draw(plot.row_lines), show(plot.row_names), hide(plot.others), run_time=Duration.MEDIUM)
+        if self.table.lift:
+            self.tell("lift")
+            self._note_the_changes(shifted=False, raised=True)
+            self.play(plot.lifted.to(1.0))
+        plot.lifted.set(1.0)
+        self.tell("heights", **_entries(self.table.opening_y))
+        self.play(draw(plot.heights), show(plot.height_names).during(0.5, 1))
 
     def _stand_up_the_axes(self) -> None:
-        plot = self.plot
         space = self.space
-        axes = axes_flight(plot, space)
+        axes = axes_flight(self.plot, space)
         axes.mark.shown()
-        self.play(
-            plot.box.to(self.side),
-            *plot.ruler.swap(),
-            show(space.ground).during(0.7, 1),
-            run_time=Duration.SHORT,
-        )
-        self.play(axes.fly(), run_time=Duration.MEDIUM)
-        self.play(
-            show(space.row_axes, space.axis_names),
-            hide(axes.mark),
-            draw(plot.heights),
-            run_time=Duration.BRIEF,
-        )
+        self.tell("axes")
+        self.play(self.plot.box.to(self.side), show(space.ground).during(0.7, 1), run_time=Duration.MEDIUM)
+        self.play(axes.fly(), run_time=Duration.LONGER)
+        self.play(show(space.row_axes, space.axis_names), hide(axes.mark), run_time=Duration.SHORT)
 
     def _build_y_from_its_heights(self) -> None:
         space = self.space
-        self.show_formula(formulas.y_entries(self.table.opening_y))
+        entries = _entries(self.table.opening_y)
         steps = Staircase(
             self.plot,
             space,
             lines=self.plot.height_ends,
             start=space.tail,
             turns=turns_keeping_right(space, ORIGIN, space.basis()),
-            names=[number(height) for height in self.table.opening_y],
+            names=list(entries.values()),
             colour="data",
         )
         steps.flight.mark.shown()
-        self.play(steps.flight.fly(), *steps.name_on_landing(), run_time=Duration.LONG)
-        self.play(draw(space.y), show(space.y_name).during(0.5, 1), run_time=Duration.SHORT)
-        self.wait(Duration.BRIEF)
+        self.tell("steps")
+        self.play(steps.flight.fly(), *steps.name_on_landing(), run_time=Duration.LONGER)
+        self.wait(Duration.SHORT)
+        self.tell("response")
+        self._show_formula("response", **entries)
+        self.play(draw(space.y), show(space.y_name).during(0.5, 1), run_time=Duration.LONG)
         self.finish_reading()
-        self.meanwhile(hide(steps.flight.mark, steps.names, self.plot.heights))
+        self.play(
+            hide(steps.flight.mark, steps.names, self.plot.heights, self.plot.height_names),
+            run_time=Duration.SHORT,
+        )
 
     def _draw_the_columns(self) -> None:
         space = self.space
-        self.say(f"The column {X} is an arrow too, and so is a column of ones.")
-        self.show_formula(formulas.column_entries(self.table.opening_x))
-        self.play(show(self.y_plumb_line), run_time=Duration.BRIEF)
-        self._draw_column(space.x, self.x_plumb_line)
-        self._draw_column(space.ones, self.ones_plumb_line)
-        self.play(draw(space.column_guides), run_time=Duration.BRIEF)
-
-    def _draw_column(self, column: Column, plumb_line: list[Mark]) -> None:
-        self.play(draw(column.arrow), show(column.name, plumb_line).during(0.6, 1), run_time=Duration.SHORT)
+        if self.table.origin:
+            self.tell("shift", value=x_value(self.data, self.table.origin))
+            self._note_the_changes(shifted=True, raised=True)
+        self.tell("predictor", predictor=self.predictor)
+        self._show_formula("predictor", **_entries(self.table.opening_x))
+        self.play(_draw_column(space.x))
+        self.tell("ones")
+        self._show_formula("ones")
+        self.play(_draw_column(space.ones))
+        if (space.multiples != 1).any():
+            self.tell("multiples")
+            self.play(space.stretched.to(1.0), run_time=Duration.LONGER)
+        space.stretched.set(1.0)
+        self.play(show(self.plumb_lines), run_time=Duration.SHORT)
 
     @beat
     def plane(self) -> None:
@@ -227,61 +277,50 @@ class Projection(Lesson):
 
     def _combine_the_columns(self, combination: LinearCombination) -> None:
         space = self.space
-        line = tint("fit", "line")
-        self.say(f"A {line}’s three predictions are a multiple of {ONES} plus a multiple of {X}.")
-        self.note()
-        self.show_formula(formulas.COMBINATION)
-        self.readouts(self.intercept, self.slope)
-        example = space.multiples * (0.7, 1)
-        plumb_lines = [*self.y_plumb_line, *self.x_plumb_line, *self.ones_plumb_line]
+        example = space.multiples * (0.6, 0.7)
+        self.tell("turn")
+        self.show_formula("")
+        self.beta.set(np.zeros(2))
         self.play(
-            hide(plumb_lines, space.ground, space.y, space.y_name).during(0, 0.3),
+            hide(self.plumb_lines, space.ground, space.y, space.y_name, space.axis_names).during(0, 0.2),
+            hide(space.row_axes).during(0.6, 1),
             space.level.to(1.0),
-            space.turn(elevation=66),
+            space.turn(elevation=75),
             space.reframe(lambda: space.among_columns(example)),
-            run_time=Duration.MEDIUM,
         )
-        self.play(
-            show(self.plot.model, self.plot.predictions, combination.arrows),
-            fade(0.5, space.column_arrows),
-            run_time=Duration.BRIEF,
-        )
-        self.play(
-            self.beta.to(example * (1, 0)),
-            show(combination.intercept_name).during(0.5, 1),
-            hide(space.ones.name).during(0.5, 1),
-            run_time=Duration.SHORT,
-        )
-        self.play(self.beta.to(example), show(combination.slope_name).during(0.5, 1), run_time=Duration.SHORT)
-        self.play(draw(space.prediction), show(space.tip_name), run_time=Duration.BRIEF)
+        self.tell("intercept")
+        self.readouts(*self.coefficient_readouts)
+        self.play(show(self.plot.model, self.plot.predictions, combination.arrows), run_time=Duration.SHORT)
+        self.play(self.beta.to(example * (1, 0)), show(combination.intercept_name).during(0.5, 0.7))
+        self.tell("slope")
+        self.play(self.beta.to(example), show(combination.slope_name).during(0.5, 0.7))
         self.wait(Duration.SHORT)
+        self.tell("sum")
+        self._show_formula("combination")
+        self.play(draw(space.prediction), show(space.tip_name).during(0.7, 1), run_time=Duration.LONG)
 
     def _sweep_out_the_plane(self, combination: LinearCombination) -> None:
         space = self.space
         spiral = Spiral(space)
-        self.say(f"Every possible line lands on one {PLANE}: the column space.")
+        self.ask("question")
         self.play(
-            self.beta.to(np.zeros(2)),
-            space.reframe(space.with_axes),
-            hide(combination.parts, space.column_guides),
-            show(space.column_arrows, space.column_names),
-            run_time=Duration.SHORT,
+            hide(combination.intercept_name, combination.slope_name, space.tip_name), run_time=Duration.BRIEF
         )
+        self.play(in_turn(self.beta.to(space.multiples * (1, 0.2)), self.beta.to(np.zeros(2))))
+        self.play(space.reframe(space.on_floor), hide(combination.parts), run_time=Duration.SHORT)
+
+        self.tell("sweep")
         space.slab.drawn.set(0.0)
         self.beta.set(spiral.coefficients)
-        self.play(
-            draw(space.slab),
-            show(spiral.trail).during(0.01, 0.1),
-            space.turn_home().during(0.65, 1),
-            show(space.y, space.y_name).during(0.65, 1),
-            run_time=Duration.LONGER,
-        )
+        self.play(draw(space.slab), show(spiral.trail).during(0.01, 0.1), run_time=Duration.LONGEST)
         self.play(
             self.beta.to(self.wrong_line),
             hide(spiral.trail),
-            show(space.y_shadow, space.plane_name),
-            run_time=Duration.SHORT,
+            show(space.tip_name),
+            space.turn_home(),
+            run_time=Duration.LONG,
         )
+        self.conclude("column_space", show(space.plane_name).during(0, 0.3))
 
     @beat
     def gap(self) -> None:
@@ -291,38 +330,54 @@ class Projection(Lesson):
 
     def _draw_the_gap(self) -> None:
         space = self.space
-        self.say(f"But {Y} is off the plane: no line passes through all three points.")
-        self.show_formula(formulas.RESIDUAL)
+        self.tell("off_the_plane")
+        self.readouts()
         self.play(
-            space.close_in(),
-            space.turn(elevation=9),
-            hide(space.column_names, space.axis_names),
-            run_time=Duration.SHORT,
-        )
-        self.play(
-            draw(space.residual, self.plot.residuals),
-            show(space.residual_name).during(0.6, 1),
+            draw(space.y),
+            show(space.y_name, space.y_shadow).during(0.6, 1),
+            hide(space.column_names, space.column_arrows),
+            self.plot.close_up(from_zero=False),
             run_time=Duration.MEDIUM,
         )
-        self.wait(Duration.BRIEF)
-        self.play(space.turn_home(), show(space.axis_names), run_time=Duration.SHORT)
+        self.play(space.turn(elevation=9))
+        self._zoom_if_needed()
+        self.tell("residual")
+        self._show_formula("residual")
+        self.play(draw(space.residual), show(space.residual_name).during(0.6, 1), run_time=Duration.LONG)
+        self.play(space.turn_home(), run_time=Duration.LONG)
+
+    def _zoom_if_needed(self) -> None:
+        if self.space.needs_close_up:
+            self.tell("zoom")
+            self.play(self.space.close_in())
 
     def _split_the_gap_by_row(self) -> None:
         space = self.space
         steps = self.residual_steps
-        self.say(f"The gap {E} has one residual along each row’s axis. We want it short.")
-        self.show_formula(formulas.SQUARED_LENGTH)
-        self.readouts(self.intercept, self.slope, self.distance)
+        self.tell("entries")
         steps.flight.mark.shown()
         self.play(
-            show(self.plot.residual_names).during(0, 0.1),
-            hide(space.tip_name, space.residual_name, space.column_arrows).during(0, 0.1),
-            steps.flight.fly(),
-            run_time=Duration.LONG,
+            draw(self.plot.residuals),
+            show(self.plot.residual_names, space.row_axes, space.axis_names),
+            hide(space.tip_name),
+            space.reframe(space.with_axes),
+            run_time=Duration.MEDIUM,
         )
-        self.play(show(steps.names, self.residual_box), run_time=Duration.BRIEF)
-        self.play(self.beta.to(beside_fit(space, 100)), run_time=Duration.SHORT)
-        self.play(self.beta.to(self.wrong_line), run_time=Duration.SHORT)
+        self.play(
+            steps.flight.fly(),
+            *steps.name_on_landing(),
+            hide(space.residual_name).during(0, 0.1),
+            run_time=Duration.LONGER,
+        )
+        self.tell("length")
+        self._show_formula("squared_length")
+        self.readouts(self.rss)
+        self.play(show(self.residual_box), run_time=Duration.LONG)
+        self.tell("shorter")
+        self.play(
+            in_turn(self.beta.to(beside_fit(space, 60, 0.5)), self.beta.to(self.wrong_line)),
+            run_time=Duration.LONGEST,
+        )
 
     @beat
     def nearest(self) -> None:
@@ -334,164 +389,200 @@ class Projection(Lesson):
     def _grow_the_sphere(self) -> None:
         space = self.space
         steps = self.residual_steps
-        self.say(f"Which point of the plane is nearest? Grow a sphere round {Y} until it touches.")
+        self.ask("question")
         self.play(
             hide(steps.flight.mark, steps.names, self.residual_box, self.plot.residual_names),
             hide(space.row_axes, space.axis_names),
-            show(space.residual_name, space.tip_name, space.column_arrows, space.column_names),
+            show(space.residual_name, space.tip_name),
             space.reframe(space.with_ball),
-            run_time=Duration.SHORT,
-        )
-        self.play(
-            show(space.ball).during(0, 0.1),
-            space.ball_radius.to(self.vectors().residual_length),
-            run_time=Duration.LONG,
-        )
-        self.play(self.contact.touch(), run_time=Duration.SHORT)
-        self.play(
-            self.beta.to(self.vectors().coefficients),
-            hide(space.tip_name).during(0.7, 1),
             run_time=Duration.MEDIUM,
         )
+        self.tell("sphere")
+        self.play(self._inflate())
+        self.play(self.contact.touch(), run_time=Duration.MEDIUM)
+        self.tell("move")
+        self.play(self.beta.to(self.vectors().coefficients))
+        renaming = hide(space.tip_name).during(0, 0.1) & show(space.fit_name).during(0.1, 0.2)
+        self.conclude("fitted", renaming, self.contact.touch())
+
+    def _inflate(self) -> Tween:
+        space = self.space
+        return show(space.ball).during(0, 0.1) & space.ball_radius.to(self.vectors().residual_length)
 
     def _show_the_right_angle(self) -> None:
         space = self.space
-        self.say(f"At the nearest point, {math('fit(hat(y))')}, the gap makes a right angle.")
-        self.play(
-            space.edge_on(),
-            hide(space.column_names, space.plane_name),
-            show(space.fit_name),
-            show(self.right_angle).during(0.7, 1),
-            run_time=Duration.MEDIUM,
-        )
+        self.tell("edge_on")
+        self.play(space.edge_on(), hide(space.plane_name).during(0, 0.2), run_time=Duration.LONGER)
+        self.play(draw(self.right_angle), run_time=Duration.SHORT)
+        self.conclude("orthogonal", hide(space.ball).during(0.5, 1))
+        self.conclude("projection", show(self.face).during(0, 0.4), space.reframe(space.on_floor))
 
     def _compare_another_point(self) -> None:
         space = self.space
-        self.say("Any other point is farther, by Pythagoras. So any other line fits worse.")
-        self.show_formula(formulas.PYTHAGORAS)
+        self.tell("triangle")
         self.play(
-            self.beta.to(beside_fit(space, 0)),
-            show(self.right_triangle).during(0, 0.4),
-            hide(self.right_angle, space.fit_name, space.prediction, space.column_arrows).during(0, 0.4),
-            run_time=Duration.MEDIUM,
+            hide(self.right_angle, self.face, space.fit_name, space.prediction, space.y_shadow).during(
+                0, 0.2
+            ),
+            self.beta.to(beside_fit(space, 0)).during(0.1, 0.7),
+            show(self.right_triangle).during(0.5, 0.8),
         )
-        self.wait(Duration.SHORT)
-        self.play(
-            self.flourish(space.turn_home() & self.beta.to(beside_fit(space, 25))), run_time=Duration.MEDIUM
-        )
+        self.tell("hypotenuse")
+        self._show_formula("pythagoras")
+        self.play(self.flourish(space.turn_home()), self.beta.to(beside_fit(space, 25)))
+        self.wait(Duration.MEDIUM)
 
     @beat
     def normal_equations(self) -> None:
-        """The residual is perpendicular to each column, and the hat matrix is the projection."""
+        """The residual is orthogonal to each column, and that gives the coefficients."""
         self._slide_the_columns_to_the_fit()
-        self._watch_the_dot_products()
-        self._derive_the_hat_matrix()
+        self._work_the_dot_products()
+        for step, formula in (
+            ("transpose", "orthogonal"),
+            ("substitute", "substituted"),
+            ("normal", "normal"),
+            ("solve", "solved"),
+        ):
+            self.tell(step)
+            self.play(self.derivation.write(formula))
+            self.wait(Duration.SHORT)
 
     def _slide_the_columns_to_the_fit(self) -> None:
         space = self.space
         columns = self.columns_at_fit
-        self.say(f"At the best line, {E} is perpendicular to both columns.")
-        self.show_formula(formulas.PERPENDICULAR)
-        self.play(hide(space.ball, self.right_triangle, self.contact.parts), run_time=Duration.BRIEF)
+        self.show_formula("")
+        self.readouts()
         self.play(
-            show(space.prediction, columns.arrows, space.plane_name),
+            hide(self.right_triangle, self.contact.parts).during(0, 0.3),
+            show(space.prediction, columns.arrows, space.plane_name, space.fit_name).during(0.6, 1),
             space.turn_home(),
-            space.reframe(space.on_floor),
             self.beta.to(self.vectors().coefficients),
-            run_time=Duration.SHORT,
-        )
-        self.play(
-            columns.slid.to(1.0),
-            show(columns.right_angles, columns.names, space.fit_name).during(0.8, 1),
             run_time=Duration.MEDIUM,
         )
+        self.tell("columns")
+        self.play(columns.slid.to(1.0), show(columns.right_angles, columns.names).during(0.8, 1))
 
-    def _watch_the_dot_products(self) -> None:
-        vectors = self.vectors()
-        self.say(f"Only there are both dot products 0: {E} sums to 0, and so does {X} times {E}.")
-        self.show_formula(formulas.DOT_PRODUCTS)
-        products = Derived(lambda: vectors.residual_dot_products(self.beta()))
-        typical_for_ones, typical_for_x = vectors.column_lengths * vectors.residual_length
-        self.readouts(
-            Readout(math("bold(1) ⋅ e"), lambda: products()[0], "column", like=typical_for_ones),
-            Readout(math("x ⋅ e"), lambda: products()[1], "column", like=typical_for_x),
-        )
-        self.wait(Duration.SHORT)
-        only_at_the_fit = [*self.columns_at_fit.right_angles, self.space.fit_name]
+    def _work_the_dot_products(self) -> None:
+        space = self.space
+        products = DotProducts(self.stage, self.writing, self.table, self.beta)
+        self.tell("dot_product")
+        self.play(hide(self.plot), space.box.to(self.beside_writing), run_time=Duration.SHORT)
+        self._show_formula("dot_products")
+        self.note(self.script.text("notes.rounded"))
+        self.play(products.fill_in())
+        self.conclude("sums", show(products.sums).during(0, 0.2))
+
+        self.tell("other_line")
+        self.show_formula("")
+        only_at_the_fit = [*self.columns_at_fit.right_angles, space.fit_name]
+        self.play(self.beta.to(beside_fit(space, 200, 0.6)), hide(only_at_the_fit).during(0, 0.1))
+        self.finish_reading()
         self.play(
-            self.beta.to(beside_fit(self.space, 160)),
-            hide(only_at_the_fit).during(0, 0.2),
+            self.beta.to(self.vectors().coefficients),
+            show(only_at_the_fit).during(0.8, 1),
             run_time=Duration.MEDIUM,
         )
-        self.play(
-            self.beta.to(vectors.coefficients), show(only_at_the_fit).during(0.8, 1), run_time=Duration.MEDIUM
-        )
+        self._show_formula("dot_products")
+        self.note()
+        self.play(hide(products), run_time=Duration.SHORT)
 
-    def _derive_the_hat_matrix(self) -> None:
-        self.say(f"Solve these normal equations, and the hat matrix {math('H')} drops {Y} onto the plane.")
-        self.show_formula(formulas.NORMAL)
-        self.play(hide(self.plot), run_time=Duration.BRIEF)
-        for line in self.derivation:
-            self.play(show(line).during(0, 0.4), run_time=Duration.MEDIUM)
-        self.play(self.falling_dot.fall(), run_time=Duration.MEDIUM)
+    @beat
+    def hat_matrix(self) -> None:
+        """One matrix turns y into its projection."""
+        space = self.space
+        steps = Derivation(self.stage, self.writing, ("fitted", "expanded"), (1, 1.6))
+        self.tell("multiply")
+        self._show_formula("solved")
+        self.play(
+            hide(self.derivation, self.columns_at_fit.parts), show(self.right_angle), run_time=Duration.BRIEF
+        )
+        self.play(in_turn(steps.write("fitted"), steps.write("expanded")), run_time=Duration.LONGEST)
+        self.tell("collect")
+        self.play(steps.rewrite("expanded", "collected"), run_time=Duration.LONG)
+        self.finish_reading()
+        self._show_formula("hat")
+        self.play(hide(steps), run_time=Duration.BRIEF)
+        if not self.is_bare:
+            self._work_the_hat_matrix()
+
+        self.play(space.box.to(self.layout.body), show(space), run_time=Duration.SHORT)
+        dots = self.falling_dots
+        self.tell("drop")
+        self.play(dots.fall())
+        self.tell("twice")
+        self._show_formula("twice")
+        self.play(dots.stay())
+
+    def _work_the_hat_matrix(self) -> None:
+        above, below = self.layout.body.rows(0.45, 0.55, gap=0)
+        formula = hat_formula(self.stage, above, self.space).shown()
+        example = HatExample(self.stage, below, self.table)
+        self.tell("name")
+        self.play(hide(self.space).during(0, 0.25), formula.assemble())
+        self.wait(Duration.MEDIUM)
+        self.tell("worked")
+        self.play(example.write())
+        self.wait(Duration.LONGER)
+        self.finish_reading()
+        self.play(hide(formula, example), run_time=Duration.BRIEF)
 
     @beat
     def all_rows(self) -> None:
         """Every row comes back. Three vectors still span three dimensions, so the picture stays exact."""
         space = self.space
         self._bring_back_every_row()
+        if self.data.n > 3:
+            self.ask("question", rows=self.data.n)
+            self.tell("slice")
+            self.play(show(self.face).during(0, 0.3), self.flourish(space.turn(space.azimuth() + 14)))
         if self.has_several_predictors:
             self._bring_in_every_predictor()
 
+        self.readouts()
         if self.vectors().residual_length:
-            self.say(f"{Y}, {X} and {ONES} span at most three dimensions, so the picture is exact.")
+            self.finish_reading()
+            self._show_formula("summary")
+            self.conclude("still_orthogonal", space.close_in().during(0, 0.5), self.contact.touch())
         else:
-            self.say(f"The picture is still exact. These rows fit perfectly, so {Y} lies in the plane.")
-        self.play(
-            space.close_in().during(0, 0.4),
-            self.flourish(space.turn(space.azimuth() + 14)),
-            run_time=Duration.LONG,
-        )
+            self.conclude("exact", self.contact.touch())
 
     def _bring_back_every_row(self) -> None:
         plot = self.plot
         space = self.space
         rows = self.data.n
-        if rows > 3:
-            self.say(f"Now bring back all {rows:,} rows. Each adds a dimension, and the view zooms out.")
-        else:
-            self.say("This table has only three rows. Each further row would add a dimension.")
-        self.readouts(self.row_count)
-        self.standing_note(self.first_predictor_note())
+        whole = self.table.vectors(rows, lifted=0)
+        self.show_formula("")
         self.beta.set(lambda: self.vectors().coefficients)
-        space.resize_columns()
         self.play(
             space.zoom_out(),
+            space.box.to(self.main).during(0, 0.6),
             plot.pull_back(),
-            hide(self.derivation, self.falling_dot.dot, self.columns_at_fit.parts).during(0, 0.3),
-            hide(plot.row_names, plot.row_lines, plot.predictions).during(0, 0.3),
-            show(plot, plot.newcomers, plot.later_residuals).during(0.3, 0.7),
-            show(face_under_y(space), self.right_angle, space.column_arrows).during(0.3, 0.7),
-            run_time=Duration.SHORT,
+            hide(self.falling_dots.parts, plot.row_names, plot.row_lines, plot.predictions).during(0, 0.3),
+            show(plot, plot.newcomers, plot.later_residuals).during(0.6, 1),
+            show(space.column_arrows, space.column_names).during(0.6, 1),
+            run_time=Duration.MEDIUM,
         )
+        if self.table.lift:
+            self.tell("lower")
+            self._note_the_changes(shifted=True, raised=False)
+            self.play(plot.lifted.to(0.0))
+        self.tell("join" if rows > 3 else "only_three", rows=rows)
+        self.readouts(self.row_count)
         self.play(
             plot.joined.to(float(rows), geometric),
-            plot.lifted.to(0.0).during(0, 0.3),
-            show(space.column_names).during(0, 0.3),
-            space.keep_up(self.table.vectors(rows, lifted=0)),
-            run_time=Duration.LONG,
+            space.resize_columns(whole),
+            space.keep_up(whole),
+            run_time=Duration.LONGEST,
         )
 
     def _bring_in_every_predictor(self) -> None:
-        self.say(f"With all {len(self.data.x_names)} predictors, {X} is their best mix.")
+        space = self.space
+        self.tell("every_predictor", predictors=len(self.data.x_names))
         self.standing_note()
-        self.note(f"The plane is the slice of the column space through {ONES} and the fit.")
-        self.play(
-            self.mixed.to(1.0),
-            hide(self.plot).during(0, 0.4),
-            show(self.full_plot).during(0.5, 1),
-            run_time=Duration.MEDIUM,
-        )
+        self.play(hide(self.plot, space.x.arrow, space.x.name), run_time=Duration.SHORT)
+        mixed = self.table.vectors(self.data.n, lifted=0, mixed=1)
+        self.play(self.mixed.to(1.0), space.keep_up(mixed), show(self.full_plot).during(0, 0.3))
+        self.conclude("slice_of_columns", self.flourish(space.turn(space.azimuth() + 10)))
 
     @beat
     def r_squared(self) -> None:
@@ -502,81 +593,156 @@ class Projection(Lesson):
         self._measure_from_the_mean(triangle, bars)
         self._square_the_sides(triangle, squares, bars)
         self._read_the_angle(triangle, squares)
-        if not self.vectors().residual_length:
-            return
-        if self.has_several_predictors:
+        if self.has_several_predictors and self.vectors().residual_length:
             self._measure_from_the_other_predictors(triangle, bars)
-        else:
-            self.say(
-                f"So the right angle is here, between the {tint('residual', 'residuals')} and the {PLANE}."
-            )
-            self.play(Contact(self.space).touch(), run_time=Duration.LONG)
+        self.leftovers.set([*triangle.side_names, *triangle.angle, *bars.mean_line])
 
     def _measure_from_the_mean(self, triangle: CentredTriangle, bars: DeviationBars) -> None:
         space = self.space
-        self.say(f"Now measure from the flat line at the mean, {formulas.MEAN}.")
-        self.show_formula(formulas.CENTRED)
-        self.readouts()
+        self.ask("question")
+        self.show_formula("")
         self.play(
             space.zoom_out(),
-            show(bars.mean_line),
-            hide(space.y_name, space.fit_name, space.residual_name, space.plane_name),
-            hide(space.column_arrows, space.column_names),
-            run_time=Duration.BRIEF,
-        )
-        self.play(
-            space.tail.to(self.vectors().mean),
-            show(triangle.mean_arrow).during(0.1, 0.5),
-            show(triangle.side_names).during(0.7, 1),
+            draw(*bars.mean_line),
+            hide(self.contact.parts, space.plane_name, space.x.arrow, space.x.name),
             run_time=Duration.MEDIUM,
         )
-        self.wait(Duration.BRIEF)
+        self.tell("mean")
+        self.play(
+            hide(space.y_name, space.fit_name, space.residual_name, space.ones.arrow, space.ones.name).during(
+                0, 0.2
+            ),
+            space.tail.to(self.vectors().mean).during(0.1, 0.8),
+            show(triangle.mean_arrow, triangle.mean_point).during(0.2, 0.4),
+            show(triangle.side_names).during(0.8, 1),
+        )
+        self.wait(Duration.SHORT)
         self.play(
             space.turn(-90, 0),
             space.floor.to(space.centred_floor),
             hide(triangle.mean_arrow).during(0, 0.5),
-            run_time=Duration.MEDIUM,
+            run_time=Duration.LONG,
         )
 
     def _square_the_sides(self, triangle: CentredTriangle, squares: Squares, bars: DeviationBars) -> None:
-        self.say("Square and add the bars. By Pythagoras, total = explained + residual.")
+        self.wait(Duration.SHORT)
         self.play(
             self.space.reframe(squares.extent),
-            hide(triangle.side_names, bars.residual),
-            run_time=Duration.SHORT,
+            hide(triangle.side_names, triangle.mean_point, bars.residual),
+            run_time=Duration.MEDIUM,
         )
-        self.play(squares.total.grow(), show(bars.total).during(0, 0.3), run_time=Duration.MEDIUM)
-        to_explained = hide(bars.total) & show(bars.explained)
-        self.play(squares.explained.grow(), to_explained.during(0, 0.3), run_time=Duration.MEDIUM)
-        to_residual = hide(bars.explained) & show(bars.residual)
-        self.play(squares.residual.grow(), to_residual.during(0, 0.3), run_time=Duration.MEDIUM)
+        self.tell("total")
+        self.play(squares.total.grow(), draw(bars.total))
+        self.tell("explained")
+        self.play(squares.explained.grow(), hide(bars.total).during(0, 0.1), draw(bars.explained))
+        self.tell("residual")
+        self._show_formula("sums_of_squares")
+        self.play(squares.residual.grow(), (hide(bars.explained) & show(bars.residual)).during(0, 0.2))
 
     def _read_the_angle(self, triangle: CentredTriangle, squares: Squares) -> None:
         space = self.space
         mean = self.vectors().mean
-        share = percent(self.vectors().r_squared(mean), 3)
-        self.say(f"{R_SQUARED} is the explained share, {share}: the squared cosine of the angle {THETA}.")
-        self.show_formula(formulas.R_SQUARED)
-        self.readouts(self.angle, self.squared_cosine)
-        self.wait(Duration.SHORT)
-        self.play(space.reframe(space.on_floor), hide(squares.parts).during(0, 0.4), run_time=Duration.SHORT)
-        self.play(
-            show(triangle.side_names, triangle.angle).during(0, 0.4),
-            space.face(mean),
-            run_time=Duration.MEDIUM,
+        self.tell(
+            "share",
+            explained=squares.written(squares.sums.explained),
+            total=squares.written(squares.sums.total),
+            share=percent(self.vectors().r_squared(mean), 3),
         )
+        self._show_formula("share")
+        self.play(fade(2 * DIMMED, squares.residual.fill), run_time=Duration.MEDIUM)
+        self.finish_reading()
+        self.play(space.reframe(space.on_floor), hide(squares.parts).during(0, 0.4), run_time=Duration.MEDIUM)
+        self.play(show(triangle.side_names, triangle.angle), run_time=Duration.SHORT)
+        self._show_formula("cosine")
+        self.conclude("angle", space.face(mean).during(0.5, 1), angle=self.vectors().angle_from(mean))
 
     def _measure_from_the_other_predictors(self, triangle: CentredTriangle, bars: DeviationBars) -> None:
         smaller_fit = self.vectors().nested_fit(share_without_first(self.data.fit))
-        partial = percent(self.vectors().r_squared(smaller_fit))
-        self.say(f"Remove the other predictors too: {self.x_name} explains {partial} of the rest.")
-        self.note(f"The plane is now the slice through the fits with and without {self.x_name}.")
-        full = Readout(f"full {R_SQUARED}", lambda: self.data.fit.r_squared, like=0.5)
-        self.readouts(full, self.angle, self.squared_cosine)
-        self.show_formula(formulas.PARTIAL_R_SQUARED)
+        self.tell("smaller_model")
+        self.note(self.script.text("notes.nested"))
+        self._show_formula("partial")
         self.play(
             self.space.tail.to(smaller_fit),
             self.space.face(smaller_fit),
             hide(bars.mean_line, triangle.total_name, triangle.explained_name).during(0, 0.2),
-            run_time=Duration.MEDIUM,
         )
+        share = percent(self.vectors().r_squared(smaller_fit), 3)
+        self.conclude("partial", draw(*triangle.angle), share=share)
+
+    @beat
+    def recap(self) -> None:
+        """The formula, the terms, and the answer in the table's own units."""
+        space = self.space
+        text = self.script.text
+        words, figure = self.layout.body.split(0.52, 0.48)
+        definitions = {term: text(f"definitions.{term}") for term in TERMS}
+        recap = Recap(self.stage, words, text("formulas.summary"), definitions)
+        recap.opacity.set(float(not self.is_bare))
+        self.show_formula("")
+        self.standing_note()
+        self.note()
+        self.play(hide(self.leftovers(), self.full_plot, space), run_time=Duration.SHORT)
+        restoring = space.tail.to(ORIGIN) & space.floor.to(space.whole_floor) & space.box.to(figure)
+        (
+            restoring & space.keep_up(self.vectors()) & hide(space.residual, self.right_angle, self.face)
+        ).finish()
+        (space.close_in() & show(space.y_name, space.fit_name, space.plane_name)).finish()
+
+        self.tell("column_space")
+        self.play(show(space).during(0, 0.3), recap.define("column_space"))
+        self.tell("projection")
+        self.play(
+            recap.define("projection", "orthogonal"),
+            draw(space.residual).during(0, 0.6),
+            show(space.residual_name, self.right_angle, self.face).during(0.5, 0.7),
+        )
+        self.conclude("hat_matrix", show(recap.formula).during(0, 0.4), recap.define("hat_matrix"))
+        self._show_the_answer(recap, figure)
+
+    def _show_the_answer(self, recap: Recap, box: Box) -> None:
+        plot = self.full_plot
+        coefficients = self.data.fit.coefficients
+        intercept, slope = coefficients[:2]
+        heading = box.top_strip(2.3 * self.theme.scaled(TextSize.BODY))
+        answer = Text(recap, equation(self.data, coefficients, 3, self.script), heading, colour="optimum")
+        best = plot.line(
+            (0, 1) if self.has_several_predictors else coefficients, "optimum", width=Width.THICK, z=DOT + 2
+        )
+        plot.box.set(box._replace(top=heading.bottom))
+        hide(plot.model).finish()
+        self.play(hide(self.space), run_time=Duration.BRIEF)
+        self.play(show(plot, answer).during(0, 0.5), draw(best), run_time=Duration.MEDIUM)
+        self.conclude("answer", hide(plot.all_residuals), intercept=intercept, slope=slope)
+        self.conclude("meaning", show(plot.all_residuals), slope=slope)
+
+    def short_cut(self) -> None:
+        """A sphere round y finds the nearest point of the plane, while the line settles."""
+        space = self.space
+        plot = self.plot
+        plot.lifted.set(1.0)
+        space.level.set(1.0)
+        self.beta.set(self.wrong_line)
+        self._note_the_changes(shifted=False, raised=True)
+        (plot.box.to(self.side) & plot.close_up(from_zero=False) & space.close_in()).finish()
+        (space.reframe(space.with_ball) & show(plot, plot.three, space.slab, space.plane_name)).finish()
+
+        self.tell("response")
+        self.play(draw(space.y), show(space.y_name, space.y_shadow).during(0.7, 1))
+        self.tell("plane")
+        self.play(draw(space.prediction, plot.model), show(space.tip_name), run_time=Duration.SHORT)
+        self.play(in_turn(self.beta.to(beside_fit(space, 120)), self.beta.to(self.wrong_line)))
+        self.tell("nearest")
+        self.play(draw(space.residual, plot.residuals), show(space.residual_name), run_time=Duration.SHORT)
+        self.play(self._inflate(), run_time=Duration.LONG)
+        self.play(self.contact.touch(), self.beta.to(self.vectors().coefficients), run_time=Duration.LONG)
+        self.play(hide(space.tip_name), show(space.fit_name, self.right_angle), run_time=Duration.BRIEF)
+        self.conclude("projection", space.edge_on().during(0, 0.5), hide(space.plane_name).during(0, 0.2))
+
+
+def _entries(values: Floats) -> dict[str, str]:
+    """The three rows' values, under the names that the script has for them."""
+    return {name: number(value, 4) for name, value in zip("abc", values, strict=True)}
+
+
+def _draw_column(column: Column) -> Tween:
+    return draw(column.arrow).during(0, 0.6) & show(column.name).during(0.4, 0.6)

@@ -1,7 +1,7 @@
 """What stages the pictures of a projection: three clear rows, a table that grows from them, and squares."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from ols_core.arrays import Floats, Indices, frozen
 from ols_core.fitting import Fit, fit
+from ols_core.formulas import predict
 from ols_core.projection import ROUNDING, ProjectionFrame, triangular_factor
 
 _CANDIDATES = 50
@@ -26,10 +27,10 @@ def _round_below(value: Floats) -> Floats:
     return np.asarray(power * np.select([value >= 5 * power, value >= 2 * power], [5, 2], 1))
 
 
-def origin_for(values: Floats, *, slack: float) -> Floats:
-    """Where to measure values from: zero if it is within `slack` ranges below them, or else a round number.
+def origin_for(values: Floats) -> Floats:
+    """Where to measure values from: zero if it is within their range of them, or else a round number.
 
-    >>> origin_for(np.array([[1.0, 4, 9], [1991, 1994, 1999]]), slack=0.5)
+    >>> origin_for(np.array([[1.0, 4, 9], [1991, 1994, 1999]]))
     array([   0., 1990.])
     """
     low = values.min(axis=-1)
@@ -37,12 +38,8 @@ def origin_for(values: Floats, *, slack: float) -> Floats:
     size = np.where(low == 0, 1, np.abs(low))
     reach = np.where(high > low, high - low, size)
     step = _round_below(reach / 2)
-    is_near_zero = (low <= slack * reach) & (low >= -0.2 * reach)
+    is_near_zero = (low <= reach) & (high >= -reach)
     return np.where(is_near_zero, 0.0, np.floor(low / step - 0.1) * step)
-
-
-def _origins(x: Floats, y: Floats) -> tuple[Floats, Floats]:
-    return origin_for(x, slack=0.3), origin_for(y, slack=0.7)
 
 
 def clearest_rows(x: Floats, y: Floats) -> Indices:
@@ -63,9 +60,8 @@ def clearest_rows(x: Floats, y: Floats) -> Indices:
 
 def _clarity(x: Floats, y: Floats) -> Floats:
     """A merit up to 1 for each triple of rows. Angles are in degrees."""
-    x_origin, y_origin = _origins(x, y)
-    x = x - x_origin[:, None]
-    y = y - y_origin[:, None]
+    origin = origin_for(x)
+    x = x - origin[:, None]
     x_range = np.ptp(x, axis=1)
     y_range = np.ptp(y, axis=1)
 
@@ -77,7 +73,7 @@ def _clarity(x: Floats, y: Floats) -> Floats:
     ones_to_x = np.degrees(np.arctan2(x_across, x_along))
     fit_to_nearest_column = np.minimum(np.abs(ones_to_fit), np.abs(ones_to_x - ones_to_fit))
 
-    off_the_plane = np.clip(plane_to_y / 30, 1e-3, 1) ** 2
+    off_the_plane = np.clip(plane_to_y / 30, 1e-10, 1) ** 2
     not_too_steep = np.clip(45 / np.maximum(plane_to_y, 1), 0, 1)
     y_varies = y_range > 0
     columns_apart = np.clip(ones_to_x / 42, 0, 1)
@@ -86,7 +82,7 @@ def _clarity(x: Floats, y: Floats) -> Floats:
     evenly_spaced = np.clip(np.diff(x).min(axis=1) / x_range / 0.3, 0.01, 1)
     tall_enough = np.clip(y.min(axis=1) / np.where(y_varies, y_range, np.inf) / 0.2, 0.6, 1)
     wide = (x_range / x_range.max()) ** 0.25
-    unshifted = 0.75 ** np.count_nonzero([x_origin, y_origin], axis=0)
+    unshifted = np.where(origin, 0.5, 1)
     in_space = off_the_plane * not_too_steep * y_varies * columns_apart * fit_apart * rising
     return np.asarray(in_space * evenly_spaced * tall_enough * wide * unshifted)
 
@@ -102,18 +98,19 @@ def _best_mix(model: Fit, x: Floats, y: Floats) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class GrowingTable:
-    """A table that opens with three rows and takes in the rest, with x and y measured from `origin`.
+    """A table that opens with three rows and takes in the rest, with x measured from `origin`.
 
     `x`, `mix` and `y` hold the listed rows, which join one at a time. `mix` is the mix of predictors that
-    the full fit uses. `whole` is the triangular factor of [1, x, mix, y] over all `n` rows. If the three
-    rows lie on a line they would show nothing, so `lift` raises the middle one.
+    the full fit uses. `whole` is the triangular factor of [1, x, mix, y − y[0]] over all `n` rows,
+    which keeps its digits when y is far from zero. If the three rows lie on a line they would show nothing,
+    so `lift` raises the middle one.
 
     >>> table = GrowingTable.of(fit([0, 1, 2, 3], [1, 3, 2, 5]), first=[0, 1, 2], then=[3])
     >>> [table.vectors(rows).coefficients.round(9).tolist() for rows in (3, 4)]
     [[1.5, 0.5], [1.1, 1.1]]
     """
 
-    origin: Floats
+    origin: float
     x: Floats
     mix: Floats
     y: Floats
@@ -126,19 +123,19 @@ class GrowingTable:
         three = np.asarray(first)
         if not np.ptp(model.x[three, 0]):
             raise ValueError("the three rows have the same x, so they span no plane")
-        x_origin, y_origin = _origins(model.x[three, 0], model.y[three])
-        x = model.x[:, 0] - x_origin
-        y = model.y - y_origin
+        origin = float(origin_for(model.x[three, 0]))
+        x = model.x[:, 0] - origin
+        y = model.y - model.y[three[0]]
         mix = _best_mix(model, x, y)
 
         opening = ProjectionFrame.of(np.column_stack([np.ones(3), x[three], y[three]]))
         lie_on_a_line = opening.angle_from(np.zeros(3)) < 1e-4
         listed = np.concatenate([three, np.setdiff1d(then, three)]).astype(np.intp)
         return cls(
-            origin=frozen(np.array([x_origin, y_origin])),
+            origin=origin,
             x=frozen(x[listed]),
             mix=frozen(mix[listed]),
-            y=frozen(y[listed]),
+            y=frozen(model.y[listed]),
             whole=frozen(triangular_factor(np.column_stack([np.ones(len(x)), x, mix, y]))),
             n=len(x),
             lift=float(np.ptp(y[three]) or np.ptp(y)) if lie_on_a_line else 0.0,
@@ -157,13 +154,14 @@ class GrowingTable:
     def vectors(self, rows: float = 3, *, lifted: float = 1.0, mixed: float = 0.0) -> ProjectionFrame:
         """The exact picture of the first `rows` rows, with x turned by the share `mixed` into the mix."""
         listed = len(self.y)
-        table = np.column_stack([np.ones(listed), self.x, self.mix, self.heights(lifted)])
+        table = np.column_stack([np.ones(listed), self.x, self.mix, self.heights(lifted) - self.y[0]])
         table *= np.sqrt(self.weights(rows))[:, None]
         if rows > listed:
             rest = (rows - listed) / (self.n - listed)
             table = np.vstack([math.sqrt(1 - rest) * table, math.sqrt(rest) * self.whole])
         ones, x, mix, y = table.T
-        return ProjectionFrame.of(np.column_stack([ones, (1 - mixed) * x + mixed * mix, y]))
+        frame = ProjectionFrame.of(np.column_stack([ones, (1 - mixed) * x + mixed * mix, y]))
+        return replace(frame, y=frozen(frame.y + self.y[0] * frame.ones))
 
     @property
     def opening_x(self) -> Floats:
@@ -176,8 +174,17 @@ class GrowingTable:
     @cached_property
     def axes(self) -> Floats:
         """Q: row i is the direction of the i-th row's own axis in the picture of three rows."""
-        q, r = np.linalg.qr(np.column_stack([np.ones(3), self.opening_x, self.opening_y]))
+        q, r = np.linalg.qr(np.column_stack([np.ones(3), self.opening_x, self.opening_y - self.y[0]]))
         return frozen(q * np.sign(np.diag(r)))
+
+    @property
+    def hat_matrix(self) -> Floats:
+        """Of the three opening rows."""
+        in_the_plane = self.axes[:, :2]
+        return np.asarray(in_the_plane @ in_the_plane.T)
+
+    def opening_residuals(self, beta: Floats) -> Floats:
+        return np.asarray(self.opening_y - predict(beta, self.opening_x))
 
 
 class SideSquares(NamedTuple):

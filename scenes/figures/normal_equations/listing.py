@@ -5,12 +5,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from olsanim.scenes.figures.normal_equations.matrices import Cell
 
 from ols_core.arrays import Floats
 from ols_core.lessons.normal_equations import far_start
 from olsanim.data import Dataset
 from olsanim.stage.kit import Role, math, number, signed, steady
+from olsanim.stage.panels.matrices import Cell
 
 X = math("column(X)")
 Y = math("data(y)")

@@ -12,7 +12,13 @@ from olsanim.scenes.figures.normal_equations.listing import (
     first_and_last,
     with_gaps,
 )
-from olsanim.scenes.figures.normal_equations.matrices import (
+
+from ols_core.arrays import Floats
+from ols_core.formulas import predict
+from ols_core.lessons.normal_equations import ExampleLines, ExampleRows
+from olsanim.data import Dataset
+from olsanim.stage.kit import Box, Group, Role, TextSize, Tween, math, short_name, steady
+from olsanim.stage.panels.matrices import (
     SPACE,
     Cell,
     Line,
@@ -22,12 +28,6 @@ from olsanim.scenes.figures.normal_equations.matrices import (
     box_around,
     symbol,
 )
-
-from ols_core.arrays import Floats
-from ols_core.formulas import predict
-from ols_core.lessons.normal_equations import ExampleLines, ExampleRows
-from olsanim.data import Dataset
-from olsanim.stage.kit import Box, Group, Role, TextSize, Tween, math, short_name, steady
 
 
 class TableDisplay(MatrixDisplay):

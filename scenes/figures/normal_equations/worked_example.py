@@ -19,7 +19,12 @@ from olsanim.scenes.figures.normal_equations.listing import (
     written,
 )
 from olsanim.scenes.figures.normal_equations.loads import STYLES
-from olsanim.scenes.figures.normal_equations.matrices import (
+
+from ols_core.arrays import Floats
+from ols_core.lessons.normal_equations import Load
+from ols_core.line_sums import LineSums
+from olsanim.stage.kit import Box, Gap, Group, Signal, Text, TextSize, Tween, math, steady, tint
+from olsanim.stage.panels.matrices import (
     SPACE,
     Cell,
     Line,
@@ -30,11 +35,6 @@ from olsanim.scenes.figures.normal_equations.matrices import (
     box_around,
     symbol,
 )
-
-from ols_core.arrays import Floats
-from ols_core.lessons.normal_equations import Load
-from ols_core.line_sums import LineSums
-from olsanim.stage.kit import Box, Gap, Group, Signal, Text, TextSize, Tween, math, steady, tint
 
 GRAM = math("column(X^⊤ X)")
 MOMENTS = math("column(X^⊤) data(y)")

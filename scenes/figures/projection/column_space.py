@@ -32,6 +32,7 @@ from olsanim.stage.kit import (
     geometric,
     lerp,
     math,
+    number,
 )
 from olsanim.stage.panel import Points, array
 from olsanim.stage.panels.solids import FLOOR_CIRCLE, Patch, perpendicular, shadow, slab, solid_arrow, sphere
@@ -57,6 +58,7 @@ class ColumnSpace(View3D):
     """A 3D view of `vectors` at one scale, with the predictions `tip` of the coefficients `beta`.
 
     It opens standing on the rows' own `axes`; `level` turns it, rigidly, until the plane is the floor.
+    The columns have units of their own, so they are drawn as named multiples, once `stretched`.
     y and the predictions start from `tail`. `nearness` is the share of their length that is in view.
     """
 
@@ -70,7 +72,7 @@ class ColumnSpace(View3D):
         self.level = Signal(0.0)
         self.nearness = Signal(1.0)
         self.ball_radius = Signal(0.0)
-        self.floor = Switch(self._whole_floor)
+        self.floor = Switch(self.whole_floor)
         self._name_size = TextSize.BODY if box.width > _ROOMY else TextSize.LABEL
         self._size_columns()
 
@@ -89,8 +91,12 @@ class ColumnSpace(View3D):
         self.x = self._add_column(1, "x")
         self.column_arrows = [self.ones.arrow, self.x.arrow]
         self.column_names = [self.ones.name, self.x.name]
-        self.plane_name = self.label(
-            "column space", lambda: self.floor().at((0.5, 0)), "column", toward=(-0.4, 1), gap=Gap.WIDE
+        self.plane_name = self.name(
+            self.script.text("labels.column_space"),
+            lambda: self.floor().at((0.4, 0)),
+            "column",
+            toward=(-0.4, 1),
+            gap=Gap.WIDE,
         )
         self._inset = CloseUpInset(
             self, columns=self.columns, predictions=self.tip, y=self._y, nearness=self.nearness
@@ -99,13 +105,12 @@ class ColumnSpace(View3D):
     # Making the figure
 
     def _size_columns(self) -> None:
-        """Columns have units of their own. One that is far from y’s size is resized, and named “along”."""
-        sizes = self.vectors().column_lengths / self.vectors().y_length
-        self.multiples = np.array([_simple_multiple(0.62 / size) for size in sizes])
-        shares = (self.multiples * sizes)[:, None]
-        self.columns = Derived(lambda: unit(self.vectors().columns) * shares * self.vectors().y_length)
-        suits_y = (sizes > 0.16) & (sizes < 0.8)
-        self._has_true_length = Signal(suits_y | (self.multiples == 1))
+        vectors = self.vectors
+        self.multiples = _simple_multiples(vectors())
+        self.stretched = Signal(0.0)
+        self._shares_of_y = Signal(self.multiples * vectors().column_lengths / vectors().y_length)
+        self._lengths = Derived(lambda: self._shares_of_y() * vectors().y_length)
+        self.columns = Derived(lambda: unit(vectors().columns) * self._lengths()[:, None])
 
     def _stand_on_axes(self, arrows: Floats) -> None:
         """Tilt the orbiting camera so that one row's axis is upright, until `level` takes the tilt away."""
@@ -134,23 +139,34 @@ class ColumnSpace(View3D):
         self.y_shadow = shadow(self, lambda: self.cut(self._y()), self._y)
         self.prediction = self._vector(self.tip, "fit", FRONT - 3)
         self.residual = solid_arrow(self, self.tip, self._y, "residual")
-        self.column_guides = self.segments(ORIGIN, self.columns, "column", opacity=0.7, dash="dashed")
         self.ball = sphere(self, self._y, self.ball_radius, "data")
 
     def _add_names(self) -> None:
         self.axis_names = [self._axis_name(row, letter) for row, letter in enumerate(LETTERS)]
         self.y_name = self.name(math("y"), self._y, "data", toward=(0.3, -1))
-        self.tip_name = self.name(math("X β"), self.tip, "fit", toward=lambda: (1, 1.2 * self.level() - 0.4))
+        self.tip_name = self.name(
+            self.script.text("labels.predictions"),
+            self.tip,
+            "fit",
+            toward=lambda: (1, 1.2 * self.level() - 0.4),
+        )
         self.fit_name = self.name(math("hat(y)"), self.tip, "fit", toward=(0.3, 1), gap=Gap.WIDE)
         self.residual_name = self.name_side(math("e"), self.tip, self._y, "residual", away_from=self.tail)
 
     def _add_column(self, index: int, symbol: str) -> Column:
+        def full_multiple() -> float:
+            return float(self._lengths()[index] / self.vectors().column_lengths[index])
+
         def tip() -> Floats:
-            columns = self.vectors().columns if self._has_true_length()[index] else self.columns()
-            return np.asarray(columns[index])
+            # An arrow that runs far out of the frame looks the same however long it is.
+            shrunk = min(full_multiple() ** (self.stretched() - 1), 20)
+            return np.asarray(shrunk * self.columns()[index])
 
         def text() -> str:
-            return math(symbol) if self._has_true_length()[index] else f"along {math(symbol)}"
+            multiple = number(full_multiple() ** self.stretched(), 2)
+            if multiple == "1":
+                return math(symbol)
+            return self.script.text("labels.multiple", multiple=multiple, column=math(symbol))
 
         arrow = solid_arrow(self, ORIGIN, tip, "column", z=FRONT - 4)
         name = self.name(text, tip, "column", toward=lambda: self._clear_side(tip()))
@@ -163,7 +179,7 @@ class ColumnSpace(View3D):
             onwards = unit(self.to_screen(end()) - self.to_screen(ORIGIN))
             return np.asarray(onwards + 2 * self.level() * unit(self._clear_side(end())))
 
-        return self.label(f"row {letter}", end, "muted", toward=side)
+        return self.label(self.script.text("labels.row_axis", letter=letter), end, "muted", toward=side)
 
     def _vector(self, end: Callable[[], Floats], colour: Role, z: float) -> Mark:
         """An arrow from `tail` which, in close-up, trails off in dots."""
@@ -174,9 +190,9 @@ class ColumnSpace(View3D):
         self.segments(start, beyond, colour, width=Width.THICK, dash="dotted", opacity=opacity).shown()
         return arrow
 
-    def resize_columns(self) -> None:
-        """From now on both columns keep pace with y, whatever their lengths, and their names say so."""
-        self._has_true_length.set(np.zeros(2, dtype=bool))
+    def resize_columns(self, later: ProjectionFrame) -> Tween:
+        """To multiples that are round numbers for these later vectors."""
+        return self._shares_of_y.to(_simple_multiples(later) * later.column_lengths / later.y_length)
 
     # Where things are
 
@@ -195,7 +211,7 @@ class ColumnSpace(View3D):
         one, other = np.delete(self.axis_ends(), self._upright_axis, axis=0)
         return np.array([ORIGIN, one, one + other, other])
 
-    def _whole_floor(self) -> Patch:
+    def whole_floor(self) -> Patch:
         vectors = self.vectors()
         figure = lerp(vectors.fitted, np.vstack([ORIGIN, 1.25 * self.columns()]), self.nearness())
         under_ball = vectors.fitted + vectors.residual_length * FLOOR_CIRCLE[::4]
@@ -298,8 +314,8 @@ class ColumnSpace(View3D):
         return np.vstack([self._ground_outline(), 1.12 * self.axis_ends(), self._y(), self.columns()])
 
     def among_columns(self, beta: Floats) -> Floats:
-        """The axes, the columns and the predictions of some coefficients, with room for their names."""
-        ends = np.vstack([ORIGIN, self.columns(), self.axis_ends(), self.vectors().predictions(beta)])
+        """The columns and the predictions of some coefficients, with room for their names."""
+        ends = np.vstack([ORIGIN, self.columns(), self.vectors().predictions(beta)])
         return np.asarray(lerp(ends.mean(axis=0), ends, 1.25))
 
     def on_floor(self) -> Floats:
@@ -317,12 +333,17 @@ class ColumnSpace(View3D):
         room_for_names = vectors.fitted - 0.22 * vectors.residual_length * UPWARDS
         return np.vstack([self.on_floor(), ball, room_for_names])
 
+    @property
+    def needs_close_up(self) -> bool:
+        """Whether y is too near the plane for the residual to be seen."""
+        return 0 < self._sine() < min(0.3, _CLEAR_GAP / self.box().width)
+
+    def _sine(self) -> float:
+        return self.vectors().residual_length / self.vectors().y_length
+
     def close_in(self) -> Tween:
-        """Zoom on the tips, if y is too near the plane for the residual to be seen."""
-        sine = self.vectors().residual_length / self.vectors().y_length
-        if 0 < sine < min(0.3, _CLEAR_GAP / self.box().width):
-            return self._zoom(2.3 * sine)
-        return Tween([])
+        """Zoom on the tips, if they need it."""
+        return self._zoom(2.3 * self._sine()) if self.needs_close_up else Tween([])
 
     def zoom_out(self) -> Tween:
         return self._zoom(1.0)
@@ -332,7 +353,6 @@ class ColumnSpace(View3D):
         tween = self.nearness.to(nearness, geometric)
         for mark in (
             self.row_axes,
-            self.column_guides,
             *self.axis_names,
             *self.column_arrows,
             *self.column_names,
@@ -341,6 +361,7 @@ class ColumnSpace(View3D):
         return tween
 
 
-def _simple_multiple(value: float) -> float:
-    """One, if that will do, and otherwise the value to one significant figure."""
-    return 1.0 if 0.8 < value < 1.4 else float(f"{value:.0e}")
+def _simple_multiples(vectors: ProjectionFrame) -> Floats:
+    """What makes each column a little shorter than y: 1 if that will do, or else a number of one figure."""
+    wanted = 0.62 * vectors.y_length / vectors.column_lengths
+    return np.array([1.0 if 0.8 < value < 1.4 else float(f"{value:.0e}") for value in wanted])

@@ -24,7 +24,7 @@ from olsanim.stage.kit import (
     show,
 )
 from olsanim.stage.panel import Points
-from olsanim.stage.panels.solids import FLOOR_CIRCLE, solid_arrow
+from olsanim.stage.panels.solids import FLOOR_CIRCLE, solid_arrow, under
 
 
 class LinearCombination:
@@ -37,22 +37,27 @@ class LinearCombination:
             solid_arrow(space, bend, space.tip, "fit", z=FRONT - 3),
         ]
         self.intercept_name = space.name_side(
-            math("β_0 thin bold(1)"), ORIGIN, bend, "fit", away_from=space.x.tip
+            space.script.text("labels.intercept_part"), ORIGIN, bend, "fit", away_from=space.x.tip
         )
-        self.slope_name = space.name_side(math("β_1 thin x"), bend, space.tip, "fit", away_from=ORIGIN)
+        self.slope_name = space.name_side(
+            space.script.text("labels.slope_part"), bend, space.tip, "fit", away_from=ORIGIN
+        )
         self.parts = [*self.arrows, self.intercept_name, self.slope_name]
+
+
+def _from_zero(_start: float, _end: float, amount: float) -> float:
+    return amount
 
 
 class Contact:
     """The point where the sphere touches the plane, and a ripple that spreads from it."""
 
     def __init__(self, space: ColumnSpace) -> None:
-        fitted = space.vectors().fitted
-        reach = 0.8 * space.vectors().residual_length
+        fitted = Derived(lambda: space.vectors().fitted)
         self._spread = Signal(0.0)
         dot = space.dots(fitted, "optimum", radius=Radius.MEDIUM, glow=True, z=FRONT + 2)
         ripple = space.path(
-            lambda: fitted + self._spread() * reach * FLOOR_CIRCLE,
+            lambda: fitted() + 0.8 * self._spread() * space.vectors().residual_length * FLOOR_CIRCLE,
             "optimum",
             width=Width.THIN,
             opacity=lambda: 1 - self._spread(),
@@ -60,7 +65,7 @@ class Contact:
         self.parts = [dot, ripple]
 
     def touch(self) -> Tween:
-        return show(self.parts).during(0, 0.2) & self._spread.to(1.0)
+        return show(self.parts).during(0, 0.2) & self._spread.to(1.0, _from_zero)
 
 
 def right_triangle(space: ColumnSpace) -> list[Mark]:
@@ -72,13 +77,19 @@ def right_triangle(space: ColumnSpace) -> list[Mark]:
         space.segments(fitted, y, "optimum", width=Width.THICK, z=FRONT - 1),
         space.segments(fitted, space.tip, "fit", width=Width.THICK, z=FRONT - 1),
         space.right_angle_at_fit(space.tip),
-        space.name_side("shortest", fitted, y, "optimum", away_from=space.tip),
-        space.name("sideways", lambda: (fitted + space.tip()) / 2, "fit", toward=DOWN, gap=Gap.WIDE),
+        space.name_side(space.script.text("labels.best_residual"), fitted, y, "optimum", away_from=space.tip),
+        space.name(
+            space.script.text("labels.change"),
+            lambda: (fitted + space.tip()) / 2,
+            "fit",
+            toward=DOWN,
+            gap=Gap.WIDE,
+        ),
     ]
 
 
 class ColumnsAtFit:
-    """An arrow for each column that slides to ŷ as `slid` goes to 1, with its right angle and name there."""
+    """Each column's direction, which slides to ŷ as `slid` goes to 1, with its right angle and name there."""
 
     def __init__(self, space: ColumnSpace) -> None:
         self._space = space
@@ -86,39 +97,54 @@ class ColumnsAtFit:
         self.arrows: list[Mark] = []
         self.right_angles: list[Mark] = []
         self.names: list[Mark] = []
-        self._add(space.ones, corner_size=34, name_side=DOWN)
-        self._add(space.x, corner_size=58, name_side=(0.6, -1))
+        self._add(0, space.ones, corner_size=34, name_side=DOWN)
+        self._add(1, space.x, corner_size=58, name_side=(0.6, -1))
         self.parts = [*self.arrows, *self.right_angles, *self.names]
 
-    def _add(self, column: Column, *, corner_size: float, name_side: Points) -> None:
+    def _add(self, index: int, column: Column, *, corner_size: float, name_side: Points) -> None:
         space = self._space
         fitted = space.vectors().fitted
-        landed = fitted + 0.7 * space.vectors().residual_length * unit(column.tip())
+        landed = fitted + 0.7 * space.vectors().residual_length * unit(space.columns()[index])
 
         def tip() -> Floats:
             return np.asarray(lerp(column.tip(), landed, self.slid()))
 
         self.arrows.append(solid_arrow(space, lambda: self.slid() * fitted, tip, "column", z=FRONT - 4))
         self.right_angles.append(space.right_angle_at_fit(landed, corner_size))
-        self.names.append(space.label(f"along {math(column.symbol)}", landed, "column", toward=name_side))
+        self.names.append(space.name(math(column.symbol), landed, "column", toward=name_side))
 
 
-class FallingDot:
-    """A dot that falls from y to its projection."""
+class FallingDots:
+    """y and some other points of the space, which fall to their projections."""
+
+    _OVER = ((0.25, 0.3), (0.4, 0.8), (0.6, 0.2), (0.9, 0.75), (0.92, 0.25))  # as shares of the floor
+    _HEIGHTS = (0.45, 0.6, 0.35, 0.7, 0.55)  # as shares of y's
 
     def __init__(self, space: ColumnSpace) -> None:
         vectors = space.vectors()
+        heights = np.outer(self._HEIGHTS, vectors.y - vectors.fitted)
+        others = Derived(lambda: space.floor().at(self._OVER) + heights)
+        starts = Derived(lambda: np.vstack([vectors.y, others()]))
         self._fallen = Signal(0.0)
-        self.dot = space.dots(
-            lambda: lerp(vectors.y, vectors.fitted, self._fallen()),
-            lambda: Mix("data", "fit", self._fallen()),
-            radius=Radius.LARGE,
-            glow=True,
-            z=FRONT + 2,
-        )
+        self._pulse = Signal(0.0)
+        now = Derived(lambda: lerp(starts(), under(starts()), self._fallen()))
+        self.parts = [
+            space.dots(others, "ink", radius=Radius.MEDIUM, ring=True),
+            space.segments(starts, now, "ink", dash="dotted"),
+            space.dots(
+                now,
+                lambda: Mix("data", "fit", self._fallen()),
+                radius=lambda: lerp(Radius.LARGE, Radius.HUGE, self._pulse()),
+                glow=True,
+                z=FRONT + 2,
+            ),
+        ]
 
     def fall(self) -> Tween:
-        return show(self.dot).during(0, 0.2) & self._fallen.to(1.0)
+        return show(self.parts).during(0, 0.15) & self._fallen.to(1.0).during(0.3, 1)
+
+    def stay(self) -> Tween:
+        return self._pulse.through(1.0, 0.0, 1.0, 0.0)
 
 
 def face_under_y(space: ColumnSpace) -> Mark:

@@ -10,8 +10,6 @@ from olsanim.stage.kit import FRONT, Box, Derived, Gap, Mark, Radius, Role, View
 from olsanim.stage.shapes import Fills, Shape
 from olsanim.stage.text import words
 
-_NAME = "zoomed to the ring"
-
 
 class CloseUpInset(View3D):
     """A card with the columns, the predictions and y. It appears as the view's `nearness` falls below 1."""
@@ -26,7 +24,8 @@ class CloseUpInset(View3D):
         nearness: Callable[[], float],
     ) -> None:
         whole = view.box()
-        name = words(_NAME, view.theme, (0, 0)).box
+        self._name = view.script.text("labels.close_up")
+        name = words(self._name, view.theme, (0, 0)).box
         width = max(name.width + 2 * Gap.NORMAL, 0.24 * whole.width)
         self._card = whole._replace(right=whole.left + width).bottom_strip(0.56 * width)
         origin = np.zeros(3)
@@ -55,7 +54,7 @@ class CloseUpInset(View3D):
             return []
         card = self._card
         corners = np.array([card.at(0, 0), card.at(1, 0), card.at(1, 1), card.at(0, 1)])
-        name = words(_NAME, self.theme, card.inset(Gap.TIGHT).at(0.5, 1), anchor=(0.5, 1))
+        name = words(self._name, self.theme, card.inset(Gap.TIGHT).at(0.5, 1), anchor=(0.5, 1))
         return [Fills([corners], self.theme.rgba("floor", seen)), replace(name, opacity=seen)]
 
     def covered(self) -> list[Box]:

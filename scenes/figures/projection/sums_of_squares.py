@@ -1,7 +1,6 @@
 """Total = explained + residual: a right triangle from the mean, its squares, and bars in the plot."""
 
 import numpy as np
-from olsanim.scenes.figures.projection import formulas
 from olsanim.scenes.figures.projection.column_space import ORIGIN, UPWARDS, ColumnSpace
 from olsanim.scenes.figures.projection.three_rows import PredictionsPlot, ThreeRowsPlot
 
@@ -13,6 +12,7 @@ from olsanim.stage.kit import (
     FRONT,
     Derived,
     Gap,
+    Radius,
     Role,
     Signal,
     TextSize,
@@ -37,21 +37,23 @@ class CentredTriangle:
         mean = self._vectors.mean
         fitted = self._vectors.fitted
         y = self._vectors.y
+        text = space.script.text
 
-        self.mean_arrow = [
-            solid_arrow(space, ORIGIN, space.tail, "column", z=FRONT - 4),
-            space.name_side(formulas.MEAN, ORIGIN, space.tail, "column", away_from=fitted),
+        self.mean_arrow = solid_arrow(space, ORIGIN, space.tail, "column", z=FRONT - 4)
+        self.mean_point = [
+            space.dots(mean, "column", radius=Radius.LARGE, z=FRONT + 2),
+            space.name(text("labels.mean_vector"), mean, "column", toward=DOWN, gap=Gap.WIDE),
         ]
         far_below = fitted - self._vectors.y_length * UPWARDS
-        self.total_name = space.name_side(formulas.TOTAL, mean, y, "ink", away_from=far_below)
+        self.total_name = space.name_side(text("labels.total_side"), mean, y, "data", away_from=far_below)
         self.explained_name = space.name(
-            formulas.EXPLAINED, lerp(mean, fitted, 0.6), "ink", toward=DOWN, gap=Gap.WIDE
+            text("labels.explained_side"), lerp(mean, fitted, 0.6), "fit", toward=DOWN, gap=Gap.WIDE
         )
         residual_name = space.name(math("e"), (fitted + y) / 2, "residual", toward=self._away_from_tail)
         self.side_names = [self.total_name, self.explained_name, residual_name]
         self.angle = [
             space.angle(space.tail, lambda: lerp(space.tail(), fitted, 0.55), y, size=np.inf),
-            space.name(math("θ"), self._inside_angle, "ink", toward=self._angle_name_side),
+            space.name(text("labels.angle"), self._inside_angle, "ink", toward=self._angle_name_side),
         ]
 
     def _away_from_tail(self) -> tuple[float, float]:
@@ -108,11 +110,12 @@ class Squares:
     def __init__(self, space: ColumnSpace) -> None:
         vectors = space.vectors()
         sums = vectors.sums_of_squares(vectors.mean)
+        self.sums = sums
         corners = side_squares(vectors)
         sideways = (np.copysign(1, vectors.y[1]), 0)
 
         def square(name: str, area: float, outline: Floats, colour: Role, outside: Points) -> Square:
-            text = f"{name}\n{steady(area, sums.total, 4)}"
+            text = space.script.text(f"labels.{name}", area=self.written(area))
             holds_label = area > 0.3 * sums.total
             return Square(space, outline, text, colour, outside=None if holds_label else outside)
 
@@ -122,19 +125,23 @@ class Squares:
         self.extent = np.vstack(corners)
         self.parts = [*self.total.parts, *self.explained.parts, *self.residual.parts]
 
+    def written(self, area: float) -> str:
+        return steady(area, self.sums.total, 4)
+
 
 class DeviationBars:
     """In a data plot: the line at the mean, and bars for the total, the explained part and the residual."""
 
-    def __init__(self, plot: ThreeRowsPlot | PredictionsPlot, mean: float) -> None:
-        level = mean - plot.y_shift
+    def __init__(self, plot: ThreeRowsPlot | PredictionsPlot, level: float) -> None:
         residuals = plot.residual_ends()
         predicted, observed = residuals[:: len(residuals) // MOST_RESIDUALS + 1].swapaxes(0, 1)
         on_mean = np.column_stack([predicted[:, 0], np.full(len(predicted), level)])
 
         self.mean_line = [
             plot.line((level, 0), "column", width=Width.MEDIUM, dash="dashed"),
-            plot.label("mean", lambda: (plot.x_range()[0], level), "column", toward=(1, -1)),
+            plot.label(
+                plot.script.text("labels.mean"), lambda: (plot.x_range()[0], level), "column", toward=(1, -1)
+            ),
         ]
         self.total = plot.segments(on_mean, observed, "data")
         self.explained = plot.segments(on_mean, predicted, "fit")

@@ -1,7 +1,6 @@
 """The data plots of a table that opens with three rows and takes in the rest."""
 
 import numpy as np
-from olsanim.scenes.figures.projection.ruler import Ruler
 
 from ols_core.arrays import Floats
 from ols_core.formulas import predict
@@ -11,7 +10,6 @@ from olsanim.stage.kit import (
     DOT,
     LINE,
     RIGHT,
-    Axis,
     Box,
     Derived,
     Gap,
@@ -23,14 +21,11 @@ from olsanim.stage.kit import (
     TextSize,
     Tween,
     Width,
-    Window,
     lerp,
     math,
-    short_name,
-    signed,
+    number,
     span,
 )
-from olsanim.stage.markup import plain
 from olsanim.stage.panel import Points, array
 from olsanim.stage.panels.data import MOST_RESIDUALS, DataPlot, dot_radius, x_axis, y_axis
 
@@ -38,16 +33,13 @@ LETTERS = "ABC"  # of the three opening rows
 RESIDUAL_NAMES = [math(f"e_{letter}") for letter in LETTERS]
 _OPENING = slice(len(LETTERS))
 _LATER = slice(len(LETTERS), None)
-_SECONDS_A_DAY = 86400
 
 
 class ThreeRowsPlot(Plot):
     """The listed rows of a growing table, of which `joined` take part, with the line of `beta`.
 
-    The marks are in the user's units. `beta` is measured from the table's origin, and so is `ruler`.
+    The marks are in the user's units. `beta` applies to x measured from the table's origin.
     """
-
-    y_shift = 0.0  # what has been taken from y in the marks’ coordinates
 
     def __init__(self, parent: Group, box: Box, rows: Dataset, table: GrowingTable, *, beta: Points) -> None:
         super().__init__(parent, box, x_axis(rows), y_axis(rows))
@@ -56,29 +48,19 @@ class ThreeRowsPlot(Plot):
         self.joined = Signal(3.0)
         self.lifted = Signal(1.0)
         self._beta = beta
-        self._x_origin, self._y_origin = table.origin
-        self._x = self._x_origin + table.x
-        self._points = Derived(
-            lambda: np.column_stack([self._x, self._y_origin + table.heights(self.lifted())])
-        )
+        self._x = table.origin + table.x
+        self._points = Derived(lambda: np.column_stack([self._x, table.heights(self.lifted())]))
         self._weights = Derived(lambda: table.weights(self.joined()))
         self.residual_ends = Derived(lambda: np.stack([self._on_line(self._x), self._points()], axis=1))
 
-        self.ruler = self._ruler()
         self._add_dots()
         self._add_row_axes()
         self._add_line()
 
-    def _ruler(self) -> Ruler:
-        # A shifted date is a count of days, and no longer a date.
-        across = Axis(self.shifted_x_name, 0, 1) if self._x_origin else self.x_axis
-        up = Axis(self.shifted_y_name or self.y_axis.label, 0, 1)
-        return Ruler(self, across, up, lambda window: Window(*(window - self.table.origin.repeat(2))))
-
     def _add_dots(self) -> None:
         others, first_of_ties = np.unique(self._points()[_LATER], axis=0, return_index=True)
         self._usual_radius = dot_radius(len(others) + len(LETTERS))
-        self._opening_radius = Signal[float](Radius.LARGE)
+        self._opening_radius = Signal(self._usual_radius)
 
         def joined_radii() -> Floats:
             return np.asarray(self._usual_radius * self._weights()[_LATER][first_of_ties])
@@ -88,12 +70,16 @@ class ThreeRowsPlot(Plot):
         self.three = self.dots(lambda: self._points()[_OPENING], radius=self._opening_radius, z=DOT + 3)
 
     def _add_row_axes(self) -> None:
-        self._feet = np.column_stack([self._x[_OPENING], np.full(len(LETTERS), self._y_origin)])
+        self._feet = np.column_stack([self._x[_OPENING], np.zeros(len(LETTERS))])
         self.height_ends = np.stack([self._feet, self._points()[_OPENING]], axis=1)
         self.row_axes = Derived(lambda: np.stack([self._feet, self._axis_tops()], axis=1))
         self.row_lines = self.path(self.row_axes, "muted", width=Width.HAIRLINE, opacity=0.6, z=LINE - 2)
         self.row_names = [self._row_name(row) for row in range(len(LETTERS))]
         self.heights = self.path(self.height_ends, "data", width=Width.THICK, opacity=0.85)
+        self.height_names = [
+            self.label(number(point[1], 4), point, "data", toward=RIGHT, gap=Gap.WIDE, size=TextSize.LABEL)
+            for point in self._points()[_OPENING]
+        ]
 
     def _add_line(self) -> None:
         evenly = slice(len(LETTERS), None, len(self._x) // MOST_RESIDUALS + 1)
@@ -111,16 +97,19 @@ class ThreeRowsPlot(Plot):
         self.residual_names = [self._residual_name(row) for row in range(len(LETTERS))]
         self.later_residuals = self.path(joined_residuals, "residual", width=Width.THIN, opacity=0.8)
         self.all_residuals = [self.residuals, self.later_residuals]
+        self.waiting_residuals = self.path(
+            lambda: self.residual_ends()[evenly], "residual", width=Width.THIN, opacity=0.8
+        )
 
     def _on_line(self, xs: Floats) -> Floats:
-        return np.column_stack([xs, self._y_origin + predict(array(self._beta), xs - self._x_origin)])
+        return np.column_stack([xs, predict(array(self._beta), xs - self.table.origin)])
 
     def opening_residuals(self) -> Floats:
         return np.asarray(self.residual_ends()[_OPENING])
 
     def _axis_tops(self) -> Floats:
         window = self.window()
-        top = lerp(window.y_low, window.y_high, 0.88)
+        top = lerp(window.y_low, window.y_high, 0.9)
         return np.column_stack([self._x[_OPENING], np.full(len(LETTERS), top)])
 
     def _row_name(self, row: int) -> Mark:
@@ -132,57 +121,29 @@ class ThreeRowsPlot(Plot):
 
         return self.label(RESIDUAL_NAMES[row], middle, "residual", toward=RIGHT, size=TextSize.LABEL)
 
-    def close_up(self) -> Tween:
-        """Zoom to the three rows, standing on the level that y is measured from."""
+    def close_up(self, *, from_zero: bool) -> Tween:
+        """Zoom to the three rows. Their heights can be read off only `from_zero`."""
         vectors = self.table.vectors()
         heights = self.table.opening_y
-        highest_trial = (self.table.axes @ vectors.fitted).max() + 0.7 * vectors.residual_length
-        low, high = span(self._y_origin + np.array([0, *heights, highest_trial]), 0.22)
+        fitted = self.table.axes @ vectors.fitted
+        reach = 0.7 * vectors.residual_length
+        levels = [*heights, fitted.max() + reach, 0 if from_zero else fitted.min() - reach]
+        low, high = span(np.array(levels), 0.2)
         if heights.min() >= 0:
-            low = self._y_origin
-        return self.zoom(span(self._x[_OPENING], 0.25), (low, high))
+            low = 0 if from_zero else max(low, 0)
+        zoom = self.zoom(span(self._x[_OPENING], 0.3), (low, high))
+        return zoom & self._opening_radius.to(Radius.LARGE)
 
     def pull_back(self) -> Tween:
         return self.zoom() & self._opening_radius.to(self._usual_radius)
 
-    @property
-    def shifted_x_name(self) -> str:
-        """Such as speed − 10. It is empty if x is measured from zero."""
-        if self._x_origin and self.rows.x_is_date[0]:
-            start = np.datetime64(round(_SECONDS_A_DAY * self._x_origin), "s")
-            return f"days from {str(start).removesuffix('T00:00:00').replace('T', ' ')}"
-        return _shifted_name(self.rows.x_names[0], self._x_origin)
-
-    @property
-    def shifted_y_name(self) -> str:
-        return _shifted_name(self.rows.y_name, self._y_origin)
-
-    @property
-    def origin_note(self) -> str:
-        """The footnote for shifting the columns. It is empty if neither is shifted."""
-        x = self.shifted_x_name
-        y = self.shifted_y_name
-        if x and y:
-            return f"To open up the angles, this lesson uses {x} and {y} throughout."
-        if x or y:
-            return f"To open up the angles, this lesson uses {x or y} throughout."
-        return ""
-
-
-def _shifted_name(name: str, origin: float) -> str:
-    return f"{short_name(name, 18)} {signed(-origin, 13)}" if origin else ""
-
 
 class PredictionsPlot(DataPlot):
-    """With several predictors: y against its predictions, both measured from the level that `three` uses."""
+    """With several predictors: y against its predictions."""
 
-    def __init__(self, parent: Group, box: Box, three: ThreeRowsPlot, coefficients: Floats) -> None:
-        rows = three.rows
-        _, self.y_shift = three.table.origin
-        shifted = Dataset(rows.x, rows.y - self.y_shift, y_name=plain(three.shifted_y_name) or rows.y_name)
-        self._beta = coefficients.copy()
-        self._beta[0] -= self.y_shift
-        super().__init__(parent, box, shifted, self._beta)
+    def __init__(self, parent: Group, box: Box, rows: Dataset, coefficients: Floats) -> None:
+        self._beta = coefficients
+        super().__init__(parent, box, rows, coefficients)
         self.with_model()
         self.all_residuals = [self.residuals]
 

@@ -7,6 +7,7 @@ from olsanim.scenes.figures.projection.viewpoints import bearing, clearance
 
 from ols_core.arrays import Floats
 from ols_core.formulas import unit_vectors
+from ols_core.lessons.projection import GrowingTable
 from olsanim.stage.kit import Width
 from olsanim.stage.panels.solids import on_floor
 
@@ -33,11 +34,19 @@ class Spiral:
         return np.asarray(share[..., None] * circling)
 
 
-def beside_fit(space: ColumnSpace, degrees: float) -> Floats:
-    """The coefficients of a point as far from ŷ as y is. At 0 degrees it lies straight on from ŷ."""
+def guesses(table: GrowingTable) -> list[Floats]:
+    """Lines that pass near the whole table, and miss its best fit in different ways."""
+    vectors = table.vectors(table.n, lifted=0)
+    spread = np.sqrt(vectors.sums_of_squares(vectors.mean).total)
+    misses = spread * np.array([(0.2, -0.5, 0), (0.4, 0.3, 0), (-0.35, -0.2, 0)])
+    return [vectors.coefficients_at(vectors.fitted + miss) for miss in misses]
+
+
+def beside_fit(space: ColumnSpace, degrees: float, distance: float = 1.0) -> Floats:
+    """The coefficients of a point so many residual lengths from ŷ. At 0 degrees it lies straight on."""
     vectors = space.vectors()
     direction = on_floor(unit_vectors(np.radians(degrees - bearing(vectors.fitted))))
-    return vectors.coefficients_at(vectors.fitted + vectors.residual_length * direction)
+    return vectors.coefficients_at(vectors.fitted + distance * vectors.residual_length * direction)
 
 
 def clearest_wrong_line(space: ColumnSpace) -> Floats:

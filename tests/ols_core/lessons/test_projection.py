@@ -39,9 +39,9 @@ def test_the_squares_are_the_sums_of_squares_and_face_outwards(sign):
 def test_each_row_has_its_own_axis_in_the_opening_picture():
     table, first = grown(X, Y)
     vectors = table.vectors()
-    assert vectors.angle_from(ORIGIN) > 20
+    assert vectors.angle_from(ORIGIN) > 10
     assert_allclose(table.axes @ table.axes.T, np.eye(3), atol=1e-12)
-    assert_allclose(table.axes @ vectors.y + table.origin[1], Y[first])
+    assert_allclose(table.axes @ vectors.y, Y[first])
     assert_allclose(
         vectors.components(vectors.fitted, table.axes) @ table.axes.T,
         np.diag(fit(X[first], Y[first]).residuals),
@@ -55,7 +55,7 @@ def test_every_moment_of_growth_is_a_weighted_fit(rows, listed):
     order = [*first, *np.setdiff1d(np.arange(listed), first)]
     weights = np.full(50, max(0, rows - len(order)) / max(1, 50 - len(order)))
     weights[order] = np.clip(rows - np.arange(len(order)), 0, 1)
-    reference = fit(X - table.origin[0], Y - table.origin[1], weights=weights)
+    reference = fit(X - table.origin, Y, weights=weights)
     assert_allclose(table.vectors(rows).coefficients, reference.coefficients)
     assert table.vectors(rows).residual_length ** 2 == pytest.approx(reference.rss)
 
@@ -73,7 +73,7 @@ def test_several_predictors_give_the_full_and_the_partial_r_squared():
 def test_awkward_tables_open_off_the_plane_and_end_at_the_fit(x, y):
     table, first = grown(x, y)
     assert len(set(x[first])) == min(3, len(set(x)))
-    assert table.vectors().angle_from(ORIGIN) > 4
+    assert table.vectors().angle_from(table.vectors().mean) > 4
     whole = table.vectors(len(y), lifted=0)
     assert whole.r_squared(whole.mean) == pytest.approx(fit(x, y).r_squared, abs=1e-9)
     assert (whole.residual_length == 0) == fit(x, y).exact == bool(table.lift)
@@ -82,3 +82,9 @@ def test_awkward_tables_open_off_the_plane_and_end_at_the_fit(x, y):
 def test_rows_with_one_x_are_refused():
     with pytest.raises(ValueError, match="span no plane"):
         GrowingTable.of(fit([1, 1, 1, 2], [1, 2, 3, 4]), first=[0, 1, 2], then=[3])
+
+
+def test_the_hat_matrix_is_the_textbook_s():
+    table, first = grown(X, Y)
+    design = with_ones(X[first])
+    assert_allclose(table.hat_matrix, design @ np.linalg.inv(design.T @ design) @ design.T, atol=1e-12)

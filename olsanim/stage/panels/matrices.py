@@ -6,25 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from olsanim.stage.kit import (
-    SURFACE,
-    Box,
-    Colour,
-    Gap,
-    Group,
-    Mark,
-    Signal,
-    TextSize,
-    Tween,
-    Width,
-    lerp,
-    math,
-)
-from olsanim.stage.marks import TEXT
+from olsanim.stage.geometry import Box
+from olsanim.stage.marks import SURFACE, TEXT, Group, Mark
+from olsanim.stage.markup import math
 from olsanim.stage.shapes import Fills, Shape, Strokes
-from olsanim.stage.signals import Live, read
+from olsanim.stage.signals import Live, Signal, Tween, lerp, read
 from olsanim.stage.text import words
-from olsanim.stage.theme import Theme
+from olsanim.stage.theme import Colour, Gap, TextSize, Theme, Width
 
 # Lengths in units of the font size.
 _ROW_HEIGHT = 1.3
