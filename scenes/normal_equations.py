@@ -1,16 +1,24 @@
-"""From a table to the formula for its best line. Render it with `manim render scenes/normal_equations.py`."""
+"""From a table to the formula for its best line. Render it with `manim render scenes/normal_equations.py`.
+
+Its words are in scripts/en/normal_equations.toml, and its figures in figures/normal_equations.
+"""
 
 from typing import Annotated
 
 import numpy as np
 from olsanim.scenes.figures.normal_equations.coefficient_map import CoefficientMap
 from olsanim.scenes.figures.normal_equations.comparison import LineComparison
-from olsanim.scenes.figures.normal_equations.listing import first_and_last, for_working_by_hand, written
-from olsanim.scenes.figures.normal_equations.loads import LOSS, STYLES, Derivatives
+from olsanim.scenes.figures.normal_equations.listing import (
+    first_and_last,
+    for_working_by_hand,
+    working_origin,
+    written,
+)
+from olsanim.scenes.figures.normal_equations.loads import STYLES, Derivatives
 from olsanim.scenes.figures.normal_equations.residual_vector import ResidualVectorView
 from olsanim.scenes.figures.normal_equations.springs import RowTest, SpringPlot
-from olsanim.scenes.figures.normal_equations.table import TableDisplay
-from olsanim.scenes.figures.normal_equations.worked_example import GRAM, Inversion, Multiplication, Stacking
+from olsanim.scenes.figures.normal_equations.table import FullDesign, TableDisplay
+from olsanim.scenes.figures.normal_equations.worked_example import Inversion, Multiplication, Stacking
 
 from ols_core.arrays import Floats
 from ols_core.lessons.normal_equations import (
@@ -20,7 +28,9 @@ from ols_core.lessons.normal_equations import (
     three_example_rows,
     without_rounding_error,
 )
+from ols_core.rescaling import Rescaling
 from olsanim.errors import UserError
+from olsanim.stage.equation import equation
 from olsanim.stage.kit import (
     Box,
     Duration,
@@ -29,48 +39,61 @@ from olsanim.stage.kit import (
     Mark,
     Readout,
     Signal,
+    Text,
+    TextSize,
     Tween,
     beat,
-    count,
     draw,
     fade,
     hide,
-    math,
+    in_turn,
     number,
-    short_name,
     show,
-    signed,
     span,
-    tint,
 )
+from olsanim.stage.numerals import told_apart
+from olsanim.stage.panels.line_coefficients import predictor_name
 from olsanim.stage.panels.matrices import MatrixDisplay, band
+from olsanim.stage.panels.recap import Recap
 
-DOT_PRODUCTS = math(
-    '"force" = column(bold(1)) dot residual(e) wide rival("torque") = column(x) dot residual(e)'
-)
-NORMAL_EQUATIONS = math("column(X^⊤ X) fit(β) = column(X^⊤) data(y)")
-FORMULA = math(r"optimum(hat(β)) = \(column(X^⊤ X)\)^(-1) column(X^⊤) data(y)")
-FORCE, TORQUE = (tint(STYLES[load].colour, STYLES[load].name) for load in Load)
-E = math("residual(e)")
-X = math("column(x)")
-ROUNDED = "Numbers are rounded."
+TERMS = ("design_matrix", "derivative", "orthogonal", "normal_equations")
+DIMMED = 0.25
+BARELY_APART = 10  # the mean of x, in standard deviations, beyond which the two tracks look parallel
 
 
 class NormalEquations(Lesson):
-    """Balance the residuals like springs, and arrive at the formula for the best line."""
+    """Derive the formula for the best line, and work it out by hand."""
 
-    title = "The normal equations"
+    script_name = "normal_equations"
+    default_data = "cars"
     order = 2
+    panel_names = ("plot", "map", "residual_vector")
 
-    guess: Annotated[tuple[float, float] | None, "an intercept and slope, in the units shown, to try too"] = (
-        None
-    )
+    guess: Annotated[
+        tuple[float, float] | None, "an intercept and slope, in the table's units, to try too"
+    ] = None
 
     def setup(self) -> None:
-        self.table = for_working_by_hand(self.data, whole=self.data)
+        self._prepare_the_table()
+        self._choose_boxes()
+        self._make_plot()
+        body = self.layout.body
+        self.working = Derivatives(self.stage, body)
+        self.residual_vector = ResidualVectorView(self.stage, self.main, self.model, self.line)
+        self.map = CoefficientMap(self.stage, self.main, self.plot.spring_model, self.line)
+        self._make_worked_example()
+        self._make_readouts()
+
+    def _prepare_the_table(self) -> None:
+        """`table` has the first predictor alone, after `shift`."""
+        self.origin = working_origin(self.data)
+        self.shift = Rescaling(np.array([self.origin]), np.ones(1))
+        self.predictor = predictor_name(self.script, self.data, self.shift)
+        self.table = for_working_by_hand(self.data, self.origin, self.predictor)
         self.model = SpringModel.of(self.table.fit)
-        self.line = Signal(self.model.optimum)  # as its height at the hinge, and its slope
-        self.example_rows = three_example_rows(self.table.x[:, 0], self.table.y, first_and_last(self.table.n))
+        self.line = Signal(self.model.optimum)  # as its height at the mean, and its slope
+        listed = first_and_last(self.table.n, 4 if self.layout.is_wide else 2)
+        self.example_rows = three_example_rows(self.table.x[:, 0], self.table.y, listed)
         self.example_lines = ExampleLines.of(self.table.fit, self.model, self.example_rows)
         self.matrices = TableDisplay(
             self.stage,
@@ -78,25 +101,14 @@ class NormalEquations(Lesson):
             lambda: self.model.rescaling.to_original(self.line()),
             rows=self.example_rows,
             lines=self.example_lines,
+            listed=listed,
         ).shown()
-
-        self._choose_boxes()
-        self._make_plot()
-        self.derivatives = Derivatives(self.stage, self.derivatives_box)
-        self.residual_vector = ResidualVectorView(self.stage, self.main, self.model, self.line)
-        self.map = CoefficientMap(self.stage, self.main, self.plot.spring_model, self.line)
-        self._make_worked_example()
-        self.loss_readout = Readout(
-            "loss",
-            lambda: self.plot.spring_model().loss(self.line()),
-            "residual",
-            like=self.model.y_spread**2 / 10,
-        )
 
     def _choose_boxes(self) -> None:
         layout = self.layout
         body = layout.body
-        self.main, self.side = body.split(0.5, 0.5)
+        self.main, self.side = body.split(0.55, 0.45)
+        self.formula_box, self.under_formula = body.rows(0.35, 0.65, gap=0)
 
         # The matrices stand beside the plot, unless their numbers are too long for that.
         columns = body.columns(0.52, 0.48) if layout.is_wide else body.columns(0.6, 0.4, gap=Gap.WIDER)
@@ -105,24 +117,11 @@ class NormalEquations(Lesson):
             share = max(0.5, self.matrices.least_height(self.matrices.with_residuals) / body.height)
             self.matrices_box, self.beside_matrices = body.rows(share, 1 - share, gap=Gap.TIGHT)
 
-        # The derivatives are long lines, which even a square frame has to stack above the plot.
-        if body.width > 1200:
-            self.derivatives_box, self.beside_derivatives = body.columns(0.48, 0.52, gap=Gap.WIDER)
-        else:
-            self.derivatives_box, self.beside_derivatives = body.rows(0.37, 0.63, gap=Gap.TIGHT)
-
-        # Where there is room, the map stays beside the algebra.
-        self.beside_algebra, self.algebra_box = (
-            body.split(0.4, 0.6) if layout.is_wide else body.split(0.5, 0.5)
-        )
-        if not layout.is_wide and body.width >= body.height:
-            self.algebra_box = body
-
     def _make_plot(self) -> None:
-        rows = for_working_by_hand(self.drawn, whole=self.data)
-        self.plot = SpringPlot(self.stage, self.beside_matrices, rows, self.model, self.line)
-        self.origin = self.plot.origin()
-        self.ones_band = band(self.stage, self.matrices.ones_box(self.matrices_box), "column")
+        rows = for_working_by_hand(self.drawn, self.origin, self.predictor)
+        self.plot = SpringPlot(self.stage, self.layout.body, rows, self.model, self.line)
+        self.origin_marks = self.plot.origin()
+        self.design_band = band(self.stage, self.matrices.design_box(self.matrices_box), "column")
         self.row_tests = {
             row: RowTest(self.plot, (self.table.x[row, 0], self.table.y[row]), self.line)
             for row in self.example_rows
@@ -130,6 +129,7 @@ class NormalEquations(Lesson):
         self.row_marks = {row: self._marks_of_row(row) for row in self.example_rows}
         self.guessed_line = self._checked_guess()
         self.comparison = LineComparison(self.plot, self.table.fit.coefficients, self.guessed_line)
+        self.fan = self.plot.lines_through_the_mean(self.model.y_spread / self.model.spread)
 
     def _marks_of_row(self, row: int) -> list[Mark]:
         """A ring on the plot, and bands across the matrices."""
@@ -142,10 +142,10 @@ class NormalEquations(Lesson):
     def _checked_guess(self) -> Floats:
         if self.guess is None:
             return self.model.rescaling.to_original(self.plot.held)
-        guess = np.array(self.guess)
         with np.errstate(over="ignore", invalid="ignore"):
-            loss = self.model.loss(self._at_hinge(guess))
-        if not loss < 1e4 * self.model.y_spread**2:
+            guess = self.shift.from_original(self.guess)
+            rss = self.model.rss(self._at_the_mean(guess))
+        if not rss < 1e4 * self.model.n * self.model.y_spread**2:
             raise UserError(
                 "guess is too far from the rows to draw. Give an intercept and slope nearer to them."
             )
@@ -153,319 +153,429 @@ class NormalEquations(Lesson):
 
     def _make_worked_example(self) -> None:
         body = self.layout.body
-        x = self.table.x[:, 0] - self.model.hinge
         self.algebra = MatrixDisplay(self.stage)
-        self.stacking = Stacking(self.algebra, self.algebra_box)
+        self.stacking = Stacking(self.algebra, body)
         self.multiplication = Multiplication(
-            self.stage, self.algebra, body, self.stacking, x=x, y=self.table.y
+            self.stage, self.algebra, body, self.stacking, x=self.table.x[:, 0], y=self.table.y
         )
-        self.by_hand = self.multiplication.sums.solution
-        answer = self._written_coefficients(self.by_hand)
-        self.inversion = Inversion(
-            self.algebra, self.stacking, self.multiplication, answer, preferred=self.algebra_box, largest=body
-        )
+        self.by_hand = without_rounding_error(self.multiplication.sums.solution, self.model)
+        answer = [written(value, 4) for value in self.by_hand]
+        self.inversion = Inversion(self.algebra, body, self.stacking, self.multiplication, answer)
+        formula = "" if self.is_bare else self.script.text("formulas.normal")
+        self.key_formula = Text(self.stage, formula, self.formula_box, size=TextSize.TITLE)
+        self.full_design = FullDesign(self.stage, body, self.data)
 
-    def _at_hinge(self, line: Floats) -> Floats:
-        """A line for the table's own x, as its height at the hinge and its slope."""
+    def _make_readouts(self) -> None:
+        self.rss_readout = Readout(
+            self.script.text("labels.rss"),
+            lambda: self.plot.spring_model().rss(self.line()),
+            "residual",
+            like=self.model.n * self.model.y_spread**2 / 10,
+        )
+        self.sum_readouts = [self._sum_readout(load) for load in Load]
+
+    def _sum_readout(self, load: Load) -> Readout:
+        style = STYLES[load]
+        name = self.script.text(style.total)
+        return Readout(name, lambda: self.plot.loads()[load], style.colour, like=self.plot.held_loads[load])
+
+    def _at_the_mean(self, line: Floats) -> Floats:
+        """An intercept and a slope, as the height at the mean and the slope."""
         return self.model.rescaling.from_original(line)
 
     def _move_line(self, *lines: Floats) -> Tween:
-        """Visit lines that are given for the table's own x."""
-        return self.line.through(*map(self._at_hinge, lines))
+        """Visit lines that are given by intercept and slope."""
+        return self.line.through(*map(self._at_the_mean, lines))
 
-    def _written_coefficients(self, line: Floats) -> list[str]:
-        return [written(value, 4) for value in without_rounding_error(line, self.model)]
+    def _show_formula(self, key: str) -> None:
+        self.show_formula(self.script.text(f"formulas.{key}"))
 
-    def _x_note(self) -> str:
-        """The footnote that says what x is, unless it is the table's only predictor, unchanged."""
-        name = self.table.x_names[0]
-        return self.first_predictor_note() if name == self.data.x_names[0] else f"{X} is {name}."
+    def _note(self, key: str, **values: object) -> None:
+        self.note(self.script.text(f"notes.{key}", **values))
 
-    def _hinge_note(self) -> str:
-        """The same, while x is measured from the hinge."""
-        if not self.model.hinge:
-            return self._x_note()
-        return f"{X} stands for {short_name(self.table.x_names[0], 26)} {signed(-self.model.hinge, 12)}."
+    def _note_the_predictor(self) -> None:
+        shifted = self.script.text("notes.shifted", predictor=self.predictor) if self.origin else ""
+        self.standing_note(shifted or self.first_predictor_note())
+
+    @beat
+    def opening(self) -> None:
+        """The table, and the question that the lesson answers."""
+        plot = self.plot
+        self.open_on_title()
+        self.tell("table", rows=self.data.n)
+        self.play(show(plot).during(0, 0.2), draw(plot.points))
+        if len(self.data.x_names) > 1:
+            self.conclude("first_predictor", predictors=len(self.data.x_names))
+        if self.origin:
+            self.conclude("shift", predictor=self.predictor)
+        self._note_the_predictor()
+
+        self.ask("question")
+        self.line.set(plot.held)
+        self.play(draw(plot.model), run_time=Duration.SHORT)
+        self.play(self.line.through(self.model.moved(0.4, 0.3), self.model.moved(-0.2, 0.5)))
+        self.conclude("plan", self.line.to(plot.held))
 
     @beat
     def design_matrix(self) -> None:
         """The table becomes y ≈ Xβ, and a column of ones frees the line from the origin."""
-        plot = self.plot.shown()
+        plot = self.plot
         matrices = self.matrices
         box = self.matrices_box
         lines = self.example_lines
-        self.say("Is there a formula that turns a table into its best line?")
-        self.note(self.first_predictor_note(), self._x_note())
-        self.play(matrices.arrange(matrices.as_table, box), draw(plot.points), run_time=Duration.LONG)
+        self.tell("columns")
+        self.play(hide(plot.model), plot.box.to(self.beside_matrices), run_time=Duration.MEDIUM)
+        self.play(matrices.arrange(matrices.as_table, box), run_time=Duration.MEDIUM)
 
-        self.say(f"With a slope alone, the {tint('fit', 'line')} is pinned to the origin.")
-        self.show_formula(math("fit(hat(y)) = fit(β_1) column(x)"))
-        self.line.set(self._at_hinge(lines.too_flat))
+        self.tell("slope_alone")
+        self._show_formula("slope_alone")
+        self.line.set(self._at_the_mean(lines.too_flat))
         take_in_origin = plot.zoom(
             span(np.append(plot.rows.x, 0), 0.1), span(np.append(plot.rows.y, 0), 0.16)
         )
-        self.play(matrices.arrange(matrices.with_slope, box), take_in_origin, run_time=Duration.SHORT)
-        self.play(draw(plot.model), show(self.origin), run_time=Duration.BRIEF)
-        self.play(self._move_line(lines.too_steep, lines.best_through_origin), run_time=Duration.LONG)
+        self.play(matrices.arrange(matrices.with_slope, box), take_in_origin, run_time=Duration.MEDIUM)
+        self.play(draw(plot.model), show(self.origin_marks), run_time=Duration.SHORT)
+        self.play(self._move_line(lines.too_steep, lines.best_through_origin), run_time=Duration.LONGER)
 
-        self.say(f"A {tint('column', 'column of ones')} adds an intercept, and sets the line free.")
-        self.show_formula(
-            math("fit(hat(y)) = fit(β_0) column(bold(1)) + fit(β_1) column(x) = column(X) fit(β)")
-        )
-        self.play(matrices.arrange(matrices.with_intercept, box), run_time=Duration.SHORT)
-        self.play(
-            show(self.ones_band).during(0, 0.3),
-            self._move_line(lines.freed, lines.nearly_best),
-            run_time=Duration.LONG,
-        )
+        self.tell("ones")
+        self._show_formula("line")
+        ones_band = band(self.stage, matrices.ones_box(box), "column")
+        self.play(matrices.arrange(matrices.with_intercept, box), run_time=Duration.MEDIUM)
+        raised = lines.best_through_origin + np.array([0.8 * self.model.y_spread, 0])
+        self.play(show(ones_band).during(0, 0.2), self._move_line(raised, lines.best_through_origin))
+        self.tell("name")
+        highlight = hide(ones_band, self.origin_marks) & show(self.design_band)
+        self.play(highlight.during(0, 0.2), self._move_line(lines.freed, lines.nearly_best))
 
     @beat
     def three_rows(self) -> None:
         """Two rows can be satisfied, and three cannot."""
         rows = self.example_rows
-        self.say(f"Each row leaves a residual {E}. A line can hit two points.")
-        self.note(ROUNDED, self._x_note())
-        self.show_formula(math("data(y) = column(X) fit(β) + residual(e)"))
+        plot = self.plot
+        self.tell("residual")
+        self._note("rounded")
+        self._show_formula("model")
         self.play(
             self.matrices.arrange(self.matrices.with_residuals, self.matrices_box),
-            self.plot.zoom(),
-            hide(self.origin, self.ones_band).during(0, 0.2),
+            plot.zoom(),
+            hide(self.design_band).during(0, 0.2),
+            run_time=Duration.MEDIUM,
+        )
+        self.play(draw(plot.residuals))
+
+        self.tell("two")
+        self.play(
+            fade(DIMMED, plot.points),
+            hide(plot.residuals),
+            show(self.row_marks[rows.anchor], self.row_marks[rows.far]),
             run_time=Duration.SHORT,
         )
-        self.play(
-            fade(0.35, self.plot.points),
-            show(self.row_marks[rows.anchor], self.row_marks[rows.far]),
-            run_time=Duration.BRIEF,
-        )
-        self.play(self._move_line(self.example_lines.through_far_row), run_time=Duration.MEDIUM)
-
-        loss = tint("residual", "loss")
-        square = math("residual(e)^2")
-        if self.row_tests[rows.middle].is_hit():
-            self.say(
-                f"Here a third fits too, but that is rare. So minimise the {loss}: the mean of {square}."
-            )
-        else:
-            self.say(f"Hit a third, and you miss another. So minimise the {loss}: the mean of {square}.")
+        self.play(self._move_line(self.example_lines.through_far_row))
+        self.wait(Duration.SHORT)
+        self.tell("third_fits" if self.row_tests[rows.middle].is_hit() else "third")
         self.play(show(self.row_marks[rows.middle]), run_time=Duration.SHORT)
-        self.play(
-            self._move_line(self.example_lines.through_middle_row).during(0.25, 1), run_time=Duration.LONG
-        )
+        self.play(self._move_line(self.example_lines.through_middle_row).during(0.25, 1))
+        self.wait(Duration.MEDIUM)
+
+    @beat
+    def derivatives(self) -> None:
+        """Setting both derivatives of the sum of squares to zero gives two conditions."""
+        working = self.working
+        self.show_formula("")
+        self.note()
+        self.play(hide(self.matrices, self.plot, *self.row_marks.values()), run_time=Duration.SHORT)
+        for key, step in (
+            ("criterion", show(working)),
+            ("written", working.write_out()),
+            ("flat", working.introduce()),
+            ("intercept", working.differentiate(Load.FORCE)),
+            ("slope", working.differentiate(Load.TORQUE)),
+            ("tidy", working.tidy()),
+            ("zero", working.set_to_zero()),
+        ):
+            self.tell(key)
+            self.play(step.during(0, 0.5))
+            self.wait(Duration.MEDIUM)
 
     @beat
     def springs(self) -> None:
-        """The two derivatives of the loss are the force and the torque of springs."""
-        self._differentiate()
-        example = self._show_one_spring()
-        self._release_the_line(example)
-
-    def _differentiate(self) -> None:
+        """The two sums are the force and the torque of springs."""
         plot = self.plot
-        self.show_formula(f"{tint('residual', 'loss')} {LOSS}")
-        self.note("" if plot.has_every_spring else "Only some springs are drawn.", self._hinge_note())
-        self.say("The chain rule gives the loss’s derivative for each coefficient.")
-        hold_the_line = plot.box.to(self.beside_derivatives) & self.line.to(plot.held) & show(plot.points)
-        self.play(
-            hide(self.matrices, *self.row_marks.values()).during(0, 0.3),
-            hold_the_line.during(0.2, 1),
-            run_time=Duration.SHORT,
-        )
-        self.play(show(self.derivatives).during(0, 0.25), draw(plot.springs), run_time=Duration.LONG)
-        self.play(self.derivatives.tidy(), run_time=Duration.MEDIUM)
-        if self.model.hinge:
-            self.say(f"From here on, {X} is measured from {number(self.model.hinge, 12)}.")
-            self.play(draw(plot.hinge))
+        with self.lead_in():
+            self._show_formula("conditions")
+            self.play(hide(self.working), run_time=Duration.BRIEF)
+            self.line.set(plot.held)
+            (plot.box.to(self.layout.body) & plot.take_in_the_pivot()).finish()
+            self.play(show(plot), run_time=Duration.BRIEF)
 
-    def _show_one_spring(self) -> list[Mark]:
-        plot = self.plot
-        torque = math("column(x) residual(e)")
-        self.say(f"Each residual is a spring, with force {E} and {TORQUE} {torque} about {X} = 0.")
         spring, arm = plot.example_spring()
-        self.play(
-            fade(0.15, plot.points),
-            hide(plot.springs),
-            draw(*spring),
-            plot.coiled.to(1.0),
-            run_time=Duration.MEDIUM,
-        )
-        self.play(draw(*arm).during(0.3, 1), run_time=Duration.MEDIUM)
-        return [*spring, *arm]
+        self.tell("spring")
+        self.play(draw(*spring), run_time=Duration.LONG)
+        self.tell("torque")
+        self.play(draw(*arm), run_time=Duration.LONG)
+        self.tell("totals")
+        self._note_the_springs()
+        self.readouts(*self.sum_readouts, self.rss_readout)
+        self.play(hide(spring, arm).during(0, 0.3), show(plot.points), draw(plot.springs), plot.zoom())
+        self.tell("release")
+        self.wait(Duration.MEDIUM)
+        self.play(plot.release(), run_time=Duration.LONGEST)
+        self.conclude("balance")
 
-    def _release_the_line(self, example: list[Mark]) -> None:
-        plot = self.plot
-        self.say(f"The sums are the total {FORCE} and {TORQUE}. At the lowest loss, both are zero.")
-        self.readouts(self._load_readout(Load.FORCE), self._load_readout(Load.TORQUE), self.loss_readout)
-        self.play(
-            hide(example).during(0, 0.3),
-            draw(*plot.load_arrows, plot.hinge, *plot.load_names),
-            show(plot.points, plot.springs),
-            self.derivatives.name_the_sums(),
-            run_time=Duration.SHORT,
-        )
-        self.wait(Duration.SHORT)
-        self.play(plot.release(), hide(plot.load_names).during(0, 0.1), run_time=Duration.LONGER)
-        self.play(self.derivatives.set_to_zero(), run_time=Duration.BRIEF)
-
-    def _load_readout(self, load: Load) -> Readout:
-        style = STYLES[load]
-        return Readout(
-            style.name, lambda: self.plot.loads()[load], style.colour, like=self.plot.held_loads[load]
-        )
+    def _note_the_springs(self) -> None:
+        if not self.plot.has_every_spring:
+            self._note("some_springs")
 
     @beat
     def normal(self) -> None:
-        """With no force and no torque, the vector of residuals is perpendicular to both columns."""
+        """With both sums zero, the vector of residuals is orthogonal to both columns."""
         view = self.residual_vector
-        self.say(f"Now see all the residuals as one arrow, {E}.")
-        self.note(f"A 3D slice of {self.table.n:,} dimensions.", self._hinge_note())
-        self.show_formula(DOT_PRODUCTS)
-        lean = self.line.to(view.leaning_line) & self.plot.box.to(self.side)
+        plot = self.plot
+        self.show_formula("")
+        self.readouts()
         self.play(
-            hide(self.derivatives).during(0, 0.25),
-            lean.during(0.25, 0.7),
-            show(view).during(0.65, 1),
+            self.line.to(view.leaning_line),
+            plot.box.to(self.side),
+            hide(plot.springs),
+            show(plot.residuals),
             run_time=Duration.MEDIUM,
         )
+        self.tell("vector", rows=self.table.n)
+        self._note("slice", rows=self.table.n)
+        self.play(show(view).during(0, 0.3), self.flourish(view.turn(-45)))
+        self.tell("dot_products")
+        self._show_formula("dot_products")
+        self.readouts(*self.sum_readouts)
+        self.play(self.flourish(view.turn(-32)))
+        self.tell("settle")
+        self.play(self.line.to(self.model.optimum))
 
-        self.say(f"With no force or torque, {E} is perpendicular, or normal, to both columns.")
-        self.play(self.line.to(self.model.optimum), self.flourish(view.turn(-20)), run_time=Duration.LONG)
-        self.play(draw(*view.right_angles), run_time=Duration.BRIEF)
+        self.finish_reading()
+        self._show_formula("orthogonal")
+        verdict = "exact" if self.table.fit.exact else "orthogonal"
+        self.conclude(verdict, draw(*view.right_angles).during(0, 0.3))
+        self.conclude("name", self.flourish(view.turn(-12)))
 
     @beat
     def crossing(self) -> None:
-        """Each condition is a straight track of coefficients, and they cross at the lowest loss."""
-        self.say("On this map a dot is a whole line, and a ring joins equal losses.")
-        self.note(self._hinge_note())
+        """Each condition is a straight track of coefficients, and they cross at the minimum."""
+        self.note()
+        self._show_formula("conditions")
+        self.readouts()
         self.play(hide(self.residual_vector), run_time=Duration.BRIEF)
-        self.play(
-            show(self.map, self.map.contours).during(0, 0.6), self.line.to(self.map.on_ring(0)).during(0.3, 1)
-        )
-        self.play(self.map.circle(), run_time=Duration.LONG)
+        self.tell("map")
+        tour = self.line.through(self.model.moved(0.6, 0), self.map.on_ring(0))
+        self.play(show(self.map).during(0, 0.15), tour)
+        self.tell("contour")
+        self.readouts(self.rss_readout)
+        self.play(show(self.map.contours), run_time=Duration.SHORT)
+        self.play(self.map.circle(), run_time=Duration.LONGER)
 
-        self.say(f"Lines with no {FORCE} form one track, and those with no {TORQUE} another.")
-        for load in Load:
-            self.play(self.map.along(load), run_time=Duration.BRIEF)
-            self.play(self.map.trace(load), run_time=Duration.LONG)
-        self.play(
-            self.line.to(self.model.optimum),
-            show(self.map.crossing_ring, self.map.crossing_name).during(0.6, 1),
-            run_time=Duration.SHORT,
-        )
+        for load, key in zip(Load, ("force", "torque"), strict=True):
+            self.finish_reading()
+            self.readouts(self.sum_readouts[load])
+            self.play(self.map.along(load), run_time=Duration.SHORT)
+            self.tell(key)
+            self.play(self.map.trace(load))
+        self.finish_reading()
+        self.readouts(*self.sum_readouts)
+        self.play(self.line.to(self.model.optimum), run_time=Duration.MEDIUM)
+        is_barely = abs(self.model.mean) > BARELY_APART * self.model.spread
+        marks = show(self.map.crossing_ring, self.map.crossing_name).during(0, 0.3)
+        self.conclude("barely" if is_barely else "crossing", marks)
 
     @beat
     def stack(self) -> None:
         """The two conditions become one matrix equation, filled in row times column."""
         self._stack_the_conditions()
         self._multiply_rows_by_columns()
+        self.finish_reading()
+        self.show_formula("")
+        self._note("credit")
+        self.play(
+            hide(self.multiplication.pointer).during(0, 0.2),
+            self.inversion.show_system(self.layout.body if self.is_bare else self.under_formula),
+            run_time=Duration.MEDIUM,
+        )
+        self.conclude("key", show(self.key_formula).during(0, 0.4))
 
     def _stack_the_conditions(self) -> None:
-        plot = self.plot
-        self.say(f"To find where they cross, split each sum and move {math('data(y)')} across.")
+        expand = self.stacking.expand
         self.readouts()
+        self.play(hide(self.plot, self.map), expand(0, 0), run_time=Duration.BRIEF)
+        self.tell("conditions")
+        self.play(show(self.algebra), run_time=Duration.MEDIUM)
+        self.tell("first")
+        self.play(in_turn(*(expand(terms, 0).during(0, 0.6) for terms in (1, 2, 3))))
+        self.tell("second")
         self.play(
-            hide(plot, plot.load_arrows, plot.hinge, plot.springs),
-            self._keep_map_beside(self.algebra_box),
-            self.map.box.to(self.beside_algebra),
-            self.stacking.expand(terms=0),
-            run_time=Duration.BRIEF,
+            in_turn(*(expand(3, terms).during(0, 0.6) for terms in (1, 2, 3))), run_time=Duration.LONGER
         )
-        self.play(show(self.algebra).during(0, 0.4), run_time=Duration.SHORT)
-        for terms in (1, 2, 3):
-            self.play(self.stacking.expand(terms).during(0, 0.7), run_time=Duration.MEDIUM)
-
-        self.say("Stacked up, these are the normal equations.")
-        self.note("Due to Legendre (1805) and Gauss (1809).", self._hinge_note())
-        self.show_formula(NORMAL_EQUATIONS)
-        self.play(self.stacking.stack(), run_time=Duration.MEDIUM)
-
-    def _keep_map_beside(self, algebra_box: Box) -> Tween:
-        """Show the map, unless the algebra needs the whole frame."""
-        return hide(self.map) if algebra_box == self.layout.body else show(self.map)
+        self.wait(Duration.LONG)
+        self.tell("stacked")
+        self.wait(Duration.LONG)
+        self.play(self.stacking.stack(), run_time=Duration.LONG)
+        self.wait(Duration.LONG)
 
     def _multiply_rows_by_columns(self) -> None:
-        transposed = math("column(X^⊤)")
-        points = count(self.table.n, "point")
-        self.say(f"{transposed} is {math('column(X)')} on its side. Row times column sums over all {points}.")
-        self.note(ROUNDED, self._hinge_note())
-        self.play(hide(self.map).during(0, 0.3), self.multiplication.arrange(), run_time=Duration.SHORT)
-        self.meanwhile(show(self.multiplication.pointer))
-        for row, run_time in enumerate([Duration.SHORT, Duration.BRIEF]):
-            for column in range(3):
-                self.play(self.multiplication.add_up(row, column), run_time=run_time)
+        product = self.multiplication
+        self.tell("transpose")
+        self._note("rounded")
+        self.play(product.arrange_gram(), run_time=Duration.LONG)
+        self.tell("gram", rows=self.table.n)
+        self.meanwhile(show(product.pointer))
+        for row, column in np.ndindex(2, 2):
+            self.play(product.add_up(row, column), run_time=Duration.LONG)
+
+        self.tell("moments")
+        self.play(hide(product.pointer).during(0, 0.2), product.arrange_moments(), run_time=Duration.MEDIUM)
+        product.point_at(0, 2).finish()
+        self.meanwhile(show(product.pointer))
+        for row in range(2):
+            self.play(product.add_up(row, 2), run_time=Duration.LONG)
 
     @beat
     def invert(self) -> None:
-        """The 2 × 2 inverse, worked in the table's numbers, lands on the crossing."""
+        """The 2 × 2 inverse, worked in the table's numbers."""
         inversion = self.inversion
-        self.say(f"Its determinant is not zero, so {GRAM} has an inverse.")
-        self.play(
-            hide(self.multiplication.pointer).during(0, 0.2), inversion.show_system(), run_time=Duration.SHORT
-        )
-        self.play(inversion.show_determinant(), self._keep_map_beside(inversion.box), run_time=Duration.SHORT)
+        solved = "" if self.is_bare else self.script.text("formulas.solved")
+        self.tell("formula")
+        self._note("rounded")
+        self.play(self.key_formula.morph(solved), run_time=Duration.LONGER)
+        self.wait(Duration.LONGER)
 
-        self.say(f"Multiply by the inverse, to get the best line {math('optimum(hat(β))')}.")
-        self.show_formula(FORMULA)
-        self.play(inversion.invert(), run_time=Duration.MEDIUM)
-        self.play(inversion.show_answer(), hide(self.map.crossing_name), run_time=Duration.SHORT)
-        intercept, slope = self._written_coefficients(self.by_hand)
-        self.map.crossing_text.set(f"({intercept}, {slope})")
-        self.play(show(self.map.crossing_name), run_time=Duration.BRIEF)
-        self.wait(Duration.BRIEF)
+        self.tell("determinant")
+        self._show_formula("solved")
+        self.play(hide(self.key_formula).during(0, 0.2), inversion.show_determinant(), run_time=Duration.LONG)
+        self.wait(Duration.LONGER)
+        self.tell("inverse")
+        self.wait(Duration.LONG)
+        self.play(inversion.invert(), run_time=Duration.LONGER)
+        self.wait(Duration.LONG)
+        self.finish_reading()
+        self.play(inversion.show_answer(), run_time=Duration.MEDIUM)
+        first, slope = (written(value, 4) for value in self.by_hand)
+        self.conclude("shifted_answer" if self.origin else "answer", first=first, slope=slope)
 
     @beat
     def check(self) -> None:
         """The hand-made line lies on the library's, and beside a wrong one."""
-        self.say("A library usually avoids the inverse, but finds the same line.")
-        self.show_formula(self._fitted_equation())
-        undone = "The shift is undone, which changes only the intercept." if self.model.hinge else ""
-        self.note(undone, self._x_note())
-        self.line.set(self.by_hand)
-        self.plot.box.set(self.layout.body)
-        self.comparison.place_names()
-        self.play(
-            hide(self.algebra, self.map).during(0, 0.5),
-            show(self.plot).during(0.5, 1),
-            run_time=Duration.SHORT,
-        )
-        self.play(draw(*self.comparison.library), run_time=Duration.MEDIUM)
-        guess_loss = self.model.loss(self._at_hinge(self.guessed_line))
-        self.readouts(self.loss_readout, Readout("a guess’s loss", lambda: guess_loss))
-        self.play(draw(*self.comparison.guess), run_time=Duration.SHORT)
+        plot = self.plot
+        comparison = self.comparison
+        self.note()
+        self.line.set(self._at_the_mean(self.by_hand))
+        (plot.box.to(self.layout.body) & hide(plot.residuals, plot.model)).finish()
+        comparison.place_names()
+        self.play(in_turn(hide(self.algebra), show(plot)), run_time=Duration.SHORT)
+        self.tell("by_hand")
+        self.play(draw(plot.model), show(comparison.hand_name).during(0.7, 1))
+        self.tell("library")
+        self.play(draw(*comparison.library))
+        guess, best = told_apart(self.model.rss(self._at_the_mean(self.guessed_line)), self._least_rss())
+        self.tell("guess", guess=guess, best=best)
+        self.play(draw(*comparison.guess), run_time=Duration.LONG)
+        if self.origin:
+            intercept, _ = self._own_line()
+            self.conclude("undo", start=number(self.origin, 15), intercept=written(intercept, 4))
+        if len(self.data.x_names) > 1:
+            self._add_the_other_columns()
 
-    def _fitted_equation(self) -> str:
-        """The hand-made line, for the table's own x."""
-        intercept, slope = without_rounding_error(self.model.rescaling.to_original(self.by_hand), self.model)
-        sign = "−" if slope < 0 else "+"
-        name = self.table.x_names[0]
-        x = short_name(name) if len(name) <= 16 else math("x")
-        return tint(
-            "fit", f"{math('hat(y)')} = {written(intercept, 4)} {sign} {written(abs(slope), 4)} × {x}"
-        )
+    def _least_rss(self) -> float:
+        return 0.0 if self.table.fit.exact else self.model.least_rss
+
+    def _own_line(self) -> Floats:
+        """The intercept and slope for the table's own first predictor."""
+        return without_rounding_error(self.shift.to_original(self.by_hand), self.model)
+
+    def _add_the_other_columns(self) -> None:
+        predictors = len(self.data.x_names)
+        self.tell("more_columns", predictors=predictors)
+        self.standing_note()
+        self.play(in_turn(hide(self.plot), self.full_design.show_design()), run_time=Duration.LONG)
+        self.tell("same_formula", coefficients=predictors + 1)
+        self.play(self.full_design.show_coefficients(), run_time=Duration.LONG)
 
     @beat
     def squeeze(self) -> None:
         """With the x values squeezed together, the two tracks merge and no answer is best."""
         plot = self.plot
-        self.say("Can it fail? Slide the points together, and the tracks merge.")
-        self.show_formula(FORMULA)
-        self.note("Each row keeps its residual.", self._hinge_note())
-        self.readouts(Readout("determinant", lambda: plot.spring_model().determinant), self.loss_readout)
-        self.map.box.set(self.main)
+        comparison = self.comparison
+        self.ask("question")
+        self._note_the_predictor()
         leaving = hide(
-            self.comparison.library, self.comparison.guess, self.map.crossing_ring, self.map.crossing_name
+            self.full_design,
+            comparison.hand_name,
+            comparison.library,
+            comparison.guess,
+            self.map.crossing_ring,
+            self.map.crossing_name,
         )
         self.play(leaving.during(0, 0.4), plot.box.to(self.side), run_time=Duration.SHORT)
-        self.play(
-            show(self.map, plot.springs, plot.squeezed_points), hide(plot.points), run_time=Duration.BRIEF
-        )
-        # The tracks' angle goes with the square of the spread, so this closes them evenly.
-        self.play(
-            plot.squeeze.to(0.0, lambda start, _, amount: start * (1 - amount) ** 0.6),
-            run_time=Duration.LONGER,
-        )
+        self.play(show(self.map, plot, plot.squeezed_points), hide(plot.points), run_time=Duration.SHORT)
 
-        self.say(f"The formula needs {X} to vary. Here, all these lines are equally good.")
-        self.show_formula(f"{GRAM} has no inverse")
-        fan = plot.lines_through_the_mean(self.map.slope_unit)
-        self.play(self.map.along(Load.FORCE, 0.8), show(fan), run_time=Duration.MEDIUM)
-        self.play(self.map.along(Load.FORCE, -0.4), run_time=Duration.LONG)
+        self.tell("squeeze")
+        self._note("squeezed")
+        name = self.script.text("labels.determinant")
+        self.readouts(Readout(name, lambda: plot.spring_model().determinant))
+        # The tracks' angle goes with the square of the spread, so this closes them evenly.
+        squeezing = plot.squeeze.to(0.0, lambda start, _, amount: start * (1 - amount) ** 0.6)
+        self.play(squeezing, run_time=Duration.LONGEST)
+        self._show_formula("singular")
+        self.conclude("singular")
+
+        self.tell("many")
+        self.readouts(self.rss_readout)
+        swing = in_turn(self.map.along(Load.FORCE, 0.6), self.map.along(Load.FORCE, -0.4))
+        self.play(show(self.fan).during(0, 0.2), swing)
+
+    @beat
+    def recap(self) -> None:
+        """The formula, the terms, and the answer in the table's own units."""
+        plot = self.plot
+        text = self.script.text
+        definitions = {term: text(f"definitions.{term}") for term in TERMS}
+        recap = Recap(self.stage, self.main, text("formulas.solved"), definitions)
+        recap.opacity.set(float(not self.is_bare))
+        self.show_formula("")
+        self.readouts()
+        self.play(
+            hide(self.map, self.fan).during(0, 0.4),
+            plot.squeeze.to(1.0),
+            self.line.to(plot.held),
+            run_time=Duration.MEDIUM,
+        )
+        self.note()
+        self.tell("design_matrix")
+        self.play(recap.define("design_matrix"), draw(plot.residuals))
+        self.tell("orthogonal")
+        self.play(recap.define("derivative", "orthogonal"), self.line.to(self.model.optimum))
+        self.conclude("normal_equations", in_turn(recap.define("normal_equations"), show(recap.formula)))
+        self._show_the_answer(recap, self.side)
+
+    def _show_the_answer(self, recap: Recap, box: Box) -> None:
+        plot = self.plot
+        line = self._own_line()
+        intercept, slope = line
+        heading = box.top_strip(max(2.3 * self.theme.scaled(TextSize.BODY), 0.2 * box.height))
+        fitted = equation(self.data.first_predictor(), line, 3, self.script)
+        answer = Text(recap, fitted, heading, colour="optimum")
+        best = plot.prediction(self.model.optimum, "optimum")
+        self.play(plot.box.to(box._replace(top=heading.bottom)), run_time=Duration.SHORT)
+        self.play(show(answer), draw(best), hide(plot.model).during(0.9, 1), run_time=Duration.MEDIUM)
+        self.conclude("answer", intercept=intercept, slope=slope)
+        self.conclude("meaning", hide(plot.residuals), slope=slope)
+
+    def short_cut(self) -> None:
+        """A line on springs swings to rest, where both sums are zero."""
+        plot = self.plot
+        self.line.set(plot.held)
+        self._note_the_predictor()
+        self._note_the_springs()
+        show(plot, plot.model).finish()
+        self.tell("springs")
+        self.readouts(*self.sum_readouts)
+        self.play(draw(plot.springs))
+        self.tell("release")
+        self.play(plot.release(), run_time=Duration.LONGEST)
+        self._show_formula("conditions")
+        self.conclude("equations")

@@ -24,7 +24,7 @@ class Load(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class SpringModel:
-    """A line held by springs, with x measured from `hinge`. A line is (height at the hinge, slope).
+    """A line held by springs. A line is (height at the mean of x, slope).
 
     >>> from ols_core import fit
     >>> model = SpringModel.of(fit([0, 1, 2], [1, 3, 2]))
@@ -33,33 +33,29 @@ class SpringModel:
     """
 
     n: int
-    hinge: float
-    mean: float  # of x, from the hinge
+    mean: float  # of x
     spread: float  # the standard deviation of x
     y_spread: float
     optimum: Floats
-    minimum: float
+    least_rss: float
 
     @classmethod
     def of(cls, fit: Fit) -> "SpringModel":
         x = fit.x[:, 0]
-        hinge = round_origin(x)
-        (height,) = fit.predict([hinge])
         _, slope = fit.coefficients
         return cls(
             n=fit.n,
-            hinge=hinge,
-            mean=float(np.mean(x - hinge)),
+            mean=float(x.mean()),
             spread=float(x.std()),
             y_spread=float(fit.y.std()),
-            optimum=frozen(np.array([height, slope])),
-            minimum=fit.rss / fit.n,
+            optimum=frozen(np.array([fit.y.mean(), slope])),
+            least_rss=fit.rss,
         )
 
     @property
     def rescaling(self) -> Rescaling:
-        """From the table's x to x measured from the hinge."""
-        return Rescaling(np.array([self.hinge]), np.ones(1))
+        """From the table's x to x measured from its mean."""
+        return Rescaling(np.array([self.mean]), np.ones(1))
 
     @property
     def slope(self) -> float:
@@ -72,7 +68,7 @@ class SpringModel:
 
     def squeeze_rows(self, x: Floats, y: Floats, share: float) -> Floats:
         """Where rows lie once `squeezed`. Each slides along the best line, and so keeps its residual."""
-        shift = (share - 1) * (x - self.hinge - self.mean)
+        shift = (share - 1) * (x - self.mean)
         return np.column_stack([x + shift, y + shift * self.slope])
 
     @property
@@ -82,38 +78,42 @@ class SpringModel:
 
     def moved(self, slide: float, tilt: float) -> Floats:
         """The best line, raised and then tilted about the mean, by so many standard deviations of y."""
-        steeper = tilt * self.y_spread / self.spread
-        return np.asarray(self.optimum + np.array([slide * self.y_spread - self.mean * steeper, steeper]))
+        return np.asarray(self.optimum + self.y_spread * np.array([slide, tilt / self.spread]))
 
-    def _errors(self, line: ArrayLike) -> tuple[float, float]:
-        """The line's excess height at the mean, and its excess slope."""
-        height, slope = np.asarray(line) - self.optimum
-        return height + self.mean * slope, slope
+    def _errors(self, line: ArrayLike) -> Floats:
+        """The line's excess height and slope."""
+        return np.asarray(np.asarray(line) - self.optimum)
 
-    def loss(self, line: ArrayLike) -> float:
+    def rss(self, line: ArrayLike) -> float:
         height, slope = self._errors(line)
-        return self.minimum + height**2 + (self.spread * slope) ** 2
+        return float(self.least_rss + self.n * (height**2 + (self.spread * slope) ** 2))
 
     def loads(self, line: ArrayLike) -> Floats:
-        """Xᵀe: the force and the torque. The gradient of the loss is −2/n times this."""
+        """Xᵀe: the force, and the torque about x = 0. The derivatives of the RSS are −2 times these."""
         height, slope = self._errors(line)
         return np.multiply(-self.n, [height, self.mean * height + self.spread**2 * slope])
 
     def residual_vector(self, line: ArrayLike) -> Floats:
         """e/√n in three perpendicular directions: along 1, along centred x, and along the best residuals."""
         height, slope = self._errors(line)
-        return np.array([-height, -self.spread * slope, np.sqrt(self.minimum)])
+        return np.array([-height, -self.spread * slope, np.sqrt(self.least_rss / self.n)])
 
     @property
     def column_vectors(self) -> Floats:
         """1/√n and x/√n in the same directions."""
         return np.array([[1, 0, 0], [self.mean, self.spread, 0]])
 
-    def lines_without(self, load: Load, steeper: ArrayLike) -> Floats:
-        """The lines with no force, or with no torque, that are so much `steeper` than the best."""
-        # Such lines all cross the best one at this x.
-        crossing = self.mean if load is Load.FORCE else self.mean + self.spread**2 / self.mean
-        return np.asarray(self.optimum + np.multiply.outer(steeper, (-crossing, 1)))
+    def lines_without(self, load: Load, distance: ArrayLike, *, slope_unit: float) -> Floats:
+        """The lines with no force, or with no torque, at a distance from the best one.
+
+        Heights count in standard deviations of y, and slopes in `slope_unit`.
+        """
+        direction = np.array([0.0, 1.0])
+        if load is Load.TORQUE and self.spread:
+            lean = -(self.spread**2) * slope_unit / self.y_spread
+            direction = np.array([lean * np.copysign(1, self.mean), abs(self.mean)])
+            direction /= np.hypot(*direction)
+        return np.asarray(self.optimum + np.multiply.outer(distance, direction * (self.y_spread, slope_unit)))
 
     def contours(self, excess: ArrayLike, *, reach: float) -> Floats:
         """Closed level curves, cut off at `reach` from the best slope, so that a valley has them too."""
@@ -121,34 +121,16 @@ class SpringModel:
         cosines, sines = unit_circle(97).T
         steeper = radius / np.maximum(self.spread, radius / reach) * sines
         height = np.sqrt(np.maximum(radius**2 - (self.spread * steeper) ** 2, 0)) * np.sign(cosines)
-        return np.asarray(self.optimum + np.stack([height - self.mean * steeper, steeper], axis=-1))
-
-
-def round_origin(x: Floats) -> float:
-    """Zero, or else a round number, between 0.7 and 2 standard deviations from the mean.
-
-    From farther away, the two normal equations are too nearly parallel to draw.
-
-    >>> round_origin(np.array([0.0, 1.0, 2.0])), round_origin(np.array([1990.0, 2000.0, 2010.0]))
-    (0.0, 1990.0)
-    """
-    mean = float(x.mean())
-    spread = float(x.std())
-    if 0.7 * spread <= abs(mean) <= 2 * spread:
-        return 0.0
-    place = int(np.floor(np.log10(spread)))
-    units = [float(f"{digit}e{place + power}") for power in (1, 0) for digit in (5, 2, 1)]
-    origins = [unit * float(np.floor((mean - 0.7 * spread) / unit)) for unit in units]
-    return next((origin for origin in origins if mean - origin <= 2 * spread), origins[-1])
+        return np.asarray(self.optimum + np.stack([height, steeper], axis=-1))
 
 
 def far_start(x: Floats) -> float:
-    """The least x, rounded, if x is too far from zero for its digits to be listed; or else zero.
+    """The least x, rounded, if x is too far from zero to be summed by hand; or else zero.
 
-    >>> far_start(np.array([1990.0, 2010.0])), far_start(np.array([1_000_003.0, 1_000_043.0]))
-    (0.0, 1000000.0)
+    >>> far_start(np.array([190.0, 230.0])), far_start(np.array([1993.0, 2019.0]))
+    (0.0, 1990.0)
     """
-    if abs(x.mean()) <= 1000 * x.std():
+    if abs(x.mean()) <= 20 * x.std():
         return 0.0
     return float(np.round(x.min(), -int(np.floor(np.log10(x.std())))))
 

@@ -55,18 +55,15 @@ def as_column(cells: Iterable[Cell]) -> list[list[Cell]]:
 
 @dataclass(frozen=True, eq=False)
 class Matrix:
-    """Rows of cells, with a name over or under them. Brackets of one `key` move together with their cells."""
+    """Rows of cells, with a name over them. Brackets of one `key` move together with their cells."""
 
     rows: Sequence[Sequence[Cell]]
     key: str = ""  # without one there are no brackets
     name: Cell | None = None
-    name_below: bool = False
-    aligned_with: "Matrix | None" = None  # a matrix whose columns these line up with
     is_fraction: bool = False
 
     def column_widths(self, theme: Theme) -> list[float]:
-        rows = [*self.rows, *self.aligned_with.rows] if self.aligned_with else self.rows
-        return [max(cell.width(theme) for cell in column) for column in zip(*rows, strict=True)]
+        return [max(cell.width(theme) for cell in column) for column in zip(*self.rows, strict=True)]
 
     def cells_width(self, theme: Theme) -> float:
         widths = self.column_widths(theme)
@@ -85,11 +82,11 @@ class Matrix:
     @property
     def reach_up(self) -> float:
         """From its middle, with its name."""
-        return self.height / 2 + (_NAME_HEIGHT if self.name and not self.name_below else 0)
+        return self.height / 2 + (_NAME_HEIGHT if self.name else 0)
 
     @property
     def reach_down(self) -> float:
-        return self.height / 2 + (_NAME_HEIGHT if self.name and self.name_below else 0)
+        return self.height / 2
 
 
 class Place(NamedTuple):
@@ -161,30 +158,29 @@ class MatrixDisplay(Mark):
     def __init__(self, parent: Group) -> None:
         super().__init__(parent, lambda _: self._build(), z=TEXT)
         self._change = Signal(_Change({}, {}))
+        # A matrix cannot wrap, so where room is short it gives up some of the text scale.
+        self._unscaled = replace(self.theme, text_scale=1.0)
 
     def size_for(self, box: Box, *lines: Line) -> float:
-        """The largest text size at which these lines fit."""
+        """The largest size, as drawn, at which these lines fit."""
         width, height = _extent([_MeasuredLine.of(line, self.theme) for line in lines])
-        return min(box.width / width, box.height / height) / self.theme.text_scale
+        return min(box.width / width, box.height / height)
 
     def least_height(self, line: Line) -> float:
         """The room that a line needs at the smallest text size."""
         _, height = _extent([_MeasuredLine.of(line, self.theme)])
-        return height * self.theme.scaled(TextSize.SMALL)
+        return height * TextSize.SMALL
 
-    def lay_out(
-        self, box: Box, *lines: Line, size: float = TextSize.DISPLAY, flush_right: bool = False
-    ) -> Arrangement:
+    def lay_out(self, box: Box, *lines: Line, size: float = TextSize.DISPLAY) -> Arrangement:
         """Centre the lines in a box, at `size` or as near to it as fits."""
-        size = self.theme.scaled(max(TextSize.SMALL, min(size, self.size_for(box, *lines))))
+        size = max(TextSize.SMALL, min(self.theme.scaled(size), self.size_for(box, *lines)))
         measured = [_MeasuredLine.of(line, self.theme) for line in lines]
-        width, height = _extent(measured)
+        _, height = _extent(measured)
         centre_x, centre_y = box.centre
         places: Arrangement = {}
         top = centre_y - size * height / 2
         for line in measured:
-            right = centre_x + size * (width if flush_right else line.width) / 2
-            left = right - size * line.width
+            left = centre_x - size * line.width / 2
             middle = top + size * line.reach_up
             for term in line.terms:
                 term_width = size * term.width(self.theme)
@@ -210,7 +206,7 @@ class MatrixDisplay(Mark):
             places[_Rules(term.key, term.is_fraction)] = Place(x, y, size, width, height)
         if term.name:
             offset = (height + size * _NAME_HEIGHT) / 2
-            places[term.name] = Place(x, y + offset if term.name_below else y - offset, size, 0, 0)
+            places[term.name] = Place(x, y - offset, size, 0, 0)
         return places
 
     def become(self, new: Arrangement, *, swerve: float = 0.0, swerving: Sequence[Cell] = ()) -> Tween:
@@ -232,9 +228,12 @@ class MatrixDisplay(Mark):
 
     def _shape(self, piece: Piece, place: Place, opacity: float) -> Shape:
         if isinstance(piece, Cell):
-            size = place.size / self.theme.text_scale
             text = words(
-                read(piece.text), self.theme, (place.x, place.y), size=size, colour=read(piece.colour)
+                read(piece.text),
+                self._unscaled,
+                (place.x, place.y),
+                size=place.size,
+                colour=read(piece.colour),
             )
             return replace(text, opacity=opacity)
         left, top, right, bottom = place.box.inset(Width.THIN)

@@ -1,9 +1,10 @@
-"""The loss contours, and the tracks of coefficients along which the force or the torque is zero."""
+"""The contours of the sum of squares, and the tracks along which the force or the torque is zero."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 from olsanim.scenes.figures.normal_equations.loads import STYLES
 
 from ols_core.arrays import Floats
@@ -24,12 +25,12 @@ from olsanim.stage.kit import (
     TextSize,
     Tween,
     Width,
-    math,
     show,
 )
 
 _SWEEP = 0.5  # the share of a track that the dot travels
 _RADII = np.linspace(0.19, 1.14, 6)  # of the contours, in standard deviations of y
+_REACH = 1.2  # of the window, likewise
 _CIRCLED = _RADII[2]
 
 
@@ -42,7 +43,7 @@ class Track(NamedTuple):
 
 
 class CoefficientMap(Plot):
-    """The loss contours over intercept and slope, with the tracks of no force and of no torque.
+    """The contours over a line's height at the mean and its slope, with a track for each load.
 
     A place on a track is a share: the track runs from −1 to 1 across the window.
     """
@@ -55,12 +56,13 @@ class CoefficientMap(Plot):
         self._model = model
         self._line = line
         self.slope_unit = start.y_spread / start.spread
-        half = 1.2 * self.slope_unit * np.array([np.hypot(start.mean, start.spread), 1])
+        half = _REACH * np.array([start.y_spread, self.slope_unit])
         left, bottom = start.optimum - half
         right, top = start.optimum + half
-        x = Axis(f"intercept {math('β_0')}", left, right)
-        super().__init__(parent, box, x, Axis(f"slope {math('β_1')}", bottom, top))
-        self._beside_the_tracks = (np.sign(start.mean), -1)
+        text = parent.script.text
+        x = Axis(text("labels.height_at_mean"), left, right)
+        super().__init__(parent, box, x, Axis(text("labels.slope_axis"), bottom, top))
+        self._side = np.copysign(1, start.mean)  # on which the track of no torque runs downwards
 
         levels = (start.y_spread * _RADII) ** 2
         rings = Derived(lambda: model().contours(levels, reach=1.5 * self.slope_unit))
@@ -70,49 +72,45 @@ class CoefficientMap(Plot):
         ]
         self.tracks = {load: self._track(load) for load in Load}
         self.dots(line, "fit", radius=Radius.LARGE, glow=True, z=FRONT).shown()
-        self.crossing_text = Signal("lowest loss")
         round_the_glow = 2 * Radius.LARGE
         self.crossing_ring = self.dots(start.optimum, "optimum", radius=round_the_glow, ring=True, z=FRONT)
         self.crossing_name = self.label(
-            self.crossing_text,
+            text("labels.minimum"),
             start.optimum,
             "optimum",
-            toward=self._beside_the_tracks,
+            toward=(self._side, -0.7),
             gap=Gap.WIDER,
             size=TextSize.LABEL,
         )
 
-    def _steepening(self, load: Load) -> float:
-        """The change of slope at which a track leaves the window: up for force, down for torque."""
-        direction = np.abs(self._start.lines_without(load, 1.0) - self._start.optimum)
-        reach = float(np.min(self.window().size / direction) / 2)
-        return reach if load is Load.FORCE else -reach
+    def _lines(self, model: SpringModel, load: Load, shares: ArrayLike) -> Floats:
+        return model.lines_without(load, np.multiply(_REACH, shares), slope_unit=self.slope_unit)
 
     def _track(self, load: Load) -> Track:
         style = STYLES[load]
-        steepening = self._steepening(load)
+        text = self.script.text
         ends = Signal(np.full(2, _SWEEP))
         is_force = load is Load.FORCE
 
         def words() -> str:
             """Once the tracks are one, so are their names."""
             if self._model().spread:
-                return f"no {style.name}"
-            return "no force, and no torque" if is_force else ""
+                return text("labels.condition", total=text(style.total))
+            return text("labels.both_conditions") if is_force else ""
 
         path = self.path(
-            lambda: self._model().lines_without(load, steepening * ends()),
+            lambda: self._lines(self._model(), load, ends()),
             style.colour,
             width=Width.THICK if is_force else Width.MEDIUM,
             dash="solid" if is_force else "dashed",
             z=LINE + 1,
         )
-        named_at = 0.72 if is_force else 0.62
         name = self.label(
             words,
-            lambda: self._model().lines_without(load, steepening * named_at),
+            lambda: self._lines(self._model(), load, 0.85 if is_force else -0.75),
             style.colour,
-            toward=self._beside_the_tracks,
+            toward=(self._side, 0 if is_force else -0.7),
+            gap=Gap.WIDE,
             size=TextSize.LABEL,
         )
         return Track(path, name, ends)
@@ -128,7 +126,7 @@ class CoefficientMap(Plot):
 
     def along(self, load: Load, share: float = _SWEEP) -> Tween:
         """Move the line to a place on a track: by default, to where `trace` starts."""
-        return self._line.to(self._start.lines_without(load, share * self._steepening(load)))
+        return self._line.to(self._lines(self._start, load, share))
 
     def trace(self, load: Load) -> Tween:
         """Sweep along a track and leave a trail, which then runs on to the edges."""

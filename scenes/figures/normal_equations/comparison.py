@@ -33,18 +33,24 @@ class LineComparison:
     """The library's line as a broad band under a plot's own, and a guess. Each is (intercept, slope)."""
 
     def __init__(self, plot: DataPlot, library: Floats, guess: Floats) -> None:
-        # These two names stand off their line, to clear the rows that lie along it.
-        offset = np.array([0.2 * plot.rows.y.std(), 0])
-        hand_name = _LineName(plot, "by hand", library + offset, "fit", library=library, rival=guess)
-        library_name = _LineName(plot, "library", library - offset, "optimum", library=library, rival=guess)
-        guess_name = _LineName(plot, "a guess", guess, "ink", library=library, rival=library)
+        text = plot.script.text
+        # These two names share a line, so each takes one side of it.
+        offset = np.array([0.04 * plot.rows.y.std(), 0])
+        hand_name = _LineName(
+            plot, text("labels.by_hand"), library + offset, "fit", library=library, rival=guess
+        )
+        library_name = _LineName(
+            plot, text("labels.software"), library - offset, "optimum", library=library, rival=guess
+        )
+        guess_name = _LineName(plot, text("labels.guess"), guess, "ink", library=library, rival=library)
         self._names = [hand_name, library_name, guess_name]
 
         library_line = plot.line(
             library, Mix("optimum", "background", 0.35), width=2 * Width.HEAVY, z=DOT - 1
         )
         guess_line = plot.line(guess, "ink", width=Width.THIN, dash="dashed")
-        self.library: list[Mark] = [library_line, hand_name.mark, library_name.mark]
+        self.hand_name = hand_name.mark
+        self.library: list[Mark] = [library_line, library_name.mark]
         self.guess: list[Mark] = [guess_line, guess_name.mark]
 
     def place_names(self) -> None:

@@ -9,28 +9,29 @@ import numpy as np
 from ols_core.arrays import Floats
 from ols_core.lessons.normal_equations import far_start
 from olsanim.data import Dataset
-from olsanim.stage.kit import Role, math, number, signed, steady
+from olsanim.stage.kit import Role, math, number, steady
+from olsanim.stage.markup import plain
 from olsanim.stage.panels.matrices import Cell
 
 X = math("column(X)")
 Y = math("data(y)")
-BETA = math("fit(β)")
 _DAYS_IN_THE_CALENDAR = 7e5  # either side of 1970
 
 
-def for_working_by_hand(rows: Dataset, whole: Dataset) -> Dataset:
-    """The first predictor of some rows. Dates, and x far from 0, count from the `whole` table's start."""
+def working_origin(data: Dataset) -> float:
+    """Where the first predictor is counted from: zero, unless it is a date or far from zero."""
+    x = data.x[:, 0]
+    if data.x_is_date[0] and abs(x).max() < _DAYS_IN_THE_CALENDAR:
+        return float(np.floor(x.min()))
+    return far_start(x)
+
+
+def for_working_by_hand(rows: Dataset, origin: float, name: str) -> Dataset:
+    """The first predictor of some rows. If it is counted from an `origin`, it takes a new `name`."""
     rows = rows.first_predictor()
-    x = whole.x[:, 0]
-    if whole.x_is_date[0] and abs(x).max() < _DAYS_IN_THE_CALENDAR:
-        start = float(np.floor(x.min()))
-        name = f"days since {np.datetime64(int(start), 'D')}"
-    else:
-        start = far_start(x)
-        if not start:
-            return rows
-        name = f"{whole.x_names[0][:20]} {signed(-start, 15)}"
-    return replace(rows, x=rows.x - start, x_names=(name,), x_is_date=(False,))
+    if not origin:
+        return rows
+    return replace(rows, x=rows.x - origin, x_names=(plain(name),), x_is_date=(False,))
 
 
 def written(value: float, digits: int = 5) -> str:

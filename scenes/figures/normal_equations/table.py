@@ -5,19 +5,20 @@ from functools import partial
 
 import numpy as np
 from olsanim.scenes.figures.normal_equations.listing import (
-    BETA,
+    ListedColumn,
     ListedColumns,
     X,
     Y,
     first_and_last,
     with_gaps,
+    written,
 )
 
 from ols_core.arrays import Floats
 from ols_core.formulas import predict
 from ols_core.lessons.normal_equations import ExampleLines, ExampleRows
 from olsanim.data import Dataset
-from olsanim.stage.kit import Box, Group, Role, TextSize, Tween, math, short_name, steady
+from olsanim.stage.kit import Box, Group, Role, TextSize, Tween, math, short_name, show, steady
 from olsanim.stage.panels.matrices import (
     SPACE,
     Cell,
@@ -28,6 +29,8 @@ from olsanim.stage.panels.matrices import (
     box_around,
     symbol,
 )
+
+_MOST_COLUMNS = 4
 
 
 class TableDisplay(MatrixDisplay):
@@ -44,12 +47,13 @@ class TableDisplay(MatrixDisplay):
         *,
         rows: ExampleRows,
         lines: ExampleLines,
+        listed: list[int],
     ) -> None:
         super().__init__(parent)
         self._table = table
         self._line = line
         self._lines = lines
-        listed = sorted({*first_and_last(table.n), *rows})
+        listed = sorted({*listed, *rows})
         self._listed = with_gaps(listed)
         columns = ListedColumns.of(table.x[:, 0], table.y, listed)
         self._ones = columns.ones.cells(self._listed)
@@ -70,8 +74,8 @@ class TableDisplay(MatrixDisplay):
         y = Matrix(as_column(self._ys), "y", Cell(Y))
         x_alone = Matrix(as_column(self._xs), "X", Cell(X))
         design = Matrix(list(zip(self._ones, self._xs, strict=True)), "X", x_alone.name)
-        slope_alone = Matrix([[slope]], "β", Cell(BETA))
-        beta = Matrix([[intercept], [slope]], "β", slope_alone.name)
+        slope_alone = Matrix([[slope]], "coefficients", Cell(self.script.text("labels.coefficients"), "fit"))
+        beta = Matrix([[intercept], [slope]], "coefficients", slope_alone.name)
         residuals = Matrix(as_column(self._residuals), "e", symbol("residual(e)"))
         roughly = symbol("≈")
         self.as_table: Line = [
@@ -98,6 +102,10 @@ class TableDisplay(MatrixDisplay):
         """Whether y = Xβ + e can be read in this box."""
         return self.size_for(box, self.with_residuals) >= TextSize.SMALL
 
+    def design_box(self, box: Box) -> Box:
+        """Where X lies in y ≈ Xβ."""
+        return box_around(self.lay_out(box, self.with_intercept), [*self._ones, *self._xs])
+
     def ones_box(self, box: Box) -> Box:
         """Where the column of ones lies in y ≈ Xβ."""
         return box_around(self.lay_out(box, self.with_intercept), self._ones)
@@ -108,3 +116,35 @@ class TableDisplay(MatrixDisplay):
         at = self._listed.index(row)
         groups = [[self._ys[at]], [self._ones[at], self._xs[at]], [self._residuals[at]]]
         return [box_around(arrangement, cells) for cells in groups]
+
+
+class FullDesign(MatrixDisplay):
+    """The design matrix with every predictor, as far as there is room, and then its coefficients."""
+
+    def __init__(self, parent: Group, box: Box, data: Dataset) -> None:
+        super().__init__(parent)
+        self._box = box
+        for shown in range(min(len(data.x_names), _MOST_COLUMNS), 0, -1):
+            self._line = self._matrices(data, shown)
+            if self.size_for(box, self._line) >= TextSize.SMALL:
+                break
+
+    def _matrices(self, data: Dataset, shown: int) -> Line:
+        rows = first_and_last(data.n, 3)
+        listed = with_gaps(rows)
+        columns = [np.ones(data.n), *data.x.T[:shown]]
+        cells = [ListedColumn.of(column, rows, "column").cells(listed) for column in columns]
+        estimates = [Cell(written(value, 4), "optimum") for value in data.fit.coefficients[: shown + 1]]
+        if shown < len(data.x_names):
+            cells.append([Cell(math("⋯"), "column") for _ in listed])
+            estimates.append(Cell(math("⋮"), "optimum"))
+        name = Cell(self.script.text("labels.estimates"), "optimum")
+        design = Matrix(list(zip(*cells, strict=True)), "X", Cell(X))
+        return [design, SPACE, Matrix(as_column(estimates), "estimates", name)]
+
+    def show_design(self) -> Tween:
+        design, *_ = self._line
+        return show(self) & self.become(self.lay_out(self._box, [design]))
+
+    def show_coefficients(self) -> Tween:
+        return self.become(self.lay_out(self._box, self._line))

@@ -4,13 +4,10 @@ Each of three stages holds its own steps, and takes over cells from the stage be
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from olsanim.scenes.figures.normal_equations.listing import (
-    BETA,
     ListedColumns,
     X,
     Y,
@@ -23,7 +20,7 @@ from olsanim.scenes.figures.normal_equations.loads import STYLES
 from ols_core.arrays import Floats
 from ols_core.lessons.normal_equations import Load
 from ols_core.line_sums import LineSums
-from olsanim.stage.kit import Box, Gap, Group, Signal, Text, TextSize, Tween, math, steady, tint
+from olsanim.stage.kit import Box, Group, Signal, Text, TextSize, Tween, math, steady, tint
 from olsanim.stage.panels.matrices import (
     SPACE,
     Cell,
@@ -35,6 +32,7 @@ from olsanim.stage.panels.matrices import (
     box_around,
     symbol,
 )
+from olsanim.stage.script import Script
 
 GRAM = math("column(X^⊤ X)")
 MOMENTS = math("column(X^⊤) data(y)")
@@ -50,11 +48,11 @@ class Equation(NamedTuple):
     moment: Cell
 
 
-def _gram(equations: Sequence[Equation], name: Cell) -> Matrix:
+def _gram(equations: Sequence[Equation], name: Cell | None) -> Matrix:
     return Matrix([[row.intercept_factor, row.slope_factor] for row in equations], "gram", name)
 
 
-def _moments(equations: Sequence[Equation], name: Cell) -> Matrix:
+def _moments(equations: Sequence[Equation], name: Cell | None) -> Matrix:
     return Matrix(as_column(row.moment for row in equations), "moments", name)
 
 
@@ -66,14 +64,13 @@ def _as_factor(text: str) -> str:
 class _Condition:
     """The `statement` that a load is zero, and the three `terms` that this comes to."""
 
-    def __init__(self, load: Load) -> None:
+    def __init__(self, load: Load, script: Script) -> None:
         style = STYLES[load]
         y = symbol("data(y)")
-        intercept = symbol("fit(β_0)")
-        slope = symbol("fit(β_1)")
+        intercept = Cell(script.text("labels.first_coefficient"), "fit")
+        slope = Cell(script.text("labels.second_coefficient"), "fit")
         residual = [y, symbol("-"), intercept, symbol("-"), slope, symbol("column(x)")]
         self.statement = [
-            Cell(f"no {style.name}:", style.colour),
             symbol(rf"∑ {style.factor} \("),
             *residual,
             symbol(r"\) = 0"),
@@ -105,43 +102,45 @@ class Stacking:
     def __init__(self, display: MatrixDisplay, box: Box) -> None:
         self._display = display
         self._box = box
-        self._force = _Condition(Load.FORCE)
-        self._torque = _Condition(Load.TORQUE)
+        self._force = _Condition(Load.FORCE, display.script)
+        self._torque = _Condition(Load.TORQUE, display.script)
         self.equations = [self._force.equation, self._torque.equation]
-        self._unknowns = Matrix([[self._force.intercept], [self._torque.slope]], "β", Cell(BETA))
-        self._gram_name = Cell(GRAM)
+        self._unknowns = Matrix([[self._force.intercept], [self._torque.slope]], "coefficients")
+        self.gram_name = Cell(GRAM)
         self.moments_name = Cell(MOMENTS)
 
-    def system(self, equations: Sequence[Equation]) -> Line:
+    def system(self, equations: Sequence[Equation], *, named: bool = True) -> Line:
         """XᵀXβ = Xᵀy."""
-        gram = _gram(equations, self._gram_name)
-        return [gram, self._unknowns, self._torque.equals, _moments(equations, self.moments_name)]
+        gram = _gram(equations, self.gram_name if named else None)
+        moments = _moments(equations, self.moments_name if named else None)
+        return [gram, self._unknowns, self._torque.equals, moments]
 
-    def expand(self, terms: int) -> Tween:
-        """Show the conditions, with so many of their three terms written below them."""
+    def expand(self, first: int, second: int) -> Tween:
+        """Show the conditions, with so many of the three terms of each written below it."""
         force = self._force
         torque = self._torque
         places = self._display.lay_out(
             self._box, force.statement, force.expanded, [SPACE], torque.statement, torque.expanded
         )
-        waiting = {cell for condition in (force, torque) for term in condition.terms[terms:] for cell in term}
+        waiting = {cell for term in (*force.terms[first:], *torque.terms[second:]) for cell in term}
         return self._display.become({piece: place for piece, place in places.items() if piece not in waiting})
 
     def stack(self) -> Tween:
-        stacked = self._display.lay_out(self._box, self.system(self.equations))
+        stacked = self._display.lay_out(self._box, self.system(self.equations, named=False))
         return self._display.become(stacked, swerve=1.5, swerving=[self._force.intercept])
 
 
 class Multiplication:
-    """Xᵀ to the left and X and y above, so that each sum lies where its row and its column meet.
+    """Xᵀ × X = XᵀX, and then Xᵀ × y = Xᵀy. An entry is given by its row, and its column of [X, y].
 
-    The marks of the `pointer` are bands along that row and column, and the sum written in the free corner.
+    The marks of the `pointer` are bands along that row and column, and the sum written out below.
     """
 
     def __init__(
         self, parent: Group, display: MatrixDisplay, box: Box, stacking: Stacking, *, x: Floats, y: Floats
     ) -> None:
         self._display = display
+        self._stacking = stacking
         self.sums = LineSums.of(x, y)
         # The determinant is a difference, so the sums show the digits that it cancels as well.
         self.digits = 5 + self.sums.digits_cancelled
@@ -152,32 +151,21 @@ class Multiplication:
             for row, equation in enumerate(stacking.equations)
         ]
 
-        # As many rows are listed as can be read.
-        for first in (4, 3, 2, 1):
+        above, below = box.rows(0.82, 0.18, gap=0)
+        # As many rows are listed as can be read, and failing that the result goes on a line of its own.
+        for first, is_broken in ((3, False), (2, False), (1, False), (1, True)):
             self._listed = with_gaps(first_and_last(len(x), first))
-            across = [column.cells(self._listed, "⋯") for column in (self._columns.ones, self._columns.x)]
-            down = [column.cells(self._listed) for column in self._columns]
-            lines = self._lines(across, down)
-            if display.size_for(box, *lines) >= TextSize.LABEL:
+            self._across = [column.cells(self._listed, "⋯") for column in self._columns[:2]]
+            self._down = [column.cells(self._listed) for column in self._columns]
+            products = self._products(is_broken=is_broken)
+            if min(display.size_for(above, *lines) for lines in products) >= TextSize.SMALL:
                 break
-        self._arrangement = display.lay_out(box, *lines, flush_right=True)
+        self._gram_places, self._moment_places = (display.lay_out(above, *lines) for lines in products)
 
-        self._row_boxes = [
-            box_around(self._arrangement, [*cells, *equation])
-            for cells, equation in zip(across, self.equations, strict=True)
-        ]
-        self._column_boxes = [
-            box_around(self._arrangement, [*cells, total])
-            for cells, total in zip(down, self.equations[-1], strict=True)
-        ]
-        top_row = self._row_boxes[0]
-        left_column = self._column_boxes[0]
-        self._row_band = Signal(top_row)
-        self._column_band = Signal(left_column)
-        corner = Box(top_row.left, left_column.top, left_column.left - Gap.WIDE, top_row.top)
-        corner = corner.moved(-Gap.WIDE, -Gap.WIDE)
-        size = TextSize.LARGE if display.size_for(box, *lines) > TextSize.BODY else TextSize.BODY
-        self._written_out = Text(parent, self._sum_text(0, 0), corner, size=size)
+        row_box, column_box = self._bands(0, 0)
+        self._row_band = Signal(row_box)
+        self._column_band = Signal(column_box)
+        self._written_out = Text(parent, self._sum_text(0, 0), below, size=TextSize.LARGE)
         self.pointer = [
             band(parent, self._row_band, "fit"),
             band(parent, self._column_band, "fit"),
@@ -198,21 +186,32 @@ class Multiplication:
                 return name
             if share == 1:
                 return total
-            return steady(self.sums.part_way(share)[row, column], self.sums.totals[row, column]) + "…"
+            return steady(self.sums.part_way(share)[row, column], self.sums.totals[row, column])
 
         return Cell(text, named.colour, like=(total, name), source=named)
 
-    def _lines(self, across: list[list[Cell]], down: list[list[Cell]]) -> list[Line]:
-        ones, xs, ys = down
-        gram = replace(_gram(self.equations, Cell(GRAM)), name_below=True)
-        moments = replace(_moments(self.equations, Cell(MOMENTS)), name_below=True)
-        design = Matrix(list(zip(ones, xs, strict=True)), "X", Cell(X), aligned_with=gram)
-        y = Matrix(as_column(ys), "y", Cell(Y), aligned_with=moments)
-        transposed = Matrix(across, "transposed", symbol("column(X^⊤)"), name_below=True)
+    def _products(self, *, is_broken: bool) -> list[list[Line]]:
+        """The lines of each of the two products."""
+        ones, xs, ys = self._down
+        transposed = Matrix(self._across, "transposed", symbol("column(X^⊤)"))
+        times = symbol("×")
+        equals = symbol("=")
+
+        def product(right: Matrix, result: Matrix) -> list[Line]:
+            if is_broken:
+                return [[transposed, times, right], [equals, result]]
+            return [[transposed, times, right, equals, result]]
+
+        design = Matrix(list(zip(ones, xs, strict=True)), "X", Cell(X))
+        y = Matrix(as_column(ys), "y", Cell(Y))
         return [
-            [design, y],
-            [transposed, replace(gram, aligned_with=design), replace(moments, aligned_with=y)],
+            product(design, _gram(self.equations, self._stacking.gram_name)),
+            product(y, _moments(self.equations, self._stacking.moments_name)),
         ]
+
+    def _bands(self, row: int, column: int) -> tuple[Box, Box]:
+        places = self._gram_places if column < 2 else self._moment_places
+        return box_around(places, self._across[row]), box_around(places, self._down[column])
 
     def _sum_text(self, row: int, column: int) -> str:
         left = self._columns[row]
@@ -224,36 +223,38 @@ class Multiplication:
             factors = (_as_factor(tint(listed.colour, listed.texts[index])) for listed in (left, right))
             return f"{_NO_BREAK}×{_NO_BREAK}".join(factors)
 
-        indices = self._listed if len(self._listed) < 4 else [0, 1, None]
-        products = f" +{_NO_BREAK}".join(map(product, indices))
-        return f"{tint(right.colour, math(SUMS[row][column]))} =\n{products}"
+        products = f" +{_NO_BREAK}".join(map(product, self._listed))
+        return f"{tint(right.colour, math(SUMS[row][column]))} = {products}"
 
-    def arrange(self) -> Tween:
-        return self._display.become(self._arrangement)
+    def arrange_gram(self) -> Tween:
+        return self._display.become(self._gram_places)
+
+    def arrange_moments(self) -> Tween:
+        return self._display.become(self._moment_places)
+
+    def point_at(self, row: int, column: int) -> Tween:
+        row_box, column_box = self._bands(row, column)
+        bands = self._row_band.to(row_box) & self._column_band.to(column_box)
+        return bands & self._written_out.become(self._sum_text(row, column))
 
     def add_up(self, row: int, column: int) -> Tween:
         """Point at one entry, and add it up."""
-        point = self._row_band.to(self._row_boxes[row]) & self._column_band.to(self._column_boxes[column])
-        point &= self._written_out.become(self._sum_text(row, column))
-        return point.during(0, 0.35) & self._added[row, column].to(1.0).during(0.3, 0.9).steadily()
+        adding = self._added[row, column].to(1.0).steadily()
+        return self.point_at(row, column).during(0, 0.2) & adding.during(0.25, 0.65)
 
 
 class Inversion:
-    """The system, its determinant, the inverse times Xᵀy, and the `answer`.
-
-    It takes the box `preferred` if it can be read there, and otherwise `largest`.
-    """
+    """The system, its determinant, the inverse times Xᵀy, and the `answer`."""
 
     def __init__(
         self,
         display: MatrixDisplay,
+        box: Box,
         stacking: Stacking,
         multiplication: Multiplication,
         answer: Sequence[str],
-        *,
-        preferred: Box,
-        largest: Box,
     ) -> None:
+        self._box = box
         self._display = display
         sums = multiplication.sums
         (a, b, _), (c, d, _) = multiplication.equations
@@ -265,37 +266,36 @@ class Inversion:
         products = Cell(f"{n} × {sum_squares} − {sum_x}²", "column")
         is_exact = (sums.gram == sums.gram.round()).all() and np.diag(sums.gram).prod() < 1e9
         comes_to = symbol("=" if is_exact else "≈")
-        self._determinant: list[Line] = [[SPACE], [Cell("determinant:"), products, comes_to, determinant]]
+        name = Cell(display.script.text("labels.determinant"))
+        self._determinant: list[Line] = [[name], [products, comes_to, determinant]]
 
         negated = written(sums.adjugate[0, 1], multiplication.digits)
         minus_b = Cell(negated, "column", source=b)
         minus_c = Cell(negated, "column", source=c)
         self._inverse: Line = [
-            symbol("optimum(hat(β))"),
+            Cell(display.script.text("labels.estimates"), "optimum"),
             symbol("="),
-            Matrix([[Cell("1")], [replace(determinant)]], is_fraction=True),
+            Matrix([[Cell("1")], [determinant]], is_fraction=True),
             Matrix([[d, minus_b], [minus_c, a]], "gram"),
             _moments(multiplication.equations, stacking.moments_name),
         ]
         self._answer: Line = [
-            symbol("="),
+            symbol("≈"),
             Matrix(as_column(Cell(text, "optimum") for text in answer), "answer"),
         ]
 
-        everything = [self._inverse, self._answer, *self._determinant]
-        self.box = preferred if display.size_for(preferred, *everything) >= TextSize.LABEL else largest
-        size = min(TextSize.DISPLAY, display.size_for(self.box, *everything))
-        self._lay_out = partial(display.lay_out, self.box, size=size)
+    def _become(self, *lines: Line) -> Tween:
+        return self._display.become(self._display.lay_out(self._box, *lines))
 
-    def show_system(self) -> Tween:
-        return self._display.become(self._lay_out(self._system))
+    def show_system(self, box: Box) -> Tween:
+        return self._display.become(self._display.lay_out(box, self._system))
 
     def show_determinant(self) -> Tween:
-        return self._display.become(self._lay_out(self._system, *self._determinant))
+        return self._become(self._system, *self._determinant)
 
     def invert(self) -> Tween:
-        inverted = self._lay_out(self._inverse, *self._determinant)
+        inverted = self._display.lay_out(self._box, self._inverse)
         return self._display.become(inverted, swerve=0.9, swerving=self._diagonal)
 
     def show_answer(self) -> Tween:
-        return self._display.become(self._lay_out(self._inverse, self._answer, *self._determinant))
+        return self._become(self._inverse, self._answer)

@@ -23,18 +23,11 @@ class CloseUpInset(View3D):
         y: Callable[[], Floats],
         nearness: Callable[[], float],
     ) -> None:
-        whole = view.box()
         self._name = view.script.text("labels.close_up")
-        name = words(self._name, view.theme, (0, 0)).box
-        width = max(name.width + 2 * Gap.NORMAL, 0.24 * whole.width)
-        self._card = whole._replace(right=whole.left + width).bottom_strip(0.56 * width)
+        self._name_box = words(self._name, view.theme, (0, 0)).box
+        self._view = view
         origin = np.zeros(3)
-        super().__init__(
-            view,
-            self._card.trim(bottom=name.height),
-            lambda: np.vstack([origin, columns(), predictions(), y()]),
-            margin=Gap.WIDE,
-        )
+        super().__init__(view, view.box(), lambda: np.vstack([origin, columns(), predictions(), y()]))
         self.basis = view.basis
         self._seen = Derived(lambda: float(np.clip((0.85 - nearness()) / 0.1, 0, 1)))
 
@@ -48,14 +41,25 @@ class CloseUpInset(View3D):
         for colour, tips in arrows.items():
             self.arrow(origin, tips, colour, width=Width.THIN, opacity=self._seen, z=FRONT + 4).shown()
 
+    def _card(self) -> Box:
+        whole = self._view.box()
+        width = max(self._name_box.width + 2 * Gap.NORMAL, 0.24 * whole.width)
+        return whole._replace(right=whole.left + width).bottom_strip(0.56 * width)
+
+    def frame(self) -> Box:
+        return self._card().trim(bottom=self._name_box.height)
+
+    def inner_box(self) -> Box:
+        return self.frame().inset(Gap.WIDE)
+
     def _backing(self) -> list[Shape]:
         seen = self._seen()
         if not seen:
             return []
-        card = self._card
+        card = self._card()
         corners = np.array([card.at(0, 0), card.at(1, 0), card.at(1, 1), card.at(0, 1)])
         name = words(self._name, self.theme, card.inset(Gap.TIGHT).at(0.5, 1), anchor=(0.5, 1))
         return [Fills([corners], self.theme.rgba("floor", seen)), replace(name, opacity=seen)]
 
     def covered(self) -> list[Box]:
-        return [self._card] if self._seen() else []
+        return [self._card()] if self._seen() else []

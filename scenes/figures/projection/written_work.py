@@ -12,6 +12,7 @@ from olsanim.stage.kit import (
     Board,
     Box,
     Derived,
+    Gap,
     Group,
     Role,
     Text,
@@ -67,41 +68,36 @@ class DotProducts(Board):
 
 
 class Derivation(Group):
-    """Formulas of the script, one under another. Each slides out of the one above it."""
+    """Formulas of the script, one under another. Each starts as a copy of the one above it."""
 
     def __init__(self, parent: Group, box: Box, keys: Sequence[str], heights: Sequence[float]) -> None:
         super().__init__(parent)
         self.shown()
-        self._steps: dict[str, tuple[Text, Box]] = {}
-        rows = box.rows(*heights, gap=0)
-        for index, key in enumerate(keys):
-            above = max(index - 1, 0)
-            line = Text(self, self._formula(keys[above]), rows[above], size=TextSize.LARGE)
-            self._steps[key] = (line, rows[index])
+        rows = box.rows(*heights, gap=Gap.NORMAL)
+        self._lines = {
+            key: Text(self, self._formula(above), row, size=TextSize.LARGE)
+            for key, above, row in zip(keys, [keys[0], *keys], rows, strict=False)
+        }
 
     def _formula(self, key: str) -> str:
         return self.script.text(f"formulas.{key}")
 
     def write(self, key: str) -> Tween:
-        line, row = self._steps[key]
-        slide = line.move_to(row, anchor=(0.5, 0.5), size=TextSize.LARGE)
-        return slide.during(0, 0.2) & show(line).during(0.19, 0.3) & self.rewrite(key, key).during(0.35, 0.8)
+        return show(self._lines[key]).during(0, 0.15) & self.rewrite(key, key).during(0.2, 0.55)
 
     def rewrite(self, key: str, new_key: str) -> Tween:
-        line, _ = self._steps[key]
-        return line.morph(self._formula(new_key))
+        return self._lines[key].morph(self._formula(new_key))
 
 
 def hat_formula(parent: Group, box: Box, space: ColumnSpace) -> KeyFormula:
-    """ŷ = H y, whose vectors fly in from the figure."""
+    """ŷ = H y, whose left side flies in from the figure."""
     text = parent.script.text
-    vectors = space.vectors()
-    fitted, y = space.to_screen([vectors.fitted, vectors.y])
+    fitted = space.to_screen(space.vectors().fitted)
     terms = [
         Term(math("hat(y)"), text("labels.fitted_values"), "fit", lambda: fitted),
         Term(math("=")),
         Term(math("H"), text("labels.hat_matrix")),
-        Term(math("y"), text("labels.observed_values"), "data", lambda: y),
+        Term(math("y"), text("labels.observed_values"), "data"),
     ]
     return KeyFormula(parent, box, terms)
 

@@ -7,7 +7,6 @@ from ols_core.lessons.normal_equations import (
     Load,
     SpringModel,
     damped_displacement,
-    round_origin,
     three_example_rows,
 )
 
@@ -15,13 +14,12 @@ each_shift = pytest.mark.parametrize("shift", [0, 1990, -4.5, -10])
 
 
 @each_shift
-def test_force_and_torque_are_the_sums_and_the_gradient(shift):
+def test_force_and_torque_are_the_sums(shift):
     model = SpringModel.of(ols_core.fit(X + shift, Y))
-    design, line = with_ones(X + shift - model.hinge), model.moved(0.4, -0.9)
-    residuals = Y - design @ line
+    design, line = with_ones(X + shift), model.moved(0.4, -0.9)
+    residuals = Y - design @ model.rescaling.to_original(line)
     assert model.loads(line) == pytest.approx(design.T @ residuals)
-    assert -2 / len(Y) * model.loads(line) == pytest.approx(ols_core.Problem.of(design, Y).gradient(line))
-    assert model.loss(line) == pytest.approx(np.mean(residuals**2))
+    assert model.rss(line) == pytest.approx(residuals @ residuals)
     assert model.determinant == pytest.approx(np.linalg.det(design.T @ design))
 
 
@@ -30,22 +28,15 @@ def test_force_and_torque_are_the_sums_and_the_gradient(shift):
 def test_squeezed_lines_and_contours_are_those_of_the_squeezed_rows(shift, share):
     fit = ols_core.fit(X + shift, Y)
     model = SpringModel.of(fit).squeezed(share)
-    design = with_ones(model.mean + share * (X - X.mean()))
-    y = design @ model.optimum + fit.residuals
-    assert model.squeeze_rows(X + shift, Y, share) == pytest.approx(
-        np.column_stack([design[:, 1] + model.hinge, y])
-    )
+    x = model.mean + share * (X - X.mean())
+    centred = with_ones(x - model.mean)
+    y = centred @ model.optimum + fit.residuals
+    assert model.squeeze_rows(X + shift, Y, share) == pytest.approx(np.column_stack([x, y]))
     for load in Load:
-        assert design[:, load] @ (y - design @ model.lines_without(load, 1.7)) == pytest.approx(0, abs=1e-7)
-    losses = np.mean((y - model.contours([9.0], reach=5)[0] @ design.T) ** 2, axis=1)
+        line = model.lines_without(load, 1.7, slope_unit=2)
+        assert with_ones(x)[:, load] @ (y - centred @ line) == pytest.approx(0, abs=1e-6)
+    losses = np.mean((y - model.contours([9.0], reach=5)[0] @ centred.T) ** 2, axis=1)
     assert losses == pytest.approx(fit.rss / len(y) + 9)
-
-
-@pytest.mark.parametrize("seed", range(20))
-def test_the_origin_is_near_enough_to_draw_from(seed):
-    rng = np.random.default_rng(seed)
-    x = (rng.normal(size=9) + rng.normal() * 10.0 ** rng.integers(-1, 6)) * 10.0 ** rng.uniform(-9, 9)
-    assert 0.7 <= abs(x.mean() - round_origin(x)) / x.std() <= 2
 
 
 def test_the_rod_starts_still_overshoots_and_comes_to_rest():
