@@ -556,7 +556,7 @@ class NormalEquations(Lesson):
         plot = self.plot
         line = self._own_line()
         intercept, slope = line
-        heading = box.top_strip(max(2.3 * self.theme.scaled(TextSize.BODY), 0.2 * box.height))
+        heading = box.top_strip(max(2.3 * self.theme.scaled(TextSize.BODY), 0.16 * box.width))
         fitted = equation(self.data.first_predictor(), line, 3, self.script)
         answer = Text(recap, fitted, heading, colour="optimum")
         best = plot.prediction(self.model.optimum, "optimum")

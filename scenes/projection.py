@@ -703,7 +703,7 @@ class Projection(Lesson):
         plot = self.full_plot
         coefficients = self.data.fit.coefficients
         intercept, slope = coefficients[:2]
-        heading = box.top_strip(max(2.3 * self.theme.scaled(TextSize.BODY), 0.2 * box.height))
+        heading = box.top_strip(max(2.3 * self.theme.scaled(TextSize.BODY), 0.16 * box.width))
         answer = Text(recap, equation(self.data, coefficients, 3, self.script), heading, colour="optimum")
         best = plot.line(
             (0, 1) if self.has_several_predictors else coefficients, "optimum", width=Width.THICK, z=DOT + 2
