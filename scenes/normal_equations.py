@@ -556,8 +556,9 @@ class NormalEquations(Lesson):
         plot = self.plot
         line = self._own_line()
         intercept, slope = line
-        heading = box.top_strip(max(2.3 * self.theme.scaled(TextSize.BODY), 0.16 * box.width))
         fitted = equation(self.data.first_predictor(), line, 3, self.script)
+        lines = 2.3 if len(fitted) < 70 else 1 + len(fitted) / 30
+        heading = box.top_strip(lines * self.theme.scaled(TextSize.BODY))
         answer = Text(recap, fitted, heading, colour="optimum")
         best = plot.prediction(self.model.optimum, "optimum")
         self.play(plot.box.to(box._replace(top=heading.bottom)), run_time=Duration.SHORT)

@@ -518,8 +518,8 @@ class Projection(Lesson):
         formula = hat_formula(self.stage, above, self.space).shown()
         example = HatExample(self.stage, below, self.table)
         self.tell("name")
-        self.play(hide(self.space).during(0, 0.25), formula.assemble())
-        self.wait(Duration.MEDIUM)
+        self.play(hide(self.space).during(0, 0.25), formula.assemble(), run_time=Duration.LONG)
+        self.wait(Duration.LONGER)
         self.tell("worked")
         self.play(example.write())
         self.wait(Duration.LONGER)
@@ -703,8 +703,10 @@ class Projection(Lesson):
         plot = self.full_plot
         coefficients = self.data.fit.coefficients
         intercept, slope = coefficients[:2]
-        heading = box.top_strip(max(2.3 * self.theme.scaled(TextSize.BODY), 0.16 * box.width))
-        answer = Text(recap, equation(self.data, coefficients, 3, self.script), heading, colour="optimum")
+        fitted = equation(self.data, coefficients, 3, self.script)
+        lines = 2.3 if len(fitted) < 70 else 1 + len(fitted) / 30
+        heading = box.top_strip(lines * self.theme.scaled(TextSize.BODY))
+        answer = Text(recap, fitted, heading, colour="optimum")
         best = plot.line(
             (0, 1) if self.has_several_predictors else coefficients, "optimum", width=Width.THICK, z=DOT + 2
         )

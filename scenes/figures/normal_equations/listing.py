@@ -38,13 +38,14 @@ def written(value: float, digits: int = 5) -> str:
     """A number for working by hand: whole numbers keep all their digits, where those are few enough."""
     if 10**digits <= abs(value) < 1e9:
         return number(value, len(f"{abs(value):.0f}"))
-    return number(value, digits if 1e-3 <= abs(value) < 1e9 else 3)
+    return number(value, digits if 1e-3 <= abs(value) < 1e9 else min(digits, 4))
 
 
 def _written_alike(values: Floats) -> list[str]:
     """With the same decimals throughout: the fewest that lose nothing, or else four figures."""
     largest = float(np.abs(values).max())
-    if not 1e-2 <= largest < 1e5:
+    differ_widely = (np.abs(values[values != 0]) < largest / 300).any()
+    if differ_widely or not 1e-2 <= largest < 1e5:
         return [written(value, 4) for value in values]
     whole_digits = int(np.floor(np.log10(largest))) + 1
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ols_core.arrays import Floats, Indices
+from ols_core.formulas import predict
 from ols_core.lessons.normal_equations import Load, SpringModel, damped_displacement
 from olsanim.data import Dataset
 from olsanim.stage.kit import (
@@ -57,8 +58,10 @@ class SpringPlot(DataPlot):
         self._start = model
         self._line = line
         # Held here, the line has both a force and a torque on it.
-        self.held = model.moved(-0.5, -0.45 * np.copysign(1, model.mean))
-        super().__init__(parent, box, rows, line, rescaling=model.rescaling, y=y_axis(rows, pad=0.15))
+        tilt = min(0.45, 1.8 * model.spread / float(np.ptp(rows.x)))
+        self.held = model.moved(-0.5, -np.copysign(tilt, model.mean))
+        ends = predict(self.held, np.array([rows.x.min(), rows.x.max()]) - model.mean)
+        super().__init__(parent, box, rows, line, rescaling=model.rescaling, y=y_axis(rows, *ends, pad=0.15))
 
         self.squeeze = Signal(1.0)
         self.spring_model = Derived(lambda: model.squeezed(self.squeeze()))

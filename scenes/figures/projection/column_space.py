@@ -168,8 +168,14 @@ class ColumnSpace(View3D):
                 return math(symbol)
             return self.script.text("labels.multiple", multiple=multiple, column=math(symbol))
 
+        def side() -> Floats:
+            """Before it is stretched, x may be too short to have room beside it."""
+            clear = unit(self._clear_side(tip()))
+            onwards = unit(self.to_screen(self.columns()[index]) - self.to_screen(ORIGIN))
+            return np.asarray(lerp(onwards, clear, self.stretched())) if symbol == "x" else clear
+
         arrow = solid_arrow(self, ORIGIN, tip, "column", z=FRONT - 4)
-        name = self.name(text, tip, "column", toward=lambda: self._clear_side(tip()))
+        name = self.name(text, tip, "column", toward=side)
         return Column(symbol, tip, arrow, name)
 
     def _axis_name(self, row: int, letter: str) -> Mark:

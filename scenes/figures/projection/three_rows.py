@@ -8,6 +8,7 @@ from ols_core.lessons.projection import GrowingTable
 from olsanim.data import Dataset
 from olsanim.stage.kit import (
     DOT,
+    LEFT,
     LINE,
     RIGHT,
     Box,
@@ -119,7 +120,13 @@ class ThreeRowsPlot(Plot):
         def middle() -> Floats:
             return np.asarray(self.residual_ends()[row].mean(axis=0))
 
-        return self.label(RESIDUAL_NAMES[row], middle, "residual", toward=RIGHT, size=TextSize.LABEL)
+        def clear_of_the_line() -> tuple[float, float]:
+            predicted, observed = self.residual_ends()[row, :, 1]
+            return LEFT if (observed - predicted) * array(self._beta)[1] > 0 else RIGHT
+
+        return self.label(
+            RESIDUAL_NAMES[row], middle, "residual", toward=clear_of_the_line, size=TextSize.LABEL
+        )
 
     def close_up(self, *, from_zero: bool) -> Tween:
         """Zoom to the three rows. Their heights can be read off only `from_zero`."""
