@@ -21,7 +21,7 @@ _SAME_SOUND = (
     "a eigh, y why, u you, r are, b be, c see sea, i eye, q cue queue, row rho roe, rows rose, sum some, "
     "sums somes, plane plain, weight wait, weights waits, weighted waited, right write, whole hole, "
     "principal principle, sine sign, their there, new knew nu, by buy, no know, root route, "
-    "metres meters, nought naught, learnt learned"
+    "two to too, four for, one won, breaks brakes, grey gray, metres meters, nought naught, learnt learned"
 )
 _SPELLING = {word: group.split()[0] for group in _SAME_SOUND.split(", ") for word in group.split()}
 _BRITISH = (

@@ -16,7 +16,7 @@ Speech = NDArray[np.float32]
 
 LOUDNESS = -16.0  # LUFS
 # Decibels. The room that is left is for the overshoot of AAC and Opus.
-CEILING = -2.0
+CEILING = -2.5
 _LIMITER_SECONDS = 0.01
 _FADE_SECONDS = 0.008
 _CLOSE_ENOUGH = 0.3  # LU
