@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from importlib import import_module
 
 from scipy.signal import resample_poly
 
@@ -36,13 +37,11 @@ class Whisper:
     _RATE = 16_000
 
     def __init__(self, name: str) -> None:
-        import torch
-        import transformers
-
+        transformers = import_module("transformers")  # only the extra `whisper` has it
         logging.getLogger().setLevel(logging.WARNING)
         transformers.logging.set_verbosity_error()
         self._processor = transformers.AutoProcessor.from_pretrained(name)
-        self._model = transformers.AutoModelForSpeechSeq2Seq.from_pretrained(name, dtype=torch.bfloat16)
+        self._model = transformers.AutoModelForSpeechSeq2Seq.from_pretrained(name, dtype="bfloat16")
 
     def hear(self, windows: Sequence[Speech]) -> list[str]:
         samples = [resample_poly(speech, self._RATE, SAMPLE_RATE) for speech in windows]

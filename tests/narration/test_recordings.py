@@ -53,6 +53,22 @@ def test_motions_hurry_to_keep_up_with_a_quick_speaker():
     assert [end for _, end in recording.lesson.motions] == pytest.approx([0.7, 2.0, 3.05], abs=0.11)
 
 
+def test_what_would_play_between_two_sentences_does_not_make_the_second_late():
+    class Unhurried(Talk):
+        def first(self):
+            self.say("One sentence.")
+            self.move(run_time=1)
+            self.finish_reading()
+            self.move(run_time=3)
+            self.wait(2)
+            self.say("And the next.")
+
+    record_voice("first.wav", 3, 0.6, 3)
+    assert rehearse(Unhurried, voice="mine", skip=["second"]).manifest.cues[1].start == pytest.approx(
+        3.6, abs=0.11
+    )
+
+
 def test_a_lesson_with_no_beats_or_captions_has_one_recording():
     class Plain(Lesson):
         def construct(self):

@@ -44,7 +44,7 @@ def loudness(speech: Speech) -> float:
 def _faded(speech: Speech) -> Speech:
     from_an_end = np.arange(len(speech), dtype=np.float32)
     from_an_end = np.minimum(from_an_end, from_an_end[::-1])
-    return speech * np.minimum(from_an_end / np.float32(_FADE_SECONDS * SAMPLE_RATE), 1)
+    return np.asarray(speech * np.minimum(from_an_end / (_FADE_SECONDS * SAMPLE_RATE), 1), np.float32)
 
 
 def _limited(speech: Speech) -> Speech:
@@ -52,7 +52,7 @@ def _limited(speech: Speech) -> Speech:
     ceiling = np.float32(10 ** (CEILING / 20))
     allowed = ceiling / np.maximum(np.abs(speech), ceiling)
     width = round(_LIMITER_SECONDS * SAMPLE_RATE) | 1
-    return speech * uniform_filter1d(minimum_filter1d(allowed, width), width)
+    return np.asarray(speech * uniform_filter1d(minimum_filter1d(allowed, width), width), np.float32)
 
 
 def resampled(samples: NDArray[np.float32], rate: int) -> Speech:

@@ -57,7 +57,11 @@ def _download(voice: str, remote_folder: str, model: Path) -> None:
             megabytes = sum(one.size or 0 for one in listed.values()) / 1e6
             tqdm.write(f"Downloading the voice {voice} ({megabytes:.0f} MB) to {model.parent}.", sys.stderr)
             for name, draft in wanted.items():
-                Path(hf_hub_download(REPOSITORY, name, local_dir=draft.parent, token=False)).replace(draft)
+                # Forced, so that a damaged copy in the hub's own cache cannot fail every attempt.
+                fetched = hf_hub_download(
+                    REPOSITORY, name, local_dir=draft.parent, token=False, force_download=True
+                )
+                Path(fetched).replace(draft)
                 _require_intact(draft, listed[name].etag or "")
         except RemoteEntryNotFoundError as error:
             raise UserError(

@@ -50,18 +50,30 @@ class Narrator:
         """Whatever plays next is meant to come after the sentence."""
         self._is_speaking = False
 
-    def note_motion(self, motion: Motion) -> None:
-        if self._is_speaking:
-            self.passages[-1].motions.append(motion)
+    def note_motion(self, seconds: float, *, is_elastic: bool, is_wait: bool) -> None:
+        self.passages[-1].motions.append(Motion(seconds, is_elastic, is_wait or not self._is_speaking))
 
     def stretch(self, now: float) -> float:
         """By how much to lengthen the next motion, for those of this passage to end with its words."""
-        if not (self._is_speaking and self.delivery):
+        motions = self._motions_to_come()
+        if not (motions and self.delivery):
             return 1.0
+        seconds = self.delivery.end - now
+        if self.keeps_own_time:
+            return max(_stretch_of_first(motions, seconds), SHORTEST_FOR_A_RECORDING)
+        if motions[0].is_for_silence:
+            return 1.0
+        return max(_stretch_of_first([one for one in motions if not one.is_for_silence], seconds), SHORTEST)
+
+    def time_to_reserve(self) -> float:
+        """A recording leaves no silence after a sentence, so what is still to play must borrow from it."""
+        return sum(motion.seconds for motion in self._motions_to_come()) if self.keeps_own_time else 0.0
+
+    def _motions_to_come(self) -> Sequence[Motion]:
+        if not self.passages:
+            return ()
         passage = self.passages[-1]
-        motions = self._rehearsed.get((passage.beat, passage.place), [])[len(passage.motions) :]
-        shortest = SHORTEST_FOR_A_RECORDING if self.keeps_own_time else SHORTEST
-        return max(_stretch_of_first(motions, self.delivery.end - now), shortest) if motions else 1.0
+        return self._rehearsed.get((passage.beat, passage.place), [])[len(passage.motions) :]
 
 
 def _stretch_of_first(motions: Sequence[Motion], seconds: float) -> float:

@@ -11,7 +11,7 @@ from olsanim.stage.captioned_scene import CaptionedScene
 from olsanim.stage.engine.settings import configured
 from olsanim.stage.markup import plain
 from olsanim.stage.narration.narrator import Narrator
-from olsanim.stage.narration.voice import TAIL, Delivery, Motion
+from olsanim.stage.narration.voice import TAIL, Delivery
 from olsanim.stage.recorder import WHOLE_LESSON, RenderSettings
 from olsanim.stage.timing import STRETCH_LIMITS
 
@@ -24,6 +24,7 @@ class NarratedScene(CaptionedScene):
     narrator: Narrator | None = None
     _spoken_by = 0.0
     _sound_ends = 0.0
+    _is_holding = False  # for a caption or for the voice, rather than in a wait of the lesson's own
 
     def _prepare_narration(
         self, data: Dataset, understudy: Callable[[RenderSettings], "NarratedScene"]
@@ -87,10 +88,11 @@ class NarratedScene(CaptionedScene):
         narrator = self._narrator_now()
         if narrator and not narrator.has_begun(self._beat_name):
             self._begin_passage(narrator, "")
-        if narrator is None or any(isinstance(animation, Wait) for animation in animations):
+        if narrator is None or self._is_holding:
             super().play(*animations, **options)
             return
-        is_elastic = self._time_follows_words and "run_time" not in options
+        is_wait = any(isinstance(animation, Wait) for animation in animations)
+        is_elastic = self._time_follows_words and "run_time" not in options and not is_wait
         if is_elastic:
             options["run_time"] = STRETCH_LIMITS[0]
         start = self.time
@@ -99,7 +101,7 @@ class NarratedScene(CaptionedScene):
         super().play(*animations, **options)
         self.renderer.speed = speed
         if self.time > start:
-            narrator.note_motion(Motion(self.time - start, is_elastic))
+            narrator.note_motion(self.time - start, is_elastic=is_elastic, is_wait=is_wait)
 
     def finish_reading(self) -> None:
         super().finish_reading()
@@ -108,9 +110,18 @@ class NarratedScene(CaptionedScene):
 
     def _hold_for_reading(self, at_least: float = 0.0) -> None:
         narrator = self._narrator_now()
-        if narrator and narrator.keeps_own_time:
-            self._read_by = self._spoken_by
-        super()._hold_for_reading(max(at_least, self._spoken_by))
+        if narrator is None:
+            super()._hold_for_reading(at_least)
+            return
+        spoken_by = self._spoken_by - narrator.time_to_reserve()
+        if narrator.keeps_own_time:
+            self._read_by = spoken_by
+        super()._hold_for_reading(max(at_least, spoken_by))
+
+    def _hold_until(self, time: float) -> None:
+        self._is_holding = True
+        super()._hold_until(time)
+        self._is_holding = False
 
     def _settle(self) -> None:
         super()._settle()

@@ -93,7 +93,9 @@ class Synthesiser:
         try:
             with self._blaming_the_model():
                 piper = self._piper
-                spoken = pool.map(lambda request: _speak(piper, *request, self._vocabulary), new)
+                spoken = pool.map(
+                    lambda request: _speak(piper, request.words, request.pace, self._vocabulary), new
+                )
                 bar = tqdm(spoken, "speaking", len(new), leave=False, unit="sentence", disable=None)
                 for utterance, request in zip(bar, new, strict=True):
                     self._ready[request] = utterance

@@ -40,10 +40,14 @@ class Utterance(msgspec.Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Motion:
-    """One play, at its own length. An elastic one was given none, and is meant to fill its sentence."""
+    """One play, at its own length. An elastic one was given none, and is meant to fill its sentence.
+
+    One that is meant for silence is a wait, or comes after `finish_reading`.
+    """
 
     seconds: float
     is_elastic: bool
+    is_for_silence: bool
 
 
 @dataclass(frozen=True)
