@@ -343,7 +343,7 @@ class Optimizers(Lesson):
         loss, plain = told_apart(*self.problem.loss([walk.coefficients(), descent.coefficients()]))
         self.conclude(
             "compare",
-            self.map.ripple(walk.coefficients()),
+            self.map.point_out(walk.coefficients()),
             steps=STEPS_COMPARED,
             loss=loss,
             plain=plain,
@@ -357,6 +357,7 @@ class Optimizers(Lesson):
         walk = self.nesterov_walk
         arrows = [*walk.arrows(), walk.look_ahead_ring()]
         self.tell("look_ahead")
+        self.readouts()
         self.show_formula(self.script.text("formulas.nesterov"))
         self.follow(walk)
         self.momentum_colour.set("muted")
@@ -366,6 +367,7 @@ class Optimizers(Lesson):
         self.play(walk.clock.finish_step(2))
 
         self.tell("same_settings")
+        self.readouts(self.counter)
         self.play(
             hide(arrows),
             self.map.look_at(self.valley_window),
@@ -439,13 +441,16 @@ class Optimizers(Lesson):
         noisy = self.noisy
         self.tell("decay")
         self.play(self.batch_walk.clock.to(float(noisy.run.steps)).steadily())
-        ripple = self.map.ripple(self.problem.optimum)
+        emphasis = self.map.point_out(self.problem.optimum)
         if noisy.decay_helps:
             self.conclude(
-                "shrunk", ripple, before=number(noisy.fixed_excess, 2), after=number(noisy.decayed_excess, 2)
+                "shrunk",
+                emphasis,
+                before=number(noisy.fixed_excess, 2),
+                after=number(noisy.decayed_excess, 2),
             )
         else:
-            self.conclude("not_shrunk" if noisy.levels_off else "no_floor", ripple)
+            self.conclude("not_shrunk" if noisy.levels_off else "no_floor", emphasis)
 
     @beat
     def adam(self) -> None:
@@ -487,7 +492,7 @@ class Optimizers(Lesson):
         self.tell("run")
         self.readouts(self.counter, self.loss)
         self.play(run_to(self.adam_step, tuned.last_step))
-        self.conclude("use", view.ripple(self.adam_walk.coefficients()))
+        self.conclude("use", view.point_out(self.adam_walk.coefficients()))
 
     def coefficient_names(self) -> Sequence[str]:
         if self.has_line:
@@ -515,7 +520,7 @@ class Optimizers(Lesson):
         self.tell("line_search")
         self.play(walk.clock.to(1.0))
         if last_step == 1:
-            self.conclude("one_step", view.ripple(self.problem.optimum))
+            self.conclude("one_step", view.point_out(self.problem.optimum))
             return
 
         self.tell("circles")
@@ -532,7 +537,7 @@ class Optimizers(Lesson):
         self.show_formula(self.script.text("formulas.conjugate"))
         self.note(self.script.text("notes.hessian"))
         self.conclude("conjugate", show(names).during(0, 0.4) & hide(line_search).during(0.5, 1))
-        self.conclude("bound", view.ripple(self.problem.optimum), coefficients=len(self.start))
+        self.conclude("bound", view.point_out(self.problem.optimum), coefficients=len(self.start))
 
     @beat
     def the_race(self) -> None:
@@ -627,7 +632,7 @@ class Optimizers(Lesson):
         self.note_the_coordinates()
 
         self.tell("valley")
-        self.play(show(view.optimum_label).during(0.3, 0.6), view.ripple(self.problem.optimum))
+        self.play(show(view.optimum_label).during(0.3, 0.6), view.point_out(self.problem.optimum))
         self.tell("descent")
         self.step.set(descent_step)
         self.readouts(self.counter)

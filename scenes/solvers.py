@@ -61,11 +61,11 @@ from olsanim.stage.kit import (
     tint,
 )
 from olsanim.stage.markup import plain
+from olsanim.stage.panels.added_points import pulse
 from olsanim.stage.panels.data import DataPlot, y_axis
 from olsanim.stage.panels.line_coefficients import axis_names, kind_of, predictor_name, short_axis_names
 from olsanim.stage.panels.progress import run_to, so_far
 from olsanim.stage.panels.recap import Recap
-from olsanim.stage.panels.ripple import ripple
 
 TERMS = ("normal_equations", "orthonormal", "back_substitution", "iterative", "convex")
 STEPS_TO_WATCH = 4
@@ -162,7 +162,7 @@ class Solvers(Lesson):
         return np.asarray(self.problem.optimum + (across, along) @ self.problem.half_axes * self.rim**0.5)
 
     def point_out(self, beta: Floats) -> Tween:
-        return ripple(self.bowl, self.bowl.on_surface(self.bowl.coordinates(beta)))
+        return pulse(self.bowl, self.bowl.on_surface(self.bowl.coordinates(beta)), "ink")
 
     def step_counter(self, step: Callable[[], float], last: int) -> Readout:
         return Readout(self.script.text("labels.step"), lambda: f"{int(step()):,}", like=f"{last:,}")

@@ -124,8 +124,8 @@ class OptimizerComparison:
     def noisy_run(self) -> NoisyRun:
         """A safe fixed rate, held until the flattest part of the error has had time to go."""
         rate = tuning.stable_batch_rate(self.design, batch_size=self.batch_size, seed=self.seed)
-        settling_steps = 7 / (rate * self.problem.curvatures[-1])
-        planned_hold = int(np.clip(round(settling_steps, -2), 100, _MOST_BATCHES / 3))
+        settling_steps = 12 / (rate * self.problem.curvatures[-1])
+        planned_hold = int(np.clip(round(settling_steps, -2), 100, _MOST_BATCHES / 2))
         run = self._batch_run(Schedule(rate, 30 / planned_hold, planned_hold), 2 * planned_hold)
 
         hold = min(planned_hold, run.steps)

@@ -52,10 +52,11 @@ class SolverResults:
 
 
 def solve_directly(design: Floats, y: Floats) -> dict[Solver, Floats]:
+    """The SVD keeps every singular value, so that all three solve the same problem."""
     return {
         Solver.NORMAL_EQUATIONS: solve_normal_equations(design, y),
         Solver.QR: solve_qr(design, y),
-        Solver.SVD: solve_svd(design, y).coefficients,
+        Solver.SVD: solve_svd(design, y, cutoff=0).coefficients,
     }
 
 

@@ -23,8 +23,8 @@ from olsanim.stage.kit import (
     Tween,
     Width,
 )
+from olsanim.stage.panels.added_points import pulse
 from olsanim.stage.panels.progress import run_to, so_far
-from olsanim.stage.panels.ripple import ripple
 
 _MOST_POINTS = 199
 
@@ -64,7 +64,7 @@ class ConvergencePlot(Plot):
         """Point out where a run ended."""
         tuned = self._runs[optimizer]
         excess = self._finish if tuned.finish else float(self._problem.excess(tuned.run.coefficients))
-        return ripple(self, np.array([tuned.passes, excess]))
+        return pulse(self, np.array([tuned.passes, excess]), "ink")
 
     def _make_room_for_names(self, names: int) -> float:
         """Extend the log axis downwards, and return the ratio of losses that one row of text spans."""

@@ -26,6 +26,7 @@ class BatchWalk(Walk):
     def __init__(self, view: ValleyMap, noisy: NoisyRun, *, slow_steps: int) -> None:
         self.run = noisy.run
         self.clock = StepClock(slow_steps)
+        self._averaged = noisy.averaged
         self._hold = noisy.hold
         super().__init__(view, self.run, self.clock.step, "rival", width=Width.THIN)
 
@@ -49,7 +50,7 @@ class BatchWalk(Walk):
 
     def _iterates_before(self, step: int) -> Floats:
         """On the levelled map. They are thinned at a fixed stride, so that the cloud does not flicker."""
-        steps = self._hold // 3
+        steps = self._averaged
         stride = max(1, steps // _MOST_CLOUD_DOTS)
         first = max(0, step - steps) // stride * stride
         return self._view.on_floor(self._view.error_parts(self.run.path[first : step + 1 : stride]))
@@ -65,7 +66,7 @@ class BatchWalk(Walk):
         return float(self.run.rates[self._step_under_way()])
 
     def cloud_window(self) -> Window:
-        return self._view.centred_window(self.run.path[2 * self._hold // 3 :])
+        return self._view.centred_window(self.run.path[self._hold - self._averaged :])
 
     def batch_contours(self, comparison: OptimizerComparison) -> Mark:
         """The bowl of each slow step's batch in turn, as the contour through the iterate and two inside."""

@@ -26,8 +26,8 @@ from olsanim.stage.kit import (
     number,
 )
 from olsanim.stage.panel import Points, array
+from olsanim.stage.panels.added_points import pulse
 from olsanim.stage.panels.bowl import BowlView
-from olsanim.stage.panels.ripple import ripple
 from olsanim.stage.signals import Live
 
 
@@ -146,8 +146,8 @@ class ValleyMap(BowlView):
         across = self.path(self.on_floor([(0, y_low), (0, y_high)]), "surface", width=Width.THICK)
         return in_turn(draw(along), draw(across), hide(along, across).during(0.6, 1))
 
-    def ripple(self, coefficients: Floats) -> Tween:
-        return ripple(self, self.place(coefficients))
+    def point_out(self, coefficients: Floats) -> Tween:
+        return pulse(self, self.place(coefficients), "ink")
 
 
 def _times(factor: float) -> str:

@@ -60,6 +60,12 @@ def test_after_a_shift_the_normal_equations_lose_twice_as_many_digits(x):
     assert not normal_equations_lose(dict(zip(DIRECT, (14, 15, 15), strict=True)))
 
 
+def test_the_svd_drops_no_singular_value_however_many_rows_there_are():
+    digits = digits_after_a_shift(np.tile(X, 1000), np.tile(Y, 1000))
+    assert digits[Solver.SVD] >= 8
+    assert normal_equations_lose(digits)
+
+
 @pytest.mark.parametrize("unit", [1e-9, 1.0, 1e9])
 def test_a_zero_slope_is_measured_against_the_spread(unit):
     digits = digits_after_a_shift(np.arange(-2.0, 3), unit * np.array([4, 1, 0, 1, 4]))
