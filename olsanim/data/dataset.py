@@ -286,7 +286,9 @@ def _builtin(name: str, table: Table) -> Dataset:
         label=table.label or entry.label,
     )
     if isinstance(entry.source, Path):
-        return _read_file(str(entry.source), table)
+        from olsanim.data.reading import read_builtin
+
+        return _of(read_builtin(str(entry.source), table), entry.source)
     columns = entry.source()
     if table == Table(x=entry.x, y=entry.y):
         return Dataset(np.column_stack([columns[x] for x in entry.x]), columns[y], x_names=entry.x, y_name=y)

@@ -32,6 +32,14 @@ def read_file(source: str, table: Table) -> Observations:
         raise UnknownColumn(f"{error}{hint}") from None
 
 
+def read_builtin(path: str, table: Table) -> Observations:
+    """Its rows count from 1, since no user sees the credit and the header above them."""
+    file = _of_text(read_bytes(path), Table())
+    return select(
+        replace(_of_columns(file.names, file.cells.columns, table), separator=file.separator), table
+    )
+
+
 def read_frame(frame: Any, table: Table) -> Observations:
     return select(replace(_of_columns(*open_frame(frame, table), table), is_file=False), table)
 

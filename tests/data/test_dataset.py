@@ -57,6 +57,13 @@ def test_columns_of_a_built_in_table_can_be_chosen():
         Dataset.load(Table("pengiuns"))
 
 
+def test_a_built_in_tables_rows_count_from_one():
+    assert Dataset.builtin("stackloss").row_numbers.tolist() == list(range(1, 22))
+    assert Dataset.builtin("penguins").left_out[0].rows.tolist() == [4, 272]
+    data = Dataset.builtin("cars", skip_rows=49)
+    assert (data.n, data.y.max(), data.counts_header) == (49, 93, False)
+
+
 def test_a_file_wins_over_a_built_in_table(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "line").write_text("x,y\n1,2\n")
