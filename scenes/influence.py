@@ -169,7 +169,7 @@ class Influence(Lesson):
         if not self.is_bare:
             self.play(hide(self.plot, self.strip, self.shifts), run_time=Duration.BRIEF)
             formula.shown()
-        self.play(formula.assemble())
+        self.play(formula.assemble(), run_time=Duration.LONG)
 
     @beat
     def opening(self) -> None:

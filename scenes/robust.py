@@ -68,7 +68,7 @@ class Robust(Lesson):
         self.main, self.side = self.layout.body.split(0.6, 0.4)
         self.clean = RobustFits.of(rows.x, rows.y)
         self.plot = FitsPlot(self.stage, self.layout.body, self.drawn.first_predictor(), self.clean, copies)
-        self.plot.view(self.layout.body).finish()
+        self.plot.view(self.layout.body, self.plot.line_ends(self.clean)).finish()
         self.choose_places(rows)
         self.make_loss_figures()
         self.make_ransac_figures()
@@ -408,7 +408,9 @@ class Robust(Lesson):
         found = self.clean.consensus
         self.tell("remove")
         clear = hide(self.attempts.band, plot.handle, self.three_lines, self.ransac_line) & plot.light_rows()
-        self.play(in_turn(clear, plot.view(self.layout.body)), run_time=Duration.LONG)
+        self.play(
+            in_turn(clear, plot.view(self.layout.body, plot.line_ends(self.clean))), run_time=Duration.LONG
+        )
         plot.is_added.set(False)
         self.ransac_fit.set(found.coefficients)
         self.play(*map(self.draw_line, (*plot.lines.values(), self.ransac_line)))
@@ -430,7 +432,7 @@ class Robust(Lesson):
 
         failed = set()
         for place, key, fits in ((2, "in_y", self.with_y_outlier), (3, "in_x", self.with_x_outlier)):
-            followers = self.clean.followers(fits.four_lines)
+            followers = self.clean.misled(fits)
             failed.update(followers)
             self.tell(key)
             self.note(text("notes.followed"))

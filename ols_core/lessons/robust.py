@@ -14,6 +14,8 @@ from ols_core.formulas import point_along, predict
 from ols_core.steering import LineSummary
 
 MOST_ROWS_SEARCHED = 80  # every pair of which is tried
+_MOST_RECOUNTS = 300
+_MOST_VOTES_RECOUNTED = 20_000_000
 
 
 def default_copies(rows: int) -> int:
@@ -79,8 +81,8 @@ class RobustFits:
 
     @property
     def typical_slope(self) -> float:
-        """The size of the three slopes: the smallest, unless that is next to nothing."""
-        sizes = [abs(slope) for _, slope in self.lines.values()]
+        """The size of the four slopes: the smallest, unless that is next to nothing."""
+        sizes = [abs(slope) for _, slope in self.four_lines.values()]
         return float(max(min(sizes), max(sizes) / 100, self.y.std() / self.x.std() / 100))
 
     # Huber's rounds
@@ -113,12 +115,20 @@ class RobustFits:
 
     @property
     def is_searched_fully(self) -> bool:
-        return len(self.y) <= MOST_ROWS_SEARCHED
+        return len(self._searched) == len(self.y)
 
     @cached_property
     def _searched(self) -> Indices:
-        """The rows that may form a pair: all of them, or an even selection along x. Every row votes."""
-        if self.is_searched_fully:
+        """The rows that may form a pair: all of them, or an even selection along x. Every row votes.
+
+        Added rows join the original selection in proportion, so that only they can change the winner.
+        """
+        if self.original is not None:
+            rows = len(self.original.y)
+            selected = self.original._searched
+            added = math.ceil((len(self.y) - rows) * len(selected) / rows)
+            return np.append(selected, rows + np.arange(min(added, len(selected))))
+        if len(self.y) <= MOST_ROWS_SEARCHED:
             return np.arange(len(self.y))
         ranks = np.linspace(0, len(self.y) - 1, MOST_ROWS_SEARCHED).round().astype(int)
         return np.argsort(self.x, kind="stable")[ranks]
@@ -139,7 +149,14 @@ class RobustFits:
         """The band's width is set by the original rows, so that adding a point does not change the test."""
         search = self._search(None, 0, self.original.consensus.threshold if self.original else None)
         threshold = max(search.threshold, (self.original or self)._least_threshold)
-        winner, inliers = self._vote(search, search.best, threshold)
+        best = search.best
+        if not self.is_searched_fully:
+            recounts = int(
+                np.clip(_MOST_VOTES_RECOUNTED // len((self.original or self).y), 1, _MOST_RECOUNTS)
+            )
+            leaders = np.argsort(-search.votes, kind="stable")[:recounts].tolist()
+            best = max(leaders, key=lambda index: self._vote(search, index, threshold)[0].votes)
+        winner, inliers = self._vote(search, best, threshold)
         refit = fit(self.x[inliers], self.y[inliers])
         return Consensus(winner, threshold, inliers, refit.coefficients)
 
@@ -173,6 +190,13 @@ class RobustFits:
         if moves["squared"] <= min(self._negligible, 0.1 * np.ptp(self.y)):
             return []
         return [key for key, move in moves.items() if move >= moves["squared"] / 3]
+
+    def misled(self, spoilt: "RobustFits") -> list[str]:
+        """The `followers` among all four lines. RANSAC is one, too, if it takes an outlier for an inlier."""
+        followers = self.followers(spoilt.four_lines)
+        if followers and spoilt.consensus.inliers[-1] and "ransac" not in followers:
+            followers.append("ransac")
+        return followers
 
     # Where to put the added point
 

@@ -115,6 +115,7 @@ def test_the_seed_chooses_the_trials_and_not_the_verdict(shared_data):
     )
     assert one[0].caption != other[0].caption
     assert one[1].screen_text == other[1].screen_text
+    assert "no method resisted both" in one[1].caption
 
 
 def test_the_story_on_spoilt_rows(shared_data):

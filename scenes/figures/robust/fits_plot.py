@@ -132,6 +132,15 @@ class FitsPlot(Plot):
         up = (low - below * (high - low), high)
         return self.box.to(box) & self.zoom((left, right), up, evenly=True)
 
+    def line_ends(self, fits: RobustFits) -> Floats:
+        """Where some fits' lines end, unless that is far from the rows. In view, their names have room."""
+        x, y = self.row_points.T
+        _, right = span(x, 0.05)
+        low, high = span(y, 0.8)
+        ends = np.vstack([points_on(line, [right]) for line in fits.four_lines.values()])
+        heights = ends[(low < ends[:, 1]) & (ends[:, 1] < high), 1]
+        return np.column_stack([np.full(len(heights), x.max()), heights])
+
     def per_pixel(self) -> Floats:
         """The plot's units in one unit of the screen, across and up."""
         return np.asarray(self.window().size / (self.frame().width, self.frame().height))

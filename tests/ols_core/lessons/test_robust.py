@@ -57,6 +57,16 @@ def test_every_row_of_a_long_table_votes_and_is_fitted():
     assert_allclose(found.coefficients, np.polyfit(x[near], y[near], 1)[::-1])
 
 
+def test_outliers_with_no_say_leave_ransac_unmoved_on_a_long_table():
+    rng = np.random.default_rng(0)
+    x = rng.lognormal(0, 0.5, 300)
+    clean = RobustFits.of(x, x * rng.normal(1, 0.2, 300))
+    for point in (clean.y_outlier(), clean.x_outlier(copies=30)):
+        assert_allclose(
+            clean.with_point(point, copies=30).consensus.coefficients, clean.consensus.coefficients
+        )
+
+
 def test_huber_weights_give_huber_pulls():
     r = np.linspace(-5, 5, 21)
     assert_allclose(robust.huber_weights(r, threshold=2) * r, robust.psi(r, threshold=2)["huber"])
