@@ -16,6 +16,7 @@ from olsanim.scenes.figures.gd.rows import largest_residual, rows_plot
 from olsanim.scenes.figures.gd.update_rule import update_rule
 
 from ols_core.arrays import Floats
+from ols_core.digits import significant
 from ols_core.lessons import gd
 from ols_core.lessons.gd import Descent, RateTrials
 from ols_core.loss_geometry import LossSlice
@@ -34,8 +35,6 @@ from olsanim.stage.kit import (
     Readout,
     Signal,
     Switch,
-    Text,
-    TextSize,
     Tween,
     beat,
     draw,
@@ -597,7 +596,7 @@ class GradientDescent(Lesson):
     def descend_the_standardised_bowl(self) -> None:
         bowl = self.bowl
         problem = self.standard.reshape(self.problem)
-        rate = gd.rounded(problem.rate_limit / 2, 3)
+        rate = significant(problem.rate_limit / 2, 3)
         walk = Descent.of(problem, self.standard.from_original(self.first), rate)
         path = self.standard.to_original(walk.path)
         times = number(gd.elongation(problem))
@@ -658,11 +657,9 @@ class GradientDescent(Lesson):
     def show_the_answer(self, recap: Recap) -> None:
         intercept, slope = self.data.fit.coefficients[:2]
         fitted = equation(self.data, self.data.fit.coefficients, 3, self.script)
-        lines = 2.3 if len(fitted) < 70 else 1 + len(fitted) / 30
-        heading = self.side.top_strip(lines * self.theme.scaled(TextSize.BODY))
-        answer = Text(recap, fitted, heading, colour="optimum")
+        answer, below = recap.answer(fitted, self.side)
         self.play(
-            self.plot.box.to(self.side._replace(top=heading.bottom)),
+            self.plot.box.to(below),
             hide(self.plot.residuals),
             run_time=Duration.SHORT,
         )

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from decimal import ROUND_CEILING, ROUND_HALF_EVEN, Context
+from decimal import ROUND_CEILING, Context
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from ols_core.arrays import Floats, frozen
 from ols_core.descent import Run, gradient_descent
+from ols_core.digits import significant
 from ols_core.formulas import unit_vectors
 from ols_core.loss_geometry import descend_until_close, distance_left, start_point
 from ols_core.problem import Problem
@@ -23,18 +24,9 @@ LOOKS_GOOD = 0.05
 TRIAL_STEPS = 20
 
 
-def rounded(value: float, figures: int, rounding: str = ROUND_HALF_EVEN) -> float:
-    """To this many significant figures, so that a learning rate can be written out in full.
-
-    >>> rounded(0.01749, 2), rounded(0.01749, 2, ROUND_CEILING)
-    (0.017, 0.018)
-    """
-    return float(Context(figures, rounding).create_decimal(value))
-
-
 def small_rate(problem: Problem) -> float:
     """A round rate at which several steps are seen on the steep wall, and none crosses the valley."""
-    return rounded(0.17 * problem.rate_limit, 1)
+    return significant(0.17 * problem.rate_limit, 1)
 
 
 def default_start(problem: Problem, excess: float) -> Floats:
@@ -152,12 +144,12 @@ class RateTrials:
             # On the valley's floor no rate overshoots, so there would be nothing to see.
             start = start_point(problem, excess)
         limit = problem.rate_limit
-        too_large = rounded(1.04 * limit, 2, ROUND_CEILING)
+        too_large = float(Context(2, ROUND_CEILING).create_decimal(1.04 * limit))
         growth = 2 * too_large / limit - 1
         steps_in_view = round(math.log(2.2) / math.log(growth))
         return cls(
             small=Descent.of(problem, start, small_rate(problem), TRIAL_STEPS),
-            large=Descent.of(problem, start, rounded(0.88 * limit, 2), TRIAL_STEPS),
+            large=Descent.of(problem, start, significant(0.88 * limit, 2), TRIAL_STEPS),
             limit=Descent.of(problem, start, limit, 3),
             too_large=Descent.of(problem, start, too_large, 2 * steps_in_view),
             steps_in_view=steps_in_view,
@@ -171,13 +163,15 @@ def figures_that_check(old: float, rate: float, derivative: float) -> int | None
     (3, None)
     """
     for figures in range(3, 7):
-        shown_old, shown_rate, shown_derivative = (rounded(one, figures) for one in (old, rate, derivative))
-        new = rounded(old - rate * derivative, figures)
+        shown_old, shown_rate, shown_derivative = (
+            significant(one, figures) for one in (old, rate, derivative)
+        )
+        new = significant(old - rate * derivative, figures)
         is_whole = max(abs(old), abs(derivative), abs(new)) < 10**figures
         if (
             is_whole
             and new != shown_old
-            and new == rounded(shown_old - shown_rate * shown_derivative, figures)
+            and new == significant(shown_old - shown_rate * shown_derivative, figures)
         ):
             return figures
     return None

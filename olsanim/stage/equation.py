@@ -1,7 +1,5 @@
 """A fitted model, written out in the user's own names."""
 
-from functools import partial
-
 from ols_core.arrays import Floats
 from olsanim.data import Dataset
 from olsanim.stage.markup import math, plain, short_name
@@ -14,7 +12,12 @@ MOST_CHARACTERS = 80  # of the right-hand side, beyond which further slopes give
 
 def equation(data: Dataset, coefficients: Floats, digits: int = 4, script: Script | None = None) -> str:
     """The model as a textbook writes it: predicted log(brain) = 2.55 + 0.496 log(body)."""
-    name = partial(short_name, limit=48 if len(data.x_names) == 1 else 24)
+
+    def name(column: str) -> str:
+        # A line can break only at a space, so a name that has none must be shorter.
+        can_be_long = len(data.x_names) == 1 and " " in column
+        return short_name(column, 48 if can_be_long else 24)
+
     predicted = math("hat(y)")
     if data.y_name != "y":
         response = data.term(data.y_name).printed(name, is_factor=True)

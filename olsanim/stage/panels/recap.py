@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from olsanim.stage.geometry import Box
 from olsanim.stage.marks import Group, show
+from olsanim.stage.markup import plain
 from olsanim.stage.signals import Tween, in_turn
 from olsanim.stage.text import Text
 from olsanim.stage.theme import Gap, TextSize
@@ -23,6 +24,12 @@ class Recap(Group):
             term: Text(self, definition, row, anchor=_LEFT_ALIGNED, size=size)
             for (term, definition), row in zip(definitions.items(), rows, strict=True)
         }
+
+    def answer(self, equation: str, box: Box) -> tuple[Text, Box]:
+        """The fitted equation at the top of a box, and the rest of that box."""
+        lines = 2.3 if len(plain(equation)) < 70 else 1 + len(plain(equation)) / 30
+        heading = box.top_strip(lines * self.theme.scaled(TextSize.BODY))
+        return Text(self, equation, heading, colour="optimum"), box._replace(top=heading.bottom)
 
     def define(self, *terms: str) -> Tween:
         return in_turn(*(show(self._definitions[term]).during(0, 0.5) for term in terms))
