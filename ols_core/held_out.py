@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from ols_core._numerics.inputs import as_system
 from ols_core.arrays import Floats, Indices, frozen
 from ols_core.formulas import predict
-from ols_core.penalised import Centred, ridge
+from ols_core.penalised import Centred, ridge, shrinkage
 
 
 class Validation(NamedTuple):
@@ -85,3 +85,38 @@ class Folds:
         """The residuals of some rows from ridge without each part: (parts, rows)."""
         fits = [training.coefficients(ridge(training, penalty=penalty)) for training in self.training]
         return np.asarray(self.y[rows] - predict(fits, self.x[rows]))
+
+
+@dataclass(frozen=True, eq=False)
+class LeaveOneOut:
+    """Ridge's cross-validation with one row in each fold, which needs no shuffle and no refits.
+
+    The columns are standardised once, on all the rows.
+
+    >>> LeaveOneOut.of([0, 1, 2], [0, 0, 3]).residuals(0).round(9)
+    array([ 3. , -1.5,  3. ])
+    """
+
+    data: Centred
+    left_vectors: Floats
+    centred_y: Floats
+
+    @classmethod
+    def of(cls, x: ArrayLike, y: ArrayLike) -> "LeaveOneOut":
+        columns, response = as_system(x, y)
+        data = Centred.of(columns, response)
+        standardised = data.standardised(columns)
+        left_vectors = (standardised - standardised.mean(axis=0)) @ data.directions.T / data.singular_values
+        centred_y = response - data.y_mean
+        return cls(data, frozen(left_vectors), frozen(centred_y - centred_y.mean()))
+
+    def residuals(self, penalty: float) -> Floats:
+        """eᵢ / (1 − hᵢ). It is NaN for a row of leverage 1, which the other rows cannot predict."""
+        kept = shrinkage(self.data, penalty=penalty)
+        residuals = self.centred_y - self.left_vectors @ (kept * self.data.target)
+        room = 1 - 1 / self.data.rows - self.left_vectors**2 @ kept
+        return np.asarray(residuals / np.where(room > 1e-12, room, np.nan))
+
+    def loss(self, penalty: float) -> float:
+        """The mean squared error of all the rows, each while it is held out."""
+        return float(np.mean(self.residuals(penalty) ** 2))

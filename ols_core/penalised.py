@@ -69,6 +69,10 @@ class Centred:
             leftover=float(np.sum((response - u @ target) ** 2)),
         )
 
+    def standardised(self, x: ArrayLike) -> Floats:
+        """Rows of predictors, as the slopes see them."""
+        return np.asarray((as_predictors(x) - self.x_mean) / self.x_scale)
+
     def coefficients(self, slopes: ArrayLike) -> Floats:
         """The intercept and the slopes in the data's own units."""
         beta = np.insert(np.asarray(slopes, dtype=float), 0, self.y_mean, axis=-1)

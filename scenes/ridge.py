@@ -1,4 +1,7 @@
-"""Ridge and the lasso. Render it with `manim render scenes/ridge.py`."""
+"""Ridge regression and the lasso. Render it with `manim render scenes/ridge.py`.
+
+Its words are in scripts/en/ridge.toml, and its figures in figures/ridge.
+"""
 
 from typing import Annotated
 
@@ -6,31 +9,47 @@ import msgspec
 import numpy as np
 from olsanim.scenes.figures.ridge.cross_section import CrossSection
 from olsanim.scenes.figures.ridge.fold_plot import FoldPlot
+from olsanim.scenes.figures.ridge.objective import objective_formula
 from olsanim.scenes.figures.ridge.penalty_charts import ErrorChart, HeldOutChart, SlopeChart
 from olsanim.scenes.figures.ridge.penalty_view import PenaltyView
-from olsanim.scenes.figures.ridge.predictors import PredictionPlot, PredictorPair, PredictorPlot
+from olsanim.scenes.figures.ridge.predictors import (
+    PredictionPlot,
+    PredictorPair,
+    PredictorPlot,
+    SlopePlot,
+    StandardisedPlot,
+)
 
 from ols_core import penalised
 from ols_core.arrays import Floats
-from ols_core.held_out import Folds
+from ols_core.held_out import Folds, LeaveOneOut
 from ols_core.lessons.ridge import (
+    COLLINEAR,
     SIMULATED_TABLES,
+    Addition,
+    Gain,
     LassoSweep,
     Simulation,
     Tradeoff,
     ValidationCurve,
+    changed_signs,
+    nearest_to_zero,
     norm,
     norm_ball,
+    outward_directions,
+    slopes_alone,
+    variance_inflation,
     visible_penalty,
 )
 from ols_core.penalised import Centred, lasso, ridge
 from ols_core.sampling import noise_level
-from olsanim.data import Dataset
 from olsanim.errors import UserError
 from olsanim.stage.kit import (
     DOT,
+    FRONT,
     LINE,
     Duration,
+    Group,
     Lesson,
     Positive,
     Radius,
@@ -38,76 +57,75 @@ from olsanim.stage.kit import (
     Seed,
     Signal,
     Switch,
+    Text,
+    TextSize,
+    Tween,
     Width,
     beat,
     draw,
     fade,
     geometric,
     hide,
+    in_turn,
     lerp,
-    math,
     number,
     percent,
     show,
-    tint,
 )
+from olsanim.stage.numerals import told_apart
+from olsanim.stage.panels.line_coefficients import x_value
+from olsanim.stage.panels.recap import Recap
+from olsanim.stage.panels.ripple import ripple
 
-RIDGE = math('residual("RSS") + column(λ thin (β_1^2 + β_2^2))')
-LASSO = math('residual("RSS") + column(λ thin (abs(β_1) + abs(β_2)))')
-LAMBDA = math("λ")
-STANDARDISED = "Predictors are standardised."
 MOST_DRAWN = 150
-MOST_HELD_OUT = 20_000
+TERMS = ("collinear", "penalty", "variance", "bias", "lasso", "cross_validation")
+CIRCLE = 2.0  # the power of the norm whose ball has this shape
+DIAMOND = 1.0
 
 
 class RidgeAndLasso(Lesson):
     """Steady the slopes of collinear predictors with a penalty."""
 
-    title = "Ridge and lasso"
+    script_name = "ridge"
     order = 11
     default_data = "wrong_sign"
+    panel_names = ("view", "predictions", "errors", "validation", "lasso_paths")
 
-    penalty: Annotated[Positive | None, "λ in RSS + λ‖slopes‖²; by default, enough to see"] = None
+    penalty: Annotated[Positive | None, "λ in RSS + λ‖standardised slopes‖²; by default, enough to see"] = (
+        None
+    )
     folds: Annotated[int, msgspec.Meta(ge=2, le=50), "how many parts of the rows are held out in turn"] = 10
     seed: Annotated[Seed, "for the simulated tables and the folds"] = 0
 
     def setup(self) -> None:
-        self.pair = PredictorPair.of(self.data)
-        self.rows = self.pair.rows.sample(MOST_DRAWN, keep_influential=False)
-        self.table = self._standardised(self.pair.rows)
-        self.penalties = penalised.ridge_penalties(self.table, count=120)
-        self.shown_penalty = self._penalty_to_show()
-        self.least_squares = self.ridge_at(0)
-        self.simulation = Simulation(self.table, noise_level(self.pair.rows.fit), self.seed)
-        self.tradeoff = Tradeoff.of(self.simulation)
-        self.lasso_sweep = LassoSweep.of(self.table)
-        self.has_narrow_valley = abs(self.pair.correlation) > 0.8
+        self.compute_fits()
+        self.make_signals()
+        self.make_map()
+        self.make_other_panels()
+        self.make_readouts()
+        if len(self.data.x_names) > 2:
+            self.standing_note(self.script.text("notes.chosen", predictors=len(self.data.x_names)))
 
-        self.strength = Signal(0.0)
-        self.slopes: Switch[Floats] = Switch(self.least_squares)
-        self.marker_sunk = Signal(0.0)
-        self.contour_grown = Signal(1.0)
-        self.norm_power = Signal(2.0)
-        self.radius: Switch[float] = Switch(lambda: float(norm(self.slopes())))
-
-        body = self.layout.body
-        self.main, self.side = body.split(0.58, 0.42)
-        self.centre = body.trim(left=body.width / 7, right=body.width / 7) if self.layout.is_wide else body
-        self._make_map()
-        self._make_side_panels()
-        self._make_readouts()
-        self.show_formula(self.pair.formula)
-        self.standing_note(self.pair.note)
-
-    def _standardised(self, rows: Dataset) -> Centred:
-        table = Centred.of(rows.x, rows.y)
-        if len(table.singular_values) < 2:
+    def compute_fits(self) -> None:
+        """Unless they are called the table's, slopes are those of the standardised predictors."""
+        self.pair = PredictorPair.of(self.data, self.script)
+        self.rows = self.pair.rows.sample(MOST_DRAWN)
+        leave_one_out = LeaveOneOut.of(self.pair.rows.x, self.pair.rows.y)
+        self.table: Centred = leave_one_out.data
+        if len(self.table.singular_values) < 2:
             raise UserError(
                 f"{self.data.x_names[0]!r} can hardly be told from its square. Add a predictor with -x."
             )
-        return table
+        self.penalties = penalised.ridge_penalties(self.table, count=120)
+        self.shown_penalty = self.penalty_to_show()
+        self.least_squares = self.ridge_at(0)
+        self.simulation = Simulation(self.table, noise_level(self.pair.rows.fit), self.seed)
+        self.tradeoff = Tradeoff.of(self.simulation)
+        self.curve = ValidationCurve.of(leave_one_out)
+        self.lasso_sweep = LassoSweep.of(self.table)
+        self.is_collinear = abs(self.pair.correlation) > COLLINEAR
 
-    def _penalty_to_show(self) -> float:
+    def penalty_to_show(self) -> float:
         penalty = self.penalty or visible_penalty(self.table)
         weakest, strongest = self.penalties[[0, -1]]
         if not weakest <= penalty <= strongest:
@@ -115,42 +133,69 @@ class RidgeAndLasso(Lesson):
                 "That penalty does next to nothing, or leaves next to nothing. "
                 f"Choose {number(1.01 * weakest)} to {number(0.99 * strongest)}."
             )
-        return penalty
+        return float(penalty)
 
-    def _make_map(self) -> None:
+    def make_signals(self) -> None:
+        self.strength = Signal(0.0)
+        self.slopes: Switch[Floats] = Switch(self.least_squares)
+        self.marker_raised = Signal(0.0)
+        self.contour_grown = Signal(1.0)
+        self.norm_power = Signal(CIRCLE)
+        self.radius: Switch[float] = Switch(self.size_of_the_slopes)
+
+    def make_map(self) -> None:
+        text = self.script.text
+        self.main, self.side = self.layout.body.split(0.56, 0.44)
         view = PenaltyView(
             self.stage,
-            self.main,
+            self.layout.body,
             self.table,
             self.pair.names,
+            penalty=self.strength,
             shown_penalty=self.shown_penalty,
             reach=self.simulation.reach,
         )
         self.view = view
         best = view.on_floor(self.least_squares)
-        self.marker = view.sinking_marker(self.slopes, self.marker_sunk)
+        self.marker = view.marker(self.slopes, raised=self.marker_raised)
         self.least_squares_dot = view.dots(best, "optimum", z=DOT + 1)
-        self.least_squares_name = view.callout("least squares", self.least_squares, "optimum")
-        self.truth_name = view.callout("pretend truth", self.least_squares, "optimum")
-        self.refits = view.dots(
-            lambda: view.on_floor(self.simulation.refits(self.strength())),
-            "fit",
-            radius=Radius.TINY,
-            opacity=0.75,
-            z=LINE,
+        self.least_squares_name = view.callout(text("labels.least_squares"), self.least_squares, "optimum")
+        self.truth = [
+            view.dots(best, "ink", radius=Radius.LARGE, z=FRONT),
+            *view.callout(text("labels.truth"), self.least_squares, "ink"),
+        ]
+        self.unpenalised_refits = view.dots(
+            view.on_floor(self.simulation.refits(0)), "optimum", radius=Radius.SMALL, opacity=0.7, z=LINE - 1
         )
-        self.bowl_names = view.bowl_names()
         self.constraint = view.constraint(self.radius, self.norm_power)
         self.contour = view.contour_through(
             lambda: lerp(self.least_squares, self.slopes(), self.contour_grown())
         )
         self.method_name = view.callout(
-            lambda: "ridge" if self.norm_power() > 1.5 else "lasso", self.slopes, "fit"
+            lambda: text("labels.ridge" if self.norm_power() == CIRCLE else "labels.lasso"),
+            self.slopes,
+            "fit",
+            inwards=True,
         )
+        self.touching = [*self.constraint, *self.contour, *self.marker, *self.method_name]
         self.parts = view.singular_parts(self.strength)
-        self.bias = view.arrow(best, lambda: view.on_floor(self.slopes()), "column", width=Width.HEAVY)
+        self.bowl_names = view.bowl_names()
+        self.refits = view.dots(
+            lambda: view.on_floor(self.simulation.refits(self.strength())),
+            "fit",
+            radius=Radius.TINY,
+            opacity=0.8,
+            z=LINE,
+        )
+        self.bias = view.bias_arrow(self.slopes)
 
-    def _make_side_panels(self) -> None:
+    def make_other_panels(self) -> None:
+        body = self.layout.body
+        self.slope_plots = [
+            SlopePlot(self.stage, box, self.pair, self.rows, data=self.table, column=column)
+            for column, box in enumerate(body.split(1, 1))
+        ]
+        self.standardised_plot = StandardisedPlot(self.stage, body, self.pair, self.rows, self.table)
         visited = [
             *self.simulation.example_refits(),
             *(self.least_squares + self.simulation.equal_cost_steps()),
@@ -159,19 +204,27 @@ class RidgeAndLasso(Lesson):
             self.stage, self.side, self.rows, self.table, slopes=self.slopes, visited=visited
         )
         self.section = CrossSection(self.stage, self.side, self.view)
+        self.sheet = Group(self.stage)
+        self.errors = ErrorChart(self.stage, self.side, self.simulation, self.tradeoff, self.strength)
+        self.validation = HeldOutChart(self.stage, body, self.curve, self.strength)
         penalties = np.geomspace(self.lasso_sweep.start / 10, 2 * penalised.lasso_limit(self.table), 200)
         self.lasso_paths = SlopeChart(
-            self.stage, self.side, "lasso slopes", self.lasso_at, penalties=penalties, penalty=self.strength
+            self.stage, self.side, self.lasso_at, penalties=penalties, penalty=self.strength
         )
-        self.errors = ErrorChart(self.stage, self.side, self.simulation, self.tradeoff, self.strength)
 
-    def _make_readouts(self) -> None:
+    def make_readouts(self) -> None:
+        text = self.script.text
+        reach = self.simulation.reach
         self.slope_readouts = [
-            Readout(math("β_1"), lambda: self.slopes()[0], "fit", like=self.simulation.reach),
-            Readout(math("β_2"), lambda: self.slopes()[1], "fit", like=self.simulation.reach),
+            Readout(text("labels.first_slope"), lambda: self.slopes()[0], "fit", like=reach),
+            Readout(text("labels.second_slope"), lambda: self.slopes()[1], "fit", like=reach),
         ]
+        typical_rss = self.table.rows * self.simulation.sigma**2
+        self.rss = Readout(text("labels.rss"), lambda: self.table.rss(self.slopes()), "surface", typical_rss)
         widest = f"{number(self.penalties[1])}0"
-        self.strength_readout = Readout(LAMBDA, lambda: number(self.strength()), "column", like=widest)
+        self.strength_readout = Readout(
+            text("labels.strength"), lambda: number(self.strength()), "column", like=widest
+        )
 
     def ridge_at(self, penalty: Floats | float) -> Floats:
         return ridge(self.table, penalty=penalty)
@@ -179,76 +232,154 @@ class RidgeAndLasso(Lesson):
     def lasso_at(self, penalty: Floats | float) -> Floats:
         return lasso(self.table, penalty=penalty)
 
+    def size_of_the_slopes(self) -> float:
+        return float(norm(self.slopes(), power=self.norm_power()))
+
+    def follow_ridge(self, penalty: float) -> None:
+        self.strength.set(penalty)
+        self.slopes.set(lambda: self.ridge_at(self.strength()))
+        self.norm_power.set(CIRCLE)
+
+    def frame_the_constraint(self, slopes: Floats, power: float = CIRCLE) -> Tween:
+        ball = norm_ball(float(norm(slopes, power=power)), power=power)
+        beyond = lerp(slopes, self.least_squares, 1.6)
+        room_for_a_name = self.least_squares + 0.9 * self.view.reach * outward_directions(self.table)[0] * (
+            1,
+            0.3,
+        )
+        return self.view.frame_round(ball, beyond, room_for_a_name, norm_ball(self.view.reach / 3), pad=0.06)
+
+    def regrow_the_contour(self) -> Tween:
+        return self.contour_grown.through(0.3, 1.0)
+
+    def swap(self, old: Group | list[Group], new: Group) -> None:
+        self.play(hide(old).during(0, 0.45), show(new).during(0.55, 1), run_time=Duration.SHORT)
+
+    @beat
+    def opening(self) -> None:
+        """Each predictor's slope on its own and beside the other, and the question that this raises."""
+        plots = self.slope_plots
+        self.open_on_title()
+        self.introduce_the_table()
+        self.note(self.rows_drawn_note(self.rows.n))
+        self.play(show(plots).during(0, 0.2), draw(*(plot.points for plot in plots)))
+
+        first_slope, second_slope = slopes_alone(self.table)
+        self.tell("alone", first_slope=first_slope, second_slope=second_slope)
+        self.play(
+            draw(*(plot.model for plot in plots)), show(plot.name_alone for plot in plots).during(0, 0.3)
+        )
+
+        self.tell("together")
+        self.note(self.script.text("notes.through_the_means"), self.rows_drawn_note(self.rows.n))
+        self.play(
+            hide(plot.name_alone for plot in plots).during(0, 0.2),
+            show(plot.line_alone for plot in plots).during(0, 0.2),
+            *(plot.together.to(1.0) for plot in plots),
+        )
+        self.play(show(plot.name_together for plot in plots), run_time=Duration.SHORT)
+
+        changed = changed_signs(self.table)
+        if len(changed) == 2:
+            self.ask("signs_changed")
+        elif changed:
+            self.ask("sign_changed", name=self.pair.names[changed[0]])
+        else:
+            _, first_slope, second_slope = self.pair.rows.fit.coefficients
+            self.ask("question", first_slope=first_slope, second_slope=second_slope)
+
+    def introduce_the_table(self) -> None:
+        rows = self.data.n
+        first, second = self.pair.names
+        if self.pair.addition is Addition.SQUARE:
+            self.tell("square", rows=rows)
+        elif self.pair.addition is Addition.SQUARE_FROM_ONE_END:
+            self.tell("square_from_one_end", rows=rows, end=x_value(self.data, nearest_to_zero(self.data.x)))
+        elif self.pair.addition is Addition.NOISY_COPY:
+            self.tell("noisy_copy", rows=rows)
+        elif len(self.data.x_names) > 2:
+            self.tell("chosen", rows=rows, predictors=len(self.data.x_names), first=first, second=second)
+        else:
+            self.tell("two_predictors", rows=rows, first=first, second=second)
+
+    @beat
+    def collinearity(self) -> None:
+        """The predictors move together, and are standardised."""
+        scatter = PredictorPlot(self.stage, self.layout.body, self.pair, self.rows, self.table)
+        self.note(self.rows_drawn_note(self.rows.n))
+        self.swap([*self.slope_plots], scatter)
+        self.tell("scatter", correlation=self.pair.written_correlation)
+        self.play(draw(scatter.points))
+        self.tell("collinear" if self.is_collinear else "not_collinear")
+        self.play(draw(scatter.trend))
+
+        self.tell("standardise")
+        self.show_formula(self.script.text("formulas.standardise"))
+        self.note(self.script.text("notes.deviation"), self.rows_drawn_note(self.rows.n))
+        self.play(hide(scatter.trend), run_time=Duration.LONG)
+        self.swap(scatter, self.standardised_plot)
+        self.tell("slopes")
+        self.show_formula(self.script.text("formulas.model"))
+        self.play(draw(*self.standardised_plot.unit_steps))
+
     @beat
     def trough(self) -> None:
-        """The loss has a long valley, and refits to simulated tables scatter along it."""
-        scatter = PredictorPlot(self.stage, self.layout.body, self.pair, self.rows).shown()
-        self.say(
-            f"Two predictors have correlation {self.pair.written_correlation}. Can we trust their slopes?"
-        )
-        self.note(self.rows_drawn_note(self.rows.n))
-        self.play(draw(scatter.points), run_time=Duration.LONG)
-        self._map_the_rss(in_place_of=scatter)
-        self._step_across_and_along()
-        self._refit_with_fresh_noise()
-
-    def _map_the_rss(self, in_place_of: PredictorPlot) -> None:
+        """The RSS has a long valley, and fits to simulated samples scatter along it."""
         view = self.view
-        self.say(f"Map the {tint('residual', 'RSS')}, the sum of squared residuals, for each pair of slopes.")
-        self.note(STANDARDISED, self.rows_drawn_note(self.rows.n))
-        typical_rss = self.table.rows * self.simulation.sigma**2
-        rss = Readout("RSS", lambda: self.table.rss(self.slopes()), "residual", like=typical_rss)
-        self.readouts(*self.slope_readouts, rss)
         steps = self.simulation.equal_cost_steps()
         view.frame_round(
             self.simulation.refits(0), self.least_squares + steps, self.least_squares - steps
         ).finish()
-        self.play(
-            hide(in_place_of).during(0, 0.4), show(self.predictions).during(0.5, 1), run_time=Duration.SHORT
-        )
-        self.play(
-            show(view, view.contours).during(0, 0.6),
-            show(self.least_squares_dot, self.least_squares_name).during(0.6, 1),
-        )
+        self.note()
+        self.swap(self.standardised_plot, view)
 
-    def _step_across_and_along(self) -> None:
+        self.tell("map")
+        self.slopes.set(self.least_squares - steps[0])
+        self.readouts(*self.slope_readouts, self.rss)
+        self.play(
+            show(view.contours, self.marker).during(0, 0.3),
+            self.slopes.to(self.least_squares + steps.mean(axis=0)).during(0.3, 1),
+        )
+        self.tell("least_squares")
+        self.play(
+            self.slopes.to(self.least_squares).during(0, 0.7),
+            show(self.least_squares_dot, self.least_squares_name).during(0.7, 1),
+        )
+        self.tell("predictions")
+        self.note(self.rows_drawn_note(self.rows.n))
+        self.play(view.box.to(self.main).during(0, 0.4), show(self.predictions).during(0.4, 0.7))
+        self.step_across_and_along()
+        self.refit_with_fresh_noise()
+
+    def step_across_and_along(self) -> None:
         view = self.view
-        if self.has_narrow_valley:
-            self.say("A short step across the valley costs as much as a long walk along it.")
-        else:
-            self.say("Step away from the bottom in any direction, and the RSS rises.")
         across, along = self.least_squares + self.simulation.equal_cost_steps()
         bottom = view.on_floor(self.least_squares)
         step_across = view.arrow(bottom, view.on_floor(across), "ink")
         step_along = view.arrow(bottom, view.on_floor(along), "ink")
         contour = view.contour_through(across).outline
-        self.play(
-            show(self.marker).during(0, 0.1),
-            self.slopes.to(across),
-            draw(step_across),
-            run_time=Duration.SHORT,
-        )
-        self.play(self.slopes.to(self.least_squares), run_time=Duration.BRIEF)
-        self.play(self.slopes.to(along), draw(step_along), run_time=Duration.MEDIUM)
-        self.play(draw(contour))
+        self.tell("across" if self.is_collinear else "first_step")
+        self.play(self.slopes.to(across), draw(step_across))
         self.finish_reading()
-        self.play(
-            self.slopes.to(self.least_squares),
-            hide(step_across, step_along, contour),
-            run_time=Duration.BRIEF,
-        )
+        self.play(self.slopes.to(self.least_squares), show(contour), run_time=Duration.SHORT)
 
-    def _refit_with_fresh_noise(self) -> None:
-        plot = self.predictions
-        refits = tint("fit", "refits")
-        if self.has_narrow_valley:
-            self.say(f"Pretend this fit is true. With fresh noise, the {refits} scatter along the valley.")
+        if self.is_collinear:
+            steep, flat = self.table.singular_values
+            self.tell("along", times=number(steep / flat, 2))
+            self.play(self.slopes.to(along), draw(step_along))
+            self.tell("cancel")
         else:
-            self.say(f"Pretend this fit is true. With fresh noise, the {refits} scatter.")
-        self.note(f"{SIMULATED_TABLES} tables are simulated.", self.rows_drawn_note(self.rows.n))
+            self.tell("second_step")
+            self.play(self.slopes.to(along), draw(step_along))
+            self.finish_reading()
+        self.play(self.slopes.to(self.least_squares), hide(step_across, step_along, contour).during(0.7, 1))
+
+    def refit_with_fresh_noise(self) -> None:
+        plot = self.predictions
+        self.tell("suppose")
+        self.note(self.script.text("notes.noise", sigma=self.simulation.sigma))
         self.readouts(*self.slope_readouts)
-        self.play(hide(self.least_squares_name), run_time=Duration.BRIEF)
-        self.meanwhile(show(self.truth_name))
+        self.play(in_turn(hide(self.least_squares_name), show(self.truth)), run_time=Duration.MEDIUM)
 
         self.view.bottom.set(self.slopes)
         residuals = Signal(self.rows.y - plot.predicted())
@@ -257,280 +388,389 @@ class RidgeAndLasso(Lesson):
         fresh_residuals = self.simulation.fresh_residuals(self.rows.x, draws=len(examples))
         for slopes, fresh in zip(examples, fresh_residuals, strict=True):
             refit = self.slopes.to(slopes) & residuals.to(fresh)
-            self.play(refit.during(0, 0.7), run_time=Duration.SHORT)
-        back_to_the_table = self.slopes.to(self.least_squares) & plot.y.to(self.rows.y)
-        self.play(draw(self.refits), back_to_the_table, hide(self.marker), run_time=Duration.LONG)
+            self.play(refit.during(0, 0.6), run_time=Duration.LONG)
+        self.finish_reading()
+        self.readouts()
+        self.play(
+            self.slopes.to(self.least_squares),
+            hide(self.marker, plot).during(0, 0.4),
+            self.view.box.to(self.layout.body).during(0.4, 1),
+            run_time=Duration.MEDIUM,
+        )
         self.view.bottom.set(self.least_squares)
+        plot.y.set(self.rows.y)
+
+        self.tell("refits", tables=SIMULATED_TABLES)
+        self.play(draw(self.unpenalised_refits))
+        if self.is_collinear:
+            self.conclude("high_variance", times=number(variance_inflation(self.table), 2))
+        else:
+            self.conclude("variance")
 
     @beat
     def add_a_bowl(self) -> None:
-        """A penalty bowl is added to the bowl of RSS, and the minimum moves."""
-        self._raise_the_penalty_bowl()
-        self._add_the_heights()
-
-    def _raise_the_penalty_bowl(self) -> None:
+        """A bowl of penalty is added to the bowl of RSS, and the minimum moves."""
         view = self.view
-        self.say(
-            f"Ridge adds a {tint('column', 'penalty')} for large slopes: a round bowl, of strength {LAMBDA}."
-        )
-        self.note("Predictors are standardised, and the intercept has no penalty.")
-        self.show_formula(RIDGE)
-        self.play(hide(self.refits, self.truth_name, self.predictions), run_time=Duration.BRIEF)
-        tilt = view.frame_bowls() & view.broadside() & view.box.to(self.centre)
-        self.play(tilt, show(view.surface, self.marker).during(0.4, 1), run_time=Duration.MEDIUM)
-        self.readouts(self.strength_readout)
-        rise = view.penalty.to(self.shown_penalty) & self.strength.to(self.shown_penalty)
+        rss_name, penalty_name = self.bowl_names
+        self.note(self.script.text("notes.heights"))
+        self.show_formula("")
+        self.play(hide(self.unpenalised_refits, self.truth), run_time=Duration.BRIEF)
+        self.tell("bowl")
         self.play(
-            show(view.penalty_bowl, self.bowl_names).during(0, 0.3),
-            rise.during(0.2, 1),
-            run_time=Duration.LONG,
+            (view.frame_bowls() & view.broadside()).during(0, 0.7),
+            show(view.surface, view.optimum, rss_name).during(0.5, 1),
         )
 
-    def _add_the_heights(self) -> None:
+        self.tell("penalty")
+        self.show_formula(self.script.text("formulas.penalty"))
+        self.play(
+            show(view.penalty_bowl, penalty_name).during(0, 0.3), self.strength.to(self.shown_penalty / 2)
+        )
+        self.tell("strength", penalty=self.shown_penalty)
+        self.readouts(self.strength_readout)
+        self.play(self.strength.through(self.shown_penalty / 5, self.shown_penalty))
+        self.add_the_heights()
+
+    def add_the_heights(self) -> None:
         view = self.view
         section = self.section
-        self.say(
-            f"Cut through both, and add their heights. The {tint('fit', 'lowest point')} moves towards zero."
-        )
+        self.tell("cut")
         self.play(
-            view.box.to(self.main).during(0, 0.7),
-            draw(section.trace),
-            show(section).during(0.6, 1),
-            run_time=Duration.SHORT,
+            draw(section.trace).during(0, 0.3),
+            view.box.to(self.main).during(0.3, 0.7),
+            show(section).during(0.7, 1),
         )
-        self.play(section.lifted.to(1.0), fade(0.35, view.penalty_bowl), run_time=Duration.MEDIUM)
-        self.slopes.set(lambda: view.problem().optimum)
-        self.play(
-            view.added.to(1.0),
-            show(section.sum_curve, section.lowest_point).during(0, 0.2),
-            show(section.sum_name).during(0.8, 1),
-            run_time=Duration.LONG,
+        self.tell("add")
+        self.show_formula(self.script.text("formulas.ridge"))
+        self.play(show(section.posts).during(0, 0.2), section.lifted.to(1.0).during(0.3, 1))
+        self.play(draw(section.sum_curve), show(section.sum_name).during(0.6, 1), run_time=Duration.MEDIUM)
+
+        self.marker_raised.set(1.0)
+        self.conclude(
+            "minimum",
+            show(section.lowest_point, self.marker).during(0, 0.2),
+            self.slopes.to(self.ridge_at(self.shown_penalty)),
         )
-        self.slopes.set(lambda: self.ridge_at(self.strength()))
+
+    @beat
+    def ridge_formula(self) -> None:
+        """What ridge minimises, with this table's numbers, and the formula for its minimum."""
+        if self.is_bare:
+            return
+        text = self.script.text
+        body = self.layout.body
+        objective = objective_formula(self.sheet, body, self.table, self.shown_penalty).shown()
+        self.readouts()
+        self.note()
+        self.show_formula("")
+        self.swap([self.view, self.section], self.sheet)
+        self.tell("objective")
+        self.play(objective.assemble())
+        for key, example in zip(("least_squares", "ridge"), objective.examples, strict=False):
+            self.tell(key)
+            self.play(show(example), run_time=Duration.LONG)
+        self.finish_reading()
+
+        estimate = Text(self.sheet, text("formulas.least_squares_estimate"), body, size=TextSize.DISPLAY)
+        self.play(hide(objective), run_time=Duration.SHORT)
+        self.tell("matrix")
+        self.show_formula(text("formulas.ridge"))
+        self.play(show(estimate), run_time=Duration.LONG)
+        self.tell("closed_form")
+        self.play(estimate.morph(text("formulas.ridge_estimate")), run_time=Duration.LONG)
 
     @beat
     def circle(self) -> None:
         """From above, the same point is where a contour of RSS touches a circle."""
         view = self.view
-        self.say(f"Every pair of slopes on this {tint('column', 'circle')} pays the same penalty.")
+        self.follow_ridge(self.shown_penalty)
+        self.note()
         self.readouts(self.strength_readout, *self.slope_readouts)
         self.play(
-            hide(self.section, self.section.trace, self.bowl_names, view.surface).during(0, 0.5),
-            show(view.penalty_bowl),
-            self.marker_sunk.to(1.0),
+            hide(self.sheet, self.section, self.section.trace, self.bowl_names).during(0, 0.45),
+            (show(view) & view.box.to(self.layout.body)).during(0.5, 1),
+            run_time=Duration.SHORT,
         )
-        self.play(draw(*self.constraint), view.added.to(0.0), view.box.to(self.centre))
-        touching_contour = view.loss.contours(view.loss.excess(self.slopes()))
         self.play(
-            view.from_above() & view.frame_round(norm_ball(self.radius()), touching_contour),
-            hide(view.penalty_bowl).during(0.4, 0.9),
-            show(self.least_squares_name).during(0.8, 1),
+            hide(view.surface, view.optimum, view.penalty_bowl).during(0, 0.4),
+            self.marker_raised.to(0.0).during(0, 0.4),
+            (view.from_above() & self.frame_the_constraint(self.slopes())).during(0.3, 1),
             run_time=Duration.LONG,
         )
-
-        self.say(f"Grow an {tint('residual', 'RSS contour')}. It first touches the circle at ridge’s answer.")
-        self.contour_grown.set(0.0)
+        self.tell("circle")
         self.play(
-            show(self.contour).during(0, 0.1),
-            self.contour_grown.to(1.0),
-            show(self.method_name).during(0.85, 1),
-            run_time=Duration.LONGER,
+            show(self.least_squares_name, self.method_name).during(0, 0.2), draw(self.constraint.outline)
         )
+        self.tell("inside")
+        self.play(show(self.constraint.fill))
+
+        self.tell("touches")
+        self.contour_grown.set(0.0)
+        self.play(show(self.contour).during(0, 0.1), self.contour_grown.to(1.0))
+        self.tell("constraint")
+        self.show_formula(self.script.text("formulas.constraint", limit=self.radius() ** 2))
+        self.play(self.regrow_the_contour())
 
     @beat
     def sweep(self) -> None:
-        """As λ sweeps, the slopes trace their paths and each singular direction shrinks."""
-        self._trace_the_ridge_paths()
-        self._shrink_the_singular_parts()
-
-    def _trace_the_ridge_paths(self) -> None:
+        """As λ grows, the slopes trace their paths, and each singular direction shrinks by its own factor."""
         view = self.view
         penalties = self.penalties[self.penalties < 4 * self.table.singular_values.max() ** 2]
-        paths = SlopeChart(
-            self.stage, self.side, "ridge slopes", self.ridge_at, penalties=penalties, penalty=self.strength
-        )
+        paths = SlopeChart(self.stage, self.side, self.ridge_at, penalties=penalties, penalty=self.strength)
         trail = view.path(
             view.on_floor(self.ridge_at(np.append(0, self.penalties))), width=Width.THIN, dash="dashed"
         )
-        self.say(f"Raise {LAMBDA}, and the circle shrinks, though never to nothing.")
-        widest_circle = norm_ball(float(norm(self.least_squares)))
-        widen = view.frame_round(widest_circle, 1.8 * self.least_squares, pad=0.03) & view.box.to(self.main)
-        rewind = widen & self.strength.to(paths.weakest, geometric)
-        self.play(rewind.during(0, 0.75), show(paths, trail).during(0.75, 1), run_time=Duration.MEDIUM)
-        near_the_end = penalties[-4]
-        self.play(self.strength.to(near_the_end, geometric), run_time=Duration.LONGER)
+        self.show_formula(self.script.text("formulas.ridge"))
+        self.play(
+            (self.frame_the_constraint(self.least_squares) & view.box.to(self.main)).during(0, 0.7),
+            self.strength.to(paths.weakest, geometric),
+            show(paths, trail).during(0.7, 1),
+            run_time=Duration.LONG,
+        )
+        self.tell("raise")
+        self.play(self.strength.to(penalties[-4], geometric))
         self.finish_reading()
-        self.play(
-            hide(self.constraint, self.contour, self.method_name, paths, trail), run_time=Duration.BRIEF
-        )
+        self.play(hide(self.touching, paths, trail), run_time=Duration.SHORT)
+        self.shrink_the_singular_parts()
 
-    def _shrink_the_singular_parts(self) -> None:
+    def shrink_the_singular_parts(self) -> None:
         view = self.view
-        weakest = self.penalties[0]
-        self.say("Split the slopes into a part across the valley and a part along it.")
-        self.note("These are the predictors’ singular directions.")
         across, _ = penalised.singular_parts(self.table, penalty=0)
-        self.play(
-            view.frame_round(np.zeros(2), across, 1.15 * self.least_squares, pad=0.3)
-            & view.box.to(self.centre),
-            fade(0.55, view.contours),
-            self.strength.to(weakest, geometric),
-            run_time=Duration.MEDIUM,
-        )
         self.strength.set(0.0)
-        self.play(draw(self.parts.unshrunk, *self.parts.across))
-        self.play(draw(*self.parts.along))
+        self.readouts(self.strength_readout)
+        self.play(
+            view.frame_round(np.zeros(2), across, 1.15 * self.least_squares, pad=0.25),
+            view.box.to(self.layout.body),
+            fade(0.55, view.contours),
+            run_time=Duration.MEDIUM,
+        )
+        self.tell("parts")
+        self.play(in_turn(draw(*self.parts.across), draw(*self.parts.along)))
 
+        self.tell("factor")
+        self.show_formula(self.script.text("formulas.kept"))
+        self.strength.set(self.penalties[0])
+        self.play(show(self.parts.unshrunk).during(0, 0.1), self.strength.to(self.shown_penalty, geometric))
         steep, flat = self.table.singular_values
-        if steep > 1.05 * flat:
-            self.say("Ridge shrinks most along the valley, where the rows say least.")
-        else:
-            self.say("Ridge shrinks both parts alike.")
-        self.strength.set(weakest)
-        self.play(self.strength.to(self.shown_penalty, geometric), run_time=Duration.LONGER)
-
-    @beat
-    def diamond(self) -> None:
-        """The lasso's diamond is touched at a corner, where a slope is exactly zero."""
-        self._turn_the_circle_into_a_diamond()
-        self._meet_a_corner()
-
-    def _turn_the_circle_into_a_diamond(self) -> None:
-        view = self.view
-        self.say(f"The lasso penalises absolute sizes, so the circle becomes a {tint('column', 'diamond')}.")
-        self.show_formula(LASSO)
-        self.note(STANDARDISED)
-        self.readouts()
-        radius = float(norm(self.lasso_at(self.lasso_sweep.start), power=1))
-        window = view.frame_round(
-            norm_ball(radius, power=1), 1.8 * self.least_squares, norm_ball(view.reach / 2), pad=0.03
-        )
-        self.play(
-            hide(self.marker, self.parts.marks).during(0, 0.5),
-            show(self.constraint),
-            window & view.box.to(self.main),
-            run_time=Duration.SHORT,
-        )
-        self.play(
-            self.norm_power.to(1.0),
-            self.radius.to(radius),
-            self.contour_grown.to(0.0),
-            run_time=Duration.MEDIUM,
-        )
-
-        self.strength.set(self.lasso_sweep.start)
-        self.slopes.set(lambda: self.lasso_at(self.strength()))
-        self.radius.set(lambda: float(norm(self.slopes(), power=1)))
-        self.readouts(self.strength_readout, *self.slope_readouts)
-        self.play(
-            self.contour_grown.to(1.0),
-            show(self.contour, self.lasso_paths).during(0, 0.4),
-            show(self.marker, self.method_name).during(0.8, 1),
-            run_time=Duration.MEDIUM,
-        )
-
-    def _meet_a_corner(self) -> None:
-        end = self.lasso_sweep.end
-        is_zero = np.abs(self.lasso_at(end)) <= 1e-12 * self.view.reach
-        if is_zero.all():
-            self.say(f"Raise {LAMBDA}, and the contour meets a corner: both slopes are exactly zero.")
-        else:
-            dropped = math(f"β_{is_zero.argmax() + 1}")
-            self.say(f"Raise {LAMBDA}, and the contour meets a corner: {dropped} is exactly zero.")
-        self.play(self.strength.to(end, geometric), run_time=Duration.LONGER)
+        self.conclude("flat" if steep > 1.05 * flat else "alike")
 
     @beat
     def steadier(self) -> None:
-        """On the same simulated tables, ridge trades spread for bias."""
-        self._trade_spread_for_bias()
-        if not self.tradeoff.bias_pays:
-            self.say(f"Here bias hardly pays: no {LAMBDA} cuts the total error by even 1%.")
-        elif self.tradeoff.rises_again:
-            self.say("A little bias lowers the total error. Too much raises it again.")
-        else:
-            self.say("A little bias lowers the total error.")
-        self.play(self.strength.to(self.tradeoff.best, geometric), run_time=Duration.LONG)
-
-    def _trade_spread_for_bias(self) -> None:
+        """On the same simulated samples, ridge trades variance for bias."""
         view = self.view
-        spread = tint("fit", "spread")
-        bias = tint("column", "bias")
-        self.say(f"Back to ridge. Its refits have less {spread}, but drift off the truth: that is {bias}.")
-        self.note("Faint dots are least squares, on the same simulated tables.")
-        self.show_formula(math('"total"^2 = column("bias")^2 + fit("spread")^2'))
+        errors = self.errors
         self.readouts()
+        self.show_formula("")
+        self.note(self.script.text("notes.noise", sigma=self.simulation.sigma))
         self.play(
-            hide(self.marker, self.method_name, self.least_squares_name),
-            hide(self.contour, self.constraint, self.lasso_paths),
-            run_time=Duration.BRIEF,
-        )
-        self.strength.set(0.0)
-        self.slopes.set(lambda: self.ridge_at(self.strength()))
-        unpenalised = self.simulation.refits(0)
-        faint_dots = view.dots(
-            view.on_floor(unpenalised), "optimum", radius=Radius.TINY, opacity=0.3, z=LINE - 1
-        )
-        self.play(
-            view.frame_round(unpenalised, self.simulation.refits(self.errors.strongest), pad=0.01),
+            hide(self.parts.marks, self.least_squares_name).during(0, 0.4),
+            view.frame_round(self.simulation.refits(0), self.simulation.refits(errors.strongest), pad=0.01),
             fade(0.3, view.contours),
-            show(self.refits, faint_dots, self.bias, self.truth_name, self.errors).during(0.4, 1),
-            run_time=Duration.SHORT,
+            run_time=Duration.MEDIUM,
         )
-        self.strength.set(self.errors.weakest)
-        self.play(self.strength.to(self.errors.strongest, geometric), run_time=Duration.LONGER)
+        self.tell("again")
+        self.play(show(self.truth).during(0, 0.2), draw(self.unpenalised_refits))
+
+        self.strength.set(errors.weakest)
+        self.tell("variance")
+        self.readouts(self.strength_readout)
+        self.play(
+            (show(self.refits) & fade(0.55, self.unpenalised_refits)).during(0, 0.15),
+            self.strength.to(errors.strongest, geometric),
+        )
+        self.tell("bias")
+        self.play(
+            draw(*self.bias), (fade(0.4, self.refits) & fade(0.2, self.unpenalised_refits)).during(0, 0.3)
+        )
+
+        self.tell("error")
+        self.show_formula(self.script.text("formulas.error"))
+        self.play(view.box.to(self.main).during(0, 0.5), show(errors).during(0.5, 1))
+        self.play(self.strength.to(errors.weakest, geometric), show(self.refits), run_time=Duration.LONG)
+        self.tell("trade")
+        self.play(self.strength.to(errors.strongest, geometric))
+        self.finish_reading()
+        self.play(self.strength.to(self.tradeoff.best, geometric), run_time=Duration.LONG)
+        lowest = ripple(errors, np.array([self.tradeoff.best, self.tradeoff.totals.min()]))
+        if self.tradeoff.saving >= 0.01:
+            self.conclude("pays", lowest, penalty=self.tradeoff.best, saving=percent(self.tradeoff.saving))
+        else:
+            self.conclude("hardly_pays", lowest)
 
     @beat
     def held_out(self) -> None:
         """Cross-validation chooses λ by the error on held-out rows."""
-        rows = self.pair.rows.sample(MOST_HELD_OUT, keep_influential=False)
-        folds = Folds.of(rows.x, rows.y, parts=self.folds, seed=self.seed)
-        curve = ValidationCurve.of(folds, self.penalties)
-        chart = HeldOutChart(self.stage, self.side, curve, self.strength)
-        plot = FoldPlot(
-            self.stage, self.layout.body, folds, self.y_name, penalties=curve.penalties, penalty=self.strength
-        )
+        folds = Folds.of(self.pair.rows.x, self.pair.rows.y, parts=self.folds, seed=self.seed)
+        plot = FoldPlot(self.stage, self.layout.body, folds, self.shown_penalty)
+        self.ask("question")
+        self.play(hide(self.truth, self.bias, self.errors), run_time=Duration.LONG)
+        self.finish_reading()
+        self.show_formula("")
+        self.note(self.rows_drawn_note(len(plot.rows)))
+        self.swap(self.view, plot)
+        hide(self.refits, self.unpenalised_refits).finish()
+        self.strength.set(self.shown_penalty)
 
-        self.say(
-            f"In practice the truth is unknown, so test predictions on {tint('residual', 'held-out rows')}."
-        )
-        self.show_formula(RIDGE)
-        self.note(self.rows_used_note(rows.n), self.rows_drawn_note(len(plot.rows)))
-        self.play(hide(self.view, self.errors), run_time=Duration.BRIEF)
+        self.tell("folds", folds=len(folds))
+        self.play(draw(plot.points), draw(plot.dividers))
+        self.tell("first_fold")
+        self.play(show(plot.band).during(0, 0.3), plot.turn.to(1.0).during(0.5, 1))
+        self.tell("each_fold")
+        self.play(plot.turn.to(float(len(folds))).steadily(), run_time=Duration.LONGEST)
+        self.conclude("error", hide(plot.band), error=float(folds.loss(self.shown_penalty)))
+        self.note()
+        self.choose_the_penalty(in_place_of=plot)
+
+    def choose_the_penalty(self, *, in_place_of: FoldPlot) -> None:
+        chart = self.validation
+        curve = self.curve
         self.strength.set(chart.weakest)
-        self.play(show(plot), show(plot.band).during(0.5, 1), run_time=Duration.SHORT)
-        self.play(plot.turn.to(1.0))
-        self.play(plot.turn.to(float(len(folds))), run_time=Duration.LONGER)
+        self.swap(in_place_of, chart)
+        self.tell("leave_one_out")
+        self.play(self.strength.to(chart.strongest, geometric), chart.traced.to(chart.strongest, geometric))
+        self.finish_reading()
+        self.play(self.strength.to(curve.best or chart.weakest, geometric), run_time=Duration.LONG)
+        if curve.gain is Gain.NONE:
+            self.conclude("no_gain")
+            return
 
-        self.say(f"This is cross-validation. Try every {LAMBDA}, and keep the one that misses least.")
-        self.note(f"The best {LAMBDA} for predictions need not be the best for slopes.")
-        self.readouts(self.strength_readout)
+        self.conclude("best", penalty=curve.best)
+        pointer = chart.pointer(curve.best)
+        if curve.gain is Gain.UNKNOWN:
+            self.conclude("cannot_compare", draw(pointer))
+        else:
+            before, after = told_apart(curve.unpenalised, float(curve.loss_at(curve.best)))
+            key = "clear_gain" if curve.gain is Gain.CLEAR else "unclear_gain"
+            self.conclude(key, draw(pointer), before=before, after=after)
+
+    @beat
+    def diamond(self) -> None:
+        """The lasso's diamond is touched at a corner, where a slope is exactly zero."""
+        view = self.view
+        start = self.lasso_at(self.lasso_sweep.start)
+        self.readouts()
+        self.note()
+        self.show_formula(self.script.text("formulas.ridge"))
+        self.radius.set(float(norm(start, power=DIAMOND)))
+        (view.box.to(self.layout.body) & self.frame_the_constraint(start, DIAMOND)).finish()
+        show(view.contours, self.constraint, self.least_squares_name).finish()
+        self.swap(self.validation, view)
+
+        self.tell("lasso")
+        self.show_formula(self.script.text("formulas.lasso"))
+        self.play(self.norm_power.to(DIAMOND))
+        self.tell("diamond")
+        corners = view.dots(view.on_floor(self.radius() * np.vstack([np.eye(2), -np.eye(2)])), "column")
+        self.play(draw(corners))
+
+        self.follow_the_lasso()
+        self.tell("touches")
+        self.readouts(self.strength_readout, *self.slope_readouts)
+        self.contour_grown.set(0.0)
         self.play(
-            hide(plot.band),
-            plot.box.to(self.main).during(0, 0.7),
-            show(chart).during(0.7, 1),
-            run_time=Duration.SHORT,
+            (hide(corners) & show(self.contour)).during(0, 0.15),
+            self.contour_grown.to(1.0).during(0, 0.8),
+            show(self.marker, self.method_name).during(0.8, 1),
         )
+        self.finish_reading()
         self.play(
-            self.strength.to(chart.strongest, geometric),
-            chart.traced.to(chart.strongest, geometric),
+            view.box.to(self.main).during(0, 0.6),
+            show(self.lasso_paths).during(0.6, 1),
             run_time=Duration.LONG,
         )
-        self.play(self.strength.to(curve.best, geometric), run_time=Duration.MEDIUM)
+        self.tell("raise")
+        self.play(self.move_to_a_corner(), run_time=Duration.LONGEST)
 
-        if curve.penalty_pays:
-            saved = percent(self.simulation.spread_saved(curve.best))
-            self.say(f"Ridge’s slopes are biased, but steadier: they have {saved} less spread.")
+        is_zero = np.abs(self.lasso_at(self.lasso_sweep.end)) <= 1e-12 * view.reach
+        if is_zero.all():
+            self.conclude("both_zero")
         else:
-            self.say("No penalty gains even 0.1% on the held-out rows, so least squares will do.")
-        self.note(STANDARDISED, "Small dots are simulated refits.")
-        self.readouts(self.strength_readout, *self.slope_readouts)
-        self._arrange_the_closing_map(curve.best)
-        self.play(hide(plot, chart).during(0, 0.4), show(self.view).during(0.5, 1), run_time=Duration.SHORT)
+            self.conclude("one_zero", name=self.pair.names[is_zero.argmax()])
+        self.conclude("selection", ripple(self.lasso_paths, np.array([self.lasso_sweep.end, 0])))
 
-    def _arrange_the_closing_map(self, penalty: float) -> None:
-        """While the map is hidden, set ridge's refits beside those of least squares."""
-        self.norm_power.set(2.0)
-        hide(self.truth_name, self.bias).finish()
-        show(self.least_squares_name, self.method_name, self.marker).finish()
-        self.view.frame_round(self.simulation.refits(0), self.simulation.refits(penalty), pad=0.01).finish()
-        self.view.box.set(self.centre)
+    def follow_the_lasso(self) -> None:
+        self.strength.set(self.lasso_sweep.start)
+        self.slopes.set(lambda: self.lasso_at(self.strength()))
+        self.radius.set(self.size_of_the_slopes)
+
+    def move_to_a_corner(self) -> Tween:
+        """If the diamond has become small by then, the map closes in on it."""
+        move = self.strength.to(self.lasso_sweep.end, geometric)
+        radius = float(norm(self.lasso_at(self.lasso_sweep.end), power=DIAMOND))
+        if 1e-6 < radius / self.view.reach < 0.35:
+            return move & self.view.frame_round(norm_ball(2 * radius)) & hide(self.least_squares_name)
+        return move
+
+    @beat
+    def recap(self) -> None:
+        """What ridge minimises, the terms, and the answer in the table's own units."""
+        text = self.script.text
+        view = self.view
+        definitions = {term: text(f"definitions.{term}") for term in TERMS}
+        recap = Recap(self.stage, self.main, text("formulas.ridge_estimate"), definitions)
+        recap.opacity.set(float(not self.is_bare))
+        self.readouts()
+        self.show_formula("")
+        self.play(hide(view, self.lasso_paths), run_time=Duration.SHORT)
+        hide(self.touching).finish()
+        self.follow_ridge(self.curve.best)
+        place = self.layout.body if self.is_bare else self.side
+        (
+            view.box.to(place) & self.frame_the_constraint(self.slopes()) & show(self.least_squares_name)
+        ).finish()
+
+        self.tell("collinear")
+        self.play(show(view).during(0, 0.3), draw(self.unpenalised_refits), recap.define("collinear"))
+        self.tell("penalty")
+        self.play(
+            (show(recap.formula, self.touching) & hide(self.unpenalised_refits)).during(0, 0.3),
+            recap.define("penalty", "variance", "bias"),
+        )
+        self.tell("lasso")
+        self.play(recap.define("lasso", "cross_validation"))
+
+        coefficients = self.table.coefficients(self.slopes())
+        self.tell("units")
+        self.show_formula(text("formulas.units"))
+        self.readouts(self.strength_readout, *self.slope_readouts)
+        self.play(self.regrow_the_contour())
+        self.finish_reading()
+        self.note(text("notes.intercept", intercept=coefficients[0]))
+        first, second = self.pair.names
+        self.conclude(
+            "answer" if self.curve.best else "answer_unpenalised",
+            self.regrow_the_contour(),
+            penalty=self.curve.best,
+            first=first,
+            second=second,
+            first_slope=coefficients[1],
+            second_slope=coefficients[2],
+        )
+
+    def short_cut(self) -> None:
+        """A circle pulls the slopes towards zero, and a diamond pulls one of them all the way."""
+        view = self.view
+        start = self.lasso_at(self.lasso_sweep.start)
+        self.follow_ridge(self.penalties[0])
+        self.frame_the_constraint(self.least_squares).finish()
+        show(view, view.contours).finish()
+
+        self.tell("map")
+        self.play(show(self.least_squares_dot, self.least_squares_name).during(0.3, 0.6))
+        self.tell("ridge")
+        self.show_formula(self.script.text("formulas.ridge"))
+        self.readouts(self.strength_readout, *self.slope_readouts)
+        self.play(show(self.touching).during(0, 0.15), self.strength.to(3 * self.shown_penalty, geometric))
+        self.finish_reading()
+
+        self.readouts()
+        self.play(hide(self.contour, self.marker, self.method_name), run_time=Duration.BRIEF)
+        self.tell("diamond")
+        self.show_formula(self.script.text("formulas.lasso"))
+        self.radius.set(self.radius())
+        self.play(self.norm_power.to(DIAMOND), self.radius.to(float(norm(start, power=DIAMOND))))
+        self.follow_the_lasso()
+        self.readouts(self.strength_readout, *self.slope_readouts)
+        self.play(show(self.touching), run_time=Duration.BRIEF)
+        self.play(self.move_to_a_corner(), run_time=Duration.LONGER)
+        self.conclude("corner")

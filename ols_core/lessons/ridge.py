@@ -10,11 +10,12 @@ from numpy.typing import ArrayLike
 from ols_core import penalised
 from ols_core.arrays import Floats
 from ols_core.formulas import residualise, unit_circle
-from ols_core.held_out import Folds
-from ols_core.penalised import Centred, SlopeErrors, lasso, ridge
+from ols_core.held_out import LeaveOneOut
+from ols_core.penalised import Centred, lasso, ridge
 from ols_core.problem import Problem
 
 SIMULATED_TABLES = 200
+COLLINEAR = 0.7  # the usual rule of thumb for a correlation
 
 
 def most_correlated_pair(x: Floats) -> list[int]:
@@ -31,6 +32,26 @@ def most_correlated_pair(x: Floats) -> list[int]:
 def correlation(pair: Floats) -> float:
     """Of two columns. What is only rounding error is zero."""
     return round(float(np.asarray(np.corrcoef(pair.T))[0, 1]), 9)
+
+
+def slopes_alone(data: Centred) -> Floats:
+    """The slope of each predictor in a fit without the others, in the table's units.
+
+    >>> slopes_alone(Centred.of([[0, 0], [1, 2], [2, 1]], [0, 1, 2])).round(9)
+    array([1. , 0.5])
+    """
+    return np.asarray(data.target @ data.factor / np.sum(data.factor**2, axis=0) / data.x_scale)
+
+
+def changed_signs(data: Centred) -> list[int]:
+    """The predictors whose slopes alone and together have opposite signs, by more than rounding error."""
+    products = slopes_alone(data) * data.x_scale * ridge(data, penalty=0)
+    return [int(column) for column in np.flatnonzero(products < -1e-9 * data.loss(np.zeros(2)))]
+
+
+def nearest_to_zero(x: Floats) -> float:
+    """The point of x's range that is nearest to zero."""
+    return float(np.clip(0, x.min(), x.max()))
 
 
 class Addition(Enum):
@@ -50,9 +71,9 @@ def second_predictor(x: Floats) -> tuple[Floats, Addition]:
     if np.isin(x, (x.min(), x.max())).all():
         noise = np.random.default_rng(0).normal(0, x.std() / 4, len(x))
         return np.asarray(x + noise), Addition.NOISY_COPY
-    nearest_to_zero = float(np.clip(0, x.min(), x.max()))
-    if abs(nearest_to_zero) > np.ptp(x) / 2:
-        return (x - nearest_to_zero) ** 2, Addition.SQUARE_FROM_ONE_END
+    end = nearest_to_zero(x)
+    if abs(end) > np.ptp(x) / 2:
+        return (x - end) ** 2, Addition.SQUARE_FROM_ONE_END
     return x**2, Addition.SQUARE
 
 
@@ -68,6 +89,19 @@ def visible_penalty(data: Centred) -> float:
     moving = penalties[np.argmax(distances >= np.linalg.norm(start) / 5)]
     halving = 1.2 * data.singular_values[-1] ** 2
     return float(f"{max(halving, moving):.2g}")
+
+
+def ridge_objective(rss: float, penalty: float, squared_size: float) -> float:
+    return rss + penalty * squared_size
+
+
+def variance_inflation(data: Centred) -> float:
+    """1 / (1 − r²): how many times the variance of either slope exceeds that for uncorrelated predictors.
+
+    >>> round(variance_inflation(Centred.of([[0, 0], [1, 2], [2, 1]], [0, 1, 2])), 3)
+    1.333
+    """
+    return float(data.rows * np.mean(data.singular_values**-2.0))
 
 
 class LassoSweep(NamedTuple):
@@ -93,6 +127,14 @@ def outward_directions(data: Centred) -> Floats:
     return np.asarray(data.directions * signs[:, None])
 
 
+class SquaredErrors(NamedTuple):
+    """Of the slopes, summed over both: total = variance + squared bias."""
+
+    squared_bias: Floats
+    variance: Floats
+    total: Floats
+
+
 @dataclass(frozen=True, eq=False)
 class Simulation:
     """Tables that take the least-squares fit for the truth, with fresh Gaussian noise of size `sigma`."""
@@ -107,12 +149,10 @@ class Simulation:
             self.data, penalty=penalty, sigma=self.sigma, draws=SIMULATED_TABLES, seed=self.seed
         )
 
-    def errors(self, penalty: ArrayLike) -> SlopeErrors:
-        return penalised.slope_errors(self.data, penalty=penalty, sigma=self.sigma)
-
-    def spread_saved(self, penalty: float) -> float:
-        """The share of least squares' spread that this penalty takes away."""
-        return float(1 - self.errors(penalty).spread / self.errors(0).spread)
+    def errors(self, penalty: ArrayLike) -> SquaredErrors:
+        """The exact ones, which do not depend on the seed."""
+        errors = penalised.slope_errors(self.data, penalty=penalty, sigma=self.sigma)
+        return SquaredErrors(errors.bias**2, errors.spread**2, errors.total**2)
 
     @property
     def reach(self) -> float:
@@ -140,7 +180,7 @@ class Simulation:
 
 @dataclass(frozen=True, eq=False)
 class Tradeoff:
-    """Ridge's total error in the slopes, at penalties from next to none to plainly too much."""
+    """Ridge's mean squared error in the slopes, at penalties from next to none to plainly too much."""
 
     penalties: Floats
     totals: Floats
@@ -151,7 +191,7 @@ class Tradeoff:
         least, most = penalised.ridge_penalties(simulation.data, count=2)
         wide = np.geomspace(least / 1e12, most, 600)
         totals = simulation.errors(wide).total
-        end = wide[totals <= 1.35 * totals[0]][-1]
+        end = wide[totals <= 1.6 * totals[0]][-1]
         penalties = np.geomspace(min(end / 100, least), end, 200)
         return cls(penalties, simulation.errors(penalties).total, float(simulation.errors(0).total))
 
@@ -160,38 +200,62 @@ class Tradeoff:
         return float(self.penalties[self.totals.argmin()])
 
     @property
-    def bias_pays(self) -> bool:
-        """Whether some penalty cuts the total error by 1%."""
-        return bool(self.totals.min() < 0.99 * self.unpenalised)
+    def saving(self) -> float:
+        """The share of least squares' error that the best penalty takes away."""
+        return float(1 - self.totals.min() / self.unpenalised)
 
-    @property
-    def rises_again(self) -> bool:
-        return bool(self.totals[-1] > 1.02 * self.totals.min())
+
+class Gain(Enum):
+    """How ridge at its best compares with least squares on held-out rows."""
+
+    CLEAR = auto()  # by more than two standard errors of the rows' paired differences
+    UNCLEAR = auto()
+    NONE = auto()  # under 0.1%
+    UNKNOWN = auto()  # least squares cannot do without some row
 
 
 @dataclass(frozen=True, eq=False)
 class ValidationCurve:
-    """Ridge's held-out loss at rising penalties, as far as a little past the `best` of them."""
+    """Ridge's leave-one-out loss at rising penalties, as far as a little past the `best` of them."""
 
     penalties: Floats
     losses: Floats
-    best: float
+    best: float  # zero, if no penalty gains anything
     unpenalised: float
-    ceiling: float  # a loss that is plainly worse than the least
+    gain: Gain
 
     @classmethod
-    def of(cls, folds: Folds, penalties: Floats) -> "ValidationCurve":
-        losses, best = folds.validate(penalties)
-        unpenalised = float(folds.loss(0))
-        least = float(losses.min())
-        ceiling = least + max(2.5 * abs(unpenalised - least), 0.04 * least, 1e-9 * losses.max())
-        kept = max(np.flatnonzero(losses <= ceiling)[-1] + 2, 12)
-        return cls(penalties[:kept], losses[:kept], best, unpenalised, ceiling)
+    def of(cls, rows: LeaveOneOut) -> "ValidationCurve":
+        penalties = penalised.ridge_penalties(rows.data, count=80)
+        losses = np.array([rows.loss(penalty) for penalty in penalties])
+        best = cls._refined(rows, penalties, int(losses.argmin()))
+        place = int(np.searchsorted(penalties, best))
+        penalties = np.insert(penalties, place, best)
+        losses = np.insert(losses, place, rows.loss(best))
 
-    @property
-    def penalty_pays(self) -> bool:
-        """Whether some penalty cuts the held-out loss by 0.1%."""
-        return bool(self.losses.min() < 0.999 * self.unpenalised)
+        least = float(losses.min())
+        ceiling = least + max(2.5 * (losses[0] - least), 0.04 * least, 1e-9 * losses.max())
+        kept = max(np.flatnonzero(losses <= ceiling)[-1] + 2, 12)
+        gain = cls._gain(rows, best)
+        return cls(penalties[:kept], losses[:kept], 0.0 if gain is Gain.NONE else best, rows.loss(0), gain)
+
+    @staticmethod
+    def _refined(rows: LeaveOneOut, penalties: Floats, index: int) -> float:
+        """The best penalty of two figures between the neighbours of this one."""
+        neighbours = penalties[max(index - 1, 0) : index + 2]
+        nearby = np.geomspace(neighbours[0], neighbours[-1], 25)
+        return min(sorted({float(f"{penalty:.2g}") for penalty in nearby}), key=rows.loss)
+
+    @staticmethod
+    def _gain(rows: LeaveOneOut, penalty: float) -> Gain:
+        before = rows.residuals(0) ** 2
+        gains = before - rows.residuals(penalty) ** 2
+        if np.isnan(gains).any():
+            return Gain.UNKNOWN
+        if gains.mean() <= 0.001 * before.mean():
+            return Gain.NONE
+        standard_error = gains.std(ddof=1) / np.sqrt(len(gains))
+        return Gain.CLEAR if gains.mean() > 2 * standard_error else Gain.UNCLEAR
 
     def loss_at(self, penalty: ArrayLike) -> Floats:
         """The curve's height between the penalties that were tried."""

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from awkward_tables import X, Y, each_awkward_table
 from numpy.testing import assert_allclose
-from sklearn.linear_model import Lasso, Ridge
+from sklearn.linear_model import Lasso, Ridge, RidgeCV
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from ols_core.held_out import Folds, cross_validate
+from ols_core.held_out import Folds, LeaveOneOut, cross_validate
 from ols_core.penalised import lasso, ridge
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -31,6 +31,12 @@ def test_cross_validation_matches_scikit_learn(method, parts):
     found = cross_validate(COLUMNS, Y, penalties=penalties, method=method, parts=parts, seed=1)
     assert_allclose(found.losses, losses, rtol=1e-8)
     assert found.best == penalties[np.argmin(losses)]
+
+
+@pytest.mark.parametrize("penalty", [1e-9, 0.3, 40])
+def test_leave_one_out_matches_scikit_learn(penalty):
+    reference = RidgeCV([penalty]).fit(StandardScaler().fit_transform(COLUMNS), Y)
+    assert LeaveOneOut.of(COLUMNS, Y).loss(penalty) == pytest.approx(-reference.best_score_, rel=1e-5)
 
 
 def test_the_held_out_residuals_make_up_the_loss():

@@ -1,44 +1,81 @@
 import numpy as np
 import pytest
+import statsmodels.api as sm
 from numpy.testing import assert_allclose
-from olsanim.scenes.figures.ridge.fold_plot import FoldPlot
-from olsanim.scenes.figures.ridge.predictors import PredictorPair
 from plot_units import in_units
 from rehearsal import drawn_dots, drawn_lines, rehearse, said, watch
-from sklearn.linear_model import Lasso, Ridge
+from sklearn.linear_model import Lasso, Ridge, RidgeCV
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
+from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-import ols_core
-from ols_core.held_out import Folds
 from olsanim.data import Dataset
 from olsanim.errors import UserError
+from olsanim.stage.numerals import number
 
 DATA = Dataset.builtin("wrong_sign")
 Z = StandardScaler().fit_transform(DATA.x)
+OLS = sm.OLS(DATA.y, sm.add_constant(DATA.x)).fit()
 
 
-def captions_of(beat):
-    return said(rehearse("ridge", beats=[beat]))
+@pytest.fixture(scope="module")
+def film():
+    return rehearse("ridge")
 
 
-def after(beat, data=None, settings=None):
-    return rehearse("ridge", data, settings, beats=[beat]).lesson
+def screen_text(recording, beat):
+    return next(one.screen_text for one in recording.manifest.beats if one.name == beat)
 
 
-def test_the_sum_stands_on_the_loss_by_the_height_of_the_penalty():
-    scene = after("add_a_bowl", settings={"penalty": 3})
-    view = scene.view
-    points = np.array([[1.0, 2.0], [5.0, -1.0], scene.slopes()])
-    penalty = view.on_penalty_bowl(points)[:, 2]
-    assert_allclose(view.on_surface(points)[:, 2], view.loss_height(points) + penalty)
-    assert penalty.min() > 0
-    rim = drawn_lines(view.penalty_bowl)[-1]
-    assert_allclose(rim[0], view.to_screen(view.on_penalty_bowl(np.array([view.reach, 0.0]))))
+def test_the_opening_gives_the_tables_own_slopes(film):
+    first, second = (number(np.polyfit(column, DATA.y, 1)[0]) for column in DATA.x.T)
+    assert f"The two slopes are {first} and {second}." in said(film)
+    assert "The slope of x₂ has changed sign." in said(film)
+    assert {f"slope together: {number(slope)}" for slope in OLS.params[1:]} <= set(
+        screen_text(film, "opening")
+    )
+
+
+def test_standardised_slopes_are_always_called_so(film):
+    assert "standardised β₁" in screen_text(film, "add_a_bowl")
+    for beat in ("trough", "circle", "sweep", "steadier", "diamond", "recap"):
+        assert "β₁: standardised slope of x₁" in screen_text(film, beat)
+
+
+def test_the_valley_is_as_long_as_the_caption_says(film):
+    assert f"we can go {np.linalg.cond(Z):.2g} times as far" in said(film)
+    assert f"their variance by {1 / (1 - np.corrcoef(Z.T)[0, 1] ** 2):.2g}." in said(film)
+
+
+def test_the_bowls_share_a_scale_and_the_cut_adds_them():
+    scene = rehearse("ridge", settings={"penalty": 3}, beats=["add_a_bowl"]).lesson
     assert_allclose(scene.slopes(), Ridge(3).fit(Z, DATA.y).coef_)
+    points = np.array([[1.0, 2.0], [5.0, -1.0], [0.5, 7.0]])
+    heights = scene.view.on_surface(points)[:, 2] + scene.view.on_penalty_bowl(points)[:, 2]
+    totals = np.sum((DATA.y - points @ Z.T) ** 2, axis=1) + 3 * np.sum(points**2, axis=1)
+    assert np.corrcoef(heights, totals)[0, 1] == pytest.approx(1, abs=1e-12)
+
+    section = scene.section
+    penalty, rss, total = (
+        in_units(section, drawn_lines(curve)[0])[:, 1]
+        for curve in (section.penalty_curve, section.rss_curve, section.sum_curve)
+    )
+    assert_allclose(total, rss + penalty)
+    assert_allclose(in_units(section, drawn_dots(section.lowest_point)), [[0, total.min()]], atol=1e-9)
 
 
-@pytest.mark.parametrize("aspect", ["16:9", "9:16"])
-def test_the_contour_touches_the_circle_and_the_diamond_on_screen(aspect):
+def test_the_worked_totals_are_those_of_scikit_learn():
+    moments = rehearse("ridge", beats=["ridge_formula"], every=4).moments
+    shown = {text for still in moments for text in still.screen_text()}
+    for penalty in (0, 2.5):
+        model = Ridge(penalty).fit(Z, DATA.y)
+        rss = np.sum((DATA.y - model.predict(Z)) ** 2)
+        size = model.coef_ @ model.coef_
+        assert number(rss + 2.5 * size) in shown
+        assert any({number(rss, figures), number(size, figures)} <= shown for figures in (3, 4, 5))
+
+
+def test_the_contour_touches_the_circle_and_the_diamond_on_screen():
     def look(scene):
         *_, dot = scene.marker
         if not scene.contour_grown() == scene.contour.outline.alpha() == dot.alpha() == 1:
@@ -48,7 +85,7 @@ def test_the_contour_touches_the_circle_and_the_diamond_on_screen(aspect):
         (contour,) = drawn_lines(scene.contour.outline)
         return scene.norm_power(), outline - zero, contour - zero, drawn_dots(dot)[0] - zero
 
-    frames = watch("ridge", look, aspect=aspect, beats=["circle", "diamond"])
+    frames = watch("ridge", look, beats=["circle", "diamond"], speed=4)
     assert {frame[0] for frame in frames} == {1, 2}
     for power, outline, contour, point in frames:
         radius = np.linalg.norm(point, power)
@@ -57,97 +94,95 @@ def test_the_contour_touches_the_circle_and_the_diamond_on_screen(aspect):
 
 
 def test_the_corner_is_the_lasso_with_an_exact_zero():
-    scene = after("diamond")
-    penalty = scene.strength()
-    slopes = scene.slopes()
-    assert_allclose(slopes, Lasso(penalty / (2 * DATA.n), tol=1e-12).fit(Z, DATA.y).coef_, rtol=1e-7)
-    assert slopes[1] == 0
-    assert "β₂ is exactly zero" in captions_of("diamond")
+    recording = rehearse("ridge", beats=["diamond"])
+    scene = recording.lesson
+    reference = Lasso(scene.strength() / (2 * DATA.n), tol=1e-12).fit(Z, DATA.y)
+    assert_allclose(scene.slopes(), reference.coef_, rtol=1e-7)
+    assert "the slope of x₂ is exactly zero" in said(recording)
 
 
-def test_the_cut_adds_the_two_curves_and_marks_both_lowest_points():
-    section = after("add_a_bowl").section
-    penalty, rss, total = (
-        in_units(section, drawn_lines(curve)[0])[:, 1]
-        for curve in (section.penalty_curve, section.rss_curve, section.sum_curve)
-    )
-    assert_allclose(total, rss + penalty)
-    assert_allclose(in_units(section, drawn_dots(section.lowest_point)), [[0, total.min()]], atol=1e-9)
+def test_a_small_diamond_is_magnified():
+    x = np.random.default_rng(0).normal(size=(60, 2))
+    scene = rehearse("ridge", Dataset(x, x @ [1, 1.1] / x.std()), beats=["diamond"]).lesson
+    (outline,) = drawn_lines(scene.constraint.outline)
+    assert np.ptp(outline[:, 1]) > 150
 
 
 def test_the_redrawn_rows_have_the_marked_slopes_as_their_fit():
     def look(scene):
-        if (scene.view.bottom() != scene.least_squares).any() and not scene.refits.alpha():
+        if (scene.view.bottom() != scene.least_squares).any() and scene.predictions.alpha() == 1:
             return in_units(scene.predictions, drawn_dots(scene.predictions.points))[:, 1], scene.slopes()
         return None
 
-    frames = [frame for frame in watch("ridge", look, beats=["trough"]) if len(frame[0]) == DATA.n]
-    assert len(frames) > 20
+    frames = [frame for frame in watch("ridge", look, beats=["trough"], speed=4) if len(frame[0]) == DATA.n]
+    assert len(frames) > 10
     for y, slopes in frames:
-        assert_allclose(ols_core.fit(Z, y).coefficients[1:], slopes, atol=1e-8)
+        assert_allclose(Ridge(0).fit(Z, y).coef_, slopes, atol=1e-8)
 
 
-def test_each_arrow_is_its_share_of_the_least_squares_part():
-    parts = after("sweep", settings={"penalty": 3}).parts
-    (whole,) = drawn_lines(parts.unshrunk)
-    tips = [part.arrow.shapes()[-1].polygons[0][0] for part in (parts.across, parts.along)]
-    squares = np.linalg.eigvalsh(Z.T @ Z)[::-1, None]
-    assert_allclose(np.diff([whole[0], *tips], axis=0), np.diff(whole, axis=0) * squares / (squares + 3))
+def test_each_direction_keeps_the_fraction_that_its_eigenvalue_gives(film):
+    for name, eigenvalue in zip(("flat", "steep"), np.linalg.eigvalsh(Z.T @ Z), strict=True):
+        label = f"{name}, d² = {number(eigenvalue)}: {eigenvalue / (eigenvalue + 2.5):.0%} kept"
+        assert label in screen_text(film, "sweep")
+    assert "shrinks by the larger fraction" in said(film)
 
 
-def test_the_trade_ends_where_the_total_error_is_least():
-    def total(penalty):
+def test_the_saving_is_that_of_the_least_mean_squared_error(film):
+    def error(penalty):
         weights = np.linalg.solve(Z.T @ Z + penalty * np.eye(2), Z.T)
-        bias = np.linalg.norm((weights - np.linalg.pinv(Z)) @ DATA.y)
-        return np.hypot(bias, DATA.fit.residual_sd * np.linalg.norm(weights))
+        return np.sum(((weights - np.linalg.pinv(Z)) @ DATA.y) ** 2) + OLS.scale * np.sum(weights**2)
 
-    chosen = after("steadier").strength()
-    assert total(chosen) < min(total(0.9 * chosen), total(1.1 * chosen))
-    assert not any(letter.isdigit() for letter in captions_of("steadier")), "only held-out rows choose λ"
+    least = min(map(error, np.geomspace(0.01, 10, 200)))
+    assert f"cuts the mean squared error by {1 - least / error(0):.0%}." in said(film)
 
 
-def test_the_last_beat_tests_the_same_two_predictors():
-    data = Dataset.builtin("longley")
-    pair = PredictorPair.of(data).rows
-
-    def look(scene):
-        plots = [child for child in scene.stage.children if isinstance(child, FoldPlot)]
-        return in_units(plots[0], drawn_dots(plots[0].held_out_points))[:, 1], scene.penalties
-
-    residuals, penalties = watch("ridge", look, data, {"folds": 4, "seed": 2}, beats=["held_out"])[-1]
-    least = Folds.of(pair.x, pair.y, parts=4, seed=2).loss(penalties).min()
-    assert np.mean(residuals**2) == pytest.approx(least)
-    assert pair.x_names == ("gnp", "year")
-    assert "gnp" in PredictorPair.of(data).formula
+def test_the_folds_error_is_that_of_scikit_learn(film):
+    splitter = PredefinedSplit(np.random.default_rng(0).permutation(DATA.n) % 10)
+    predicted = cross_val_predict(make_pipeline(StandardScaler(), Ridge(2.5)), DATA.x, DATA.y, cv=splitter)
+    assert f"Here it is {number(np.mean((DATA.y - predicted) ** 2))}." in said(film)
 
 
-def test_the_closing_spread_is_that_of_the_chosen_penalty():
-    chosen = after("held_out").strength()
-    unpenalised, penalised = (
-        np.linalg.norm(np.linalg.solve(Z.T @ Z + at * np.eye(2), Z.T)) for at in (0, chosen)
-    )
-    assert f"{1 - penalised / unpenalised:.0%} less spread" in captions_of("held_out")
+def test_the_answer_is_leave_one_out_ridge_in_the_tables_units_whatever_the_seed(film):
+    reference = RidgeCV(np.arange(0.1, 2, 0.01)).fit(Z, DATA.y)
+    first, second = map(number, reference.coef_ / DATA.x.std(axis=0))
+    press = np.mean(OLS.get_influence().resid_press ** 2)
+    for recording in (film, rehearse("ridge", settings={"seed": 9, "folds": 3})):
+        words = said(recording)
+        assert f"from {number(press)} to {number(-reference.best_score_)}. The gain is under two" in words
+        assert (
+            f"λ = {reference.alpha_:.2f}, ridge gives x₁ a slope of {first}, and x₂ a slope of {second}"
+            in words
+        )
+
+
+def test_a_large_table_is_validated_on_all_its_rows():
+    columns = np.random.default_rng(0).normal(size=(25_000, 3))
+    scene = rehearse("ridge", Dataset(columns[:, :2], columns.sum(axis=1)), beats=["opening"]).lesson
+    design = sm.add_constant(columns[:, :2])
+    press = sm.OLS(columns.sum(axis=1), design).fit().get_influence().resid_press
+    assert scene.curve.unpenalised == pytest.approx(np.mean(press**2))
 
 
 def test_no_valley_and_no_gain_are_said_so():
     x = np.arange(-4.0, 5)
     words = said(rehearse("ridge", Dataset(x, 1 + 2 * x)))
-    assert "correlation 0." in words
-    assert "long walk" not in words
-    assert "least squares will do" in words
+    assert "Their correlation is 0." in words
+    assert "no long valley" in words
+    assert "changed sign" not in words
+    assert "we keep least squares" in words
 
 
 @pytest.mark.parametrize(
-    ("x", "added", "note"),
+    ("data", "words"),
     [
-        ([1, 2, 4, 5], [1, 4, 16, 25], "The square is"),
-        ([2001, 2002, 2004, 2005], [0, 1, 9, 16], "from one end"),
+        (Dataset([1, 2, 4, 5], [1, 3, 2, 5]), "We add its square"),
+        (Dataset([2001, 2002, 2004, 2005], [1, 3, 2, 5]), "its squared distance from 2001"),
+        (Dataset([0, 1, 0, 1], [1, 3, 2, 5]), "We simulate a second"),
+        (Dataset.builtin("longley"), "only the two most correlated, gnp and year"),
     ],
 )
-def test_one_predictor_gains_its_square(x, added, note):
-    pair = PredictorPair.of(Dataset(x, [1, 3, 2, 5]))
-    assert pair.rows.x[:, 1].tolist() == added
-    assert note in pair.note
+def test_a_caption_says_where_the_two_predictors_come_from(data, words):
+    assert words in said(rehearse("ridge", data, beats=["opening"]))
 
 
 @pytest.mark.parametrize("settings", [{"penalty": 0}, {"penalty": 1e-9}, {"penalty": 1e200}, {"folds": 1}])

@@ -20,32 +20,37 @@ class CrossSection(Plot):
         cut = chord(summed, view.loss.optimum, excess, _POINTS)
         rss = view.loss_height(cut)
         penalty = view.penalty_height(cut, view.shown_penalty)
-        height = Axis("height", 0, 1.05 * (rss + penalty).max(), "none")
-        super().__init__(parent, box, Axis("along the dashed cut", -1, 1, "none"), height)
+        text = parent.script.text
+        height = Axis(text("labels.height"), 0, 1.05 * (rss + penalty).max(), "none")
+        super().__init__(parent, box, Axis(text("labels.along_the_cut"), -1, 1, "none"), height)
         self._side = view.side
         self.lifted = Signal(0.0)
         self.trace = view.path(lambda: view.clipped(cut[[0, -1]]), "ink", width=Width.THIN, dash="dashed")
 
-        self.segments(
+        self.posts = self.segments(
             lambda: self._curve(self.lifted() * rss)[_POSTS],
             lambda: self._curve(self.lifted() * rss + penalty)[_POSTS],
             "column",
             width=Width.HEAVY,
             opacity=0.75,
-        ).shown()
+        )
         self.penalty_curve = self.path(lambda: self._curve(penalty), "column").shown()
-        self.rss_curve = self.path(lambda: self._curve(rss), "residual").shown()
+        self.rss_curve = self.path(lambda: self._curve(rss), "surface").shown()
         least_rss = Derived(lambda: self._lowest(rss))
         self.dots(least_rss, "optimum").shown()
-        self.label("RSS", least_rss, "residual", toward=DOWN, gap=Gap.WIDE, size=TextSize.LABEL).shown()
+        self.label(
+            text("labels.rss"), least_rss, "surface", toward=DOWN, gap=Gap.WIDE, size=TextSize.LABEL
+        ).shown()
         near_the_start = Derived(lambda: self._at(penalty, 0.15))
-        self.label("penalty", near_the_start, "column", gap=Gap.WIDE, size=TextSize.LABEL).shown()
+        self.label(
+            text("labels.penalty"), near_the_start, "column", gap=Gap.WIDE, size=TextSize.LABEL
+        ).shown()
 
-        total = Derived(lambda: rss + view.added() * penalty)
-        self.sum_curve = self.path(lambda: self._curve(total()), "surface", width=Width.THICK)
-        self.lowest_point = self.dots(lambda: self._lowest(total()), "fit", radius=Radius.LARGE, glow=True)
+        total = rss + penalty
+        self.sum_curve = self.path(lambda: self._curve(total), "fit", width=Width.THICK)
+        self.lowest_point = self.dots(lambda: self._lowest(total), "fit", radius=Radius.LARGE, glow=True)
         self.sum_name = self.label(
-            "sum", lambda: self._lowest(rss + penalty), "surface", gap=Gap.WIDER, size=TextSize.LABEL
+            text("labels.total"), lambda: self._lowest(total), "fit", gap=Gap.WIDER, size=TextSize.LABEL
         )
 
     def _curve(self, heights: Floats) -> Floats:

@@ -1,7 +1,5 @@
 """Cross-validation at work: each part of the rows is held out in turn."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from ols_core.arrays import Floats
@@ -15,30 +13,21 @@ _MOST_ROWS = 100
 class FoldPlot(Plot):
     """The rows' residuals, part by part. Parts up to number `turn` have been held out, and stay red.
 
-    The others show their residuals from the fit that leaves out the part in hand. There is room for the
-    residuals at the first and last of `penalties`.
+    The others show their residuals from the fit that leaves out the part in hand.
     """
 
-    def __init__(
-        self,
-        parent: Group,
-        box: Box,
-        folds: Folds,
-        y_name: str,
-        *,
-        penalties: Floats,
-        penalty: Callable[[], float],
-    ) -> None:
+    def __init__(self, parent: Group, box: Box, folds: Folds, penalty: float) -> None:
+        text = parent.script.text
         by_part = np.argsort(folds.part, kind="stable")
         self.rows = by_part[np.unique(np.linspace(0, len(by_part) - 1, _MOST_ROWS).astype(np.intp))]
         self._part = folds.part[self.rows]
-        reach = max(np.abs(folds.residuals(self.rows, penalty=end)).max() for end in penalties[[0, -1]])
-        x = Axis("rows, shuffled into parts", 0.5, len(folds) + 0.5, "whole")
-        y = Axis.around(f"{y_name} − prediction", [-reach, 1.2 * reach])
+        self._residuals = folds.residuals(self.rows, penalty=penalty)
+        reach = np.abs(self._residuals).max()
+        x = Axis(text("labels.fold"), 0.5, len(folds) + 0.5, "whole")
+        y = Axis.around(text("labels.prediction_error"), [-reach, 1.2 * reach])
         super().__init__(parent, box, x, y)
 
         self.turn = Signal(0.0)
-        self._residuals = Derived(lambda: folds.residuals(self.rows, penalty=penalty()))
         self._tested = Derived(lambda: np.clip(self.turn() - self._part, 0, 1))
         untested = Derived(lambda: 1 - self._tested())
 
@@ -47,12 +36,22 @@ class FoldPlot(Plot):
         points = Derived(lambda: np.column_stack([across, heights()]))
         radius = dot_radius(len(self.rows))
         self.line((0, 0), width=Width.MEDIUM).shown()
-        self.dots(points, radius=radius, opacity=untested).shown()
+        self.points = self.dots(points, radius=radius, opacity=untested)
+        edges = np.arange(1, len(folds)) + 0.5
+        self.dividers = self.path(
+            [[(edge, y.low), (edge, y.high)] for edge in edges], "muted", width=Width.HAIRLINE, opacity=0.5
+        )
         self.held_out_points = self.dots(points, "residual", radius=radius, opacity=self._tested).shown()
         self.segments(points, lambda: np.column_stack([across, heights() * untested()])).shown()
         self.band = [
             self.area(self._band_corners, "ink", opacity=0.12),
-            self.label("held out", lambda: (self._in_hand(), y.high), "residual", toward=DOWN, gap=Gap.TIGHT),
+            self.label(
+                text("labels.held_out"),
+                lambda: (self._in_hand(), y.high),
+                "residual",
+                toward=DOWN,
+                gap=Gap.TIGHT,
+            ),
         ]
 
     def _spread_across_parts(self) -> Floats:
@@ -67,8 +66,8 @@ class FoldPlot(Plot):
 
     def _heights(self) -> Floats:
         """Each residual passes from the fit without the part in hand to the fit without its own part."""
-        before = self._residuals()[int(np.ceil(self._in_hand())) - 1]
-        after = self._residuals()[self._part, np.arange(len(self.rows))]
+        before = self._residuals[int(np.ceil(self._in_hand())) - 1]
+        after = self._residuals[self._part, np.arange(len(self.rows))]
         return np.asarray(before + (after - before) * self._tested())
 
     def _band_corners(self) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ols_core.arrays import Floats
 from ols_core.formulas import point_along
-from ols_core.lessons.ridge import Simulation, Tradeoff, ValidationCurve
+from ols_core.lessons.ridge import Gain, Simulation, Tradeoff, ValidationCurve
 from olsanim.stage.kit import (
     GROUND,
     LINE,
@@ -15,11 +15,11 @@ from olsanim.stage.kit import (
     Colour,
     Derived,
     Group,
+    Mark,
     Mix,
     Plot,
     Signal,
     Width,
-    math,
     span,
 )
 
@@ -43,7 +43,12 @@ class PenaltyChart(Plot):
         self.penalties = penalties
         self.weakest = float(penalties[0])
         self.strongest = float(penalties[-1])
-        super().__init__(parent, box, Axis(f"strength {math('λ')}", self.weakest, self.strongest, "log"), y)
+        super().__init__(
+            parent,
+            box,
+            Axis(parent.script.text("labels.strength_axis"), self.weakest, self.strongest, "log"),
+            y,
+        )
         self._cursor = Derived(lambda: float(np.clip(penalty(), self.weakest, self.strongest)))
         self.path(self._level(0), "muted", width=Width.HAIRLINE, z=GROUND + 1).shown()
         self.segments(
@@ -68,7 +73,8 @@ class PenaltyChart(Plot):
     def _add_least_squares(self, height: float) -> None:
         """The level to beat."""
         self.path(self._level(height), "optimum", width=Width.MEDIUM, dash="dotted").shown()
-        self.label("least squares", (self.weakest, height), "optimum", toward=_UP_RIGHT).shown()
+        name = self.script.text("labels.least_squares")
+        self.label(name, (self.weakest, height), "optimum", toward=_UP_RIGHT).shown()
 
 
 class SlopeChart(PenaltyChart):
@@ -78,44 +84,54 @@ class SlopeChart(PenaltyChart):
         self,
         parent: Group,
         box: Box,
-        name: str,
         slopes_at: Callable[[Floats | float], Floats],
         *,
         penalties: Floats,
         penalty: Penalty,
     ) -> None:
         paths = slopes_at(penalties)
-        super().__init__(parent, box, _axis_from_zero(name, paths), penalties, penalty)
+        text = parent.script.text
+        y = _axis_from_zero(text("labels.standardised_slopes"), paths)
+        super().__init__(parent, box, y, penalties, penalty)
         self._mark_cursor(slopes_at)
         first, second = paths.T
-        self._add_curve(math("β_1"), first, "fit", along=0.12, toward=_UP_RIGHT)
-        self._add_curve(math("β_2"), second, Mix("fit", "ink", 0.75), along=0.12, toward=_NEARLY_UP)
+        self._add_curve(text("labels.first_slope"), first, "fit", along=0.12, toward=_UP_RIGHT)
+        self._add_curve(
+            text("labels.second_slope"),
+            second,
+            Mix("fit", "ink", 0.75),
+            along=0.12,
+            toward=_NEARLY_UP,
+        )
 
 
 class ErrorChart(PenaltyChart):
-    """The bias and the spread of ridge's slopes, and their total."""
+    """The squared bias and the variance of ridge's slopes, and their total."""
 
     def __init__(
         self, parent: Group, box: Box, simulation: Simulation, tradeoff: Tradeoff, penalty: Penalty
     ) -> None:
         errors = simulation.errors(tradeoff.penalties)
-        y = _axis_from_zero("error in the slopes", errors.total)
+        text = parent.script.text
+        y = _axis_from_zero(text("labels.slope_error"), errors.total)
         super().__init__(parent, box, y, tradeoff.penalties, penalty)
         self._mark_cursor(lambda at: np.array(simulation.errors(at)))
         self._add_least_squares(tradeoff.unpenalised)
-        self._add_curve("bias", errors.bias, "column", along=0.4, toward=_UP_LEFT)
-        self._add_curve("spread", errors.spread, "fit", along=0.97, toward=_DOWN_LEFT)
-        self._add_curve("total", errors.total, "ink", along=0.92, toward=_UP_LEFT)
+        self._add_curve(
+            text("labels.squared_bias"), errors.squared_bias, "column", along=0.62, toward=_UP_LEFT
+        )
+        self._add_curve(text("labels.variance"), errors.variance, "fit", along=0.97, toward=_DOWN_LEFT)
+        self._add_curve(text("labels.mean_squared_error"), errors.total, "ink", along=0.99, toward=_UP_LEFT)
 
 
 class HeldOutChart(PenaltyChart):
     """The held-out loss, drawn as far as the penalty `traced`."""
 
     def __init__(self, parent: Group, box: Box, curve: ValidationCurve, penalty: Penalty) -> None:
-        lowest = min(curve.losses.min(), curve.unpenalised)
-        highest = max(curve.ceiling, curve.losses[-1])
-        y = Axis.around("held-out loss", [lowest, highest], pad=0.12)
+        name = parent.script.text("labels.leave_one_out_error")
+        y = Axis.around(name, np.append(curve.losses, curve.unpenalised), pad=0.12)
         super().__init__(parent, box, y, curve.penalties, penalty)
+        self._curve = curve
         self.traced = Signal(self.weakest)
 
         def so_far() -> Floats:
@@ -124,4 +140,10 @@ class HeldOutChart(PenaltyChart):
 
         self._mark_cursor(curve.loss_at)
         self.path(so_far, "residual").shown()
-        self._add_least_squares(curve.unpenalised)
+        if curve.gain is not Gain.UNKNOWN:
+            self._add_least_squares(curve.unpenalised)
+
+    def pointer(self, penalty: float) -> Mark:
+        """An arrow down to the curve from the level of the weakest penalty."""
+        top = np.fmax(self._curve.unpenalised, self._curve.losses[0])
+        return self.arrow((penalty, top), (penalty, float(self._curve.loss_at(penalty))), "ink")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from ols_core.penalised import Centred, ridge, shrinkage, singular_parts
 from olsanim.stage.geometry import unit
 from olsanim.stage.kit import (
     DOT,
+    FRONT,
     GROUND,
     SURFACE,
     Box,
@@ -22,14 +24,12 @@ from olsanim.stage.kit import (
     Gap,
     Group,
     Mark,
-    Signal,
     Switch,
     TextSize,
     Tween,
     Width,
     Window,
-    lerp,
-    math,
+    percent,
 )
 from olsanim.stage.panel import Points, array
 from olsanim.stage.panels.bowl import BowlView
@@ -37,7 +37,7 @@ from olsanim.stage.panels.paraboloid import Paraboloid
 from olsanim.stage.shapes import Shape, Strokes
 from olsanim.stage.signals import Live
 
-_TOP = 1.75  # the height of the sum's rim, where the floor is 2 deep
+_TOP = 1.75  # the height of the taller bowl's rim, where the floor is 2 deep
 _HOVER = 0.7  # the height of the loss bowl's bottom, in depths of that bowl
 _TO_SCREEN = (1, -1)  # turns a direction on the map into one on the screen
 
@@ -67,9 +67,8 @@ class SingularParts(NamedTuple):
 
 
 class PenaltyView(BowlView):
-    """The loss over two slopes, plus the share `added` of the ridge penalty, which has a bowl of its own.
+    """The loss over two slopes, and the ridge penalty, whose own bowl has the same vertical scale.
 
-    Both have one vertical scale, so the sum's height is the loss's plus the penalty's at every point.
     The picture is made to suit `shown_penalty`, and reaches out to slopes of length `reach`.
     `bottom` moves the map, as another draw of the noise would.
     """
@@ -81,6 +80,7 @@ class PenaltyView(BowlView):
         data: Centred,
         names: Sequence[str],
         *,
+        penalty: Callable[[], float],
         shown_penalty: float,
         reach: float,
     ) -> None:
@@ -89,24 +89,30 @@ class PenaltyView(BowlView):
         self.shown_penalty = shown_penalty
         self.loss = data.bowl()
         self.penalised_loss = data.bowl(penalty=shown_penalty)
-        self.penalty = Signal(0.0)
-        self.added = Signal(0.0)
+        self.penalty = penalty
         self.bottom: Switch[Floats] = Switch(self.loss.optimum)
 
         weakest = data.singular_values[-1] ** 2
         self.depth = float(np.clip(shown_penalty / 1.5, weakest, 3.5 * weakest)) * reach**2 / data.rows
-        self._tallest = _HOVER + 1 + (self.penalised_loss.minimum - self.loss.minimum) / self.depth
+        penalty_rim = float(data.ridge_cost([reach, 0], penalty=shown_penalty))
+        self._tallest = max(_HOVER + 1, penalty_rim / self.depth)
 
-        first, second = (f"slope {math(f'β_{j}')} of {name}" for j, name in enumerate(names, start=1))
-        super().__init__(parent, box, self._sum, self.depth, (first, second))
+        first = partial(self._axis_name, "labels.first_slope", names[0])
+        second = partial(self._axis_name, "labels.second_slope", names[1])
+        super().__init__(parent, box, self._moved_loss, self.depth, (first, second))
         self.loss_axis.set(0.0)
         self.reframe(self._steady_outline).finish()
         self.penalty_bowl = self.mark(lambda _: self._penalty_bowl(), SURFACE - 1)
         self.path(self._zero_lines, "muted", width=Width.HAIRLINE, opacity=0.55, z=GROUND + 3).shown()
 
-    def _sum(self) -> Problem:
-        if self.added():
-            return self.data.bowl(penalty=self.penalty() * self.added())
+    def _axis_name(self, key: str, name: str) -> str:
+        """A tilted floor has room for only the symbol."""
+        symbol = self.script.text(key)
+        if self.flatness() < 0.5:
+            return self.script.text("labels.standardised_symbol", symbol=symbol)
+        return self.script.text("labels.standardised_slope", symbol=symbol, name=name)
+
+    def _moved_loss(self) -> Problem:
         return replace(self.loss, optimum=self.bottom())
 
     # The camera
@@ -143,9 +149,13 @@ class PenaltyView(BowlView):
         return np.asarray(self.basis()[0, :2])
 
     def _steady_outline(self) -> Floats:
-        """Room for the sum from the start, so that the camera rests while the bowl rises."""
+        """Room for both bowls from the start, so that the camera rests while the penalty rises."""
         window = self.window()
-        rim = np.clip(self.penalised_loss.contours(self.depth, 25)[0], window.low, window.high)
+        rim = np.clip(
+            np.vstack([*self.loss.contours(self.depth, 25), norm_ball(self.reach)[::10]]),
+            window.low,
+            window.high,
+        )
         top = self.on_floor(rim) + np.array([0, 0, _TOP])
         return self.to_world(np.vstack([self.on_floor(self.corners()), top]))
 
@@ -155,8 +165,7 @@ class PenaltyView(BowlView):
         return np.asarray(np.asarray(loss) / self.depth * _TOP / self._tallest)
 
     def height(self, share: ArrayLike) -> Floats:
-        lifted = self.problem().minimum - self.loss.minimum
-        return self._rise(_HOVER * self.depth + np.asarray(share) * self.rim() + lifted)
+        return self._rise(_HOVER * self.depth + np.asarray(share) * self.rim())
 
     def loss_height(self, points: Floats) -> Floats:
         """Of the loss alone."""
@@ -186,14 +195,17 @@ class PenaltyView(BowlView):
         circles = np.linspace(0.2, 1, 5)[:, None, None] * norm_ball(self.reach)[::3]
         *rings, rim = self.to_screen(self.on_penalty_bowl(circles))
         return [
-            *seen.shapes(self.theme, "column", 0.8),
+            *seen.shapes(self.theme, "column", 0.95),
             Strokes(rings, self.theme.rgba("column", 0.35), Width.HAIRLINE),
             Strokes([rim], self.theme.rgba("column"), Width.THIN),
         ]
 
-    def callout(self, words: Live[str], point: Points, colour: Colour) -> list[Mark]:
-        """A label on a leader, on the side of the valley that is far from zero."""
-        across, _ = outward_directions(self.data)
+    def callout(
+        self, words: Live[str], point: Points, colour: Colour, *, inwards: bool = False
+    ) -> list[Mark]:
+        """A label on a leader, on the side of the valley that is far from zero, or else `inwards`."""
+        outwards, _ = outward_directions(self.data)
+        across = -outwards if inwards else outwards
         start = Derived(lambda: self.on_floor(array(point)))
         end = Derived(lambda: start() + self.on_floor(0.17 * self.window().size.min() * across))
         return [
@@ -201,8 +213,8 @@ class PenaltyView(BowlView):
             self.label(words, end, colour, toward=across * _TO_SCREEN, gap=Gap.TIGHT, size=TextSize.LABEL),
         ]
 
-    def bowl_names(self) -> list[Mark]:
-        """Labels on the rims of the two bowls, on the sides where they are apart."""
+    def bowl_names(self) -> tuple[Mark, Mark]:
+        """Labels on the rims of the loss and of the penalty, on the sides where they are apart."""
         towards_the_loss = Derived(lambda: self.side() * self._rightwards())
 
         def on_loss_rim() -> Floats:
@@ -210,44 +222,35 @@ class PenaltyView(BowlView):
             return self.on_surface(rim[np.argmax(rim @ towards_the_loss())])
 
         penalty_name = self.label(
-            "penalty",
+            self.script.text("labels.penalty"),
             lambda: self.on_penalty_bowl(-self.reach * towards_the_loss()),
             "column",
             toward=lambda: (-self.side(), -0.6),
             size=TextSize.LABEL,
         )
         loss_name = self.label(
-            lambda: "RSS + penalty" if self.added() > 0.1 else "RSS",
+            self.script.text("labels.rss"),
             on_loss_rim,
             "surface",
             toward=lambda: (0.25 * self.side(), -1),
             gap=Gap.WIDER,
             size=TextSize.LABEL,
         )
-        return [penalty_name, loss_name]
-
-    def sinking_marker(self, point: Points, sunk: Callable[[], float]) -> Sequence[Mark]:
-        """A marker on the surface, which can be `sunk` to the penalty's bowl."""
-
-        def raised() -> float:
-            at = array(point)
-            return float(lerp(1.0, self.on_penalty_bowl(at)[2] / self.on_surface(at)[2], sunk()))
-
-        return self.marker(point, raised=raised)
+        return loss_name, penalty_name
 
     def _region(self, outline: Callable[[], Floats], colour: Colour) -> Region:
         points = Derived(outline)
         return Region(self.area(points, colour, opacity=0.16), self.path(points, colour, width=Width.MEDIUM))
 
     def constraint(self, radius: Callable[[], float], power: Callable[[], float]) -> Region:
-        """The slopes that pay one penalty. It lies on the penalty's bowl, which looks flat from above."""
-        return self._region(lambda: self.on_penalty_bowl(norm_ball(radius(), power=power())), "column")
+        """The slopes that pay one penalty."""
+        return self._region(lambda: self.on_floor(norm_ball(radius(), power=power())), "column")
 
     def contour_through(self, point: Points) -> Region:
         def outline() -> Floats:
             return self.on_floor(self.loss.contours(self.loss.excess(array(point)), 241))
 
-        return self._region(outline, "residual")
+        return self._region(outline, "surface")
 
     def singular_parts(self, penalty: Callable[[], float]) -> SingularParts:
         def corners(strength: float) -> Floats:
@@ -256,11 +259,17 @@ class PenaltyView(BowlView):
 
         now = Derived(lambda: corners(penalty()))
 
-        def part(index: int, name: str, colour: Colour, outside: Floats) -> NamedArrow:
+        def name(index: int, bare: str, measured: str) -> str:
+            if not penalty():
+                return self.script.text(bare)
+            kept = percent(shrinkage(self.data, penalty=penalty())[index])
+            return self.script.text(measured, eigenvalue=self.data.singular_values[index] ** 2, kept=kept)
+
+        def part(index: int, words: Callable[[], str], colour: Colour, outside: Floats) -> NamedArrow:
             start = Derived(lambda: now()[index])
             end = Derived(lambda: now()[index + 1])
             label = self.label(
-                lambda: f"{name}: {shrinkage(self.data, penalty=penalty())[index]:.0%} kept",
+                words,
                 lambda: (start() + end()) / 2,
                 colour,
                 toward=outside * _TO_SCREEN,
@@ -271,6 +280,24 @@ class PenaltyView(BowlView):
         across, along = outward_directions(self.data)
         return SingularParts(
             unshrunk=self.path(corners(0), "optimum", width=Width.MEDIUM, dash="dotted"),
-            across=part(0, "across", "surface", outside=-along),
-            along=part(1, "along", "ink", outside=across),
+            across=part(0, lambda: name(0, "labels.steep", "labels.steep_part"), "ink", outside=-along),
+            along=part(1, lambda: name(1, "labels.flat", "labels.flat_part"), "fit", outside=across),
+        )
+
+    def bias_arrow(self, mean: Points) -> NamedArrow:
+        """From the least-squares slopes, taken for the truth, to the estimates' mean."""
+        truth = self.on_floor(self.loss.optimum)
+        tip = Derived(lambda: self.on_floor(array(mean)))
+        name = self.script.text("labels.bias")
+        inwards = -outward_directions(self.data)[0] * _TO_SCREEN
+        return NamedArrow(
+            self.arrow(truth, tip, "column", width=Width.HEAVY, z=FRONT + 1),
+            self.label(
+                name,
+                lambda: (truth + tip()) / 2,
+                "column",
+                toward=inwards,
+                gap=2 * Gap.WIDER,
+                size=TextSize.BODY,
+            ),
         )

@@ -10,33 +10,48 @@ from numpy.typing import ArrayLike
 
 from ols_core.arrays import Floats
 from ols_core.formulas import predict
-from ols_core.lessons.ridge import Addition, correlation, most_correlated_pair, second_predictor
+from ols_core.lessons import ridge
+from ols_core.lessons.ridge import Addition
 from ols_core.penalised import Centred
 from olsanim.data import Dataset
-from olsanim.stage.kit import Axis, Box, Derived, Group, Plot, Switch, Width, math, number, short_name, tint
-from olsanim.stage.panels.data import dot_radius
+from olsanim.stage.kit import (
+    RIGHT,
+    Axis,
+    Box,
+    Derived,
+    Group,
+    Mix,
+    Plot,
+    Signal,
+    Switch,
+    Text,
+    TextSize,
+    Width,
+    lerp,
+    math,
+    number,
+    short_name,
+)
+from olsanim.stage.panels.data import dot_radius, y_axis
+from olsanim.stage.script import Script
 
-_ADDITION_NOTES = {
-    Addition.SQUARE: "The square is added.",
-    Addition.SQUARE_FROM_ONE_END: "The square, from one end, is added.",
-    Addition.NOISY_COPY: "A noisy copy is added.",
-}
+_LONGEST_NAME = 18
 
 
 @dataclass(frozen=True)
 class PredictorPair:
-    """A table with exactly two predictors, and the footnote that says how it was made."""
+    """A table with exactly two predictors. If the second was made from the first, `addition` says how."""
 
     rows: Dataset
-    note: str
+    addition: Addition | None = None
 
     @classmethod
-    def of(cls, data: Dataset) -> "PredictorPair":
-        return cls._chosen_from(data) if len(data.x_names) > 1 else cls._with_one_added(data)
+    def of(cls, data: Dataset, script: Script) -> "PredictorPair":
+        return cls._chosen_from(data) if len(data.x_names) > 1 else cls._with_one_added(data, script)
 
     @classmethod
     def _chosen_from(cls, data: Dataset) -> "PredictorPair":
-        chosen = most_correlated_pair(data.x)
+        chosen = ridge.most_correlated_pair(data.x)
         rows = Dataset(
             data.x[:, chosen],
             data.y,
@@ -44,19 +59,20 @@ class PredictorPair:
             y_name=data.y_name,
             x_is_date=[data.x_is_date[column] for column in chosen],
         )
-        predictors = len(data.x_names)
-        return cls(rows, f"The 2 most correlated of {predictors} predictors." if predictors > 2 else "")
+        return cls(rows)
 
     @classmethod
-    def _with_one_added(cls, data: Dataset) -> "PredictorPair":
+    def _with_one_added(cls, data: Dataset, script: Script) -> "PredictorPair":
         (name,) = data.x_names
-        added, addition = second_predictor(data.x[:, 0])
+        added, addition = ridge.second_predictor(data.x[:, 0])
         if addition is Addition.NOISY_COPY:
-            added_name = "its copy"
-        elif addition is Addition.SQUARE and len(name) < 12:
-            added_name = f"{name}²"
+            added_name = script.text("labels.noisy_copy")
+        elif addition is Addition.SQUARE_FROM_ONE_END:
+            added_name = script.text("labels.squared_distance")
+        elif name.isalnum() and len(name) < _LONGEST_NAME:
+            added_name = script.text("labels.square", name=name)
         else:
-            added_name = "its square"
+            added_name = script.text("labels.its_square")
         rows = Dataset(
             np.column_stack([data.x, added]),
             data.y,
@@ -64,24 +80,23 @@ class PredictorPair:
             y_name=data.y_name,
             x_is_date=[*data.x_is_date, False],
         )
-        return cls(rows, _ADDITION_NOTES[addition])
+        return cls(rows, addition)
 
     @property
     def names(self) -> list[str]:
         """For captions and axes. A name such as x1 is set as a symbol."""
         return [
-            math("_".join(name)) if re.fullmatch(r"[A-Za-z]\d", name) else short_name(name, 14)
+            math("_".join(name)) if re.fullmatch(r"[A-Za-z]\d", name) else short_name(name, _LONGEST_NAME)
             for name in self.rows.x_names
         ]
 
-    @property
-    def formula(self) -> str:
-        first, second = (tint("data", name) for name in self.names)
-        return f"{math('fit(hat(y)) = fit(β_0)')} + {math('fit(β_1)')} {first} + {math('fit(β_2)')} {second}"
+    def axis(self, column: int) -> Axis:
+        is_date = self.rows.x_is_date[column]
+        return Axis.around(self.names[column], self.rows.x[:, column], "date" if is_date else "linear", 0.1)
 
     @cached_property
     def correlation(self) -> float:
-        return correlation(self.rows.x)
+        return ridge.correlation(self.rows.x)
 
     @property
     def written_correlation(self) -> str:
@@ -90,16 +105,65 @@ class PredictorPair:
         return number(self.correlation, 2 + nines)
 
 
+class SlopePlot(Plot):
+    """y against one predictor, with a line that turns from its slope alone to its slope `together`."""
+
+    def __init__(
+        self, parent: Group, box: Box, pair: PredictorPair, rows: Dataset, *, data: Centred, column: int
+    ) -> None:
+        heading = box.top_strip(1.3 * parent.theme.scaled(TextSize.BODY))
+        super().__init__(parent, box._replace(top=heading.bottom), pair.axis(column), y_axis(rows))
+        self.together = Signal(0.0)
+        alone = ridge.slopes_alone(data)[column]
+        together = pair.rows.fit.coefficients[1 + column]
+        colour = Derived(lambda: Mix("ink", "optimum", self.together()))
+
+        def ends(slope: float) -> Floats:
+            xs = self.x_range()
+            return np.column_stack([xs, data.y_mean + slope * (xs - data.x_mean[column])])
+
+        self.points = self.dots(np.column_stack([rows.x[:, column], rows.y]), radius=dot_radius(rows.n))
+        self.line_alone = self.path(ends(alone), "muted", dash="dashed")
+        self.model = self.path(
+            lambda: ends(lerp(alone, together, self.together())), colour, width=Width.THICK
+        )
+        self.name_alone = Text(self, self.script.text("labels.slope_alone", slope=alone), heading)
+        self.name_together = Text(
+            self, self.script.text("labels.slope_together", slope=together), heading, colour="optimum"
+        )
+
+
 class PredictorPlot(Plot):
     """One predictor against the other, with a dot for each of `rows`."""
 
-    def __init__(self, parent: Group, box: Box, pair: PredictorPair, rows: Dataset) -> None:
-        x_axis, y_axis = (
-            Axis.around(name, column, "date" if is_date else "linear", pad=0.1)
-            for name, column, is_date in zip(pair.names, pair.rows.x.T, rows.x_is_date, strict=True)
-        )
-        super().__init__(parent, box, x_axis, y_axis)
+    def __init__(self, parent: Group, box: Box, pair: PredictorPair, rows: Dataset, data: Centred) -> None:
+        super().__init__(parent, box, pair.axis(0), pair.axis(1))
         self.points = self.dots(rows.x, radius=dot_radius(rows.n))
+        reach = np.outer((self.x_range() - data.x_mean[0]) / data.x_scale[0], (1, pair.correlation))
+        self.trend = self.path(data.x_mean + reach * data.x_scale, "muted", dash="dashed")
+
+
+class StandardisedPlot(Plot):
+    """The same plot in standard deviations, with an arrow of that length along each axis."""
+
+    def __init__(self, parent: Group, box: Box, pair: PredictorPair, rows: Dataset, data: Centred) -> None:
+        text = parent.script.text
+        points = data.standardised(rows.x)
+        x, y = (
+            Axis.around(
+                text("labels.standardised", symbol=text(key), name=name), np.append(column, 1), pad=0.1
+            )
+            for key, name, column in zip(
+                ("labels.first_z", "labels.second_z"), pair.names, points.T, strict=True
+            )
+        )
+        super().__init__(parent, box, x, y)
+        self.dots(points, radius=dot_radius(rows.n)).shown()
+        self.unit_steps = [
+            self.arrow((0, 0), np.eye(2), "ink"),
+            self.label(text("labels.one_deviation"), (1, 0), toward=RIGHT, size=TextSize.LABEL),
+            self.label(text("labels.one_deviation"), (0, 1), size=TextSize.LABEL),
+        ]
 
 
 class PredictionPlot(Plot):

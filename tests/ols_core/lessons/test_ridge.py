@@ -5,9 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ols_core import penalised
-from ols_core.held_out import Folds
+from ols_core.held_out import LeaveOneOut
 from ols_core.lessons.ridge import (
     Addition,
+    Gain,
     LassoSweep,
     Simulation,
     Tradeoff,
@@ -59,11 +60,18 @@ def test_fresh_residuals_are_perpendicular_to_the_columns():
 
 
 def test_the_validation_curve_keeps_its_lowest_point():
-    folds = Folds.of(COLUMNS, Y)
-    penalties = penalised.ridge_penalties(DATA)
-    curve = ValidationCurve.of(folds, penalties)
-    assert curve.penalties[-1] < penalties[-1]
-    assert curve.loss_at(curve.best) == pytest.approx(folds.loss(penalties).min())
+    rows = LeaveOneOut.of(COLUMNS, Y)
+    curve = ValidationCurve.of(rows)
+    anywhere = min(rows.loss(penalty) for penalty in np.geomspace(1e-3, 1e3, 999))
+    assert curve.loss_at(curve.best) == pytest.approx(anywhere, rel=1e-4)
+
+
+def test_a_gain_is_clear_only_when_the_rows_agree_on_it():
+    x = np.random.default_rng(0).normal(size=(40, 30))
+    noise = np.random.default_rng(1).normal(size=40)
+    assert ValidationCurve.of(LeaveOneOut.of(x, noise)).gain is Gain.CLEAR
+    assert ValidationCurve.of(LeaveOneOut.of(COLUMNS, X + X**2)).gain is Gain.NONE
+    assert ValidationCurve.of(LeaveOneOut.of(COLUMNS[:3], Y[:3])).gain is Gain.UNKNOWN
 
 
 def test_a_predictor_with_two_values_gains_a_copy_that_is_not_a_multiple_of_it():

@@ -1,0 +1,37 @@
+"""What ridge minimises, in the middle of the frame, worked out for least squares and for ridge."""
+
+from ols_core.lessons.ridge import ridge_objective
+from ols_core.penalised import Centred, ridge
+from olsanim.stage.kit import Box, Group, number
+from olsanim.stage.panels.key_formula import Example, KeyFormula, Term
+from olsanim.stage.worked import operands
+
+
+def objective_formula(parent: Group, box: Box, data: Centred, penalty: float) -> KeyFormula:
+    """It has no examples if the two totals would be written alike."""
+    text = parent.script.text
+    terms = [
+        Term(text("objective.total"), text("objective.total_name"), "fit"),
+        Term("="),
+        Term(text("objective.rss"), text("objective.rss_name"), "surface"),
+        Term("+"),
+        Term(text("objective.strength"), text("objective.strength_name"), "column"),
+        Term("×"),
+        Term(text("objective.size"), text("objective.size_name"), "column"),
+    ]
+    before = _worked(data, penalty, fitted_with=0)
+    after = _worked(data, penalty, fitted_with=penalty)
+    if before[0] == after[0]:
+        return KeyFormula(parent, box, terms)
+    examples = [
+        Example(text("objective.at_least_squares"), before),
+        Example(text("objective.at_ridge"), after),
+    ]
+    return KeyFormula(parent, box, terms, examples)
+
+
+def _worked(data: Centred, penalty: float, *, fitted_with: float) -> list[str]:
+    slopes = ridge(data, penalty=fitted_with)
+    values = (data.rss(slopes), penalty, float(slopes @ slopes))
+    rss, strength, size = operands(ridge_objective, values, number)
+    return [number(ridge_objective(*values)), "=", rss, "+", strength, "×", size]
