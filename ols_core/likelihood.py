@@ -45,6 +45,15 @@ def ellipse_mass(radius: float) -> float:
     return float(-np.expm1(-(radius**2) / 2))
 
 
+def ellipse_radius(mass: ArrayLike) -> Floats:
+    """The inverse of `ellipse_mass`.
+
+    >>> ellipse_radius([0.5, 0.95]).round(3)
+    array([1.177, 2.448])
+    """
+    return np.asarray(np.sqrt(-2 * np.log1p(-np.asarray(mass))))
+
+
 @dataclass(frozen=True, eq=False)
 class GaussianPosterior:
     """A Gaussian over the coefficients, with density ∝ exp(−‖factor β − target‖² / 2).
@@ -85,6 +94,11 @@ class GaussianPosterior:
         """The centre, which is also the peak."""
         return self._solve(self.target)
 
+    @property
+    def sd(self) -> Floats:
+        """The standard deviation of each coefficient."""
+        return np.asarray(np.linalg.norm(self._solve(np.eye(len(self.target))), axis=1))
+
     def ellipses(self, radii: ArrayLike) -> Floats:
         """The contours for two coefficients, `radii` standard deviations out: (radii, points, 2)."""
         # Solving, unlike an eigensystem, is indifferent to the coefficients' units.
@@ -101,17 +115,6 @@ class GaussianPosterior:
             raise ValueError("a flat prior has no centre or spread: add a row, or give it a finite sd")
         # scipy's triangular solver wakes BLAS's threads, which costs far more than so small a solve.
         return np.asarray(np.linalg.solve(self.factor, right), dtype=float)
-
-
-def absolute_profile(x: Floats, y: Floats, slopes: ArrayLike) -> tuple[Floats, Floats]:
-    """For each slope, the intercept with the least mean absolute residual, and that mean.
-
-    >>> absolute_profile(np.array([0, 1, 2]), np.array([1, 3, 8]), [2])
-    (array([1.]), array([1.]))
-    """
-    heights = y - np.asarray(slopes, dtype=float)[..., None] * x
-    intercepts = np.median(heights, axis=-1)
-    return np.asarray(intercepts), np.asarray(np.abs(heights - intercepts[..., None]).mean(axis=-1))
 
 
 def _positive(value: ArrayLike, name: str) -> Floats:

@@ -1,65 +1,62 @@
-"""Least squares as probability. Render it with `manim render scenes/likelihood.py`."""
+"""Maximum likelihood and Bayes' rule. Render it with `manim render scenes/likelihood.py`.
+
+Its words are in scripts/en/likelihood.toml, and its figures in figures/likelihood.
+"""
 
 from typing import Annotated
 
 import numpy as np
 from olsanim.scenes.figures.likelihood.bells import Bells, DensityPlot, NoiseDensity
+from olsanim.scenes.figures.likelihood.formula import log_likelihood_formula
 from olsanim.scenes.figures.likelihood.line_plot import LinePlot
-from olsanim.scenes.figures.likelihood.negative_log import LOGARITHM, NEGATIVE_LOGARITHM
 from olsanim.scenes.figures.likelihood.posterior import PosteriorPlot, Updating
 from olsanim.scenes.figures.likelihood.product import ProductPlot
-from olsanim.scenes.figures.likelihood.profile import ProfilePlot
+from olsanim.scenes.figures.likelihood.profile import NoisePlot, ProfilePlot
 
+from ols_core.arrays import Floats
 from ols_core.lessons.likelihood import ShuffledRows, SlopeLikelihood, SlopeProfile, two_figures
-from ols_core.likelihood import ellipse_mass
 from olsanim.data import Dataset
 from olsanim.errors import UserError
 from olsanim.stage.kit import (
     FRONT,
     Derived,
     Duration,
+    Group,
     Lesson,
-    Mark,
-    Plot,
     Positive,
     Radius,
     Readout,
     Seed,
     Signal,
+    Switch,
+    Tween,
     Width,
     beat,
     draw,
     fade,
     geometric,
     hide,
-    math,
+    in_turn,
     number,
-    percent,
     show,
-    tint,
 )
-from olsanim.stage.numerals import power_of_ten
+from olsanim.stage.numerals import power_of_ten, told_apart
 from olsanim.stage.panels.progress import run_to
-
-DENSITY = math("p(residual(e)) ∝ σ^(-1) exp(-residual(e^2) slash (2 σ^2))")
-PRODUCT = "likelihood " + math("= product_i p(residual(e_i))")
-SQUARES = math('-log "likelihood" = sum_i residual(e_i^2) slash (2 σ^2) + "constant"')
-ABSOLUTES = math('-log "likelihood" = sum_i residual(abs(e_i)) slash b + "constant"')
-SIGMA = math("σ")
-TAU = math("τ")
-ELLIPSES_NOTE = f"Ellipses hold {percent(ellipse_mass(1))} and {percent(ellipse_mass(2))}."
+from olsanim.stage.panels.recap import Recap
 
 LINES_IN_THE_FAN = 24
 MOST_STEMS = 80
-MOST_LAPLACE_ROWS = 1000
+DIMMED = 0.45
+TERMS = ("likelihood", "log_likelihood", "normal", "laplace", "prior", "posterior")
 
 
 class Likelihood(Lesson):
-    """Find least squares, the absolute loss and ridge in assumptions about noise."""
+    """Find least squares, least absolute deviations and ridge in assumptions about probability."""
 
-    title = "From bells to beliefs"
-    formula = math("data(y) = fit(β_0) + fit(β_1) thin data(x) + residual(ε)")
+    script_name = "likelihood"
+    default_data = "cars"
     order = 12
+    panel_names = ("plot", "density_plot", "profile_plot", "posterior_plot", "product_plot")
 
     prior_sd: Annotated[Positive | None, "τ, the prior's spread of slopes; by default sd(y) / sd(x)"] = None
     seed: Annotated[Seed, "for the fan of lines, and the order in which rows arrive"] = 0
@@ -67,32 +64,28 @@ class Likelihood(Lesson):
     def setup(self) -> None:
         self.table = self.data.first_predictor()
         rows = self.drawn.first_predictor()
-        self.profile = self.slope_profile(rows)
-        self.main, self.side = self.layout.body.split(0.6, 0.4)
-        self.plot = LinePlot(self.stage, self.layout.body, rows, self.profile).shown()
+        self.profile = SlopeProfile.of(self.table.fit)
+        self.main, self.side = self.layout.body.split(0.56, 0.44)
+        self.plot = LinePlot(self.stage, self.layout.body, rows, self.profile)
         self.set_up_likelihood()
         self.set_up_posterior(rows)
+        self.set_up_ridge()
         self.standing_note(self.first_predictor_note())
-
-    def slope_profile(self, rows: Dataset) -> SlopeProfile:
-        sample = self.table.sample(MOST_LAPLACE_ROWS, keep_influential=False)
-        if not np.ptp(sample.x):
-            # A fair sample can miss a rare value of x, whereas the drawn rows always hold its extremes.
-            sample = rows
-        return SlopeProfile.of(self.table.fit, sample.fit)
+        # The lesson has one predictor, however many the table has.
+        self.script.variants = [variant for variant in self.script.variants if variant != "several"]
 
     def set_up_likelihood(self) -> None:
+        text = self.script.text
         profile = self.profile
-        self.poor_slope = profile.slope - 0.7 * profile.half_range
+        self.poor_slope = profile.slope - 0.75 * profile.half_range
         self.slope = Signal(self.poor_slope)
         self.density = NoiseDensity(profile.sigma)
-        self.beta = Derived(lambda: profile.line(self.slope(), laplace=self.density.laplace()))
+        self.beta: Switch[Floats] = Switch(self.turning_line)
 
         self.line = self.plot.lines(self.beta, self.density.colour)
+        self.gaps = self.plot.gaps(self.beta)
         self.bells = Bells(self.plot, self.beta, self.density)
-        self.least_squares_line = self.plot.lines(
-            profile.line(profile.slope), "optimum", width=Width.MEDIUM, dash="dotted"
-        )
+        self.least_squares = self.plot.lines(profile.line(profile.slope), "optimum", dash="dotted")
         residuals = self.plot.residuals(self.beta)
         self.stem_residuals = residuals[:: 1 + len(residuals) // MOST_STEMS]
         self.density_plot = DensityPlot(
@@ -102,9 +95,18 @@ class Likelihood(Lesson):
             residual=self.bells.first_residual,
             other_residuals=self.stem_residuals,
         )
-        self.profile_plot = ProfilePlot(self.stage, self.side, profile, self.slope, self.density)
+        self.profile_plot = ProfilePlot(self.stage, self.side, profile, self.slope, self.density.sigma)
+        self.noise_plot = NoisePlot(self.stage, self.side, profile, self.density.sigma)
+        self.sheet = Group(self.stage)
+
         steepest = abs(profile.slope) + profile.half_range
-        self.slope_readout = Readout("slope", self.slope, self.density.colour, like=steepest)
+        self.slope_readout = Readout(
+            text("labels.slope"), lambda: self.beta()[1], self.density.colour, steepest
+        )
+        widest = f"{self.written_likelihood()}⁰"
+        self.likelihood_readout = Readout(
+            text("labels.likelihood"), self.written_likelihood, "residual", widest
+        )
 
     def set_up_posterior(self, rows: Dataset) -> None:
         table = self.table
@@ -113,13 +115,18 @@ class Likelihood(Lesson):
         updating = Updating(shuffled, sigma=self.profile.sigma, tau=self.first_tau())
         self.updating = updating
         self.posterior_plot = PosteriorPlot(
-            self.stage, self.side, updating, x_name=self.x_name, is_rising=self.profile.slope >= 0
+            self.stage, self.side, updating, is_rising=self.profile.slope >= 0
         )
         fan = Derived(lambda: updating.posterior().draws(LINES_IN_THE_FAN, seed=self.seed))
         self.fan_of_lines = self.plot.lines(fan, updating.colour, width=Width.HAIRLINE)
         self.fan_as_dots = self.posterior_plot.dots(fan, updating.colour, radius=Radius.TINY)
-        self.rows_readout = Readout(
-            "rows", lambda: f"{round(updating.rows_shown()):,}", "data", like=f"{table.n:,}"
+
+    def set_up_ridge(self) -> None:
+        self.slope_likelihood = SlopeLikelihood.of(self.profile)
+        self.last_tau = min(self.slope_likelihood.example_tau, self.updating.tau)
+        self.tau = Signal(max(self.updating.tau, 3 * self.last_tau))
+        self.product_plot = ProductPlot(
+            self.stage, self.layout.body, self.slope_likelihood, self.tau, self.last_tau
         )
 
     def first_tau(self) -> float:
@@ -131,6 +138,9 @@ class Likelihood(Lesson):
             )
         return tau
 
+    def turning_line(self) -> Floats:
+        return self.profile.line(self.slope())
+
     def written_likelihood(self) -> str:
         """It is far too small for a float, so it is written from its logarithm."""
         logarithm = float(self.profile.log_likelihood(self.slope(), sigma=self.density.sigma()))
@@ -138,248 +148,377 @@ class Likelihood(Lesson):
         mantissa = min(10**fraction, 9.9)
         return f"{mantissa:.1f}×{power_of_ten(int(exponent))}"
 
-    def swap(self, old: Plot, new: Plot) -> None:
-        self.play(hide(old).during(0, 0.45), show(new).during(0.55, 1), run_time=Duration.SHORT)
+    def noise_note(self, key: str) -> str:
+        return self.script.text(
+            "notes.made_up_noise" if self.table.fit.exact else key, estimate=self.profile.sigma
+        )
+
+    def formula_from(self, key: str) -> None:
+        self.show_formula(self.script.text(f"formulas.{key}"))
+
+    def swap(self, old: Group | list[Group], new: Group | list[Group]) -> None:
+        self.play(hide(old).during(0, 0.45), show(new).during(0.55, 1), run_time=Duration.MEDIUM)
+
+    def rock_the_line(self, share: float) -> Tween:
+        """Tilt it either way by a share of the profile's range, and end on least squares."""
+        best = self.profile.slope
+        tilt = share * self.profile.half_range
+        return self.slope.through(best - tilt, best + tilt, best)
+
+    @beat
+    def opening(self) -> None:
+        """The table, and the question that the lesson answers."""
+        self.open_on_title()
+        self.tell("table", rows=self.data.n)
+        self.play(show(self.plot).during(0, 0.2), draw(self.plot.points))
+        if len(self.data.x_names) > 1:
+            self.conclude("first_predictor", draw(self.plot.points), predictors=len(self.data.x_names))
+
+        self.ask("question")
+        self.play(draw(self.line, self.gaps), run_time=Duration.MEDIUM)
+        self.play(self.slope.to(self.profile.slope))
+        self.conclude("plan", draw(self.gaps))
 
     @beat
     def bells_on_the_line(self) -> None:
-        """A bell lies across the line at each row's x."""
-        self.say("Why square the residuals? Ask which line makes these rows most likely.")
-        self.play(draw(self.plot.points), run_time=Duration.MEDIUM)
-        self.play(draw(self.line), run_time=Duration.MEDIUM)
-        self.raise_one_bell()
-        self.read_its_height()
+        """A bell lies across the line at each row's x, and the rows' densities multiply."""
+        bells = self.bells
+        self.tell("model")
+        self.formula_from("model")
+        self.play(self.slope.to(self.poor_slope))
+        self.tell("normal")
+        self.play(
+            (hide(self.gaps) & fade(DIMMED, self.plot.points) & show(bells.bodies)).during(0, 0.2),
+            bells.first_raised.to(1.0).during(0.2, 0.8),
+        )
+        self.read_one_height()
         self.multiply_the_heights()
 
-    def raise_one_bell(self) -> None:
-        self.say(
-            f"Suppose that the noise {math('ε')} follows a Gaussian {tint('fit', 'bell')}, of width {SIGMA}."
-        )
-        if self.table.fit.exact:
-            self.note(f"The fit is exact, so {SIGMA} is made up.")
-        self.play(self.plot.box.to(self.main), fade(0.45, self.plot.points), run_time=Duration.SHORT)
+    def read_one_height(self) -> None:
+        density_plot = self.density_plot
+        self.tell("upright")
+        self.note(self.noise_note("notes.assumed_noise"))
         self.play(
-            show(self.bells.marks, self.density_plot).during(0, 0.2),
-            self.bells.first_raised.to(1.0),
-            draw(self.density_plot.curve),
-            run_time=Duration.MEDIUM,
+            self.plot.box.to(self.main).during(0, 0.3),
+            show(density_plot).during(0.3, 0.5),
+            draw(*density_plot.sigma_arrow).during(0.6, 1),
         )
-        self.play(draw(*self.density_plot.sigma_arrow), run_time=Duration.SHORT)
+        residual = self.bells.first_residual()
+        self.tell("height", residual=residual, density=float(np.exp(self.density.log_density(residual))))
+        self.formula_from("density")
+        self.play(hide(density_plot.sigma_arrow).during(0, 0.2), draw(self.bells.stems, *density_plot.stem))
 
-    def read_its_height(self) -> None:
-        height = tint("residual", "height")
-        self.say(f"The bell’s {height} at a row’s residual {math('e')} says how likely that row is.")
-        self.show_formula(DENSITY)
-        self.play(draw(*self.density_plot.stem), run_time=Duration.SHORT)
-        self.play(self.slope.through(self.profile.slope, self.poor_slope), run_time=Duration.LONGER)
+        self.tell("nearer")
+        self.play(self.beta.to(self.beta() + np.array([residual, 0])))
+        self.finish_reading()
+        self.play(self.beta.to(self.turning_line), run_time=Duration.SHORT)
 
     def multiply_the_heights(self) -> None:
         density_plot = self.density_plot
-        self.say(
-            f"For independent rows, all those heights multiply into the {tint('residual', 'likelihood')}."
-        )
-        stems = len(self.stem_residuals)
-        if stems < self.drawn.n:
-            self.note(f"The product is over all {self.data.n:,} rows, and {stems} heights are drawn.")
-        else:
-            self.note(f"The product is over all {self.data.n:,} rows.")
-        self.show_formula(PRODUCT)
-        widest = f"{self.written_likelihood()}⁰"
-        self.readouts(self.slope_readout, Readout("likelihood", self.written_likelihood, "residual", widest))
+        self.tell("every_row")
+        if len(self.stem_residuals) < self.table.n:
+            self.note(self.script.text("notes.some_densities", rows=len(self.stem_residuals)))
         self.play(
             self.bells.rest_raised.to(1.0),
-            hide(density_plot.sigma_arrow, density_plot.stem_name),
-            run_time=Duration.SHORT,
+            hide(density_plot.stem).during(0, 0.3),
+            draw(density_plot.other_rows),
         )
-        self.play(draw(*density_plot.other_stems), run_time=Duration.LONG)
+        self.tell("product", rows=self.table.n)
+        self.formula_from("product")
+        self.readouts(self.likelihood_readout)
+        self.play(draw(density_plot.other_stems))
 
     @beat
     def likeliest_line(self) -> None:
-        """Tilting the line changes the product, which peaks at least squares."""
+        """Tilting the line changes the likelihood, which peaks at least squares."""
         best = self.profile.slope
-        self.say("Tilt the line too far either way, and the product collapses.")
-        self.note("The line turns about the mean point.")
+        self.note(self.script.text("notes.turning"))
+        self.readouts(self.slope_readout, self.likelihood_readout)
         self.meanwhile(self.slope.to(best - self.profile.half_range))
         self.swap(self.density_plot, self.profile_plot)
-        self.play(self.slope.to(best + self.profile.half_range), run_time=Duration.LONGER)
+        self.tell("tilt")
+        self.play(self.slope.to(best + self.profile.half_range))
         self.profile_plot.is_traced.set(True)
 
-        self.say(f"The likeliest slope is {tint('optimum', number(best))}: exactly that of least squares.")
-        self.note("The curve scores each slope. It is not the slope’s probability.")
-        self.play(
-            self.slope.to(best), show(self.profile_plot.least_squares).during(0.6, 1), run_time=Duration.LONG
-        )
+        self.finish_reading()
+        self.play(self.slope.to(best - self.profile.half_range / 2), run_time=Duration.LONG)
+        self.tell("peak")
+        self.play(self.slope.to(best))
+        self.conclude("least_squares", show(self.profile_plot.least_squares).during(0, 0.3), slope=best)
+        self.tell("not_probability")
+        self.play(self.rock_the_line(0.2))
 
     @beat
     def negative_log(self) -> None:
-        """The negative logarithm turns bells into parabolas, and the product into a sum of squares."""
-        self.say("To see why, take minus the logarithm. Each bell becomes a parabola.")
-        self.show_formula(math('-log p(residual(e)) = residual(e^2) slash (2 σ^2) + "constant"'))
-        self.note("Each curve is rescaled, and measured from its lowest point.")
-        self.readouts(self.slope_readout)
-        hide(self.density_plot.other_stems).finish()
-        self.swap(self.profile_plot, self.density_plot)
-        self.play(self.density.logged.through(LOGARITHM, NEGATIVE_LOGARITHM), run_time=Duration.LONGER)
+        """The negative logarithm turns the bell into a parabola, and the product into a sum of squares."""
+        density_plot = self.density_plot
+        self.readouts()
+        self.note()
+        hide(density_plot.other_stems, density_plot.other_rows).finish()
+        density_plot.box.set(self.layout.body)
+        self.swap([self.plot, self.profile_plot], density_plot)
+        self.tell("why")
+        self.formula_from("density")
+        self.play(draw(density_plot.curve))
 
-        squares = tint("residual", "squares")
-        self.say(f"The product becomes a sum of {squares}, and the likeliest line makes it least.")
-        self.show_formula(SQUARES)
-        self.play(self.slope.to(self.poor_slope), run_time=Duration.LONG)
-        self.swap(self.density_plot, self.profile_plot)
-        self.play(self.slope.to(self.profile.slope), run_time=Duration.LONG)
+        self.tell("parabola")
+        self.play(density_plot.take_logs(), run_time=Duration.LONGER)
+        self.formula_from("parabola")
+        self.note(self.script.text("notes.constant"))
+        self.finish_reading()
+        self.tell("log_likelihood")
+        self.formula_from("log_likelihood")
+        self.play(draw(density_plot.other_rows))
+        if not self.is_bare:
+            self.add_up_the_parabolas()
+
+    def add_up_the_parabolas(self) -> None:
+        formula = log_likelihood_formula(self.sheet, self.layout.body, self.profile).shown()
+        self.finish_reading()
+        self.formula_from("constant")
+        self.note()
+        self.swap(self.density_plot, self.sheet)
+        self.tell("formula")
+        self.play(formula.assemble())
+        self.tell("worked")
+        self.play(show(formula.examples), run_time=Duration.MEDIUM)
+        self.conclude("only_squares")
 
     @beat
     def noise(self) -> None:
-        """σ sharpens the peak without moving it."""
+        """σ sharpens the peak without moving it, and has an estimate of its own."""
         sigma = self.density.sigma
         fitted = self.profile.sigma
-        self.say("Wider bells blunt the peak and narrower ones sharpen it, but it stays at the same slope.")
-        self.show_formula(DENSITY)
-        scaled = "Scaled to its peak."
+        self.formula_from("squares")
+        self.note()
+        self.readouts(Readout(self.script.text("labels.sigma"), sigma, like=fitted))
+        self.swap([self.sheet, self.density_plot], [self.plot, self.profile_plot])
+        self.tell("wider")
+        self.play(sigma.to(self.noise_plot.sigmas[-1]))
+        self.tell("narrower")
+        self.play(sigma.to(self.noise_plot.sigmas[0]))
+        self.finish_reading()
+
+        self.swap(self.profile_plot, self.noise_plot)
+        self.tell("estimate")
+        self.play(sigma.through(self.noise_plot.sigmas[-1], fitted))
         if self.table.fit.exact:
-            self.note(scaled)
-        else:
-            self.note(scaled, f"The likeliest {SIGMA} is {number(fitted)}, the RMS residual.")
-        self.readouts(self.slope_readout, Readout(SIGMA, sigma, like=fitted))
-        self.play(self.density.logged.to(0.0), run_time=Duration.MEDIUM)
-        self.play(sigma.through(1.7 * fitted, 0.6 * fitted, fitted), run_time=Duration.LONGER)
+            self.conclude("exact", sigma.through(self.noise_plot.sigmas[0], fitted))
+            return
+        estimate, unbiased = told_apart(fitted, self.table.fit.residual_sd)
+        self.finish_reading()
+        self.formula_from("noise_estimate")
+        self.conclude("peak", draw(self.noise_plot.peak), estimate=estimate)
+        self.tell("unbiased", estimate=unbiased)
+        self.formula_from("unbiased")
+        self.play(show(self.noise_plot.unbiased), run_time=Duration.LONG)
 
     @beat
     def laplace_noise(self) -> None:
-        """Laplace noise gives the absolute loss."""
+        """Laplace noise gives least absolute deviations."""
         density_plot = self.density_plot
-        self.say(f"Now suppose {tint('rival', 'Laplace noise')}, which has a sharp point.")
-        self.show_formula(math("p(residual(e)) ∝ b^(-1) exp(-abs(residual(e)) slash b)"))
-        self.note(
-            f"Same spread: {math('b = σ slash sqrt(2)')}.",
-            self.rows_used_note(len(self.profile.sample_y)),
-        )
-        self.readouts(self.slope_readout)
-        hide(density_plot.stem).finish()
-        self.swap(self.profile_plot, density_plot)
+        self.readouts()
+        self.formula_from("density")
+        density_plot.box.set(self.side)
+        (density_plot.take_logs(0.0) & hide(density_plot.other_rows)).finish()
+        self.swap(self.noise_plot, density_plot)
+        self.ask("question")
+        self.play(draw(density_plot.curve), run_time=Duration.LONG)
+
+        self.tell("laplace")
+        self.formula_from("laplace")
+        self.note(self.script.text("notes.laplace_scale"))
         self.play(
             self.density.laplace.to(1.0),
-            show(density_plot.gaussian_curve, density_plot.gaussian_name).during(0, 0.4),
-            run_time=Duration.LONG,
+            density_plot.reach_up_to(1.04 * density_plot.laplace_peak),
+            show(density_plot.normal_curve, density_plot.normal_name).during(0, 0.3),
         )
+        self.tell("absolute")
+        self.formula_from("absolute")
+        self.play(density_plot.take_logs())
+        self.finish_reading()
+        self.fit_least_absolute_deviations()
 
-        self.say("Minus its logarithm is a V instead of a parabola.")
-        self.play(self.density.logged.through(LOGARITHM, NEGATIVE_LOGARITHM), run_time=Duration.LONGER)
-
-        self.say(f"So the likeliest line has the least sum of {tint('rival', 'absolute')} residuals.")
-        self.show_formula(ABSOLUTES)
-        self.swap(density_plot, self.profile_plot)
+    def fit_least_absolute_deviations(self) -> None:
+        plot = self.plot
+        best = self.profile.slope
+        line = self.profile.least_absolute_line()
+        self.formula_from("absolutes")
+        self.note()
         self.play(
-            self.slope.to(self.profile.absolute_slope),
-            show(self.profile_plot.least_absolute, self.least_squares_line),
+            hide(self.density_plot, self.bells.marks).during(0, 0.4),
+            (plot.box.to(self.layout.body) & show(plot.points, self.gaps)).during(0.4, 1),
             run_time=Duration.MEDIUM,
         )
+        self.tell("line")
+        self.readouts(self.slope_readout)
+        self.play(show(self.least_squares).during(0, 0.2), self.beta.to(line))
+        names = plot.compare(line, "labels.least_absolute", "rival")
+        if number(line[1]) == number(best):
+            self.conclude("agrees", show(names).during(0, 0.3), slope=best)
+        else:
+            self.conclude("differs", show(names).during(0, 0.3), absolute=line[1], slope=best)
 
     @beat
     def prior(self) -> None:
-        """A prior is an ellipse and a fan of lines, and both tighten as rows arrive."""
-        example = self.plot_a_line_as_a_point()
-        self.show_the_prior(in_place_of=example)
-        strip = self.multiply_by_one_row()
-        self.add_the_other_rows(in_place_of=strip)
-
-    def plot_a_line_as_a_point(self) -> list[Mark]:
+        """A prior is an ellipse on the map of lines, and a fan of lines over the rows."""
         plot = self.plot
         updating = self.updating
-        self.say("Back to Gaussian noise. Plot each line as a point: its level and its slope.")
-        self.show_formula(self.formula)
-        self.note()
+        beta = Signal(updating.prior.mean)
+        line = plot.lines(beta, "ink")
+        point = self.posterior_plot.dots(beta, "ink", radius=Radius.LARGE, glow=True, z=FRONT).shown()
+        height = plot.height_at_mean(beta)
+        self.tell("bayes")
+        self.formula_from("model")
         self.readouts()
-        beta = Signal(updating.prior().mean)
-        example = [
-            plot.lines(beta, "ink"),
-            *plot.level(beta),
-            self.posterior_plot.dots(beta, "ink", radius=Radius.LARGE, glow=True, z=FRONT),
-        ]
-        leaving = hide(self.bells.marks, self.line, self.least_squares_line, self.profile_plot, plot.points)
-        arriving = show(self.posterior_plot, example)
-        self.play(leaving.during(0, 0.45), arriving.during(0.55, 1), run_time=Duration.SHORT)
-        higher = updating.level_mean + updating.level_sd
-        raised = np.array([higher, 0])
-        tilted = np.array([higher, updating.tau()])
-        self.play(beta.through(raised, tilted), run_time=Duration.LONGER)
-        return example
-
-    def show_the_prior(self, *, in_place_of: list[Mark]) -> None:
-        self.say(f"A {tint('column', 'prior')} says which lines we expect before seeing any rows.")
-        self.note("This example borrows its scale from the table.", ELLIPSES_NOTE)
         self.play(
-            show(self.posterior_plot.prior, self.posterior_plot.posterior).during(0, 0.4),
-            draw(self.fan_of_lines, self.fan_as_dots).during(0.3, 1),
-            hide(in_place_of),
-            run_time=Duration.LONG,
+            hide(self.line, self.gaps, self.least_squares, plot.names, plot.points).during(0, 0.3),
+            draw(line).during(0.3, 1),
+        )
+        self.density.laplace.set(0.0)
+        self.tell("map")
+        self.play(plot.box.to(self.main), run_time=Duration.SHORT)
+        higher = updating.height_mean + updating.height_sd
+        self.play(
+            show(self.posterior_plot, height).during(0, 0.15),
+            beta.through(np.array([higher, 0]), np.array([higher, updating.tau])).during(0.2, 1),
         )
 
-    def multiply_by_one_row(self) -> list[Mark]:
+        self.tell("prior", lines=LINES_IN_THE_FAN)
+        self.play(hide(line, point, height).during(0, 0.2), draw(self.fan_of_lines, self.fan_as_dots))
+        self.tell("ellipses")
+        self.play(draw(*self.posterior_plot.prior))
+        self.tell("borrowed")
+        self.play(show(self.posterior_plot.posterior), run_time=Duration.LONG)
+
+    @beat
+    def posterior(self) -> None:
+        """The ellipse and the fan tighten as the rows arrive."""
         updating = self.updating
-        word = tint("residual", "strip")
-        self.say(f"A row favours the {word} of lines that pass near it. Multiply the prior by that.")
-        self.show_formula(math('fit("posterior") ∝ column("prior") × residual("likelihood")'))
-        self.note(f"{SIGMA} is taken as known.", ELLIPSES_NOTE)
-        self.readouts(self.rows_readout)
-        self.plot.presence.set(updating.presence)
-        strip = self.posterior_plot.first_row_strip()
-        self.play(
-            show(self.plot.points),
-            updating.rows_previewed.to(1.0),
-            show(strip).during(0.4, 1),
-            run_time=Duration.MEDIUM,
+        rows_used = updating.rows_used
+        rows = self.table.n
+        counter = Readout(
+            self.script.text("labels.rows"),
+            lambda: f"{round(updating.rows_shown()):,}",
+            "data",
+            like=f"{rows:,}",
         )
-        self.play(updating.rows_used.to(1.0), run_time=Duration.LONG)
-        return strip
+        strip = self.posterior_plot.first_row_strip()
+        self.tell("one_row")
+        self.note(self.noise_note("notes.known_noise"))
+        self.readouts(counter)
+        self.plot.presence.set(updating.presence)
+        self.play(
+            (show(self.plot.points) & updating.rows_previewed.to(1.0)).during(0, 0.2),
+            show(strip).during(0.3, 0.7),
+        )
+        self.tell("rule")
+        self.formula_from("bayes")
+        self.play(rows_used.to(1.0))
 
-    def add_the_other_rows(self, *, in_place_of: list[Mark]) -> None:
-        rows_used = self.updating.rows_used
-        self.say(f"The result is the {tint('fit', 'posterior')}, and every new row tightens it.")
-        self.play(hide(in_place_of).during(0, 0.3), rows_used.through(2.0, 3.0), run_time=Duration.MEDIUM)
-        last = self.updating.after(self.table.n)
-        closing_in = self.posterior_plot.close_in(last) & hide(self.posterior_plot.prior)
-        self.play(run_to(rows_used, self.table.n), closing_in.during(0.5, 1), run_time=Duration.LONGER)
+        self.tell("more_rows")
+        self.play(hide(strip).during(0, 0.2), rows_used.through(2.0, 3.0))
+        if rows > 3:
+            self.tell("all_rows")
+            self.play(
+                run_to(rows_used, rows), hide(self.fan_as_dots).during(0.3, 0.6), run_time=Duration.LONGEST
+            )
+        last = updating.after(rows)
+        self.conclude(
+            "result", show(self.posterior_plot.peak), rows=rows, mean=last.mean[1], deviation=last.sd[1]
+        )
 
     @beat
     def ridge_again(self) -> None:
-        """With a flat prior on the level, the posterior's peak is ridge."""
-        likelihood = SlopeLikelihood.of_few_rows(self.updating.rows.factors, sigma=self.profile.sigma)
-        product_plot = ProductPlot(self.stage, self.side, likelihood, self.updating.tau)
-        self.narrow_the_prior(likelihood, product_plot)
+        """With a flat prior on the intercept, the posterior's peak is ridge."""
+        product = self.product_plot
+        likelihood = self.slope_likelihood
+        self.readouts()
+        self.swap([self.plot, self.posterior_plot], product)
+        self.tell("slope_alone")
+        self.play(draw(*product.likelihood))
 
-        self.say("Take minus the logarithm, and the prior becomes a penalty on the slope.")
-        self.show_formula(math("residual(sum_i e_i^2) + column(λ β_1^2), quad column(λ) = σ^2 slash τ^2"))
-        self.note("Curves are rescaled, and the squares are measured from their least sum.")
-        self.play(product_plot.logged.through(LOGARITHM, NEGATIVE_LOGARITHM), run_time=Duration.LONGER)
-        self.draw_ridge(likelihood)
+        self.tell("prior")
+        widest = f"{number(self.last_tau)}00"
+        self.readouts(Readout(self.script.text("labels.tau"), lambda: number(self.tau()), "column", widest))
+        self.play(in_turn(draw(*product.prior), draw(*product.posterior)))
+        self.tell("narrow" if abs(likelihood.slope) > likelihood.sd else "narrow_near_zero")
+        self.play(self.tau.to(self.last_tau, geometric))
+        self.conclude("map_estimate", draw(*product.peak), slope=likelihood.ridge_slope(self.last_tau))
 
-    def narrow_the_prior(self, likelihood: SlopeLikelihood, product_plot: ProductPlot) -> None:
-        updating = self.updating
-        rows = likelihood.rows
-        if rows < self.table.n:
-            self.say(f"Use just {rows:,} rows, and a prior that the slope is zero, give or take {TAU}.")
-        else:
-            self.say(f"Use all {rows:,} rows, and a prior that the slope is zero, give or take {TAU}.")
-        self.note("The prior allows any level.")
-        narrow = min(likelihood.example_tau, updating.tau())
-        tau_readout = Readout(TAU, lambda: number(updating.tau()), "column", like=f"{number(narrow)}0")
-        self.readouts(self.rows_readout, tau_readout)
-        self.meanwhile(
-            updating.level_prior.to(0.0),
-            updating.rows_used.to(float(rows), geometric),
-            run_time=Duration.SHORT,
+        self.tell("logarithm")
+        self.formula_from("sum")
+        self.note(self.script.text("notes.from_the_least"))
+        self.play(product.take_logs())
+        self.draw_ridge()
+
+    def draw_ridge(self) -> None:
+        plot = self.plot
+        likelihood = self.slope_likelihood
+        least_squares = self.profile.line(likelihood.slope)
+        ridge = self.profile.line(likelihood.ridge_slope(self.last_tau))
+        self.finish_reading()
+        hide(self.fan_of_lines).finish()
+        show(self.least_squares, self.line).finish()
+        self.beta.set(least_squares)
+        self.play(
+            self.product_plot.box.to(self.side).during(0, 0.6),
+            show(plot).during(0.6, 1),
+            run_time=Duration.MEDIUM,
         )
-        self.swap(self.posterior_plot, product_plot)
-        self.play(updating.tau.to(narrow, geometric), run_time=Duration.LONG)
+        names = plot.compare(ridge, "labels.ridge", "fit")
+        self.tell("ridge", penalty=two_figures(likelihood.ridge_penalty(self.last_tau)))
+        self.formula_from("ridge")
+        self.note(self.script.text("notes.units"))
+        self.play(self.beta.to(ridge).during(0, 0.7), show(names).during(0.7, 1))
 
-    def draw_ridge(self, likelihood: SlopeLikelihood) -> None:
-        self.say(f"So squares come from Gaussian noise, and {tint('fit', 'ridge')} from a Gaussian prior.")
-        penalty = number(likelihood.ridge_penalty(self.updating.tau()))
-        self.note(f"The posterior’s peak is ridge, with {math('λ')} = {penalty} in the table’s own units.")
-        is_rising = likelihood.slope >= 0
-        least_squares = self.plot.named_line(
-            "least squares", likelihood.line, "optimum", above=is_rising, dash="dotted"
+    @beat
+    def recap(self) -> None:
+        """The log-likelihood, the terms, and the answer in the table's own units."""
+        text = self.script.text
+        plot = self.plot
+        definitions = {term: text(f"definitions.{term}") for term in TERMS}
+        recap = Recap(self.stage, self.main, text("formulas.squares"), definitions)
+        recap.opacity.set(float(not self.is_bare))
+        self.readouts()
+        self.note()
+        self.show_formula("")
+        self.slope.set(self.profile.slope)
+        self.play(
+            hide(self.product_plot, plot.names, self.least_squares).during(0, 0.4),
+            plot.box.to(self.layout.body if self.is_bare else self.side).during(0.4, 1),
+            run_time=Duration.MEDIUM,
         )
-        ridge = self.plot.named_line("ridge", self.updating.posterior().mean, "fit", above=not is_rising)
-        self.play(draw(*least_squares, *ridge), fade(0.12, self.fan_of_lines), run_time=Duration.LONG)
+        self.tell("likelihood")
+        self.play(
+            show(self.bells.marks).during(0, 0.3),
+            self.beta.to(self.turning_line),
+            recap.define("likelihood", "log_likelihood"),
+        )
+        self.tell("normal")
+        self.play(show(recap.formula).during(0, 0.3), recap.define("normal", "laplace"))
+        self.tell("bayes")
+        self.play(recap.define("prior", "posterior"))
+
+        intercept, slope = self.table.fit.coefficients
+        best = plot.lines(self.profile.line(slope), "optimum")
+        self.conclude("answer", draw(best), intercept=intercept, slope=slope)
+        self.conclude("meaning", hide(self.line), slope=slope)
+
+    def short_cut(self) -> None:
+        """The line tilts, and the product of the bells' heights peaks at least squares."""
+        best = self.profile.slope
+        half_range = self.profile.half_range
+        self.slope.set(best - half_range)
+        (self.plot.box.to(self.main) & fade(DIMMED, self.plot.points)).finish()
+        show(self.plot, self.line, self.bells.marks, self.profile_plot).finish()
+
+        self.tell("bells")
+        self.play(in_turn(self.bells.first_raised.to(1.0), self.bells.rest_raised.to(1.0)))
+        self.tell("product")
+        self.formula_from("product")
+        self.readouts(self.slope_readout, self.likelihood_readout)
+        self.play(self.slope.to(best + half_range), run_time=Duration.LONGEST)
+        self.profile_plot.is_traced.set(True)
+        self.play(self.slope.to(best), run_time=Duration.LONG)
+        self.conclude("peak", show(self.profile_plot.least_squares).during(0, 0.3))

@@ -14,7 +14,6 @@ from ols_core.fitting import Fit
 from ols_core.formulas import predict
 from ols_core.likelihood import (
     GaussianPosterior,
-    absolute_profile,
     gaussian_log_likelihood,
     laplace_log_likelihood,
     ml_sigma,
@@ -39,40 +38,29 @@ def noise_log_density(residuals: ArrayLike, *, sigma: float, laplace: float = 0.
         return np.asarray(np.logaddexp(if_gaussian + np.log(1 - laplace), if_laplace + np.log(laplace)))
 
 
-def towards_negative_log(negative_log: Floats, *, edge: float, amount: float, lowest: float = 0.0) -> Floats:
-    """A curve e⁻ˢ on its way to s / edge. By half-way its logarithm is taken, and then it turns over.
-
-    Past the edge the logarithm falls no further than `lowest`.
-
-    >>> [towards_negative_log(np.array([0, 1]), edge=4, amount=a).round(2).tolist() for a in (0, 0.5, 1)]
-    [[1.0, 0.37], [1.0, 0.75], [0.0, 0.25]]
-    """
-    # A power of the curve, rescaled, tends to its logarithm as the power tends to zero.
-    power = max((1 - 2 * amount) / max(edge, 1) ** amount, 1e-12)
-    fallen = np.expm1(-power * negative_log) / np.expm1(-power * edge) * (1 - power * np.exp(-edge))
-    turned = max(2 * amount - 1, 0)
-    return np.asarray((1 - turned) * np.maximum(1 - fallen, lowest) + turned * negative_log / edge)
-
-
 def two_figures(value: float) -> float:
     """A value rounded, so that the one on screen is the one in use."""
     return float(f"{value:.2g}")
 
 
+def negative_log_likelihood(constant: float, rss: float, divisor: float) -> float:
+    """From the `terms` of a profile."""
+    return constant + rss / divisor
+
+
 @dataclass(frozen=True, eq=False)
 class SlopeProfile:
-    """The profile likelihood of the slope, in which each slope takes its likeliest level.
+    """The profile likelihood of the slope, in which each slope takes its best intercept.
 
-    A line is (level at the mean x, slope). Gaussian noise uses every row, through their sums. Laplace noise,
-    with the same variance, uses a sample of the rows.
+    A line is (height at the mean x, slope). Every row is used, through their sums.
 
     >>> from ols_core import fit
-    >>> table = fit([1, 2, 3, 4, 5], [3, 5, 7, 9, 16])
-    >>> profile = SlopeProfile.of(table, table)
-    >>> round(profile.slope, 9), round(profile.absolute_slope, 9)
-    (3.0, 2.0)
+    >>> profile = SlopeProfile.of(fit([1, 2, 3, 4, 5], [3, 5, 7, 9, 16]))
+    >>> profile.line(profile.slope).round(9), profile.least_absolute_line().round(9)
+    (array([8., 3.]), array([7., 2.]))
     """
 
+    fit: Fit
     rows: int
     x_mean: float
     x_sd: float
@@ -81,28 +69,20 @@ class SlopeProfile:
     slope: float
     least_loss: float
     sigma: float
-    sample_x: Floats  # less `x_mean`
-    sample_y: Floats
-    absolute_slope: float
 
     @classmethod
-    def of(cls, fit: Fit, sample: Fit) -> "SlopeProfile":
-        """From the straight-line fits of the whole table and of a sample of it."""
+    def of(cls, fit: Fit) -> "SlopeProfile":
         x = fit.design[:, 1]
-        x_mean = float(x.mean())
-        sample_x = sample.design[:, 1] - x_mean
         return cls(
+            fit=fit,
             rows=fit.n,
-            x_mean=x_mean,
+            x_mean=float(x.mean()),
             x_sd=float(x.std()),
             y_mean=float(fit.y.mean()),
             y_sd=float(fit.y.std()),
             slope=float(fit.coefficients[1]),
             least_loss=fit.rss / fit.n,
             sigma=noise_level(fit) if fit.exact else ml_sigma(fit),
-            sample_x=frozen(sample_x),
-            sample_y=sample.y,
-            absolute_slope=float(least_absolute(sample_x, sample.y)[1]),
         )
 
     @property
@@ -112,16 +92,21 @@ class SlopeProfile:
 
     @property
     def half_range(self) -> float:
-        """A change of slope that visibly spoils the fit, and passes the least absolute slope."""
-        visible = max(0.9, 4 / np.sqrt(self.rows)) * self.sigma / self.x_sd
-        return float(max(visible, 1.4 * abs(self.absolute_slope - self.slope)))
+        """A change of slope that visibly spoils the fit."""
+        return float(max(0.8, 4 / np.sqrt(self.rows)) * self.sigma / self.x_sd)
 
-    def line(self, slope: float, *, laplace: float = 0.0) -> Floats:
-        """The line of this slope, the share `laplace` of the way from the Gaussian level to Laplace's."""
-        if not laplace:
-            return np.array([self.y_mean, slope])
-        median, _ = absolute_profile(self.sample_x, self.sample_y, slope)
-        return np.array([self.y_mean + laplace * (float(median) - self.y_mean), slope])
+    @property
+    def terms(self) -> tuple[float, float, float]:
+        """n log(σ√2π), the least RSS, and 2σ²."""
+        constant = -float(gaussian_log_likelihood(0, sigma=self.sigma, rows=self.rows))
+        return constant, self.fit.rss, 2 * self.sigma**2
+
+    def line(self, slope: float) -> Floats:
+        return np.array([self.y_mean, slope])
+
+    def least_absolute_line(self) -> Floats:
+        """The line of greatest likelihood under Laplace noise, whatever its scale."""
+        return least_absolute(self.fit.design[:, 1] - self.x_mean, self.fit.y)
 
     def predict(self, lines: Floats, x: Floats) -> Floats:
         """The heights of a line, or of a stack of lines, at each x."""
@@ -129,16 +114,19 @@ class SlopeProfile:
 
     def band(self, sigmas: float) -> Floats:
         """The heights this many σ above and below the two ends of the least-squares line."""
-        ends = predict(self.line(self.slope), [self.sample_x.min(), self.sample_x.max()])
+        x = self.fit.design[:, 1]
+        ends = self.predict(self.line(self.slope), np.array([x.min(), x.max()]))
         return np.append(ends - sigmas * self.sigma, ends + sigmas * self.sigma)
 
     def log_likelihood(self, slopes: ArrayLike, *, sigma: ArrayLike) -> Floats:
         loss = self.least_loss + (self.x_sd * (np.asarray(slopes) - self.slope)) ** 2
         return gaussian_log_likelihood(loss, sigma=sigma, rows=self.rows)
 
-    def laplace_log_likelihood(self, slopes: ArrayLike) -> Floats:
-        _, loss = absolute_profile(self.sample_x, self.sample_y, slopes)
-        return laplace_log_likelihood(loss, scale=self.sigma / np.sqrt(2), rows=self.rows)
+    def relative_likelihood(self, slopes: ArrayLike, *, sigma: float) -> Floats:
+        """As a share of the greatest."""
+        return np.asarray(
+            np.exp(-self.rows * (self.x_sd * (np.asarray(slopes) - self.slope) / sigma) ** 2 / 2)
+        )
 
     def representative_rows(self, x: Floats, y: Floats, *, count: int = 4) -> Indices:
         """A few rows, spread along x and on their bells' flanks, whose own product peaks near `slope`.
@@ -239,32 +227,24 @@ class NegativeLogs(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class SlopeLikelihood:
-    """The likelihood of the slope from the first `rows`, with a free level: a bell of width `sd`."""
+    """The likelihood of the slope, with a free intercept: a bell of width `sd` round least squares."""
 
-    rows: int
-    line: Floats
+    slope: float
     sd: float
     sigma: float
 
     @classmethod
-    def of_few_rows(cls, factors: RunningFactors, *, sigma: float) -> "SlopeLikelihood":
-        """Stop where the slope is nearest 3.5 widths from zero, so that a prior there still matters."""
-        flat = GaussianPosterior.prior([np.inf, np.inf])
-        after = {int(rows): factors.posterior(flat, rows=rows, sigma=sigma) for rows in factors.counts[3:]}
-        # The last row of a triangular factor holds 1 / sd of the slope, and the slope in units of that sd.
-        sharpest = after[max(after)].factor[1, 1]
-        with_a_slope = [rows for rows, posterior in after.items() if posterior.factor[1, 1] > 1e-6 * sharpest]
-        rows = min(with_a_slope, key=lambda rows: abs(abs(after[rows].target[1]) - 3.5))
-        return cls(rows, frozen(after[rows].mean), float(1 / after[rows].factor[1, 1]), sigma)
-
-    @property
-    def slope(self) -> float:
-        return float(self.line[1])
+    def of(cls, profile: SlopeProfile) -> "SlopeLikelihood":
+        return cls(profile.slope, profile.sigma / profile.x_sd / float(np.sqrt(profile.rows)), profile.sigma)
 
     @property
     def example_tau(self) -> float:
-        """The width of a prior at zero that visibly shrinks the slope, and still overlaps the likelihood."""
-        return two_figures(max(abs(self.slope) / 2.3, self.sd))
+        """The width of a prior at zero that shrinks the slope by about a third."""
+        return two_figures(1.4 * self.sd)
+
+    def least_sum(self, tau: float) -> float:
+        """Of the two `negative_logs`."""
+        return self.slope**2 / (self.sd**2 + tau**2) / 2
 
     def negative_logs(self, slopes: Floats, *, tau: float) -> NegativeLogs:
         """β² / 2τ² and RSS / 2σ²."""

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
+import statsmodels.api as sm
 from numpy.testing import assert_allclose
-from olsanim.scenes.figures.likelihood.product import ProductPlot
 from plot_units import in_units
 from rehearsal import drawn_dots, drawn_lines, faults, rehearse, said, watch
 from scipy import stats
@@ -9,10 +9,13 @@ from sklearn.linear_model import QuantileRegressor, Ridge
 
 from olsanim.data import Dataset
 from olsanim.errors import UserError
+from olsanim.stage.numerals import number
 from olsanim.stage.theme import TextSize
 
-DATA = Dataset.builtin("line")
+DATA = Dataset.builtin("cars")
 X, Y = DATA.x[:, 0], DATA.y
+OLS = sm.OLS(Y, sm.add_constant(X)).fit()
+SIGMA = (OLS.ssr / DATA.n) ** 0.5
 
 
 def curve_of(plot, mark):
@@ -21,150 +24,124 @@ def curve_of(plot, mark):
     return in_units(plot, curve).T
 
 
-def product_plot(scene):
-    (plot,) = [child for child in scene.stage.children if isinstance(child, ProductPlot)]
-    return plot
+def after(beat):
+    return rehearse("likelihood", beats=[beat]).lesson
 
 
 @pytest.fixture(scope="module")
-def frames():
-    """For each frame in which all the bells stand: the signals, and the stems' heights as drawn."""
+def film():
+    return rehearse("likelihood")
 
+
+def test_stems_are_densities_and_the_readout_is_their_product():
     def look(scene):
-        bells, plot = scene.bells, scene.plot
-        if bells.rest_raised() < 1 or bells.stems.alpha() < 1:
-            return None
-        stems = np.array([in_units(plot, stem) for stem in drawn_lines(bells.stems)])
-        rows = np.abs(stems[:, :1, 0] - X).argmin(axis=1)
-        assert_allclose(stems[:, :, 1], Y[rows, None].repeat(2, axis=1))
-        for (_, tip), curve in zip(drawn_lines(bells.stems), drawn_lines(bells.outlines), strict=True):
-            across, down = curve[::-1].T
-            assert np.interp(tip[1], down, across) == pytest.approx(tip[0], abs=1.5)
-        residuals = Y - scene.beta()[0] - scene.beta()[1] * (X - X.mean())
-        return {
-            "kind": (scene.density.laplace(), scene.density.logged()),
-            "heights": stems[:, 1, 0] - stems[:, 0, 0],
-            "drawn": residuals[rows],
-            "all": residuals,
-            "sigma": scene.density.sigma(),
-            "slope": scene.slope(),
-            "product": scene.written_likelihood(),
-        }
+        stems = np.array([in_units(scene.plot, stem) for stem in drawn_lines(scene.bells.stems)])
+        height, slope = scene.beta()
+        drawn = stems[:, 0, 1] - height - slope * (stems[:, 0, 0] - X.mean())
+        ratios = (stems[:, 1, 0] - stems[:, 0, 0]) / stats.norm.pdf(drawn, scale=SIGMA)
+        product = stats.norm.pdf(Y, height + slope * (X - X.mean()), SIGMA).prod()
+        written = scene.written_likelihood().replace("×10", "e")
+        return ratios, float(written.translate(str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789"))) / product
 
-    return watch("likelihood", look)
+    ratios, readouts = zip(*watch("likelihood", look, beats=["likeliest_line"], speed=4), strict=True)
+    assert len(set(readouts)) > 20
+    assert_allclose(np.concatenate(ratios), ratios[0][0], rtol=1e-6)
+    assert_allclose(readouts, 1, atol=0.05)
 
 
-@pytest.mark.parametrize(
-    ("kind", "expected"),
-    [
-        ((0, 0), lambda e, sigma: stats.norm.pdf(e, scale=sigma)),
-        ((0, 1), lambda e, sigma: (e / sigma) ** 2),
-        ((1, 0), lambda e, sigma: stats.laplace.pdf(e, scale=sigma / 2**0.5)),
-        ((1, 1), lambda e, sigma: np.abs(e)),
-    ],
-)
-def test_stems_are_densities_then_squares_or_absolute_values(frames, kind, expected):
-    chosen = [frame for frame in frames if frame["kind"] == kind]
-    heights = np.concatenate([frame["heights"] for frame in chosen])
-    wanted = np.concatenate([expected(frame["drawn"], frame["sigma"]) for frame in chosen])
-    assert_allclose(heights / heights.max(), wanted / wanted.max(), atol=1e-9)
-
-
-def test_the_readout_is_the_product_of_the_densities(frames):
-    gaussian = [frame for frame in frames if frame["kind"] == (0, 0)]
-    assert len({frame["product"] for frame in gaussian}) > 20
-    for frame in gaussian:
-        written = frame["product"].replace("×10", "e").translate(str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789"))
-        product = stats.norm.pdf(frame["all"], scale=frame["sigma"]).prod()
-        assert float(written) / product == pytest.approx(1, abs=0.05)
-
-
-def test_the_drawn_stems_also_favour_least_squares(frames):
-    usual = [f for f in frames if f["kind"] == (0, 0) and f["sigma"] == frames[0]["sigma"]]
-    favourite = max(usual, key=lambda frame: frame["heights"].prod())
-    assert favourite["slope"] == pytest.approx(DATA.fit.coefficients[1], abs=0.05)
-
-
-def test_the_two_negative_logs_keep_their_true_offset():
-    plot = rehearse("likelihood", beats=["laplace_noise"]).lesson.density_plot
-    e, laplace = curve_of(plot, plot.curve)
-    _, gaussian = curve_of(plot, plot.gaussian_curve)
-    sigma = (DATA.fit.rss / DATA.n) ** 0.5
-    gap = stats.norm.logpdf(e, scale=sigma) - stats.laplace.logpdf(e, scale=sigma / 2**0.5)
-    assert_allclose(8 * (laplace - gaussian), gap, atol=1e-6)
-
-
-def test_laplace_noise_ends_on_the_least_absolute_line(frames):
-    (slope,) = QuantileRegressor(alpha=0).fit(DATA.x, Y).coef_
-    assert frames[-1]["slope"] == pytest.approx(slope)
-
-
-@pytest.fixture(scope="module")
-def ending():
-    """The last frame, with the rows that are on screen."""
-    scene = rehearse("likelihood", beats=["ridge_again"]).lesson
-    return scene, *in_units(scene.plot, drawn_dots(scene.plot.points)).T
-
-
-def test_the_posterior_peak_is_drawn_on_ridge(ending):
-    scene, x, y = ending
-    reference = Ridge(DATA.fit.rss / DATA.n / scene.updating.tau() ** 2).fit(x[:, None], y)
-    on_show = [mark for mark in scene.plot.marks() if mark.alpha() == 1 and drawn_lines(mark)]
-    (ridge,) = [mark for mark in on_show if mark.shapes()[0].colour == scene.theme.rgba("fit")]
-    line = np.polyfit(*curve_of(scene.plot, ridge), 1)
-    product = product_plot(scene)
-    assert_allclose(line, [*reference.coef_, reference.intercept_], rtol=1e-6)
-    assert in_units(product, drawn_dots(product.peak))[0, 0] == pytest.approx(line[0])
-
-
-def test_the_prior_and_the_likelihood_are_both_visible_at_the_peak(ending):
-    scene, x, y = ending
-    product = product_plot(scene)
-    ((peak, _),) = in_units(product, drawn_dots(product.peak))
-    standard_error = np.sqrt(DATA.fit.rss / DATA.n / (len(x) * x.var()))
-    deviations = np.array([peak / scene.updating.tau(), (peak - np.polyfit(x, y, 1)[0]) / standard_error])
-    assert np.exp(-(deviations**2) / 2).min() > 0.1
-
-
-def test_the_penalty_and_the_squares_add_up_to_the_drawn_sum(ending):
-    scene, x, y = ending
-    product = product_plot(scene)
-    slopes, penalty = curve_of(product, product.prior)
-    _, rss = curve_of(product, product.likelihood)
-    _, total = curve_of(product, product.posterior)
-    assert_allclose(penalty + rss, total)
-    squares = np.sum((y - y.mean() - np.outer(slopes, x - x.mean())) ** 2, axis=1)
-    charges = DATA.fit.rss / DATA.n * (slopes / scene.updating.tau()) ** 2
-    assert_allclose(rss / penalty.max(), (squares - squares.min()) / charges.max(), atol=1e-9)
-
-
-def test_the_face_on_bell_is_the_gaussian_density():
-    plot = rehearse("likelihood", beats=["bells_on_the_line"]).lesson.density_plot
+def test_the_upright_bell_is_the_density_at_its_true_scale():
+    plot = after("bells_on_the_line").density_plot
     residuals, heights = curve_of(plot, plot.curve)
-    assert_allclose(heights / heights.max(), np.exp(-(residuals**2) / (2 * DATA.fit.rss / DATA.n)), atol=1e-9)
+    assert_allclose(heights, stats.norm.pdf(residuals, scale=SIGMA), atol=1e-9)
+
+
+def test_the_negative_logarithms_are_at_their_true_scale():
+    plot = after("laplace_noise").density_plot
+    for mark, law in (
+        (plot.curve, stats.laplace(scale=SIGMA / 2**0.5)),
+        (plot.normal_curve, stats.norm(scale=SIGMA)),
+    ):
+        residuals, heights = curve_of(plot, mark)
+        assert_allclose(heights, -law.logpdf(residuals))
+
+
+def test_the_worked_log_likelihood_is_that_of_statsmodels(film):
+    shown = next(beat.screen_text for beat in film.manifest.beats if beat.name == "negative_log")
+    assert {number(-OLS.llf, 4), number(OLS.ssr)} <= set(shown)
+
+
+def test_the_captions_numbers_are_those_of_statsmodels(film):
+    words = said(film)
+    assert f"The peak is at slope {number(OLS.params[1])}," in words
+    assert f"The peak is at σ = {number(SIGMA)}," in words
+    assert f"Most software reports {number(OLS.scale**0.5)} instead" in words
+    assert "intercept −17.6 and slope 3.93" in words
+    (absolute,) = QuantileRegressor(alpha=0).fit(DATA.x, Y).coef_
+    assert f"Its slope is {number(absolute)}," in words
+
+
+def test_the_posterior_is_the_textbooks(film):
+    updating = film.lesson.updating
+    design = sm.add_constant(X - X.mean())
+    prior_precision = np.array([updating.height_sd, updating.tau]) ** -2.0
+    covariance = np.linalg.inv(np.diag(prior_precision) + design.T @ design / SIGMA**2)
+    mean = covariance @ (prior_precision * (updating.height_mean, 0) + design.T @ Y / SIGMA**2)
+    assert f"mean {number(mean[1])} and standard deviation {number(covariance[1, 1] ** 0.5)}." in said(film)
+
+
+def test_the_ellipses_hold_half_and_95_per_cent():
+    scene = after("prior")
+    _, outlines, _ = scene.posterior_plot.prior
+    reaches = [in_units(scene.posterior_plot, ring)[:, 1].max() for ring in drawn_lines(outlines)]
+    assert_allclose(stats.chi2(2).cdf((np.array(reaches) / scene.updating.tau) ** 2), [0.5, 0.95], atol=1e-3)
 
 
 def test_the_posterior_is_that_of_the_rows_on_screen():
     def look(scene):
-        if scene.updating.rows_used() == 3:
-            return (
-                drawn_dots(scene.plot.points),
-                scene.plot.to_screen(np.column_stack([X, Y])),
-                scene.updating.posterior(),
-                scene.updating.prior(),
-            )
+        if 2.99 < scene.updating.rows_used() <= 3:
+            return in_units(scene.plot, drawn_dots(scene.plot.points)), scene.updating
         return None
 
-    shown, everywhere, after, before = watch("likelihood", look, settings={"seed": 5})[0]
-    rows = np.linalg.norm(shown[:, None] - everywhere, axis=-1).argmin(axis=1)
-    design = np.column_stack([np.ones(3), X[rows] - X.mean()])
-    assert_allclose(after.mean, before.given(design, Y[rows], sigma=(DATA.fit.rss / DATA.n) ** 0.5).mean)
+    rows, updating = watch("likelihood", look, settings={"seed": 5}, beats=["posterior"], speed=4)[0]
+    expected = updating.prior.given(sm.add_constant(rows[:, 0] - X.mean()), rows[:, 1], sigma=SIGMA)
+    assert_allclose(updating.after(3).mean, expected.mean)
+
+
+def test_the_posteriors_peak_is_ridge_on_all_the_rows(film):
+    scene = after("ridge_again")
+    penalty = (SIGMA / scene.tau()) ** 2
+    reference = Ridge(penalty).fit(DATA.x, Y)
+    assert_allclose(
+        np.polyfit(*curve_of(scene.plot, scene.line), 1), [*reference.coef_, reference.intercept_]
+    )
+    assert f"peak, here {number(reference.coef_[0])}," in said(film)
+    assert f"is about {round(penalty, -1):.0f} here" in said(film)
+
+    product = scene.product_plot
+    slopes, heights = curve_of(product, product.posterior[0])
+    rss = np.sum((Y - Y.mean() - np.outer(slopes, X - X.mean())) ** 2, axis=1)
+    expected = (rss - OLS.ssr + penalty * slopes**2) / (2 * SIGMA**2)
+    in_view = expected < product.window().y_high
+    assert_allclose(heights[in_view], expected[in_view])
 
 
 def test_a_rare_value_of_x_still_gives_every_row_its_say():
-    rare = np.arange(30_000) == 7
-    y = np.where(rare, 5, np.arange(30_000) % 2 - 0.5)
-    assert "The likeliest slope is 5:" in said(rehearse("likelihood", Dataset(rare * 1.0, y)))
+    rare = np.arange(3001) == 7
+    y = np.where(rare, 5, np.arange(3001) % 3 - 1.0)
+    words = said(rehearse("likelihood", Dataset(rare * 1.0, y)))
+    assert "The peak is at slope 5," in words
+    assert "its slope is 5, much the same" in words
+
+
+def test_a_slope_near_zero_is_not_said_to_move():
+    data = Dataset([-2, -1, 0, 1, 2], [4, 1, 0, 1, 4])
+    assert "near zero already" in said(rehearse("likelihood", data, beats=["ridge_again"]))
+
+
+def test_an_exact_fit_has_no_estimate_of_the_noise():
+    words = said(rehearse("likelihood", Dataset([1, 2, 3, 4], [3, 5, 7, 9]), beats=["noise"]))
+    assert "grows without end" in words
+    assert "The peak is at σ" not in words
 
 
 @pytest.mark.parametrize("spread", [0, 1e-9, 1e200])
@@ -173,10 +150,10 @@ def test_an_undrawable_prior_is_refused(spread):
         rehearse("likelihood", settings={"prior_sd": spread})
 
 
-def test_footnotes_fit_beside_those_for_a_sample_and_a_first_predictor():
+def test_a_left_out_predictor_is_announced_and_the_footnotes_fit():
     columns = np.random.default_rng(0).normal(size=(5000, 3))
     data = Dataset(columns[:, :2], columns.sum(axis=1), x_names=["household income", "age"])
     recording = rehearse("likelihood", data)
-    for beat, still in zip(recording.manifest.beats, recording.stills, strict=True):
-        assert "Only household income is used." in " ".join(beat.screen_text)
-        assert faults(still, smallest=TextSize.SMALL) == []
+    assert "we use only household income" in said(recording)
+    assert "other predictors fixed" not in said(recording)
+    assert [fault for still in recording.stills for fault in faults(still, smallest=TextSize.SMALL)] == []

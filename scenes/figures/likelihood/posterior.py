@@ -3,11 +3,10 @@
 from collections.abc import Callable
 
 import numpy as np
-from olsanim.scenes.figures.likelihood.profile import SLOPE_AXIS
 
 from ols_core.arrays import Floats
 from ols_core.lessons.likelihood import ShuffledRows
-from ols_core.likelihood import GaussianPosterior
+from ols_core.likelihood import GaussianPosterior, ellipse_radius
 from olsanim.stage.kit import (
     DOWN,
     UP,
@@ -19,39 +18,37 @@ from olsanim.stage.kit import (
     Mark,
     Mix,
     Plot,
+    Radius,
     Signal,
-    Tween,
+    TextSize,
     Width,
     Window,
 )
 from olsanim.stage.signals import Live
 
+_MASSES = (0.5, 0.95)
+
 
 class Updating:
-    """A prior over a line's level and slope, and the posterior once it has been given `rows_used` rows.
+    """A prior over a line's height and slope, and the posterior once it has been given `rows_used` rows.
 
-    The prior's slope has the spread `tau`, and its level becomes flat as `level_prior` goes to 0.
+    The prior's slope has the spread `tau`.
     A row is on show once it is used, or sooner if it is among the first `rows_previewed`.
     """
 
     def __init__(self, rows: ShuffledRows, *, sigma: float, tau: float) -> None:
         self.rows = rows
         self.sigma = sigma
-        self.level_mean = float(rows.y.min() + rows.y.max()) / 2
-        self.level_sd = float(np.ptp(rows.y)) / 4
-        self.tau = Signal(tau)
-        self.level_prior = Signal(1.0)
+        self.height_mean = float(rows.y.min() + rows.y.max()) / 2
+        self.height_sd = float(np.ptp(rows.y)) / 4
+        self.tau = tau
         self.rows_used = Signal(0.0)
         self.rows_previewed = Signal(0.0)
-        self.prior = Derived(self._prior)
+        self.prior = GaussianPosterior.prior([self.height_sd, tau], mean=[self.height_mean, 0])
         self.posterior = Derived(lambda: self.after(self.rows_used()))
 
-    def _prior(self) -> GaussianPosterior:
-        level_sd = self.level_sd / max(self.level_prior(), 1e-4)
-        return GaussianPosterior.prior([level_sd, self.tau()], mean=[self.level_mean, 0])
-
     def after(self, rows: float) -> GaussianPosterior:
-        return self.rows.factors.posterior(self.prior(), rows=rows, sigma=self.sigma)
+        return self.rows.factors.posterior(self.prior, rows=rows, sigma=self.sigma)
 
     def colour(self) -> Colour:
         """The prior's until the first row is used, and then the posterior's."""
@@ -66,23 +63,27 @@ class Updating:
 
 
 class PosteriorPlot(Plot):
-    """The plane of levels and slopes, with the prior and the posterior at one and two standard deviations.
+    """The plane of heights and slopes, with ellipses that hold 50% and 95% of the prior and the posterior.
 
     `is_rising` says which way the posterior will move, so that the two names stand apart.
     """
 
-    def __init__(self, parent: Group, box: Box, updating: Updating, *, x_name: str, is_rising: bool) -> None:
-        window = Window.around(updating.prior().ellipses(2.6), pad=0)
-        across = Axis(f"level at mean {x_name}", window.x_low, window.x_high)
-        super().__init__(parent, box, across, Axis(SLOPE_AXIS, window.y_low, window.y_high))
+    def __init__(self, parent: Group, box: Box, updating: Updating, *, is_rising: bool) -> None:
+        text = parent.script.text
+        window = Window.around(updating.prior.ellipses(3.1), pad=0)
+        across = Axis(text("labels.height_at_mean"), window.x_low, window.x_high)
+        super().__init__(parent, box, across, Axis(text("labels.slope_axis"), window.y_low, window.y_high))
         self._updating = updating
-        self.prior = self._ellipses("prior", updating.prior, "column", named_below=is_rising)
+        self.prior = self._ellipses(
+            text("labels.prior"), lambda: updating.prior, "column", named_below=is_rising
+        )
+        self.peak = self.dots(lambda: updating.posterior().mean, "fit", radius=Radius.TINY)
         self.posterior = self._ellipses(
             self._posterior_name, updating.posterior, updating.colour, named_below=not is_rising
         )
 
     def _posterior_name(self) -> str:
-        return "posterior" if self._updating.rows_used() > 0.5 else ""
+        return self.script.text("labels.posterior") if self._updating.rows_used() > 0.5 else ""
 
     def _ellipses(
         self,
@@ -92,7 +93,7 @@ class PosteriorPlot(Plot):
         *,
         named_below: bool,
     ) -> list[Mark]:
-        ellipses = Derived(lambda: gaussian().ellipses([1, 2]))
+        ellipses = Derived(lambda: gaussian().ellipses(ellipse_radius(_MASSES)))
 
         def named_point() -> Floats:
             _, outer = ellipses()
@@ -102,7 +103,7 @@ class PosteriorPlot(Plot):
         return [
             self.area(ellipses, colour, opacity=0.13),
             self.path(ellipses, colour, width=Width.THIN),
-            self.label(name, named_point, colour, toward=DOWN if named_below else UP),
+            self.label(name, named_point, colour, toward=DOWN if named_below else UP, size=TextSize.LABEL),
         ]
 
     def first_row_strip(self) -> list[Mark]:
@@ -117,8 +118,11 @@ class PosteriorPlot(Plot):
             corners = np.vstack([through_the_row - shift, through_the_row[::-1] + shift])
             return self.area(corners, "residual", opacity=0.22)
 
-        return [strip(2), strip(1)]
-
-    def close_in(self, posterior: GaussianPosterior) -> Tween:
-        window = Window.around(posterior.ellipses(6), pad=0)
-        return self.zoom((window.x_low, window.x_high), (window.y_low, window.y_high))
+        name = self.label(
+            self.script.text("labels.likelihood"),
+            through_the_row.mean(axis=0) - 0.25 * np.diff(through_the_row, axis=0)[0],
+            "ink",
+            toward=(0, 0),
+            size=TextSize.LABEL,
+        )
+        return [strip(2), strip(1), name]

@@ -1,127 +1,95 @@
 """A prior on the slope, times the likelihood."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
-from olsanim.scenes.figures.likelihood.negative_log import area_under, axis_title, fading_out
-from olsanim.scenes.figures.likelihood.profile import SLOPE_AXIS
+from olsanim.scenes.figures.likelihood.log_plot import LogPlot
 
 from ols_core.arrays import Floats
-from ols_core.lessons.likelihood import SlopeLikelihood, towards_negative_log
-from olsanim.stage.kit import (
-    DOWN,
-    FRONT,
-    LINE,
-    UP,
-    Axis,
-    Box,
-    Colour,
-    Derived,
-    Gap,
-    Group,
-    Mark,
-    Plot,
-    Radius,
-    Signal,
-    TextSize,
-    Width,
-)
+from ols_core.lessons.likelihood import SlopeLikelihood
+from olsanim.stage.kit import DOWN, FRONT, UP, Axis, Box, Colour, Derived, Gap, Group, Mark, Radius, TextSize
+
+_NegativeLog = Callable[[Floats], Floats]
 
 
-class _Curves(NamedTuple):
-    prior: Floats
-    likelihood: Floats
-    posterior: Floats
-
-
-class ProductPlot(Plot):
+class ProductPlot(LogPlot):
     """Over the slope: a prior of spread `tau`, the likelihood, and their product, each scaled to its peak.
 
-    Once `logged` they are parabolas at one scale, of which the first two add up to the third.
+    Once `logged` they are parabolas, of which the first two add up to the third. It suits `last_tau`.
     """
 
     def __init__(
-        self, parent: Group, box: Box, likelihood: SlopeLikelihood, tau: Callable[[], float]
+        self, parent: Group, box: Box, likelihood: SlopeLikelihood, tau: Callable[[], float], last_tau: float
     ) -> None:
+        text = parent.script.text
         self._likelihood = likelihood
         self._tau = tau
-        self.logged = Signal(0.0)
-        margin = max(0.7 * abs(likelihood.slope), 3.5 * likelihood.sd)
-        across = Axis(SLOPE_AXIS, min(0, likelihood.slope) - margin, max(0, likelihood.slope) + margin)
-        # A short panel needs a larger share of its height for the names above the peaks.
-        headroom = 5.5 * parent.theme.scaled(TextSize.LABEL) / box.height
-        up = Axis(self._title, -0.15, 1 + headroom, "none")
-        super().__init__(parent, box, across, up)
-        self.line((0, 0), "muted", width=Width.HAIRLINE, z=LINE).shown()
-
-        curves = Derived(self._curves)
-        self.prior = self._curve(lambda: curves().prior, "column")
-        self.likelihood = self._curve(lambda: curves().likelihood, "residual")
-        self.posterior = self._curve(lambda: curves().posterior, "fit")
-
-        peak = Derived(lambda: _point_at(likelihood.ridge_slope(tau()), curves().posterior))
-        self._name_factor("prior", "penalty", lambda: _point_at(0, curves().prior), "column")
-        self._name_factor(
-            "likelihood", "squares", lambda: _point_at(likelihood.slope, curves().likelihood), "residual"
+        margin = max(0.45 * abs(likelihood.slope), 3.5 * likelihood.sd)
+        low = min(0, likelihood.slope) - margin
+        high = max(0, likelihood.slope) + margin
+        highest = max(2.2 * likelihood.least_sum(last_tau), 3)
+        super().__init__(
+            parent,
+            box,
+            Axis(text("labels.slope_axis"), low, high),
+            Axis(text("labels.share_of_peak"), -0.02, 1.35),
+            Axis(text("labels.negative_log"), -0.16 * highest, highest),
         )
-        self._name_product(peak)
-        self.peak = self.dots(peak, "fit", radius=Radius.LARGE, glow=True, z=FRONT).shown()
-        self.segments(peak, lambda: (peak()[0], up.low), "fit", dash="dotted").shown()
 
-    def _title(self) -> str:
-        return axis_title(self.logged(), "scaled to their peaks", "logarithm", "minus the logarithm")
+        def of_prior(slopes: Floats) -> Floats:
+            return likelihood.negative_logs(slopes, tau=tau()).prior
 
-    def _is_turned_over(self) -> bool:
-        return self.logged() > 0.75
+        def of_likelihood(slopes: Floats) -> Floats:
+            return likelihood.negative_logs(slopes, tau=tau()).likelihood
 
-    def _slopes(self) -> Floats:
-        """Evenly spaced, with more round each peak."""
-        likelihood = self._likelihood
+        def of_posterior(slopes: Floats) -> Floats:
+            return of_prior(slopes) + of_likelihood(slopes)
+
+        def ridge_slope() -> float:
+            return likelihood.ridge_slope(tau())
+
+        self.prior = self._named_curve(of_prior, lambda: 0.0, "column", ("labels.prior", "labels.penalty"))
+        self.likelihood = self._named_curve(
+            of_likelihood, lambda: likelihood.slope, "residual", ("labels.likelihood", "labels.squares")
+        )
+        self.posterior = self._named_curve(
+            of_posterior, ridge_slope, "fit", ("labels.posterior", "labels.sum"), is_product=True
+        )
+        top = Derived(lambda: self._points(of_posterior, ridge_slope(), np.array([ridge_slope()]))[0])
+        self.peak = [
+            self.dots(top, "fit", radius=Radius.LARGE, glow=True, z=FRONT),
+            self.segments(top, lambda: (top()[0], self.window().y_low), "fit", dash="dotted"),
+        ]
+
+    def _slopes(self, peak: float) -> Floats:
+        """Evenly spaced, with more round a peak."""
         low, high = self.x_axis.low, self.x_axis.high
-        peaks = np.array([0, likelihood.slope, likelihood.ridge_slope(self._tau())])
-        near_peaks = peaks[:, None] + np.linspace(-5, 5, 41) * likelihood.sd
-        return np.union1d(np.linspace(low, high, 121), np.clip(near_peaks, low, high))
+        widths = np.array([[self._likelihood.sd], [self._tau()]])
+        near_the_peak = peak + np.linspace(-5, 5, 61) * widths
+        return np.union1d(np.linspace(low, high, 121), np.clip(near_the_peak, low, high))
 
-    def _curves(self) -> _Curves:
-        slopes = self._slopes()
-        prior, likelihood = self._likelihood.negative_logs(slopes, tau=self._tau())
-        least_sum = (prior + likelihood).min()
-        edge = max(2.2 * least_sum, 3)
+    def _points(self, negative_log: _NegativeLog, peak: float, slopes: Floats) -> Floats:
+        values = negative_log(slopes)
+        above_the_least = np.maximum(values - negative_log(np.array([peak])), 0)
+        return self.on_curve(slopes, np.exp(-above_the_least), values)
 
-        def points(negative_log: Floats, lift: float = 0.0) -> Floats:
-            heights = towards_negative_log(negative_log, edge=edge, amount=self.logged(), lowest=-np.inf)
-            return np.column_stack([slopes, heights + lift])
-
-        # The product is scaled to its peak, but the sum is not measured from its least.
-        lift = max(0, 2 * self.logged() - 1) * least_sum / edge
-        return _Curves(points(prior), points(likelihood), points(prior + likelihood - least_sum, lift))
-
-    def _curve(self, points: Callable[[], Floats], colour: Colour) -> Mark:
-        self.area(
-            lambda: area_under(points()), colour, opacity=lambda: 0.18 * fading_out(self.logged())
-        ).shown()
-        return self.path(points, colour).shown()
-
-    def _name_factor(self, name: str, logged_name: str, peak: Callable[[], Floats], colour: Colour) -> None:
-        self.label(
-            lambda: logged_name if self._is_turned_over() else name,
-            peak,
+    def _named_curve(
+        self,
+        negative_log: _NegativeLog,
+        peak: Callable[[], float],
+        colour: Colour,
+        keys: tuple[str, str],
+        *,
+        is_product: bool = False,
+    ) -> list[Mark]:
+        """The product's name stands higher, since it sets out from under the likelihood's."""
+        curve = Derived(lambda: self._points(negative_log, peak(), self._slopes(peak())))
+        name = self.label(
+            lambda: self.script.text(keys[round(self.logged())]),
+            lambda: self._points(negative_log, peak(), np.array([peak()]))[0],
             colour,
-            toward=lambda: DOWN if self._is_turned_over() else UP,
+            toward=lambda: DOWN if self.logged() > 0.5 and not is_product else UP,
+            gap=Gap.WIDE + self.theme.scaled(TextSize.LABEL) if is_product else Gap.NORMAL,
             size=TextSize.LABEL,
-        ).shown()
-
-    def _name_product(self, peak: Callable[[], Floats]) -> None:
-        """This name stands higher, since it sets out from under the likelihood's."""
-        self.label(
-            lambda: "sum" if self._is_turned_over() else "posterior",
-            lambda: peak() + np.array([0, 0.09 * (1 - self.logged())]),
-            "fit",
-            gap=Gap.WIDE,
-            size=TextSize.LABEL,
-        ).shown()
-
-
-def _point_at(slope: float, curve: Floats) -> Floats:
-    return np.array([slope, np.interp(slope, *curve.T)])
+        )
+        return [self.path(curve, colour), self.shading(curve, colour), name]

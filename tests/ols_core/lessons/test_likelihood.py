@@ -31,10 +31,9 @@ def test_running_factors_are_the_rows_so_far(rows):
         assert_allclose(factors.posterior(PRIOR, rows=seen, sigma=3).draws(5), expected.draws(5))
 
 
-def test_the_few_rows_wait_for_a_second_value_of_x():
-    x, y = np.array([0, 0, 0, 0, 1.0]), np.array([1, 2, 3, 2, 9.0])
-    few = SlopeLikelihood.of_few_rows(RunningFactors.of(with_ones(x), y), sigma=1)
-    assert_allclose([few.rows, few.slope, few.sd], [5, 7, 1.25**0.5])
+def test_the_slopes_likelihood_has_the_standard_error_of_maximum_likelihood():
+    likelihood = SlopeLikelihood.of(SlopeProfile.of(FIT))
+    assert likelihood.sd == pytest.approx(stats.linregress(X, Y).stderr * (48 / 50) ** 0.5)
 
 
 def test_the_fan_of_lines_does_not_jump_as_a_row_fades_in():
@@ -45,11 +44,9 @@ def test_the_fan_of_lines_does_not_jump_as_a_row_fades_in():
 
 
 def test_a_profiled_line_has_the_likelihood_of_its_residuals():
-    profile = SlopeProfile.of(FIT, FIT)
+    profile = SlopeProfile.of(FIT)
     height, slope = profile.line(2.0)
-    median, _ = profile.line(2.0, laplace=1)
-    rise = Y - slope * (X - X.mean())
-    assert profile.log_likelihood(2.0, sigma=3) == pytest.approx(stats.norm.logpdf(rise, height, 3).sum())
-    expected = stats.laplace.logpdf(rise, median, profile.sigma / 2**0.5).sum()
-    assert profile.laplace_log_likelihood(2.0) == pytest.approx(expected)
-    assert profile.laplace_log_likelihood(profile.absolute_slope + np.array([-1e-4, 0, 1e-4])).argmax() == 1
+    expected = stats.norm.logpdf(Y - slope * (X - X.mean()), height, 3).sum()
+    greatest = stats.norm.logpdf(FIT.residuals, 0, 3).sum()
+    assert profile.log_likelihood(2.0, sigma=3) == pytest.approx(expected)
+    assert profile.relative_likelihood(2.0, sigma=3) == pytest.approx(np.exp(expected - greatest))

@@ -1,0 +1,64 @@
+"""A plot whose curves can turn into their negative logarithms."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ols_core.arrays import Floats
+from olsanim.stage.kit import Axis, Box, Colour, Group, Mark, Plot, Signal, Tween, hide, lerp, show
+from olsanim.stage.panel import Points, array
+from olsanim.stage.signals import Live
+
+
+class LogPlot(Plot):
+    """Its vertical axis is `plain` until `logged` reaches 1, and is then `negative_log`."""
+
+    def __init__(self, parent: Group, box: Box, x: Axis, plain: Axis, negative_log: Axis) -> None:
+        self.logged = Signal(0.0)
+        self._plain = Signal(plain)
+        self._negative_log = negative_log
+
+        def title() -> str:
+            return str(self._ends()[round(self.logged())].label)
+
+        super().__init__(parent, box, x, Axis(title, plain.low, plain.high))
+
+    def _ends(self) -> tuple[Axis, Axis]:
+        return self._plain(), self._negative_log
+
+    def reach_up_to(self, height: float) -> Tween:
+        """Change the top of the plain axis."""
+
+        def blend(start: Axis, end: Axis, amount: float) -> Axis:
+            return replace(start, high=lerp(start.high, end.high, amount))
+
+        axis = replace(self._plain(), high=height)
+        return self._plain.to(axis, blend) & self.zoom(y=(axis.low, height), evenly=True)
+
+    def take_logs(self, logged: float = 1.0) -> Tween:
+        """The ticks mean nothing on the way, and so are hidden."""
+        axis = self._ends()[round(logged)]
+        change = self.logged.to(logged) & self.zoom(y=(axis.low, axis.high), evenly=True)
+        return hide(self.axes).during(0, 0.12) & change.during(0.12, 0.88) & show(self.axes).during(0.88, 1)
+
+    def on_curve(self, x: ArrayLike, plain: ArrayLike, negative_log: ArrayLike) -> Floats:
+        """Points that move steadily on screen from their plain heights to their logarithmic ones."""
+        shares = [
+            np.minimum((np.asarray(heights) - axis.low) / (axis.high - axis.low), 5)
+            for heights, axis in zip((plain, negative_log), self._ends(), strict=True)
+        ]
+        window = self.window()
+        heights = lerp(window.y_low, window.y_high, lerp(shares[0], shares[1], self.logged()))
+        return np.stack(np.broadcast_arrays(np.asarray(x, dtype=float), heights), axis=-1)
+
+    def shading(self, curve: Points, colour: Live[Colour]) -> Mark:
+        """The area under a density. A logarithm has none."""
+        return self.area(
+            lambda: area_under(array(curve)), colour, opacity=lambda: 0.2 * max(0.0, 1 - 5 * self.logged())
+        )
+
+
+def area_under(curve: Floats) -> Floats:
+    """The outline of the area between a curve and zero."""
+    return np.vstack([curve, curve[[-1, 0]] * (1, 0)])
