@@ -195,7 +195,7 @@ def ransac(
     else:
         rng = np.random.default_rng(seed)
         samples = np.array([_independent_rows(typical, rng) for _ in range(trials)])
-    lines = np.linalg.solve(table.design[samples], table.y[samples][..., None])[..., 0]
+    lines = np.linalg.solve(table.design[samples], table.y[samples][..., None])[..., 0].astype(np.float64)
     distances = np.abs(table.y - lines @ table.design.T)
 
     if threshold is None:

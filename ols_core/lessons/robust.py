@@ -131,7 +131,7 @@ class RobustFits:
         if len(self.y) <= MOST_ROWS_SEARCHED:
             return np.arange(len(self.y))
         ranks = np.linspace(0, len(self.y) - 1, MOST_ROWS_SEARCHED).round().astype(int)
-        return np.argsort(self.x, kind="stable")[ranks]
+        return np.asarray(np.argsort(self.x, kind="stable")[ranks])
 
     def _search(self, trials: int | None, seed: int, threshold: float | None) -> robust.RansacResult:
         rows = self._searched

@@ -33,7 +33,9 @@ def points_on(line: ArrayLike, x: ArrayLike) -> Floats:
 def _half_a_name(plot: Plot, name: str) -> Floats:
     """Half the width and height on screen of a name, or of a typical one if it is empty."""
     width, height = plot.theme.scaled(TextSize.SMALL) * np.array([3.8, 1.25])
-    return np.array([typeset_words(name, plot.theme, (0, 0)).box.width if name else width, height]) / 2
+    if name:
+        width = typeset_words(name, plot.theme, (0, 0)).box.width
+    return np.array([width / 2, height / 2])
 
 
 def _room(plot: Plot, centres: Floats, half: Floats, dots: Floats) -> Floats:
