@@ -262,10 +262,10 @@ class Likelihood(Lesson):
         self.play(draw(density_plot.curve))
 
         self.tell("parabola")
-        self.play(density_plot.take_logs(), run_time=Duration.LONGER)
+        self.play(density_plot.take_logs())
         self.formula_from("parabola")
         self.note(self.script.text("notes.constant"))
-        self.finish_reading()
+        self.wait(Duration.LONGER)
         self.tell("log_likelihood")
         self.formula_from("log_likelihood")
         self.play(draw(density_plot.other_rows))

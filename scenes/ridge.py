@@ -73,9 +73,9 @@ from olsanim.stage.kit import (
     show,
 )
 from olsanim.stage.numerals import told_apart
+from olsanim.stage.panels.added_points import pulse
 from olsanim.stage.panels.line_coefficients import x_value
 from olsanim.stage.panels.recap import Recap
-from olsanim.stage.panels.ripple import ripple
 
 MOST_DRAWN = 150
 TERMS = ("collinear", "penalty", "variance", "bias", "lasso", "cross_validation")
@@ -591,7 +591,7 @@ class RidgeAndLasso(Lesson):
         self.play(self.strength.to(errors.strongest, geometric))
         self.finish_reading()
         self.play(self.strength.to(self.tradeoff.best, geometric), run_time=Duration.LONG)
-        lowest = ripple(errors, np.array([self.tradeoff.best, self.tradeoff.totals.min()]))
+        lowest = pulse(errors, (self.tradeoff.best, self.tradeoff.totals.min()), "ink")
         if self.tradeoff.saving >= 0.01:
             self.conclude("pays", lowest, penalty=self.tradeoff.best, saving=percent(self.tradeoff.saving))
         else:
@@ -686,7 +686,7 @@ class RidgeAndLasso(Lesson):
             self.conclude("both_zero")
         else:
             self.conclude("one_zero", name=self.pair.names[is_zero.argmax()])
-        self.conclude("selection", ripple(self.lasso_paths, np.array([self.lasso_sweep.end, 0])))
+        self.conclude("selection", pulse(self.lasso_paths, (self.lasso_sweep.end, 0), "fit"))
 
     def follow_the_lasso(self) -> None:
         self.strength.set(self.lasso_sweep.start)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ols_core.arrays import Floats
-from olsanim.stage.kit import Axis, Box, Colour, Group, Mark, Plot, Signal, Tween, hide, lerp, show
+from olsanim.stage.kit import Axis, Box, Colour, Group, Mark, Plot, Signal, Tween, ease, hide, lerp, show
 from olsanim.stage.panel import Points, array
 from olsanim.stage.signals import Live
 
@@ -40,16 +40,22 @@ class LogPlot(Plot):
         """The ticks mean nothing on the way, and so are hidden."""
         axis = self._ends()[round(logged)]
         change = self.logged.to(logged) & self.zoom(y=(axis.low, axis.high), evenly=True)
-        return hide(self.axes).during(0, 0.12) & change.during(0.12, 0.88) & show(self.axes).during(0.88, 1)
+        return (
+            hide(self.axes).during(0, 0.12)
+            & change.steadily().during(0.12, 0.88)
+            & show(self.axes).during(0.88, 1)
+        )
 
     def on_curve(self, x: ArrayLike, plain: ArrayLike, negative_log: ArrayLike) -> Floats:
-        """Points that move steadily on screen from their plain heights to their logarithmic ones."""
-        shares = [
+        """Points of a curve that first becomes its logarithm, and then turns over."""
+        plain_share, last_share = [
             np.minimum((np.asarray(heights) - axis.low) / (axis.high - axis.low), 5)
             for heights, axis in zip((plain, negative_log), self._ends(), strict=True)
         ]
         window = self.window()
-        heights = lerp(window.y_low, window.y_high, lerp(shares[0], shares[1], self.logged()))
+        logarithm = lerp(plain_share, 1 - last_share, float(ease(2 * self.logged())))
+        shares = lerp(logarithm, last_share, float(ease(2 * self.logged() - 1)))
+        heights = lerp(window.y_low, window.y_high, shares)
         return np.stack(np.broadcast_arrays(np.asarray(x, dtype=float), heights), axis=-1)
 
     def shading(self, curve: Points, colour: Live[Colour]) -> Mark:
