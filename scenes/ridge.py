@@ -243,7 +243,7 @@ class RidgeAndLasso(Lesson):
     def frame_the_constraint(self, slopes: Floats, power: float = CIRCLE) -> Tween:
         ball = norm_ball(float(norm(slopes, power=power)), power=power)
         beyond = lerp(slopes, self.least_squares, 1.6)
-        room_for_a_name = self.least_squares + 0.9 * self.view.reach * outward_directions(self.table)[0] * (
+        room_for_a_name = self.least_squares + 1.25 * self.view.reach * outward_directions(self.table)[0] * (
             1,
             0.3,
         )

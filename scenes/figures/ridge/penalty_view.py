@@ -203,9 +203,9 @@ class PenaltyView(BowlView):
     def callout(
         self, words: Live[str], point: Points, colour: Colour, *, inwards: bool = False
     ) -> list[Mark]:
-        """A label on a leader, on the side of the valley that is far from zero, or else `inwards`."""
+        """A label on a leader, which points across the valley away from zero, or else `inwards`."""
         outwards, _ = outward_directions(self.data)
-        across = -outwards if inwards else outwards
+        across = -unit(self.loss.optimum + 0.3 * self.reach * outwards) if inwards else outwards
         start = Derived(lambda: self.on_floor(array(point)))
         end = Derived(lambda: start() + self.on_floor(0.17 * self.window().size.min() * across))
         return [
