@@ -1,431 +1,501 @@
-"""What is least, and why squares. Render it with `manim render scenes/squares.py`."""
+"""What is least, and why squares. Render it with `manim render scenes/squares.py`.
 
-from typing import Annotated, NamedTuple
+Its words are in scripts/en/squares.toml, and its figures in figures/squares.
+"""
+
+from typing import Annotated
 
 import numpy as np
 from msgspec import Meta
-from olsanim.scenes.figures.squares.doubling import Doubling
+from olsanim.scenes.figures.squares.example import ExampleResidual
 from olsanim.scenes.figures.squares.line_plot import LinePlot
 from olsanim.scenes.figures.squares.parabola import SLIDE, TILT, Parabola
 from olsanim.scenes.figures.squares.piles import Piles
 from olsanim.scenes.figures.squares.total_square import TotalSquare
+from olsanim.scenes.figures.squares.working import CoefficientFormulas, bracketed, operands_that_check
 
 from ols_core.arrays import Floats
-from ols_core.lessons.squares import piled, typical_rows
-from olsanim.data import Dataset
+from ols_core.lessons.squares import NearbyLines, crowds_near_zero
+from olsanim.stage.equation import equation
 from olsanim.stage.kit import (
-    DOT,
     FRONT,
-    Box,
     Duration,
-    Gap,
     Lesson,
-    Mark,
     Radius,
     Readout,
     Signal,
+    Tween,
     beat,
     draw,
+    fade,
     hide,
-    math,
     number,
     percent,
-    short_name,
     show,
-    signed,
-    span,
-    steady,
     tint,
 )
-from olsanim.stage.lesson import ROWS_DRAWN
+from olsanim.stage.panels.line_coefficients import CoefficientMarks, x_value
 from olsanim.stage.panels.lines import Named
+from olsanim.stage.panels.recap import Recap
 
 # A line is an offset from the best one: (slide, tilt), in standard deviations of y.
 BEST = np.zeros(2)
-LINE_A = np.array([0.33, -0.45])
-LINE_B = np.array([-0.36, 0.54])
+LINE_A = np.array([0.25, -0.35])
+LINE_B = np.array([-0.2, 0.48])
 A_THROUGH_THE_MEAN = SLIDE.applied(LINE_A, 0)
 STEEP = np.array([0, 0.6])
-OTHER_TILTS = np.array([(0, -0.6), (0, -0.22)])
-SILLY_TILT = 1.65
-NUDGES = np.array([(1, 0), (-1, 0), (0, 1), (0, -1)])
+OTHER_TILTS = np.array([(0, -0.55), (0, -0.1)])
+SILLY_TILT = 1.5
 
 ROWS_SHOWN_WHOLE = 60
-SAMPLE_SIZE = 40
-
-A = tint("fit", "A")
-B = tint("rival", "B")
-MODEL = math("fit(hat(y)) = fit(β_0) + fit(β_1) thin data(x)")
-TOTAL_AREA = math('"total area" = ∑ residual(e^2)')
-R_SQUARED = math("R^2")
-
-
-class Split(NamedTuple):
-    """Boxes for the plot and for what stands beside it."""
-
-    plot: Box
-    side: Box
+SQUARES_OF_A_LONG_TABLE = 40
+LONGEST_NAMES = 40
+DIMMED = 0.22
+TERMS = ("residual", "rss", "least_squares", "r_squared")
 
 
 class Squares(Lesson):
-    """Turn a line's misses into squares, and make their total area least."""
+    """Turn a line's residuals into squares, and make their total area least."""
 
-    title = "Least squares"
-    formula = f"{MODEL}, with intercept {math('fit(β_0)')} and slope {math('fit(β_1)')}"
+    script_name = "squares"
+    default_data = "cars"
     order = 1
+    panel_names = ("plot", "by_slope")
 
     rows: Annotated[
         Annotated[int, Meta(ge=4, le=150)] | None,
-        "how many rows get a square; by default all of 60, or else 40",
+        "how many rows get a square; by default all of 60, or else 40. Totals count every row",
     ] = None
     nudge: Annotated[float, Meta(gt=0, le=0.45), "the size of a nudge, in standard deviations of y"] = 0.3
 
     def setup(self) -> None:
-        self.whole = self.data.first_predictor()
-        self.table = self.choose_rows()
-        self.standing_note(self.first_predictor_note(), self.rows_used_note(self.table.n))
-        self.divide_the_frame()
+        self.table = self.data.first_predictor()
+        self.lines = NearbyLines.of(self.table.fit)
+        self.main, self.side = self.layout.body.split(0.58, 0.42)
         self.make_plot()
-        self.make_piles()
         self.make_squares()
-        if self.plot.has_ties:
-            self.note("Larger dots are repeated rows.")
-
-    def choose_rows(self) -> Dataset:
-        """The rows that get a square."""
-        whole = self.whole
-        most = self.rows or (ROWS_SHOWN_WHOLE if whole.n <= ROWS_SHOWN_WHOLE else SAMPLE_SIZE)
-        if whole.n <= most:
-            return whole
-        return whole.take(typical_rows(whole.x[:, 0], whole.y, most))
-
-    def divide_the_frame(self) -> None:
-        """The plot has one height, and so one scale, whether the side is narrow or wide."""
-        body = self.layout.body
-        if self.layout.is_wide:
-            self.narrow = Split(*body.columns(0.64, 0.36))
-            self.wide = Split(*body.columns(0.58, 0.42))
-        elif self.layout.is_tall:
-            self.narrow = self.wide = Split(*body.rows(0.52, 0.48))
-        else:
-            self.narrow = self.wide = Split(*body.columns(0.52, 0.48, gap=Gap.WIDER))
+        totals = self.script.text("notes.totals") if self.omits_squares else ""
+        self.standing_note(self.first_predictor_note(), totals)
 
     def make_plot(self) -> None:
+        body = self.layout.body
+        text = self.script.text
+        squares = self.rows or (
+            ROWS_SHOWN_WHOLE if self.table.n <= ROWS_SHOWN_WHOLE else SQUARES_OF_A_LONG_TABLE
+        )
+        self.omits_squares = squares < self.table.n
+        self.plot = LinePlot(
+            self.stage, body, self.drawn.first_predictor(), self.lines, start=LINE_A, squares=squares
+        )
+        plot = self.plot
         _, slope = self.table.fit.coefficients
         self.silly = np.array([0, np.copysign(SILLY_TILT, -slope)])
-        self.plot = plot = LinePlot(
-            self.stage, self.layout.body, self.table, start=LINE_A, extreme=self.silly
-        )
-        self.lines = plot.lines
-        self.name_a = plot.name_line("A", plot.offset, "fit", at_left=True)
+        self.name_a = plot.name_line(text("labels.a"), plot.offset, "fit", at_left=True)
         self.offset_b = Signal(self.silly)
         self.line_b = Named(
             plot.other_line(self.offset_b, "rival"),
-            plot.name_line("B", self.offset_b, "rival", at_left=False),
+            plot.name_line(text("labels.b"), self.offset_b, "rival", at_left=False),
         )
-        self.example = plot.example_residual()
+        self.flat_line = Named(
+            plot.other_line(self.lines.flat, "rival"),
+            plot.name_line(text("labels.flat"), self.lines.flat, "rival", at_left=False, below=slope > 0),
+        )
+        self.example = ExampleResidual(self.stage, body, plot)
         self.pivot = plot.dots(self.lines.mean, "ink", radius=Radius.LARGE, glow=True, z=FRONT)
         self.guides = plot.mean_guides()
-
-    def make_piles(self) -> None:
-        visited = (LINE_A, A_THROUGH_THE_MEAN, STEEP, self.silly)
-        tallest = max(piled(self.lines.residuals(offset)).max() for offset in visited)
-        self.piles = Piles(self.stage, self.layout.body, self.plot, beside=self.narrow.side, tallest=tallest)
+        visited = np.array([LINE_A, A_THROUGH_THE_MEAN, STEEP, self.silly])
+        self.piles = Piles(self.stage, body, plot, beside=self.side, visited=visited)
+        self.formulas = CoefficientFormulas(self.stage, self.side, self.lines)
 
     def make_squares(self) -> None:
-        self.highest = self.total(SLIDE.applied(LINE_A, SLIDE.reach))
-        self.squares = squares = TotalSquare(self.stage, self.layout.body, self.plot, self.plot.bars)
-        self.score = squares.name(
-            lambda: f"total area {self.area(squares.total())}", squares.total, "residual"
-        )
+        text = self.script.text
         total_a = self.total(LINE_A)
         total_b = self.total(LINE_B)
-        self.score_a = squares.name(f"A: {self.area(total_a)}", total_a, "fit", below=True)
+        least = self.total(BEST)
+        largest = max(total_b, self.total(self.lines.flat))
+        self.squares = TotalSquare(self.stage, self.layout.body, self.plot, beside=self.side, largest=largest)
+        squares = self.squares
+        self.score = squares.name(lambda: text("labels.score", area=squares.rss()), squares.rss, "residual")
+        self.score_a = squares.name(text("labels.score_a", area=total_a), total_a, "fit", below=True)
         self.score_b = Named(
             squares.outline(total_b, "rival"),
-            squares.name(f"B: {self.area(total_b)}", total_b, "rival"),
+            squares.name(text("labels.score_b", area=total_b), total_b, "rival"),
         )
-        self.by_slope = Parabola(self.stage, self.wide.side, self.plot, TILT, highest=self.highest)
-        self.loss_area = Signal(self.total(BEST))
-        self.loss_square = squares.inner_square(self.loss_area, "loss")
+        self.least_score = Named(
+            squares.outline(least, "optimum"),
+            squares.name(text("labels.least", area=least), least, "optimum", below=True),
+        )
+        self.highest = self.total(SLIDE.applied(OTHER_TILTS[0], SLIDE.reach))
+        self.by_slope = Parabola(self.stage, self.side, self.plot, TILT, highest=self.highest)
+        self.average_area = Signal(least)
+        self.average_square = squares.inner_square(self.average_area, text("labels.average_square"))
 
     def total(self, offset: Floats) -> float:
         """The area of all of a line's squares."""
         return float(self.lines.sum_of_squares(offset))
 
-    def area(self, total: float) -> str:
-        """Every area is written with the same decimals."""
-        return steady(total, self.highest / 2)
+    def equation(self) -> str:
+        """In the columns' own names, if they fit under the title."""
+        table = self.table
+        if len(table.x_names[0] + table.y_name) > LONGEST_NAMES:
+            table = table.renamed(["x"], "y")
+        return equation(table, self.table.fit.coefficients, 3, self.script)
 
-    @property
-    def is_sample(self) -> bool:
-        return self.table is not self.whole
+    def there_and_back(self, move: Floats) -> Tween:
+        """Move the line to either side of where it is."""
+        here = self.plot.offset()
+        return self.plot.offset.through(here + move, here - move, here)
+
+    @beat
+    def opening(self) -> None:
+        """The table, and the question that the lesson answers."""
+        plot = self.plot
+        self.open_on_title()
+        hide(plot.points).finish()
+        if len(self.data.x_names) > 1:
+            self.tell("first_predictor", predictors=len(self.data.x_names))
+            self.play(show(plot))
+        self.tell("table", rows=self.table.n)
+        if plot.has_ties:
+            self.note(self.script.text("notes.ties"))
+        self.play(show(plot).during(0, 0.2), draw(plot.points))
+        if crowds_near_zero(self.table.x[:, 0]):
+            self.conclude("crowded")
+        self.ask("question")
+        self.play(draw(plot.model), run_time=Duration.MEDIUM)
+
+        self.tell("intercept")
+        self.note()
+        self.show_formula(self.script.text("formulas.line"))
+        self.play(self.there_and_back(np.array([0.5, 0])))
+        self.tell("slope")
+        # A line whose intercept stays turns about x = 0, so its height at the mean of x changes too.
+        mean_x, _ = self.lines.mean
+        turn = np.array([mean_x / self.lines.x_sd, 1])
+        is_near_zero = abs(turn[0]) < 5
+        self.play(self.there_and_back(0.7 * turn / np.linalg.norm(turn) if is_near_zero else STEEP))
 
     @beat
     def two_lines(self) -> None:
         """The eye can reject a silly line, but it takes residuals to judge a close call."""
-        plot = self.plot.shown()
-        self.say(f"Which line fits these points better, {A} or {B}?")
-        self.play(draw(plot.points), run_time=Duration.MEDIUM)
-        names = show(self.name_a, self.line_b.name)
-        self.play(draw(plot.model, self.line_b.mark), names.during(0.2, 0.7), run_time=Duration.MEDIUM)
-        self.wait(Duration.BRIEF)
-        self.say("That was easy. But now? We need a way to keep score.")
+        plot = self.plot
+        self.tell("easy")
+        self.play(show(self.name_a), draw(self.line_b.mark), show(self.line_b.name), run_time=Duration.LONG)
+        self.ask("hard")
         self.play(self.offset_b.to(LINE_B), run_time=Duration.LONG)
+        self.tell("measure")
+        self.play(hide(self.line_b), fade(DIMMED, plot.points), run_time=Duration.LONG)
+        self.work_out_one_residual()
 
-        residual = tint("residual", "residual")
-        self.say(f"Measure each miss from the line, straight up or down. That is a {residual}.")
-        self.show_formula(math("residual(e) = data(y) - fit(hat(y))"))
-        self.play(hide(self.line_b, self.name_a), run_time=Duration.BRIEF)
-        annotate = show(self.example.annotations)
-        self.play(draw(self.example.arrow), annotate.during(0.4, 1), run_time=Duration.MEDIUM)
-        self.play(draw(plot.residuals).during(0.4, 1), run_time=Duration.LONG)
+        if self.omits_squares:
+            self.tell("some_rows", rows=len(plot.barred_points), all_rows=self.table.n)
+        else:
+            self.tell("every_row")
+        self.show_formula(self.script.text("formulas.residual"))
+        self.play(
+            (hide(self.example.dot, self.example.foot) & show(plot.points)).during(0, 0.2),
+            draw(plot.residuals),
+        )
+
+    def work_out_one_residual(self) -> None:
+        example = self.example
+        residual = example.observed - example.predicted
+        operands = operands_that_check(residual, lambda a, b: a - b, example.observed, example.predicted)
+        observed, predicted = operands or (number(example.observed), number(example.predicted))
+        self.tell("observed", observed=observed)
+        self.play(draw(*example.dot), run_time=Duration.SHORT)
+        self.tell("predicted", predicted=predicted)
+        self.play(draw(*example.foot), run_time=Duration.MEDIUM)
+        self.tell("residual", residual=residual)
+        key = "formulas.worked_residual" if operands else "formulas.residual"
+        self.show_formula(
+            self.script.text(key, observed=observed, predicted=bracketed(predicted), residual=residual)
+        )
+        self.play(draw(*example.residual), run_time=Duration.LONG)
 
     @beat
     def signs_cancel(self) -> None:
-        """Signed residuals total zero for every line through the mean point."""
+        """Signed residuals total zero for every line through the point of means."""
         plot = self.plot
         piles = self.piles
-        self.say("Could we just add them up? Above the line counts plus, and below minus.")
-        self.show_formula(math('"sum" = ∑ residual(e)'))
-        self.play(hide(self.example).during(0, 0.4), plot.box.to(self.narrow.plot), run_time=Duration.SHORT)
-        self.note("The piles are not drawn to the plot’s scale.")
-        hand_over = show(piles) & hide(plot.residuals)
-        self.play(hand_over.during(0, 0.1), piles.gathered.to(1.0).steadily(), run_time=Duration.LONGER)
+        text = self.script.text
+        self.ask("question")
+        self.show_formula(text("formulas.sum"))
+        self.play(
+            hide(self.example.residual, self.name_a).during(0, 0.4),
+            plot.box.to(self.main),
+            run_time=Duration.MEDIUM,
+        )
+        self.tell("piles")
+        self.note(text("notes.piles"))
+        self.play((show(piles) & hide(plot.residuals)).during(0, 0.1), piles.gathered.to(1.0).steadily())
+
+        self.tell("mean_point")
+        self.play(draw(*self.guides), draw(self.pivot).during(0.7, 1))
+        self.tell("slide")
         self.readouts(
             Readout(
-                "sum of residuals",
+                text("labels.sum"),
                 lambda: self.lines.sum_of_residuals(plot.offset()),
                 "residual",
-                like=piles.tallest,
+                piles.tallest,
             )
         )
-
-        self.say("Through the mean point, the two piles cancel exactly. A perfect score?")
-        self.play(draw(*self.guides), draw(self.pivot).during(0.7, 1), run_time=Duration.SHORT)
-        self.play(plot.offset.to(A_THROUGH_THE_MEAN), run_time=Duration.LONG)
-        self.say("No: every line through it scores zero, even a silly one.")
-        self.play(plot.offset.to(STEEP), run_time=Duration.MEDIUM)
-        self.play(plot.offset.to(self.silly), run_time=Duration.LONG)
+        self.play(plot.offset.to(A_THROUGH_THE_MEAN))
+        self.conclude("cancel")
+        self.tell("pivot")
+        self.play(plot.offset.through(STEEP, self.silly), run_time=Duration.LONGEST)
+        self.conclude("useless", draw(self.pivot))
 
     @beat
     def pour(self) -> None:
-        """Each residual grows a square, and they pour into one square of the same area."""
-        doubling = Doubling(self.stage, self.narrow.side)
-        self.double_a_miss(doubling)
-        self.grow_and_pour(in_place_of=doubling)
+        """Each residual grows a square, and they pour into one square whose area is their total."""
+        with self.lead_in():
+            self.note()
+            self.readouts()
+            self.show_formula("")
+            self.play(hide(self.piles, self.pivot, self.guides), run_time=Duration.BRIEF)
+            self.play(
+                self.plot.offset.to(LINE_A),
+                self.plot.box.to(self.layout.body),
+                show(self.name_a).during(0.7, 1),
+                run_time=Duration.MEDIUM,
+            )
+        self.grow_the_squares()
+        self.gather_the_squares()
         self.compare_a_with_b()
 
-    def double_a_miss(self, doubling: Doubling) -> None:
-        plot = self.plot
-        self.say("Plain lengths would not cancel. But we want big misses to count extra.")
-        self.note()
-        self.readouts()
-        self.show_formula("")
-        back_to_a = plot.offset.to(LINE_A) & plot.zoom(y=self.y_range_for_squares())
+    def grow_the_squares(self) -> None:
+        example = self.example
+        self.tell("square")
+        self.play(draw(*example.residual).during(0, 0.4), show(example), example.grown.to(1.0).during(0.4, 1))
+        self.tell("area")
+        self.play(show(example.area_name), run_time=Duration.SHORT)
+        self.tell("quarter")
+        self.play(hide(example.area_name).during(0, 0.3), draw(*example.quarters), run_time=Duration.LONG)
+        self.tell("few")
+        self.play(hide(example.quarters, example.residual).during(0, 0.3), example.others.to(1.0))
+        self.tell("all")
         self.play(
-            hide(self.piles, self.pivot, self.guides).during(0, 0.25),
-            (back_to_a & show(doubling, plot.residuals)).during(0.25, 1),
-            show(self.name_a).during(0.7, 1),
-            run_time=Duration.MEDIUM,
+            show(self.squares, self.plot.residuals).during(0, 0.1),
+            self.squares.grown.to(1.0).steadily(),
+            hide(example).during(0.3, 0.8),
+            run_time=Duration.LONGER,
         )
-        self.say("Square them, and a miss twice as long costs four times as much.")
-        self.play(doubling.grown.to(1.0), run_time=Duration.MEDIUM)
-        self.play(doubling.tiled.to(1.0).steadily(), run_time=Duration.LONG)
 
-    def y_range_for_squares(self) -> tuple[float, float]:
-        """A range at whose scale every total fits its box. It never changes while squares are drawn."""
-        visited = (LINE_A, LINE_B, *TILT.applied(BEST, [TILT.reach, -TILT.reach]))
-        low, high = span([self.table.y, *map(self.lines.fitted, visited)], 0.08)
-        largest = max(self.total(LINE_B), self.total(self.lines.flat))
-        room = self.squares.room_in(self.wide.side)
-        needed = np.sqrt(largest) * self.plot.frame().height / min(room.width, room.height)
-        margin = max(0, needed - (high - low)) / 2
-        return low - margin, high + margin
-
-    def grow_and_pour(self, *, in_place_of: Doubling) -> None:
-        plot = self.plot
+    def gather_the_squares(self) -> None:
         squares = self.squares
-        self.say(f"Grow a {tint('residual', 'square')} on every residual.")
-        self.show_formula(TOTAL_AREA)
-        full_width = self.narrow.plot._replace(right=self.layout.body.right)
+        self.tell("pour")
+        self.play(self.plot.box.to(self.main), run_time=Duration.MEDIUM)
         self.play(
-            hide(in_place_of).during(0, 0.3), plot.box.to(full_width).during(0.2, 1), run_time=Duration.SHORT
+            draw(squares.rim).during(0, 0.2), squares.poured.to(1.0).steadily(), run_time=Duration.LONGEST
         )
-        squares.shown().move_to(self.narrow.side, self.total(LINE_B)).finish()
-        grow = squares.grown.to(1.0).steadily()
-        make_room = plot.box.to(self.narrow.plot).during(0, 0.6)
-        # In a tall frame the empty square has its room already.
-        if self.layout.is_tall:
-            grow &= draw(squares.rim)
-        else:
-            make_room &= draw(squares.rim).during(0.55, 1)
-        self.play(grow, run_time=Duration.LONG)
-
-        self.say("Pour them into one square, without spilling any. Its area is the line’s score.")
-        self.play(make_room, run_time=Duration.MEDIUM)
-        self.play(squares.poured.to(1.0).steadily(), run_time=Duration.LONGER)
-        self.play(show(self.score), squares.melted.to(1.0), run_time=Duration.BRIEF)
+        if self.omits_squares:
+            self.tell("rest")
+            self.play(squares.completed.to(1.0))
+        self.tell("name")
+        self.show_formula(self.script.text("formulas.rss"))
+        self.play(show(self.score), squares.melted.to(1.0), run_time=Duration.MEDIUM)
 
     def compare_a_with_b(self) -> None:
         offset = self.plot.offset
-        area_a = self.area(self.total(LINE_A))
-        area_b = self.area(self.total(LINE_B))
-        self.say(f"{A} scores {area_a} and {B} scores {area_b}. Less is better, so {A} wins.")
-        swap_names = show(self.line_b) & hide(self.name_a)
-        self.play(swap_names.during(0, 0.25), offset.to(LINE_B), run_time=Duration.LONG)
-        self.play(hide(self.score).during(0, 0.4), show(self.score_b).during(0.4, 1), run_time=Duration.BRIEF)
-        self.play(offset.to(LINE_A), show(self.name_a, self.score_a).during(0.7, 1), run_time=Duration.MEDIUM)
+        self.tell("try_b")
+        self.play((show(self.line_b) & hide(self.name_a)).during(0, 0.15), offset.to(LINE_B).during(0.2, 1))
+        self.tell("back")
+        self.play(hide(self.score).during(0, 0.4), show(self.score_b).during(0.4, 1), run_time=Duration.SHORT)
+        self.play(offset.to(LINE_A), show(self.name_a).during(0.8, 1))
+        self.conclude(
+            "verdict", show(self.score_a).during(0, 0.2), a=self.total(LINE_A), b=self.total(LINE_B)
+        )
 
     @beat
     def slide_and_pivot(self) -> None:
         """Sliding the line traces one parabola, and pivoting it another."""
         plot = self.plot
-        self.say("Can we do better? Slide the line: squares give a smooth curve with one bottom.")
-        self.readouts(Readout("total area", self.squares.total, "residual", like=self.highest / 2))
+        self.ask("question")
+        self.play(hide(self.line_b, self.score_b, self.score_a, self.squares.body), run_time=Duration.SHORT)
+
+        self.tell("slide")
+        self.readouts(Readout(self.script.text("labels.rss"), plot.rss, "residual", like=self.highest / 2))
         height = plot.height_marker()
-        self.play(
-            hide(self.line_b, self.score_b, self.name_a, self.score_a, self.squares.body).during(0, 0.5),
-            plot.box.to(self.wide.plot),
-            show(self.pivot, self.guides.lines, self.guides.x_name, height),
-            run_time=Duration.SHORT,
-        )
-        by_height = Parabola(self.stage, self.wide.side, plot, SLIDE, highest=self.highest)
-        start = by_height.mark_start(f"A: {self.area(self.squares.total())}")
+        by_height = Parabola(self.stage, self.side, plot, SLIDE, highest=self.highest)
+        self.play(hide(self.name_a), show(self.pivot, self.guides, height), run_time=Duration.BRIEF)
         self.trace(by_height)
+        self.tell("lowest")
+        self.play(by_height.to_lowest().during(0, 0.5), show(by_height.lowest).during(0.4, 0.6))
+        self.tell("any_slope")
+        self.play(
+            draw(*by_height.mean_guide()).during(0, 0.2),
+            plot.offset.through(*OTHER_TILTS, A_THROUGH_THE_MEAN),
+        )
+        self.conclude("keep", draw(self.pivot))
 
-        self.say("Whatever the slope, it is lowest when the line meets the mean point.")
-        other_curves = show(by_height.family(OTHER_TILTS)) & hide(start)
-        try_tilts = plot.offset.through(*OTHER_TILTS, A_THROUGH_THE_MEAN)
-        self.play(other_curves.during(0, 0.15), try_tilts, run_time=Duration.LONGER)
-
-        self.say("So keep it on that point, and pivot it to find the best slope.")
+        self.tell("pivot")
         self.play(hide(by_height, self.guides, height), run_time=Duration.BRIEF)
-        self.by_slope.mark_start(f"so far: {self.area(self.squares.total())}")
         self.trace(self.by_slope)
+        self.tell("second")
+        self.play(self.by_slope.to_lowest(), show(self.by_slope.lowest).during(0.8, 1))
+        _, slope = self.table.fit.coefficients
+        self.conclude("best", plot.is_best.to(1.0), least=self.total(BEST), slope=slope)
 
     def trace(self, parabola: Parabola) -> None:
-        """Sweep the line from one end of a parabola to the other, and settle at the bottom."""
+        """Sweep the line from one end of a parabola to the other."""
         self.play(
-            show(parabola).during(0, 0.4), parabola.to_right_end().during(0.3, 1), run_time=Duration.SHORT
+            show(parabola).during(0, 0.4), parabola.to_right_end().during(0.3, 1), run_time=Duration.MEDIUM
         )
-        self.play(parabola.trace(), run_time=Duration.LONG)
-        self.play(parabola.to_lowest(), show(parabola.lowest).during(0.6, 1), run_time=Duration.SHORT)
+        self.play(parabola.trace(), run_time=Duration.LONGEST)
 
     @beat
     def least(self) -> None:
         """Any nudge makes the total grow, so this line has the least loss."""
-        self.name_the_best_line()
-        excess = self.squares.between(self.squares.total, self.total(BEST), "fit", opacity=0.6)
-        self.say(f"{tint('fit', 'Nudge')} it any way you like, and the total grows.")
-        self.play(show(self.score, excess), self.plot.is_best.to(0.0), run_time=Duration.BRIEF)
-        for direction in NUDGES:
-            self.play(self.plot.offset.through(self.nudge * direction, BEST), run_time=Duration.SHORT)
+        plot = self.plot
+        squares = self.squares
+        with self.lead_in():
+            self.readouts()
+            self.play(hide(self.by_slope), run_time=Duration.BRIEF)
+        self.tell("name")
+        self.show_formula(tint("optimum", self.equation()))
+        self.play(show(squares.body, self.least_score), run_time=Duration.MEDIUM)
+
+        excess = squares.between(squares.rss, self.total(BEST), "fit", opacity=0.6)
+        best_line = plot.best(self.lines.height_and_slope(BEST))
+        self.tell("shift")
+        self.play(show(self.score, excess, best_line), plot.is_best.to(0.0), run_time=Duration.BRIEF)
+        self.play(self.there_and_back(np.array([self.nudge, 0])), run_time=Duration.LONGEST)
+        self.tell("tilt")
+        self.play(self.there_and_back(np.array([0, self.nudge])), run_time=Duration.LONGEST)
 
         loss = self.lines.least_loss
-        n = self.table.n
-        self.say(f"Divide by the {n} points: that mean area is called the {tint('residual', 'loss')}.")
-        self.readouts(Readout("loss", lambda: loss, "residual", like=self.highest / n / 4))
-        settle = show(self.loss_square) & self.plot.is_best.to(1.0) & hide(self.score, excess)
-        self.play(settle.during(0, 0.2), self.loss_area.to(loss).during(0.2, 1), run_time=Duration.LONG)
+        self.tell("mean", rows=self.table.n)
+        self.show_formula(self.script.text("formulas.loss"))
+        settle = show(self.average_square) & plot.is_best.to(1.0) & hide(self.score, excess, best_line)
+        self.play(settle.during(0, 0.2), self.average_area.to(loss).during(0.2, 1))
+        self.conclude("loss", loss=loss)
 
-    def name_the_best_line(self) -> None:
-        squares = self.squares
-        least = self.total(BEST)
-        term = tint("optimum", "least-squares line")
-        if self.is_sample:
-            self.say(f"This is the sample’s {term}: it has the least area.")
-        else:
-            self.say(f"This is the {term}: it has the least area.")
-        self.show_formula(tint("optimum", self.equation()))
-        self.readouts()
-        squares.move_to(self.wide.side, least).finish()
-        best_line = self.plot.other_line(BEST, "optimum")
-        best_line.z = DOT + 0.5  # under the line that moves
-        arrive = show(squares.body, squares.outline(least, "optimum"), best_line) & self.plot.is_best.to(1.0)
-        self.play(hide(self.by_slope).during(0, 0.5), arrive.during(0.5, 1), run_time=Duration.SHORT)
-
-        self.note("The big square now has its own scale.")
-        room = squares.room_in(self.wide.side).trim(left=Gap.WIDER)
-        magnify = squares.fill(room, self.total(np.array([self.nudge, 0])))
-        name = squares.name(f"best line: {self.area(least)}", least, "optimum", below=True)
-        self.play(magnify, show(name).during(0.7, 1), run_time=Duration.MEDIUM)
-
-    def equation(self) -> str:
-        """The best line, in the columns' own names if they are short."""
+    @beat
+    def coefficients(self) -> None:
+        """The formulas for the slope and the intercept, worked with this table's numbers."""
+        formulas = self.formulas
         intercept, slope = self.table.fit.coefficients
-        names = (self.whole.x_names[0], self.whole.y_name)
-        x, y = map(short_name, names if sum(map(len, names)) <= 22 else ("x", "y"))
-        return f"predicted {y} = {number(intercept)} {signed(slope)} × {x}"
+        self.tell("derivative")
+        self.show_formula("")
+        self.play(hide(self.squares, self.average_square), run_time=Duration.BRIEF)
+        self.play(show(self.by_slope).during(0, 0.2), draw(*self.by_slope.level_tangent()).during(0.3, 0.8))
+
+        deviations = self.plot.deviations()
+        self.tell("deviations")
+        self.play(
+            (hide(self.plot.residuals) & fade(DIMMED, self.plot.points)).during(0, 0.2),
+            draw(*self.guides).during(0, 0.4),
+            draw(*deviations).during(0.4, 1),
+        )
+        self.tell("slope")
+        if self.table.x_is_date[0]:
+            self.note(self.script.text("notes.days"))
+        self.play(hide(self.by_slope), run_time=Duration.BRIEF)
+        self.play(show(formulas, formulas.slope), run_time=Duration.LONG)
+        self.conclude("slope_value", show(formulas.worked_slope).during(0, 0.3), slope=slope)
+        self.tell("intercept")
+        self.play(
+            (hide(deviations) & show(formulas.intercept, self.plot.points)).during(0, 0.3), draw(self.pivot)
+        )
+        self.conclude("intercept_value", show(formulas.worked_intercept).during(0, 0.3), intercept=intercept)
+        self.conclude("why")
+        self.tell("normal")
+        self.play(hide(self.guides).during(0, 0.2), draw(self.plot.residuals))
 
     @beat
     def r_squared(self) -> None:
         """The best line's square inside the flat line's: the share removed is R²."""
-        squares = self.squares
-        flat_total = self.total(self.lines.flat)
-        self.score_the_flat_line()
-        self.say("Now turn back to the best line.")
-        removed = squares.between(flat_total, squares.total, "ink", opacity=0.12)
-        self.play(show(removed).during(0, 0.2), self.plot.offset.to(BEST), run_time=Duration.LONG)
-
-        share = self.table.fit.r_squared
-        if share < 5e-4:
-            self.say(f"The best line is all but flat, and removes next to no area: {R_SQUARED} is about 0.")
-        else:
-            self.say(f"The best line removes {percent(share, 3)} of that area. This share is {R_SQUARED}.")
-        best = tint("optimum", self.area_as_term(self.total(BEST)))
-        flat = tint("rival", self.area_as_term(flat_total))
-        self.show_formula(f"{R_SQUARED} = 1 − {best} / {flat}")
-        self.readouts(
-            Readout(f"sample {R_SQUARED}" if self.is_sample else R_SQUARED, lambda: share, like=0.5)
-        )
-        share_removed = squares.name_gap(f"{percent(share, 3)} removed", flat_total)
-        self.play(self.plot.is_best.to(1.0), show(share_removed), run_time=Duration.BRIEF)
-        if self.is_sample:
-            self.show_the_whole_table(in_place_of=share_removed)
-
-    def area_as_term(self, total: float) -> str:
-        """An area with a power of ten needs brackets in a quotient."""
-        area = self.area(total)
-        return f"({area})" if "×" in area else area
-
-    def score_the_flat_line(self) -> None:
         plot = self.plot
         squares = self.squares
-        flat = self.lines.flat
-        total = self.total(flat)
-        self.say(f"How good is it? Compare the flat line at mean {math('y')}, which ignores {math('x')}.")
-        self.show_formula(TOTAL_AREA)
+        text = self.script.text
+        total = self.total(self.lines.flat)
+        self.ask("question")
         self.note()
-        self.readouts()
+        self.play(hide(self.formulas).during(0, 0.4), show(squares).during(0.5, 1), run_time=Duration.MEDIUM)
+        self.tell("flat")
+        self.play(plot.is_best.to(0.0).during(0, 0.2), plot.offset.to(self.lines.flat))
+        self.tell("total")
+        self.show_formula(text("formulas.total"))
+        name = squares.name(text("labels.total", area=total), total, "rival")
+        self.play(show(self.flat_line, squares.outline(total, "rival"), name), run_time=Duration.MEDIUM)
+
+        self.tell("turn")
+        removed = squares.between(total, squares.rss, "ink", opacity=0.12)
+        self.play(show(removed).during(0, 0.2), plot.offset.to(BEST), plot.is_best.to(1.0).during(0.9, 1))
+        r_squared = self.table.fit.r_squared
+        share = percent(r_squared, 3)
+        if r_squared < 5e-4:
+            self.show_formula(text("formulas.r_squared"))
+            self.conclude("no_share")
+        else:
+            self.show_formula(self.worked_r_squared())
+            gap_name = squares.name_gap(text("labels.removed", share=share), total)
+            self.conclude("share", show(gap_name).during(0, 0.2), share=share)
+            self.conclude("meaning", share=share)
+        self.conclude("range", draw(plot.residuals))
+
+    def worked_r_squared(self) -> str:
+        """With this table's numbers, unless they would round to a perfect fit or fail to check."""
+        r_squared = self.table.fit.r_squared
+        totals = (self.total(BEST), self.total(self.lines.flat))
+        operands = operands_that_check(r_squared, lambda least, total: 1 - least / total, *totals)
+        if operands is None or number(r_squared) == "1":
+            return self.script.text("formulas.r_squared")
+        least, total = map(bracketed, operands)
+        return self.script.text("formulas.worked_r_squared", least=least, total=total, share=r_squared)
+
+    @beat
+    def recap(self) -> None:
+        """The terms, and the answer in the table's own units."""
+        plot = self.plot
+        text = self.script.text
+        definitions = {term: text(f"definitions.{term}") for term in TERMS}
+        plot_box, recap_box = self.layout.body.split(0.5, 0.5)
+        recap = Recap(self.stage, recap_box, text("formulas.rss"), definitions)
+        recap.opacity.set(float(not self.is_bare))
+        self.tell("residual")
+        self.show_formula("")
         self.play(
-            hide(self.loss_square).during(0, 0.3),
-            squares.move_to(self.wide.side, total),
-            plot.is_best.to(0.0),
+            hide(self.squares, self.flat_line, self.pivot),
+            plot.box.to(self.layout.body if self.is_bare else plot_box),
             run_time=Duration.SHORT,
         )
-        self.play(plot.offset.to(flat), show(self.score).during(0, 0.2), run_time=Duration.LONG)
-        _, slope = self.table.fit.coefficients
-        record = show(
-            plot.other_line(flat, "rival"),
-            plot.name_line("flat", flat, "rival", at_left=slope >= 0),
-            squares.outline(total, "rival"),
-            squares.name(f"flat line: {self.area(total)}", total, "rival"),
-        )
-        self.play(hide(self.score).during(0, 0.4), record.during(0.4, 1), run_time=Duration.BRIEF)
+        self.play(recap.define("residual"), draw(plot.residuals))
+        self.tell("least")
+        self.play(show(recap.formula).during(0, 0.3), recap.define("rss", "least_squares"))
+        self.tell("r_squared")
+        self.play(recap.define("r_squared"))
+        self.read_the_coefficients()
 
-    def show_the_whole_table(self, *, in_place_of: Mark) -> None:
-        """The rows that the sample left out, and the answer that uses them all."""
-        fit = self.whole.fit
-        intercept, slope = map(number, fit.coefficients)
-        r_squared = number(fit.r_squared)
-        rows = self.whole.sample(ROWS_DRAWN)
-        self.say(f"All {fit.n:,} rows give intercept {intercept}, slope {slope}, {R_SQUARED} = {r_squared}.")
-        self.standing_note(
-            self.first_predictor_note(), "The areas are the sample’s.", self.rows_drawn_note(rows.n)
+    def read_the_coefficients(self) -> None:
+        plot = self.plot
+        intercept, slope = self.table.fit.coefficients
+        low = float(self.table.x.min())
+        high = float(self.table.x.max())
+        self.tell("answer", intercept=intercept, slope=slope)
+        self.show_formula(tint("optimum", self.equation()))
+        self.play(hide(plot.residuals), run_time=Duration.MEDIUM)
+        where = Signal(low)
+        prediction = CoefficientMarks(plot, plot.height_and_slope, where, lambda: 1.0, "optimum").height
+        self.conclude("meaning", show(prediction).during(0, 0.2) & where.to(high), slope=slope)
+        key = "intercept" if low <= 0 <= high else "intercept_outside"
+        self.conclude(key, where.to(0.0), zero=x_value(self.table, 0))
+
+    def short_cut(self) -> None:
+        """The squares fill one big square, which shrinks as the line settles."""
+        plot = self.plot
+        squares = self.squares
+        (plot.box.to(self.main) & show(plot.with_model(), squares)).finish()
+        self.tell("residuals")
+        self.play(squares.grown.to(1.0).steadily())
+        self.tell("pour")
+        self.show_formula(self.script.text("formulas.rss"))
+        self.play(draw(squares.rim).during(0, 0.2), squares.poured.to(1.0).steadily())
+        self.play(
+            squares.completed.to(1.0), squares.melted.to(1.0), show(self.score), run_time=Duration.SHORT
         )
-        self.readouts()
-        others = self.plot.dots(np.column_stack([rows.x, rows.y]), radius=Radius.TINY, opacity=0.55)
-        window = self.plot.window()
-        widen = self.plot.zoom(span(rows.x), (window.y_low, window.y_high))
-        self.play(draw(others), hide(in_place_of), widen, run_time=Duration.LONG)
+        self.tell("move")
+        self.play(plot.offset.through(LINE_B, BEST), plot.is_best.to(1.0).during(0.9, 1))
+        self.conclude("answer", equation=self.equation())

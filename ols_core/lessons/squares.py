@@ -1,6 +1,7 @@
-"""The lines near the best one, their residuals in piles, and a sample that stands for a long table."""
+"""The lines near the best one, and their residuals in piles."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -50,14 +51,27 @@ class NearbyLines:
         change = np.asarray(offset) * self.y_sd / (1, self.x_sd)
         return np.asarray(np.array([mean_y, slope]) + change)
 
+    @property
+    def sum_of_x_squares(self) -> float:
+        """Σ(x − x̄)², the denominator of the slope."""
+        return self.fit.n * self.x_sd**2
+
+    @property
+    def sum_of_products(self) -> float:
+        """Σ(x − x̄)(y − ȳ), the numerator of the slope."""
+        return float(self.fit.coefficients[1] * self.sum_of_x_squares)
+
+    def predict(self, offset: ArrayLike, x: ArrayLike) -> Floats:
+        height, slope = self.height_and_slope(offset)
+        mean_x, _ = self.mean
+        return np.asarray(height + slope * (np.asarray(x) - mean_x))
+
     def residuals(self, offset: ArrayLike) -> Floats:
+        """Of every row."""
         slide, tilt = np.asarray(offset) * self.y_sd
         mean_x, _ = self.mean
         z = (self.fit.x[:, 0] - mean_x) / self.x_sd
         return np.asarray(self.fit.residuals - slide - tilt * z)
-
-    def fitted(self, offset: ArrayLike) -> Floats:
-        return np.asarray(self.fit.y - self.residuals(offset))
 
     def sum_of_residuals(self, offset: ArrayLike) -> float:
         """Σeᵢ = −n·sd(y)·slide, whatever the tilt."""
@@ -68,6 +82,56 @@ class NearbyLines:
         """Σeᵢ² = RSS + TSS·(slide² + tilt²), for one offset or a stack of them."""
         excess = self.fit.n * np.sum(np.square(self.y_sd * np.asarray(offset)), axis=-1)
         return np.asarray(self.fit.rss + excess)
+
+
+class AbsoluteSum:
+    """Σ|aᵢ − t·bᵢ| as a function of t. After one sort, a call does not go through the rows.
+
+    >>> AbsoluteSum(np.array([1.0, -3.0, 2.0]), np.array([1.0, -1.0, 0.0]))(2.0)
+    4.0
+    """
+
+    def __init__(self, a: Floats, b: Floats) -> None:
+        moves = b != 0
+        roots = a[moves] / b[moves]
+        order = np.argsort(roots)
+        self._fixed = np.abs(a[~moves]).sum()
+        self._roots = roots[order]
+        weights = np.abs(b[moves])[order]
+        self._weights = np.cumsum(np.append(0, weights))
+        self._moments = np.cumsum(np.append(0, weights * self._roots))
+
+    def __call__(self, t: float) -> float:
+        passed = np.searchsorted(self._roots, t)
+        weight = 2 * self._weights[passed] - self._weights[-1]
+        moment = 2 * self._moments[passed] - self._moments[-1]
+        return float(self._fixed + t * weight - moment)
+
+
+@dataclass(frozen=True, eq=False)
+class PileTotals:
+    """The sums of all the positive and all the negative residuals.
+
+    They are for lines that either have the given `tilt`, or pass through the point of means.
+    """
+
+    lines: NearbyLines
+    tilt: float
+
+    @cached_property
+    def _sliding(self) -> AbsoluteSum:
+        residuals = self.lines.residuals((0, self.tilt))
+        return AbsoluteSum(residuals, np.full(len(residuals), self.lines.y_sd))
+
+    @cached_property
+    def _pivoting(self) -> AbsoluteSum:
+        residuals = self.lines.fit.residuals
+        return AbsoluteSum(residuals, residuals - self.lines.residuals((0, 1)))
+
+    def total(self, offset: Floats, *, sign: int) -> float:
+        slide, tilt = offset
+        sizes = self._sliding(slide) if slide else self._pivoting(tilt)
+        return (self.lines.sum_of_residuals(offset) + sign * sizes) / 2
 
 
 def piled(residuals: Floats) -> Floats:
@@ -81,41 +145,23 @@ def piled(residuals: Floats) -> Floats:
     return np.where(residuals > 0, above, below)
 
 
-def pile_total(residuals: Floats, *, sign: int) -> float:
-    """The sum of the residuals that have this sign.
+def rows_to_square(x: Floats, residuals: Floats, size: int) -> Indices:
+    """At most `size` rows, in order of x: a quarter with the longest residuals, and the rest evenly spread.
 
-    >>> pile_total(np.array([1.0, -3.0, -2.0]), sign=-1)
-    -5.0
+    >>> rows_to_square(np.arange(9.0), np.array([0, 9.0, 0, 0, 0, 0, 0, 0, 0]), 4)
+    array([0, 1, 5, 8])
     """
-    return float(residuals[sign * residuals > 0].sum())
+    longest = np.argsort(-np.abs(residuals), kind="stable")[: size // 4]
+    by_x = np.argsort(x, kind="stable")
+    others = by_x[~np.isin(by_x, longest)]
+    ranks = np.linspace(0, len(others) - 1, min(size - len(longest), len(others))).round().astype(np.intp)
+    return by_x[np.isin(by_x, np.append(longest, others[ranks]))]
 
 
-def typical_rows(x: Floats, y: Floats, size: int, *, tries: int = 2000) -> Indices:
-    """Of many seeded samples, the one whose means, spreads and correlation are nearest the whole table's.
+def crowds_near_zero(x: Floats) -> bool:
+    """Whether x is positive, and so skewed that four rows in five lie in the first tenth of its range.
 
-    >>> x = np.arange(1000.0)
-    >>> bool(abs(x[typical_rows(x, x % 7, 30)].mean() - x.mean()) < 20)
-    True
+    >>> crowds_near_zero(2.0 ** np.arange(30)), crowds_near_zero(np.arange(1.0, 30))
+    (True, False)
     """
-    samples = _stratified_samples(x, size, tries)
-    # One sample holds the extremes, so that there is always one in which both columns vary.
-    extremes = [x.argmin(), x.argmax(), y.argmin(), y.argmax()]
-    samples[0] = list(dict.fromkeys([*extremes, *samples[0]]))[:size]
-
-    standard_x = (x - x.mean()) / x.std()
-    standard_y = (y - y.mean()) / y.std()
-    residuals = standard_y - np.mean(standard_x * standard_y) * standard_x
-    z = standard_x[samples]
-    noise = residuals[samples] / (residuals.std() + 1e-9)
-    # Each of these moments is zero in the whole table.
-    moments = np.mean([z, noise, z * noise, (z**2 - 1) / 2, (noise**2 - 1) / 2], axis=2)
-    varies = (np.ptp(z, axis=1) > 0) & (np.ptp(standard_y[samples], axis=1) > 0)
-    mismatch = np.where(varies, np.sum(moments**2, axis=0), np.inf)
-    return np.sort(samples[mismatch.argmin()])
-
-
-def _stratified_samples(x: Floats, size: int, count: int) -> Indices:
-    """Samples that each take one row from every run of neighbours in x."""
-    edges = np.linspace(0, len(x), size + 1).astype(np.intp)
-    ranks = np.random.default_rng(0).integers(edges[:-1], edges[1:], (count, size))
-    return np.argsort(x)[ranks]
+    return bool(0 < x.min() < np.quantile(x, 0.8) < 0.1 * x.max())

@@ -5,12 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ols_core.arrays import Floats
-from ols_core.lessons.squares import NearbyLines
+from ols_core.lessons.squares import NearbyLines, rows_to_square
 from ols_core.rescaling import Rescaling
 from olsanim.data import Dataset
 from olsanim.stage.kit import (
-    DOT,
+    DOWN,
     FRONT,
+    UP,
     Box,
     Derived,
     Gap,
@@ -21,29 +22,12 @@ from olsanim.stage.kit import (
     Role,
     Signal,
     TextSize,
+    Width,
     lerp,
-    math,
-    number,
 )
 from olsanim.stage.panel import Points, array
 from olsanim.stage.panels.data import DataPlot, y_axis
 from olsanim.stage.panels.residual_squares import Bars
-
-_CLEAR_OF_NEIGHBOURS = 60.0  # on screen; any more room round a residual is no better
-
-
-class ExampleResidual(NamedTuple):
-    """One residual as an arrow from the line, with its parts named."""
-
-    arrow: Mark
-    foot: Mark
-    predicted: Mark
-    observed: Mark
-    value: Mark
-
-    @property
-    def annotations(self) -> list[Mark]:
-        return [self.foot, self.predicted, self.observed, self.value]
 
 
 class MeanGuides(NamedTuple):
@@ -57,17 +41,24 @@ class MeanGuides(NamedTuple):
 class LinePlot(DataPlot):
     """A plot whose line lies at an `offset` from the best one, and turns green as `is_best` goes to 1.
 
-    The line begins at `start`. The y axis also has room for the line at `extreme`.
+    The line begins at `start`. `lines` are fitted to the whole table, of which `rows` are drawn, and at most
+    `squares` of those have `bars`.
     """
 
-    def __init__(self, parent: Group, box: Box, rows: Dataset, *, start: Floats, extreme: Floats) -> None:
-        self.lines = NearbyLines.of(rows.fit)
+    def __init__(
+        self, parent: Group, box: Box, rows: Dataset, lines: NearbyLines, *, start: Floats, squares: int
+    ) -> None:
+        self.lines = lines
         self.offset = Signal(start)
         self.is_best = Signal(0.0)
-        self.height_and_slope = Derived(lambda: self.lines.height_and_slope(self.offset()))
+        self.height_and_slope = Derived(lambda: lines.height_and_slope(self.offset()))
+        self.rss = Derived(lambda: float(lines.sum_of_squares(self.offset())))
         self.row_points = np.column_stack([rows.x, rows.y])
-        self.bars = Derived(self._residual_bars)
-        mean_x, _ = self.lines.mean
+        x = rows.x[:, 0]
+        self.barred_points = self.row_points[rows_to_square(x, rows.y - lines.predict(start, x), squares)]
+        self.bars = Derived(lambda: self.bars_of(self.barred_points))
+        mean_x, _ = lines.mean
+        ends = [rows.x.min(), rows.x.max()]
         super().__init__(
             parent,
             box,
@@ -75,12 +66,14 @@ class LinePlot(DataPlot):
             self.height_and_slope,
             rescaling=Rescaling(shift=np.array([mean_x]), scale=np.ones(1)),
             colour=lambda: Mix("fit", "optimum", self.is_best()),
-            y=y_axis(rows, *self.lines.fitted(start), *self.lines.fitted(extreme), pad=0.12),
+            y=y_axis(rows, *lines.predict(start, ends), *lines.predict((0, 0), ends), pad=0.08),
         )
+        self.residuals = self.segments(self.barred_points, lambda: self.bars().feet)
 
-    def _residual_bars(self) -> Bars:
-        offset = self.offset()
-        return Bars(self.row_points, self.lines.residuals(offset), float(self.lines.sum_of_squares(offset)))
+    def bars_of(self, points: Floats) -> Bars:
+        x, y = points.T
+        residuals = y - self.lines.predict(self.offset(), x)
+        return Bars(points, residuals, float(residuals @ residuals))
 
     @property
     def has_ties(self) -> bool:
@@ -89,14 +82,16 @@ class LinePlot(DataPlot):
     def other_line(self, offset: Points, colour: Role) -> Mark:
         return self.prediction(lambda: self.lines.height_and_slope(array(offset)), colour)
 
-    def name_line(self, name: str, offset: Points, colour: Role, *, at_left: bool) -> Mark:
-        x = lerp(self.rows.x.min(), self.rows.x.max(), 0.04 if at_left else 0.92)
+    def name_line(
+        self, name: str, offset: Points, colour: Role, *, at_left: bool, below: bool = False
+    ) -> Mark:
+        x = lerp(self.rows.x.min(), self.rows.x.max(), 0.04 if at_left else 0.8)
 
         def place() -> Floats:
             y = self.predict(self.lines.height_and_slope(array(offset)), np.array([[x]]))
             return np.append(x, y)
 
-        return self.label(name, place, colour, gap=Gap.WIDE, size=TextSize.BODY)
+        return self.label(name, place, colour, toward=DOWN if below else UP, gap=Gap.WIDE, size=TextSize.BODY)
 
     def height_marker(self) -> Mark:
         """A dot where the line crosses the mean of x."""
@@ -114,51 +109,21 @@ class LinePlot(DataPlot):
         on_y_axis = Derived(lambda: (self.window().x_low, mean_y))
         return MeanGuides(
             self.segments(lambda: [on_x_axis(), on_y_axis()], self.lines.mean, "ink", dash="dotted"),
-            self.label(f"mean {math('x')}", on_x_axis, toward=(1, -1), gap=Gap.TIGHT),
-            self.label(f"mean {math('y')}", on_y_axis, toward=(1, -1), gap=Gap.TIGHT),
+            self.label(self.script.text("labels.mean_x"), on_x_axis, toward=(1, -1), gap=Gap.TIGHT),
+            self.label(self.script.text("labels.mean_y"), on_y_axis, toward=(1, -1), gap=Gap.TIGHT),
         )
 
-    def example_residual(self) -> ExampleResidual:
-        """Of the line as it now stands."""
-        bars = self.bars()
-        row = self._clearest_row(bars)
-        point = bars.tips[row]
-        foot = bars.feet[row]
-        residual = bars.lengths[row]
-        outwards = -np.sign(residual)  # on screen, where y grows downwards
-        _, slope = self.height_and_slope()
-        across_the_line = (-outwards * np.sign(slope), -outwards)
-        size = TextSize.LABEL
-        return ExampleResidual(
-            self.arrow(foot, point, "residual", z=DOT - 1),
-            self.dots(foot, "fit", radius=Radius.MEDIUM, z=FRONT),
-            self.label(f"predicted {math('hat(y)')}", foot, "fit", toward=across_the_line, size=size),
-            self.label(f"observed {math('y')}", point, "data", toward=(0, outwards), size=size),
-            self._residual_value(point, residual, outwards),
-        )
-
-    def _clearest_row(self, bars: Bars) -> int:
-        """The row of a long residual with few other points near its tip or its middle."""
-        tips = self.to_screen(bars.tips)
-        middles = (tips + self.to_screen(bars.feet)) / 2
-        from_tips = np.linalg.norm(tips[:, None] - tips, axis=-1)
-        from_middles = np.linalg.norm(middles[:, None] - tips, axis=-1)
-        distances = np.minimum(from_tips, from_middles)
-        np.fill_diagonal(distances, np.inf)
-        room = np.minimum(distances.min(axis=1), _CLEAR_OF_NEIGHBOURS)
-        return int(np.argmax(np.abs(bars.lengths) * (1 + room)))
-
-    def _residual_value(self, point: Floats, residual: float, outwards: float) -> Mark:
-        """Beyond the point's own name, or beside the point at the edge of the plot."""
-        frame = self.frame()
-        x, y = self.to_screen(point)
-        line = self.theme.scaled(TextSize.LABEL) + Gap.TIGHT
-        if frame.top < y + outwards * (2 * line + Gap.WIDE) < frame.bottom:
-            side = (0.0, outwards)
-            gap = Gap.NORMAL + line
-        else:
-            middle, _ = frame.centre
-            side = (np.sign(middle - x), -0.3 * outwards)
-            gap = Gap.WIDE
-        words = f"{math('e')} = {number(residual)}"
-        return self.label(words, point, "residual", toward=side, gap=gap, size=TextSize.LABEL)
+    def deviations(self) -> list[Mark]:
+        """One row's distances from the two means, for a row that is far from both."""
+        mean = self.lines.mean
+        point = self.row_points[np.abs(self.row_points - mean).prod(axis=1).argmax()]
+        corner = np.array([point[0], mean[1]])
+        right, up = np.sign(point - mean)
+        text = self.script.text
+        size = TextSize.BODY
+        return [
+            self.dots(point, radius=Radius.LARGE, z=FRONT + 1),
+            self.path([mean, corner, point], "ink", width=Width.THICK, z=FRONT),
+            self.label(text("labels.x_deviation"), (mean + corner) / 2, toward=(0, up), size=size),
+            self.label(text("labels.y_deviation"), (corner + 3 * point) / 4, toward=(-right, 0), size=size),
+        ]

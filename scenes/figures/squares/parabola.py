@@ -1,4 +1,4 @@
-"""The total area, plotted against a line's height or its slope."""
+"""The residual sum of squares, plotted against a line's height or its slope."""
 
 from typing import NamedTuple
 
@@ -7,8 +7,7 @@ from numpy.typing import ArrayLike
 from olsanim.scenes.figures.squares.line_plot import LinePlot
 
 from ols_core.arrays import Floats
-from olsanim.stage.kit import Axis, Box, Gap, Group, Mark, Plot, Radius, Signal, Tween, Width, math
-from olsanim.stage.panels.lines import Named
+from olsanim.stage.kit import DOWN, Axis, Box, Gap, Group, Mark, Plot, Radius, Signal, TextSize, Tween
 
 _CURVE_POINTS = 49
 
@@ -16,7 +15,7 @@ _CURVE_POINTS = 49
 class Sweep(NamedTuple):
     """A way to move a line: one `part` of its offset goes as far as `reach` to either side of the best."""
 
-    axis_name: str
+    axis_key: str
     part: int
     reach: float
 
@@ -25,8 +24,8 @@ class Sweep(NamedTuple):
         return np.where(np.arange(2) == self.part, np.asarray(amounts)[..., None], offset)
 
 
-SLIDE = Sweep(f"height at mean {math('x')}", part=0, reach=0.55)
-TILT = Sweep("slope", part=1, reach=0.7)
+SLIDE = Sweep("labels.height_at_mean", part=0, reach=0.55)
+TILT = Sweep("labels.slope", part=1, reach=0.7)
 
 
 class Parabola(Plot):
@@ -38,8 +37,8 @@ class Parabola(Plot):
         self._sweep = sweep
         self._traced_to = Signal(sweep.reach)
         ends, _ = self._arc(self._offset(), -sweep.reach).T
-        across = Axis.around(sweep.axis_name, ends, pad=0.08)
-        super().__init__(parent, box, across, Axis("total area", 0, 1.1 * highest))
+        across = Axis.around(parent.script.text(sweep.axis_key), ends, pad=0.08)
+        super().__init__(parent, box, across, Axis(parent.script.text("labels.rss"), 0, 1.1 * highest))
         self.curve = self.path(lambda: self._arc(self._offset(), self._traced_to()), "residual").shown()
         self.lowest = self.dots(self._vertex, "ink", radius=Radius.HUGE, ring=True)
         self.marker = self.dots(lambda: self._points(self._offset()), "fit", glow=True).shown()
@@ -56,23 +55,22 @@ class Parabola(Plot):
     def _vertex(self) -> Floats:
         return self._points(self._sweep.applied(self._offset(), 0))
 
-    def mark_start(self, name: str) -> Named:
-        """A dot that stays where the line is now."""
-        start = self._points(self._offset())
-        inwards = -np.sign(self._offset()[self._sweep.part])
-        return Named(
-            self.dots(start, "muted", z=self.marker.z - 1).shown(),
-            self.label(name, start, "muted", toward=(inwards, -0.6)).shown(),
-        )
-
-    def family(self, offsets: Floats) -> list[Mark]:
-        """The same curve through other offsets, and the upright on which all their lowest points lie."""
-        curves = np.array([self._arc(offset, -self._sweep.reach) for offset in offsets])
+    def mean_guide(self) -> list[Mark]:
+        """The upright on which the lowest point lies."""
         x, _ = self._vertex()
+        name = self.script.text("labels.mean_y")
         return [
-            self.path(curves, "residual", width=Width.THIN, opacity=0.5),
             self.segments((x, 0), (x, self.window().y_high), "ink", dash="dotted"),
-            self.label(f"mean {math('y')}", (x, 0), toward=(1, -1), gap=Gap.TIGHT),
+            self.label(name, (x, 0), toward=(1, -1), gap=Gap.TIGHT, size=TextSize.LABEL),
+        ]
+
+    def level_tangent(self) -> list[Mark]:
+        vertex = self._vertex()
+        reach = np.array([0.3 * self.window().size[0], 0])
+        name = self.script.text("labels.level_tangent")
+        return [
+            self.segments(vertex - reach, vertex + reach, "ink"),
+            self.label(name, vertex, toward=DOWN, gap=Gap.WIDE, size=TextSize.LABEL),
         ]
 
     def to_right_end(self) -> Tween:

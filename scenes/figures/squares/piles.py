@@ -4,7 +4,7 @@ import numpy as np
 from olsanim.scenes.figures.squares.line_plot import LinePlot
 
 from ols_core.arrays import Floats, Mask
-from ols_core.lessons.squares import pile_total, piled
+from ols_core.lessons.squares import PileTotals, piled
 from olsanim.stage.kit import (
     DOWN,
     FRONT,
@@ -30,22 +30,25 @@ _WIDEST_PILE = 170.0
 
 
 class Piles(Overlay):
-    """A plot's residuals, which are `gathered` into two piles. One of height `tallest` fills `beside`."""
+    """A plot's residuals, which are `gathered` into two piles. The tallest pile fills `beside`.
 
-    def __init__(self, parent: Group, box: Box, plot: LinePlot, *, beside: Box, tallest: float) -> None:
+    The line slides from the first of the lines `visited` onto the point of means, and then pivots.
+    """
+
+    def __init__(self, parent: Group, box: Box, plot: LinePlot, *, beside: Box, visited: Floats) -> None:
         super().__init__(parent, box)
-        self.tallest = tallest
+        self._totals = PileTotals(plot.lines, tilt=visited[0, 1])
+        self.tallest = max(float(piled(plot.lines.residuals(offset)).max()) for offset in visited)
         self._plot = plot
-        self._order = np.argsort(plot.rows.x[:, 0])
         line = self.theme.scaled(TextSize.LABEL)
         self._room = beside.trim(top=line + Gap.WIDE, bottom=line + Gap.WIDER)
-        self._scale = self._room.height / tallest
+        self._scale = self._room.height / self.tallest
         self._width = min(_WIDEST_PILE, 0.3 * self._room.width)
         self.gathered = Signal(0.0)
         self.blocks = Derived(self._blocks)
 
-        self._add_pile(ABOVE, "above", "residual")
-        self._add_pile(BELOW, "below", Mix("residual", "background", 0.45))
+        self._add_pile(ABOVE, self.script.text("labels.positive"), "residual")
+        self._add_pile(BELOW, self.script.text("labels.negative"), Mix("residual", "background", 0.45))
         self.path(
             lambda: closed(self.blocks()), "background", width=Width.HAIRLINE, opacity=self.gathered, z=FRONT
         ).shown()
@@ -61,7 +64,7 @@ class Piles(Overlay):
 
     def _residuals(self) -> Floats:
         """From left to right."""
-        return self._plot.bars().lengths[self._order]
+        return self._plot.bars().lengths
 
     def _landed(self) -> float:
         """From 0 to 1 while the last blocks arrive."""
@@ -72,7 +75,7 @@ class Piles(Overlay):
         return middle - sign * 0.72 * self._width
 
     def _total(self, sign: int) -> float:
-        return pile_total(self._residuals(), sign=sign)
+        return self._totals.total(self._plot.offset(), sign=sign)
 
     def _top(self, sign: int) -> float:
         return self._room.bottom - self._scale * abs(self._total(sign))
@@ -88,7 +91,7 @@ class Piles(Overlay):
         x = np.where(residuals > 0, self._middle(ABOVE), self._middle(BELOW))
         y = self._room.bottom - self._scale * piled(residuals) + heights / 2
         in_piles = np.column_stack([x, y, np.full(len(x), self._width), heights])
-        bars = self._plot.bars().on_screen(self._plot)[self._order]
+        bars = self._plot.bars().on_screen(self._plot)
         in_plot = np.add(bars, (0, 0, Width.THIN, 0))
         flown = staggered(self.gathered(), np.linspace(0, 1, len(x)))
         # A block stays thin until it is nearly there.
@@ -103,9 +106,16 @@ class Piles(Overlay):
 
         def sources() -> Floats:
             bars = self._plot.bars()
-            ends = np.stack([bars.tips, bars.feet], axis=1)[self._order]
+            ends = np.stack([bars.tips, bars.feet], axis=1)
             return self._plot.to_screen(ends[members()])
 
+        def undrawn_rows() -> Floats:
+            """One block for the rows that have no bar."""
+            bottom = self._room.bottom - self._scale * np.abs(self._residuals()[members()]).sum()
+            top = self._top(sign)
+            return corners(np.array([[self._middle(sign), (top + bottom) / 2, self._width, bottom - top]]))
+
+        self.area(undrawn_rows, colour, opacity=lambda: 0.9 * self._landed(), z=FRONT).shown()
         self.area(lambda: self.blocks()[members()], colour, opacity=0.9, z=FRONT).shown()
         Mark(self, lambda _: self.strokes(sources(), colour, Width.MEDIUM), clip=self._plot.frame).shown()
         self.label(name, (self._middle(sign), self._room.bottom), toward=DOWN).shown()

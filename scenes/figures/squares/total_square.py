@@ -1,27 +1,44 @@
 """The one square that all of a line's squared residuals fill, compared with squares of other areas."""
 
 import numpy as np
+from olsanim.scenes.figures.squares.line_plot import LinePlot
 
 from ols_core.arrays import Floats
-from olsanim.stage.kit import Box, Colour, Gap, Mark, TextSize
+from olsanim.stage.kit import Box, Colour, Gap, Group, Mark, Signal, TextSize
 from olsanim.stage.panels.residual_squares import ResidualSquares
-from olsanim.stage.signals import Live
+from olsanim.stage.signals import Live, read
 
 _SHARE_WIDTH = 6.5  # of words such as "90.5% removed", in their own font size
 
 
 class TotalSquare(ResidualSquares):
-    """Residual squares, with marks for the parts of their total."""
+    """A plot's squares, and the big square of all rows. One of area `largest` just fits `beside` the plot.
+
+    The big square keeps that scale throughout. `rest` is the part of it from rows that have no square drawn.
+    """
+
+    def __init__(self, parent: Group, box: Box, plot: LinePlot, *, beside: Box, largest: float) -> None:
+        super().__init__(parent, box, plot, plot.bars)
+        line = self.theme.scaled(TextSize.LABEL) + Gap.NORMAL
+        room = beside.trim(top=line, bottom=line).inset(Gap.TIGHT)
+        side = min(room.width, room.height)
+        self._scale = side / np.sqrt(largest)
+        self._centre_in(room, side).finish()
+        self.rss = plot.rss
+        self.completed = Signal(0.0)
+        self.rim = self.outline(self.rss, "residual")
+        self.rest = self.between(self._filled, self.total, "residual", opacity=0.5).shown()
+
+    def _filled(self) -> float:
+        return self.total() + self.completed() * (self.rss() - self.total())
+
+    def side(self, area: Live[float]) -> float:
+        return float(np.sqrt(read(area)) * self._scale)
 
     @property
     def body(self) -> list[Mark]:
-        """The one square, without the traces that stay on the plot."""
-        return [self.filling, self.seams, self.rim]
-
-    def room_in(self, box: Box) -> Box:
-        """What is left of a box after a name above the square and another below it."""
-        line = self.theme.scaled(TextSize.LABEL) + Gap.NORMAL
-        return box.trim(top=line, bottom=line)
+        """The big square, without the traces that stay on the plot."""
+        return [self.filling, self.seams, self.rest, self.rim]
 
     def inner_square(self, area: Live[float], name: str) -> list[Mark]:
         """A solid square in the corner of this one, named at its top right."""
@@ -50,7 +67,7 @@ class TotalSquare(ResidualSquares):
         line = self.theme.scaled(size)
 
         def gap() -> Box:
-            return self.bounds(outer)._replace(bottom=self.bounds(self.total).top)
+            return self.bounds(outer)._replace(bottom=self.bounds(self.rss).top)
 
         def fitting_words() -> str:
             has_room = gap().height > line + Gap.NORMAL and gap().width > _SHARE_WIDTH * line

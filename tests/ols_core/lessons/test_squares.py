@@ -3,7 +3,7 @@ import pytest
 from awkward_tables import X, Y
 
 import ols_core
-from ols_core.lessons.squares import NearbyLines, pile_total, piled, typical_rows
+from ols_core.lessons.squares import NearbyLines, PileTotals, piled
 
 
 @pytest.mark.parametrize("offset", [(0, 0), (0.3, -0.5), (0, 2), (-1, 0)])
@@ -28,24 +28,19 @@ def test_the_piles_of_the_best_line_are_level():
     residuals = ols_core.fit(X, Y).residuals
     tops = piled(residuals)
     assert tops[residuals > 0].max() == pytest.approx(tops[residuals < 0].max())
-    assert pile_total(residuals, sign=1) == pytest.approx(np.abs(residuals).sum() / 2)
-    assert pile_total(residuals, sign=-1) == pytest.approx(-np.abs(residuals).sum() / 2)
 
 
-def test_typical_rows_have_nearly_the_whole_table_s_line():
-    rng = np.random.default_rng(1)
-    x = rng.normal(50, 9, 5000)
-    y = x + rng.normal(0, 9, 5000)
-    rows = typical_rows(x, y, 40)
-    part, whole = ols_core.fit(x[rows], y[rows]), ols_core.fit(x, y)
-    assert len(set(rows)) == 40
-    assert part.coefficients[1] == pytest.approx(whole.coefficients[1], rel=0.06)
-    assert part.r_squared == pytest.approx(whole.r_squared, abs=0.05)
+@pytest.mark.parametrize("offset", [(0.3, -0.5), (-4, -0.5), (0, -0.5), (0, 0), (0, 1.7)])
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize("x", [X, np.arange(50.0) % 5], ids=["any", "some at the mean"])
+def test_pile_totals_are_the_sums_over_the_rows(x, offset, sign):
+    lines = NearbyLines.of(ols_core.fit(x, Y))
+    residuals = Y - lines.predict(offset, x)
+    found = PileTotals(lines, tilt=-0.5).total(np.array(offset), sign=sign)
+    assert found == pytest.approx(residuals[sign * residuals > 0].sum(), abs=1e-9)
 
 
-def test_typical_rows_vary_even_when_one_row_in_many_differs():
-    x = np.zeros(200_000)
-    y = x.copy()
-    x[7], y[9] = 1, 1
-    rows = typical_rows(x, y, 4, tries=20)
-    assert np.ptp(x[rows]) == np.ptp(y[rows]) == 1
+def test_the_slope_is_the_quotient_of_the_textbooks_two_sums():
+    lines = NearbyLines.of(ols_core.fit(X, Y))
+    assert lines.sum_of_products == pytest.approx((X - X.mean()) @ (Y - Y.mean()))
+    assert lines.sum_of_x_squares == pytest.approx((X - X.mean()) @ (X - X.mean()))
