@@ -1,362 +1,501 @@
-"""Polynomial fits and overfitting. Render it with `manim render scenes/polynomial.py`."""
+"""Polynomial fits and overfitting. Render it with `manim render scenes/polynomial.py`.
 
-from collections.abc import Callable
-from typing import Annotated, SupportsFloat
+Its words are in scripts/en/polynomial.toml, and its figures in figures/polynomial.
+"""
+
+from typing import Annotated
 
 import numpy as np
 from msgspec import Meta
 from olsanim.scenes.figures.polynomial.basis_plots import DesignColumn, DesignMatrix, LegendreBars
-from olsanim.scenes.figures.polynomial.curve_plot import CurvePlot
+from olsanim.scenes.figures.polynomial.curve_plot import CurvePlot, HeldBackRows
 from olsanim.scenes.figures.polynomial.loss_plot import LossByDegree
-from olsanim.scenes.figures.polynomial.simulated_fits import SimulatedFits
+from olsanim.scenes.figures.polynomial.simulated_fits import RefitPlot
 
-from ols_core.lessons.polynomial import DegreeComparison, compare_degrees
-from olsanim.data import Dataset
+from ols_core.arrays import Floats
+from ols_core.lessons.polynomial import DegreeComparison, Powers, Simulation
+from ols_core.polynomials import NestedFits
+from olsanim.errors import UserError
 from olsanim.stage.kit import (
+    FRONT,
     Duration,
     Lesson,
-    Mark,
     Readout,
     Seed,
     Signal,
+    Switch,
     Tween,
+    Width,
     beat,
-    count,
     draw,
     geometric,
     hide,
-    math,
+    in_turn,
+    number,
     show,
+    signed,
     span,
-    steady,
     tint,
 )
+from olsanim.stage.panels.data import MOST_RESIDUALS
+from olsanim.stage.panels.recap import Recap
 
-MOST_ROWS = 1000
-SIMULATED_TABLES = 24
-HELD_OUT = tint("rival", "held-back")
-TRAINING_LOSS = tint("residual", "training loss")
-PENALTY = tint("column", "penalty")
-X = math("x")
-U = math("column(u)")
-LINE = "fit(hat(y)) = fit(β_0) + fit(β_1) thin column(u)"
-SQUARE = "fit(β_2) thin column(u^2)"
+SAMPLES = 24
+OUTSIDE = 0.1  # how far beyond the last row to predict, as a share of the range of x
+HEADING_LINES = 3.0
+TERMS = ("overfit", "validation", "bias", "variance", "extrapolation")
+EQUATIONS = ("constant", "fitted_line", "fitted_parabola", "fitted_cubic")
 
 
 class PolynomialFit(Lesson):
     """A curve is still linear least squares, and too many columns fit the noise."""
 
-    title = "Curves and overfitting"
-    formula = math("fit(hat(y)) = fit(β_0) + fit(β_1) thin data(x)")
-    order = 15
+    script_name = "polynomial"
     default_data = "curved"
+    order = 15
+    panel_names = ("plot", "loss_plot")
 
     max_degree: Annotated[int, Meta(ge=2, le=20), "the highest degree to try"] = 12
-    seed: Annotated[Seed, "chooses the held-back rows and the simulated noise"] = 6
+    seed: Annotated[Seed, "chooses the simulated noise"] = 6
 
     def setup(self) -> None:
-        self.rows, self.comparison = self.fit_every_degree()
-        self.curves = self.comparison.curves
-        self.highest_degree = self.comparison.highest_degree
-        self.degree = Signal(1.0)
-        self.main, self.side = self.layout.body.split(0.56, 0.44)
-        self.plot = CurvePlot(
-            self.stage, self.layout.body, self.rows, self.comparison.split, self.curve_opacity
-        ).shown()
-        self.make_parabola_figures()
-        self.loss_plot = LossByDegree(self.stage, self.side, self.comparison, self.degree)
+        self.fit_every_degree()
+        self.make_figures()
         self.make_simulated_fits()
         self.make_readouts()
+        self.standing_note(self.first_predictor_note())
 
-    def fit_every_degree(self) -> tuple[Dataset, DegreeComparison]:
-        """To the user's rows or, if they cannot fix a curve, to the lesson's own. The footnote says which."""
-        rows = self.data.first_predictor().sample(MOST_ROWS)
-        comparison = compare_degrees(rows.x[:, 0], rows.y, max_degree=self.max_degree, seed=self.seed)
-        if comparison is not None:
-            self.standing_note(self.first_predictor_note(), self.rows_used_note(rows.n))
-            return rows, comparison
-        self.standing_note(f"Simulated: too few distinct {X}.")
-        rows = Dataset.builtin(PolynomialFit.default_data)
-        comparison = compare_degrees(rows.x[:, 0], rows.y, max_degree=self.max_degree, seed=self.seed)
-        assert comparison is not None
-        return rows, comparison
+    def fit_every_degree(self) -> None:
+        self.fits = NestedFits.of(self.data.x[:, 0], self.data.y, max_degree=self.max_degree)
+        self.highest = self.fits.highest_degree
+        if self.highest < 2:
+            raise UserError(
+                f"To fit and test a curve, {self.data.x_names[0]} needs at least four different values, "
+                "well apart, or three that each occur twice. Choose another predictor with -x."
+            )
+        self.comparison = DegreeComparison(self.fits)
+        self.best = self.comparison.best_degree
+        self.powers = Powers.of(self.fits, must_rescale=self.data.x_is_date[0])
+        self.variable = self.script.text("formulas.u" if self.powers.is_rescaled else "formulas.x")
 
-    def make_parabola_figures(self) -> None:
-        """`beta` scales the columns 1, u and u². It starts as the best line."""
-        line = self.curves.fits[1]
-        self.parabola = self.curves.fits[2]
-        self.powers = self.parabola.powers(self.plot.everywhere)
-        self.beta = Signal(np.append(line.power_coefficients(), 0))
-        self.matrix = DesignMatrix(
-            self.stage, self.side, self.parabola, self.comparison.training_x, self.beta
-        )
-        self.end_labels = self.plot.end_labels()
-        without_square = self.parabola.power_coefficients() * (1, 1, 0)
-        self.square_term = self.plot.added_term(math(f"+ {SQUARE}"), self.powers @ without_square)
+    def make_figures(self) -> None:
+        body = self.layout.body
+        self.main, self.side = body.split(0.56, 0.44)
+        self.degree = Signal(2.0)
+        self.weights: Switch[Floats] = Switch(self.fits.weights(1))
+        self.plot = CurvePlot(self.stage, body, self.drawn.first_predictor(), self.fits, self.weights)
+        self.matrix = DesignMatrix(self.stage, self.side, self.powers, self.weights, self.variable)
+        self.loss_plot = LossByDegree(self.stage, self.side, self.comparison, self.degree)
+        self.bars = LegendreBars(self.stage, self.side, self.fits, self.weights, self.comparison.penalties)
 
     def make_simulated_fits(self) -> None:
         """Of a degree that is too low, if there is one, of the best degree, and of the highest."""
-        best = self.curves.best_degree
-        too_low = 1 if best > 1 else 0
-        degrees = sorted({too_low, best, self.highest_degree})
-        simulation = self.comparison.simulation(draws=SIMULATED_TABLES, seed=self.seed)
-        self.refits = SimulatedFits(self.stage, self.layout.body, self.plot, simulation, degrees)
+        rows = np.unique(np.linspace(0, self.data.n - 1, MOST_RESIDUALS).astype(np.intp))
+        self.simulation = Simulation.of(self.fits, self.best, draws=SAMPLES, rows=rows, seed=self.seed)
+        too_low = 1 if self.best > 1 else 0
+        self.refits = {
+            degree: RefitPlot(self.stage, self.layout.body, self.plot, self.simulation, degree)
+            for degree in sorted({too_low, self.best, self.highest})
+        }
 
     def make_readouts(self) -> None:
-        self.typical_loss = float(self.curves.training[1:].max()) or self.comparison.variance
-        self.degree_readout = Readout("degree", lambda: str(self.nearest_degree()), "column")
-        self.training_readout = self.training_loss_readout(
-            lambda: self.curves.training[self.nearest_degree()]
+        text = self.script.text
+        comparison = self.comparison
+        self.degree_readout = Readout(text("labels.degree"), lambda: str(self.nearest_degree()), "column")
+        self.training_readout = Readout(
+            text("labels.training_loss"),
+            lambda: number(comparison.training[self.nearest_degree()]),
+            "residual",
+            like=max(map(number, comparison.training), key=len),
         )
-
-    def training_loss_readout(self, loss: Callable[[], SupportsFloat]) -> Readout:
-        return Readout("training loss", loss, "residual", self.typical_loss)
-
-    def held_out_loss_readout(self, loss: Callable[[], SupportsFloat]) -> Readout:
-        return Readout("held-back loss", loss, "rival", self.typical_loss)
-
-    def loss_text(self, loss: SupportsFloat) -> str:
-        return steady(float(loss), self.typical_loss)
+        self.validation_readout = Readout(
+            text("labels.validation_loss"),
+            lambda: number(comparison.validation[self.nearest_degree()]),
+            "rival",
+            like=max(map(number, comparison.validation), key=len),
+        )
 
     def nearest_degree(self) -> int:
         return round(self.degree())
 
-    def curve_opacity(self) -> float:
-        """Between two degrees there is no fit, so the curve fades there."""
-        return float(1 - 0.5 * np.sin(np.pi * self.degree()) ** 2)
+    def fit_of_the_degree(self) -> Floats:
+        return self.fits.weights(self.degree())
 
     def step_to_degree(self, target: int) -> Tween:
-        """It pauses at each degree on the way."""
+        """It pauses at each degree on the way, since the curves between two degrees are not fits."""
         current = self.nearest_degree()
-        steps = max(1, abs(target - current))
-        return self.degree.through(*np.linspace(current, target, steps + 1)[1:].tolist())
+        steps = np.linspace(current, target, max(1, abs(target - current)) + 1)[1:]
+        return in_turn(*(self.degree.to(float(step)).during(0, 0.6) for step in steps))
+
+    def formula_of(self, name: str) -> str:
+        return self.script.text(f"formulas.{name}", v=self.variable)
+
+    def rescaling_note(self) -> str:
+        return self.script.text("notes.rescaled") if self.powers.is_rescaled else ""
+
+    def bars_note(self) -> str:
+        rows = len(self.plot.barred)
+        return self.script.text("notes.some_bars", rows=rows) if rows < self.data.n else ""
+
+    @beat
+    def opening(self) -> None:
+        """The table, its best line, and the question that the lesson answers."""
+        plot = self.plot
+        self.open_on_title()
+        if len(self.data.x_names) > 1:
+            self.tell("first_predictor", predictors=len(self.data.x_names))
+            self.play(show(plot))
+        self.tell("table", rows=self.data.n)
+        self.play(show(plot).during(0, 0.2), draw(plot.points))
+        self.tell("line")
+        self.note(self.bars_note())
+        self.play(draw(plot.curve).during(0, 0.5), draw(plot.residuals).during(0.5, 1))
+        self.conclude("loss", draw(plot.residuals).during(0, 0.4), loss=self.comparison.training[1])
+        self.ask("question")
+        self.play(hide(plot.residuals), run_time=Duration.MEDIUM)
 
     @beat
     def add_a_column(self) -> None:
         """A squared column bends the line. The fit only scales and adds columns, so it is still linear."""
-        self.plot.heights.set(lambda: self.powers @ self.beta())
-        self.hold_out_rows_and_fit_a_line()
         self.show_the_columns()
-        self.add_up_the_columns()
+        self.tell("coefficients")
+        self.play(show(self.matrix.coefficients), run_time=Duration.MEDIUM)
 
-    def hold_out_rows_and_fit_a_line(self) -> None:
-        plot = self.plot
-        rows = count(len(self.comparison.split.held_out), "row")
-        self.say(
-            f"Can least squares fit a curve? First {tint('rival', 'hold back')} {rows}, for a test later."
-        )
-        self.play(draw(plot.training_dots, plot.held_out_dots), run_time=Duration.MEDIUM)
-        self.play(hide(plot.held_out_dots), show(plot.held_out_rings), run_time=Duration.SHORT)
-        self.play(plot.lifted.to(1.0).during(0.3, 1), run_time=Duration.MEDIUM)
-
-        self.say(f"Fit a line to the rest. Its {TRAINING_LOSS} is the average squared miss.")
-        self.readouts(self.training_loss_readout(lambda: self.parabola.power_loss(self.beta())))
+        line = self.fits.weights(1)
+        bend = self.powers.square(0.45 * float(np.ptp(self.data.y)))
+        added = self.plot.added_to(line)
+        self.tell("bend")
         self.play(
-            draw(plot.curve).during(0, 0.6),
-            draw(plot.training_residuals).during(0.5, 1),
-            run_time=Duration.LONG,
+            show(added).during(0, 0.1), in_turn(*map(self.weights.to, (line + bend, line - bend, line)))
         )
+
+        before, after = self.comparison.training[1:3]
+        self.tell("fit")
+        loss = Readout(
+            self.script.text("labels.loss"),
+            lambda: self.fits.training_error(self.weights()),
+            "residual",
+            like=max(after, 1e-3 * self.comparison.variance),
+        )
+        self.readouts(loss)
+        self.play(
+            (hide(added) & show(self.plot.residuals)).during(0, 0.2),
+            self.weights.to(self.fits.weights(2)).during(0.2, 1),
+        )
+        self.conclude("helps" if self.comparison.square_helps else "helps_little", before=before, after=after)
+        self.conclude("linear", draw(self.plot.curve))
 
     def show_the_columns(self) -> None:
         matrix = self.matrix
-        self.say(f"Rescale {X} to {U}. The line uses two columns of numbers, and each is a shape.")
-        self.show_formula(math(LINE))
-        self.note(f"A few rows of {math('X')}, with {math('u')} running from −1 to 1.")
-        self.play(self.plot.box.to(self.main), show(self.end_labels), run_time=Duration.SHORT)
-        self.play(show(matrix, matrix.ones.entries, matrix.linear.entries), run_time=Duration.BRIEF)
-        self.graph(matrix.ones)
-        self.graph(matrix.linear)
-
-        self.say(f"Square {U} for a third column: a shape that bends.")
-        self.show_formula(math(f"{LINE} + {SQUARE}"))
+        if self.powers.is_rescaled:
+            self.tell("rescale")
+            self.note(self.rescaling_note())
+            self.play(self.plot.box.to(self.main))
+        self.tell("columns", v=self.variable)
+        self.show_formula(self.formula_of("line"))
+        self.note(self.rescaling_note() or self.script.text("notes.some_rows"))
+        self.play(self.plot.box.to(self.main), run_time=Duration.SHORT)
         self.play(
-            matrix.enclosed.to(3.0), show(matrix.square.entries).during(0.5, 1), run_time=Duration.SHORT
+            show(matrix).during(0, 0.2), in_turn(show(matrix.ones.entries), show(matrix.linear.entries))
         )
-        self.graph(matrix.square)
-
-    def graph(self, column: DesignColumn) -> None:
-        self.play(show(column.graph).during(0, 0.2), column.plotted.to(1.0), run_time=Duration.MEDIUM)
-
-    def add_up_the_columns(self) -> None:
-        best = self.parabola.power_coefficients()
-        constant_only = best * (1, 0, 0)
-        linear_term = self.plot.added_term(math("+ fit(β_1) thin u"), self.powers @ constant_only)
-        self.say(
-            f"The fit only scales each shape and adds them up. So it is still linear in {math('fit(β)')}."
-        )
+        self.tell("shapes")
+        self.play(in_turn(self.graph(matrix.ones), self.graph(matrix.linear)))
+        self.tell("square", v=self.variable)
+        self.show_formula(self.formula_of("parabola"))
         self.play(
-            show(self.matrix.coefficients),
-            hide(self.plot.training_residuals),
-            self.beta.to(constant_only),
-            run_time=Duration.MEDIUM,
+            matrix.enclosed.to(3.0), show(matrix.square.entries).during(0.5, 1), run_time=Duration.MEDIUM
         )
-        self.wait(Duration.BRIEF)
-        self.play(show(linear_term).during(0, 0.2), self.beta.to(best * (1, 1, 0)), run_time=Duration.MEDIUM)
-        self.wait(Duration.BRIEF)
-        self.play(hide(linear_term), run_time=Duration.BRIEF)
-        self.play(show(self.square_term).during(0, 0.2), self.beta.to(best), run_time=Duration.LONG)
+        self.play(self.graph(matrix.square))
 
-        if self.comparison.square_helps:
-            before = self.loss_text(self.curves.training[1])
-            after = self.loss_text(self.curves.training[2])
-            self.say(f"The new column cuts the loss from {before} to {after}.")
-        else:
-            self.say("Here the new column adds little.")
+    def graph(self, column: DesignColumn) -> Tween:
+        return show(column.graph).during(0, 0.2) & column.plotted.to(1.0)
 
     @beat
     def raise_the_degree(self) -> None:
         """Each further column lowers the training loss, or leaves it."""
-        plot = self.plot
         training = self.loss_plot.training
-        self.degree.set(2.0)
-        plot.heights.set(lambda: self.comparison.curve_between(self.degree(), plot.everywhere))
-        self.say(
-            f"Add higher powers. The {TRAINING_LOSS} never rises, since a new column can be left unused."
-        )
-        self.note(f"The degree is the highest power of {math('u')}, the rescaled {X}.")
-        self.show_formula(math(f"{LINE} + {SQUARE} + fit(β_3) thin column(u^3) + …"))
+        self.weights.set(self.fit_of_the_degree)
+        self.tell("degree")
+        self.note(self.rescaling_note())
+        self.show_formula(self.formula_of("polynomial"))
+        self.readouts(self.degree_readout)
+        self.play(hide(self.matrix), run_time=Duration.MEDIUM)
+        self.tell("training")
         self.readouts(self.degree_readout, self.training_readout)
         self.play(
-            hide(self.matrix, self.square_term, self.end_labels).during(0, 0.5),
-            show(self.loss_plot, training.line, training.marker, plot.training_residuals).during(0.5, 1),
-            run_time=Duration.SHORT,
+            show(self.loss_plot).during(0, 0.2), draw(training.line), show(training.marker).during(0.8, 1)
         )
-        steps = max(1, self.highest_degree - 2)
-        self.play(
-            self.step_to_degree(self.highest_degree),
-            show(training.name).during(0.9, 1),
-            run_time=min(steps * Duration.SHORT, Duration.LONGEST),
-        )
-        self.loss_plot.reached.set(self.highest_degree)
+
+        if self.highest > 2:
+            self.tell("raise", degree=self.highest)
+            self.play(
+                self.step_to_degree(self.highest),
+                run_time=max(Duration.LONGER, (self.highest - 2) * Duration.SHORT),
+            )
+        else:
+            self.conclude("no_higher")
+        self.loss_plot.reached.set(float(self.highest))
+        self.conclude("never_rises", draw(training.line), show(training.name).during(0, 0.2))
+        if self.plot.leaves_the_chart(self.fits.target):
+            self.conclude("swings", draw(self.plot.curve))
+        self.ask("question")
 
     @beat
     def held_back(self) -> None:
-        """Rows that the fit never saw choose the degree."""
-        plot = self.plot
-        held_out = self.loss_plot.held_out
-        self.say(f"Now bring in the {HELD_OUT} rows, which no fit has seen.")
-        self.note()
-        held_out_readout = self.held_out_loss_readout(lambda: self.curves.held_out[self.nearest_degree()])
-        self.readouts(self.degree_readout, self.training_readout, held_out_readout)
-        self.play(hide(plot.training_residuals).during(0, 0.3), plot.lifted.to(0.0), run_time=Duration.MEDIUM)
-        self.play(draw(plot.held_out_residuals), run_time=Duration.SHORT)
+        """Leave-one-out cross-validation: rows that the fit never saw choose the degree."""
+        held = HeldBackRows(self.plot, self.comparison)
+        self.hold_back_one_row(held)
+        self.hold_back_each_row(held)
+        self.judge_the_highest_degree(held)
+        self.choose_the_degree()
 
-        if self.comparison.overfits:
-            self.say(
-                f"Degree {self.highest_degree} has learnt the noise, and misses the new rows: it overfits."
-            )
-        else:
-            self.say(f"On these rows, degree {self.highest_degree} hardly overfits.")
+    def hold_back_one_row(self, held: HeldBackRows) -> None:
+        plot = self.plot
+        row = held.examples[0]
+        self.tell("hold")
+        self.readouts(self.degree_readout)
+        self.show_formula("")
+        self.note()
         self.play(
-            draw(held_out.line), show(held_out.marker, held_out.name).during(0.8, 1), run_time=Duration.LONG
+            hide(self.loss_plot, plot.residuals).during(0, 0.4),
+            plot.box.to(self.layout.body).during(0.3, 1),
+            run_time=Duration.MEDIUM,
+        )
+        self.play(draw(held.ring), run_time=Duration.SHORT)
+        self.tell("refit", degree=self.highest)
+        self.play(show(held.fit_to_all).during(0, 0.1), self.weights.to(held.fit_without(row)))
+        _, residual = plot.barred[row] - plot.feet(self.fits.target)[row]
+        self.conclude(
+            "miss", draw(held.miss).during(0, 0.4), miss=abs(held.errors[row]), residual=abs(residual)
         )
 
-        best = self.curves.best_degree
-        band = tint("rival", "band")
-        steps = max(1, self.highest_degree - best)
-        self.say(f"Degrees in the {band} predict about equally well. Take the simplest: degree {best}.")
-        self.note("Band: the lowest held-back loss, plus one standard error.")
-        self.play(show(self.loss_plot.standard_error_band()), run_time=Duration.BRIEF)
-        self.play(self.step_to_degree(best), run_time=min(steps * Duration.BRIEF, Duration.LONGER))
-        self.play(draw(*self.loss_plot.pointer(best)), run_time=Duration.BRIEF)
-        self.wait(Duration.SHORT)
+    def hold_back_each_row(self, held: HeldBackRows) -> None:
+        self.tell("others")
+        for row in held.examples[1:]:
+            self.play(hide(held.ring, held.miss), self.weights.to(self.fits.target), run_time=Duration.SHORT)
+            held.row.set(row)
+            self.play(
+                draw(held.ring).during(0, 0.3),
+                self.weights.to(held.fit_without(row)),
+                run_time=Duration.SHORT,
+            )
+            self.play(draw(held.miss).during(0, 0.5), run_time=Duration.SHORT)
+        self.tell("every_row")
+        self.note(self.bars_note())
+        self.play(
+            hide(held.ring, held.miss, held.fit_to_all),
+            self.weights.to(self.fit_of_the_degree),
+            run_time=Duration.SHORT,
+        )
+        self.play(draw(held.every_row))
+        self.tell("name")
+        self.show_formula(self.script.text("formulas.validation"))
+        self.note(self.script.text("notes.left_out"))
+        self.readouts(self.degree_readout, self.validation_readout)
+
+    def judge_the_highest_degree(self, held: HeldBackRows) -> None:
+        comparison = self.comparison
+        validation = self.loss_plot.validation
+        self.tell("every_degree")
+        self.note()
+        self.readouts(self.degree_readout, self.training_readout, self.validation_readout)
+        self.play(self.plot.box.to(self.main), show(self.loss_plot).during(0.7, 1), run_time=Duration.MEDIUM)
+        self.play(draw(validation.line), show(validation.marker, validation.name).during(0.8, 1))
+        self.conclude(
+            "compare",
+            draw(validation.marker).during(0, 0.3),
+            degree=self.highest,
+            training=comparison.training[-1],
+            validation=comparison.validation[-1],
+        )
+        self.conclude("overfits" if comparison.overfits else "no_overfitting", hide(held.every_row))
+        if comparison.repeats_every_x:
+            self.conclude("repeats", draw(self.plot.curve))
+
+    def choose_the_degree(self) -> None:
+        comparison = self.comparison
+        lowest = comparison.lowest_error_degree
+        self.tell("choose")
+        self.play(
+            self.step_to_degree(lowest),
+            run_time=Duration.LONGEST if lowest < self.highest else Duration.SHORT,
+        )
+        self.conclude("lowest", degree=lowest, validation=comparison.validation[lowest])
+        self.tell("band")
+        self.play(draw(self.loss_plot.band), run_time=Duration.LONG)
+        self.play(self.step_to_degree(self.best), run_time=Duration.LONG)
+        self.conclude("best" if self.best else "flat", draw(self.loss_plot.pointer), degree=self.best)
+        if self.plot.leaves_the_chart(self.fits.weights(self.best)):
+            self.conclude("swings", draw(self.plot.curve))
 
     @beat
     def resample(self) -> None:
-        """Refits to fresh noise: low degrees have bias, and high ones spread, above all outside the data."""
-        plots = self.refits.of_degree
-        truth_label = plots[self.curves.best_degree].truth_label()
-        self.say(f"Call that fit {tint('optimum', 'the truth')}. Add fresh noise, refit, and repeat.")
-        self.note(f"{SIMULATED_TABLES} simulated tables, with the same {X} values.")
+        """Refits to simulated samples: a low degree has bias, and a high one has variance."""
+        stiff = self.refits[min(self.refits)]
+        flexible = self.refits[self.highest]
+        self.tell("truth", degree=self.best)
+        self.note(self.script.text("notes.simulated", sigma=self.simulation.sigma))
         self.readouts()
+        self.show_formula("")
+        self.play(hide(self.plot, self.loss_plot), run_time=Duration.SHORT)
+        self.play(show(stiff).during(0, 0.2), draw(stiff.truth))
+        self.tell("sample", degree=stiff.degree)
+        self.play(stiff.tables.to(0.9))
+        self.tell("repeat", samples=SAMPLES)
+        self.fit_the_samples(stiff)
+        if stiff.degree < self.best:
+            self.conclude("bias", draw(*stiff.bias()).during(0, 0.5))
+            self.conclude("underfits", degree=stiff.degree)
+        else:
+            self.conclude("no_bias", draw(stiff.truth))
+
+        self.tell("flexible", degree=self.highest)
+        self.play(hide(stiff).during(0, 0.5), show(flexible).during(0.5, 1), run_time=Duration.SHORT)
+        self.fit_the_samples(flexible)
+        self.conclude("variance", draw(flexible.truth))
+        self.compare_side_by_side()
+
+    def fit_the_samples(self, plot: RefitPlot) -> None:
+        """The first few go slowly enough to follow."""
+        self.play(plot.tables.to(4.0).steadily(), run_time=Duration.LONGEST)
+        self.play(plot.tables.to(float(SAMPLES)).steadily(), run_time=Duration.LONGER)
+
+    def compare_side_by_side(self) -> None:
+        plots = list(self.refits.values())
+        *others, flexible = plots
+        *boxes, last_box = self.layout.body.split(*np.ones(len(plots)))
+        for plot, box in zip(others, boxes, strict=True):
+            plot.box.set(box)
+            plot.heading_lines.set(HEADING_LINES)
+            plot.tables.set(float(SAMPLES))
+        self.tell("side_by_side")
         self.play(
-            hide(self.plot, self.loss_plot).during(0, 0.5),
-            show(self.refits, truth_label).during(0.5, 1),
-            run_time=Duration.SHORT,
+            flexible.box.to(last_box), flexible.heading_lines.to(HEADING_LINES), run_time=Duration.MEDIUM
         )
-        self.play(self.refits.tables.to(4.0).steadily(), run_time=Duration.LONG)
-        self.play(self.refits.tables.to(float(SIMULATED_TABLES)).steadily(), run_time=Duration.LONG)
+        self.play(show(others), run_time=Duration.SHORT)
+        self.play(*(plot.give_bias_and_variance() for plot in plots), run_time=Duration.SHORT)
+        self.tell("sum")
+        self.show_formula(self.script.text("formulas.decomposition"))
+        self.play(*(draw(plot.truth) for plot in plots), run_time=Duration.LONG)
+        self.conclude("trade_off", *(draw(plot.truth).during(0, 0.4) for plot in plots))
 
-        lowest = min(plots)
-        bias = plots[lowest].bias()
-        undrawn_averages = {degree: plot.average_fit() for degree, plot in plots.items()}
-        if lowest < self.curves.best_degree:
-            self.say(f"Degree {lowest} misses the same way each time. That is {tint('residual', 'bias')}.")
-            self.play(draw(*bias, undrawn_averages.pop(lowest)), run_time=Duration.MEDIUM)
-
-        self.say(f"Degree {self.highest_degree} is right on average, but its fits vary more. That is spread.")
-        self.note("Simulated. Thick line: average fit. Bar: ± 2 spreads (SDs).")
-        self.play(draw(*undrawn_averages.values()), hide(truth_label), run_time=Duration.MEDIUM)
-        self.measure_the_spread(clearing=bias)
-
-    def measure_the_spread(self, clearing: list[Mark]) -> None:
-        """First among the rows, and then just outside them."""
-        plots = self.refits.of_degree
-        x = self.comparison.training_x
-        bar_x = Signal(float(np.quantile(x, 0.8, method="nearest")))
-        self.play(*(draw(*plot.spread_bar(bar_x)) for plot in plots.values()), run_time=Duration.MEDIUM)
-
-        _, outside = span(x, 0.1)
-        spread = plots[self.highest_degree].spread_text(outside)
-        self.say(
-            f"Move the bar just outside the data, and degree {self.highest_degree}’s spread is {spread}."
+    @beat
+    def extrapolation(self) -> None:
+        """Outside the data, the fits of a high degree fly apart."""
+        plots = self.refits.values()
+        _, outside = span(self.fits.span, OUTSIDE)
+        self.tell("zoom")
+        self.show_formula("")
+        self.play(*(show(plot.data_range()).during(0, 0.2) & plot.zoom_out() for plot in plots))
+        self.tell("name")
+        self.play(*(draw(plot.upright(outside)) for plot in plots))
+        low = self.best if self.best < self.highest else min(self.refits)
+        self.conclude(
+            "deviation",
+            *(plot.give_deviation(outside).during(0, 0.2) for plot in plots),
+            low=self.simulation.standard_deviation(outside, degree=low),
+            low_degree=low,
+            high=self.simulation.standard_deviation(outside, degree=self.highest),
+            high_degree=self.highest,
         )
-        self.play(
-            *(show(plot.data_range()) & plot.zoom_out() for plot in plots.values()),
-            hide(clearing),
-            run_time=Duration.MEDIUM,
-        )
-        self.play(bar_x.to(outside), run_time=Duration.LONG)
-        self.wait(Duration.SHORT)
+        self.conclude("warning", *(draw(plot.truth) for plot in plots))
 
     @beat
     def penalty(self) -> None:
-        """The highest degree is kept, and tamed by a ridge penalty that is hardest on the wiggles."""
+        """The highest degree is kept, and smoothed by a ridge penalty that is hardest on the wiggles."""
         comparison = self.comparison
-        fit = comparison.highest_fit
-        penalty = Signal(0.0)
-        bars = LegendreBars(self.stage, self.side, fit, penalty, comparison.penalties)
-        self.degree.set(float(fit.degree))
-        self.plot.heights.set(lambda: fit.curve(self.plot.everywhere, penalty=penalty()))
+        text = self.script.text
+        self.ask("question", degree=self.highest)
+        self.note()
+        self.degree.set(float(self.highest))
+        self.play(hide(self.refits.values()), run_time=Duration.SHORT)
+        self.play(show(self.plot).during(0, 0.3), draw(self.plot.curve), run_time=Duration.LONG)
+        self.tell("shapes")
+        self.play(show(self.bars).during(0, 0.1), draw(*self.bars.shapes))
+        self.tell("bars")
+        self.play(show(self.bars.bars), run_time=Duration.MEDIUM)
+        self.tell("charge")
+        self.show_formula(text("formulas.penalty"))
+        self.play(draw(*self.bars.shapes), run_time=Duration.LONG)
 
-        self.say(
-            f"Can degree {fit.degree} be tamed? It is a sum of ever wigglier {tint('column', 'shapes')}."
-        )
-        self.note("These shapes, Legendre’s, give the same fit as powers.")
+        penalty = Signal(float(comparison.penalties.min()))
+        self.tell("turn_up")
         self.readouts(
-            self.training_loss_readout(lambda: fit.training_error(penalty=penalty())),
-            self.held_out_loss_readout(lambda: comparison.penalised_error(penalty())),
+            Readout(text("labels.strength"), lambda: number(penalty(), 2), "column", like="0.000000")
         )
-        self.show_formula(
-            f"{math('fit(hat(y)) =')} sum of {tint('fit', 'amount')} × {tint('column', 'shape')}"
-        )
-        self.play(
-            hide(self.refits).during(0, 0.5), show(self.plot, bars).during(0.5, 1), run_time=Duration.SHORT
-        )
-        self.play(draw(*bars.shapes), show(bars.bars).during(0.6, 1), run_time=Duration.LONG)
-
-        self.say(f"Turn up a {PENALTY} on the wiggly shapes, and the fit leans on the smooth ones.")
-        self.show_formula(f"minimise  {TRAINING_LOSS} + {tint('column', 'penalty for wiggles')}")
-        self.note("A ridge penalty that is heavier for wigglier shapes.")
-        penalty.set(float(comparison.penalties.min()))
+        self.play(self.weights.to(lambda: self.fits.penalised_weights(penalty())), run_time=Duration.BRIEF)
         self.play(penalty.to(float(comparison.penalties.max()), geometric), run_time=Duration.LONGEST)
+        self.tell("choose")
+        self.play(penalty.to(comparison.best_penalty, geometric))
+        self.judge_the_penalty()
 
-        self.say_what_the_best_penalty_does()
-        self.play(penalty.to(comparison.best_penalty, geometric), run_time=Duration.LONG)
-
-        self.say("So least squares can fit curves. Judge them on rows they have not seen.")
-        self.play(
-            hide(bars).during(0, 0.4),
-            self.plot.box.to(self.layout.body).during(0.2, 1),
-            run_time=Duration.MEDIUM,
+    def judge_the_penalty(self) -> None:
+        comparison = self.comparison
+        self.conclude(
+            "helps" if comparison.penalty_helps else "helps_little",
+            draw(self.plot.curve).during(0, 0.4),
+            before=comparison.validation[-1],
+            after=comparison.penalised_validation.min(),
+            degree=self.best,
+            simple=comparison.validation[self.best],
         )
+        if self.plot.leaves_the_chart(self.weights()):
+            self.conclude("swings")
+        self.conclude("test_set", draw(self.plot.curve))
 
-    def say_what_the_best_penalty_does(self) -> None:
-        if not self.comparison.penalty_helps:
-            self.say(f"Here there is little to tame: even the best penalty barely helps the {HELD_OUT} loss.")
-            return
-        best = self.curves.best_degree
-        penalised = self.loss_text(self.comparison.penalised_error(self.comparison.best_penalty))
-        simple = self.loss_text(self.curves.held_out[best])
-        self.say(f"The best penalty cuts the {HELD_OUT} loss to {penalised}. Degree {best} had {simple}.")
-        self.note("Tuned on the held-back rows, so their loss is optimistic.")
+    @beat
+    def recap(self) -> None:
+        """The model, the terms, and the degree that this table supports."""
+        text = self.script.text
+        definitions = {term: text(f"definitions.{term}") for term in TERMS}
+        plot_box, recap_box = self.layout.body.split(0.48, 0.52)
+        recap = Recap(self.stage, recap_box, self.formula_of("polynomial"), definitions)
+        recap.opacity.set(float(not self.is_bare))
+        self.tell("linear")
+        self.readouts()
+        self.show_formula("")
+        self.note(self.rescaling_note())
+        self.play(
+            hide(self.bars),
+            self.plot.box.to(self.layout.body if self.is_bare else plot_box),
+            run_time=Duration.SHORT,
+        )
+        self.play(show(recap.formula).during(0, 0.3), self.weights.to(self.fits.weights(1)))
+        self.tell("overfitting")
+        self.play(recap.define("overfit"), self.weights.to(self.fits.target))
+        self.tell("validation")
+        best = self.fits.weights(self.best)
+        self.play(recap.define("validation", "bias", "variance", "extrapolation"), self.weights.to(best))
+
+        self.tell("answer", degree=self.best, error=np.sqrt(self.comparison.validation[self.best]))
+        self.note(self.rescaling_note() or text("notes.root"))
+        self.show_formula(self.best_equation())
+        answer = self.plot.path(self.plot.points_of(best), "optimum", width=Width.THICK, z=FRONT)
+        self.play(draw(answer), hide(self.plot.curve).during(0.9, 1))
+
+    def best_equation(self) -> str:
+        """Empty if it would be too long to read."""
+        if self.best >= len(EQUATIONS):
+            return ""
+        constant, *others = self.powers.coefficients(self.fits.weights(self.best), degree=self.best)
+        terms = dict(zip(("linear", "square", "cube"), map(signed, others), strict=False))
+        key = f"formulas.{EQUATIONS[self.best]}"
+        return tint("optimum", self.script.text(key, v=self.variable, constant=constant, **terms))
+
+    def short_cut(self) -> None:
+        """The degree rises until the curve overfits, and cross-validation brings it back."""
+        plot = self.plot
+        losses = self.loss_plot
+        self.degree.set(1.0)
+        self.weights.set(self.fit_of_the_degree)
+        (plot.box.to(self.main) & show(plot, plot.points, plot.curve, losses, losses.training)).finish()
+        self.tell("raise")
+        self.readouts(self.degree_readout)
+        self.wait(Duration.SHORT)
+        self.play(self.step_to_degree(self.highest), run_time=Duration.LONGEST)
+        losses.reached.set(float(self.highest))
+        self.tell("validate")
+        self.play(draw(losses.validation.line), show(losses.validation.name, losses.validation.marker))
+        self.tell("choose")
+        self.play(show(losses.band).during(0, 0.2), self.step_to_degree(self.best), run_time=Duration.LONGER)
+        self.conclude("answer", draw(losses.pointer), degree=self.best)

@@ -7,126 +7,181 @@ import numpy as np
 from numpy.polynomial.legendre import legvander
 from numpy.typing import ArrayLike
 
-from ols_core import polynomials
-from ols_core.arrays import Floats, frozen
-from ols_core.polynomials import ErrorCurves, Polynomial, Split
-from ols_core.sampling import noise, one_predictor
+from ols_core.arrays import Floats, Indices, frozen
+from ols_core.polynomials import NestedFits
+
+_CLEARLY_MORE = 1.05
+
+
+@dataclass(frozen=True, eq=False)
+class Powers:
+    """The columns 1, v and v². v is x if those are easy to read, or else x rescaled to run from −1 to 1.
+
+    >>> Powers.of(NestedFits.of([1990, 2000, 2005, 2010], [1, 2, 4, 3], max_degree=2)).columns([2005])
+    array([[1.  , 0.5 , 0.25]])
+    """
+
+    fits: NestedFits
+    is_rescaled: bool
+
+    @classmethod
+    def of(cls, fits: NestedFits, *, must_rescale: bool = False) -> "Powers":
+        low, high = fits.span
+        largest = max(abs(low), abs(high))
+        is_readable = 0.1 < largest < 1000 and largest < 3 * (high - low)
+        return cls(fits, must_rescale or not is_readable)
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        return (-1.0, 1.0) if self.is_rescaled else self.fits.span
+
+    def columns(self, x: ArrayLike) -> Floats:
+        return np.vander(np.interp(np.ravel(x), self.fits.span, self.ends), 3, increasing=True)
+
+    def coefficients(self, weights: Floats, *, degree: int) -> Floats:
+        return self.fits.power_coefficients(weights, degree=degree, ends=self.ends)
+
+    def square(self, height: float) -> Floats:
+        """The weights of the multiple of v² that reaches this height."""
+        column = self.columns(self.fits.x)[:, 2]
+        return np.asarray(height / column.max() * column @ self.fits.q)
 
 
 @dataclass(frozen=True, eq=False)
 class Simulation:
-    """Tables, (draws, n), made by adding noise of size `sigma` to a declared truth at the same x."""
+    """Tables made by adding normal noise to a declared truth, the fit of `true_degree`, at the table's own x.
 
-    x: Floats
-    truth: Polynomial
+    Of each table it keeps the least-squares weights, in `targets`, and y at some `rows`.
+    """
+
+    fits: NestedFits
+    true_degree: int
     sigma: float
+    targets: Floats
+    rows: Indices
     tables: Floats
 
     @classmethod
-    def of(cls, x: ArrayLike, truth: Polynomial, *, sigma: float, draws: int, seed: int = 0) -> "Simulation":
-        along = one_predictor(x)
-        tables = truth.curve(along) + sigma * noise(len(along), draws=draws, seed=seed)
-        return cls(frozen(along), truth, sigma, frozen(tables))
+    def of(cls, fits: NestedFits, true_degree: int, *, draws: int, rows: Indices, seed: int) -> "Simulation":
+        """The noise has the fit's residual standard deviation, but is never too small to see."""
+        n = len(fits.y)
+        truth = fits.weights(true_degree)
+        residual_variance = fits.training_error(truth) * n / (n - true_degree - 1)
+        sigma = float(max(np.sqrt(residual_variance), 0.02 * fits.y.std()))
+        generator = np.random.default_rng(seed)
+        targets = np.empty((draws, len(truth)))
+        tables = np.empty((draws, len(rows)))
+        for draw in range(draws):
+            noise = generator.normal(0, sigma, n)
+            targets[draw] = truth + noise @ fits.q
+            tables[draw] = fits.level + fits.q[rows] @ truth + noise[rows]
+        return cls(fits, true_degree, sigma, frozen(targets), rows, frozen(tables))
+
+    def truth(self, at: ArrayLike) -> Floats:
+        return np.asarray(self.fits.level + self.fits.basis(at) @ self.fits.weights(self.true_degree))
 
     def refits(self, at: ArrayLike, *, degree: int) -> Floats:
         """Each table's fit, (draws, len(at))."""
-        return np.array([Polynomial.of(self.x, y, degree=degree).curve(at) for y in self.tables])
+        return np.asarray(self.fits.level + (self.targets * self.fits.kept(degree)) @ self.fits.basis(at).T)
 
-    def average(self, degree: int) -> Polynomial:
-        """The mean of endless refits. Fitting is linear in y, so it is the fit to the truth itself."""
-        return Polynomial.of(self.x, self.truth.curve(self.x), degree=degree)
+    def squared_bias(self, degree: int) -> float:
+        """Averaged over the rows, and over endless tables, as is `variance`."""
+        return float(np.sum(self.fits.weights(self.true_degree)[degree + 1 :] ** 2)) / len(self.fits.y)
+
+    def variance(self, degree: int) -> float:
+        return self.sigma**2 * (degree + 1) / len(self.fits.y)
+
+    def standard_deviation(self, x: float, *, degree: int) -> float:
+        """Of the prediction at one x."""
+        return float(self.sigma * np.linalg.norm(self.fits.basis(x)[0, : degree + 1]))
 
 
 @dataclass(frozen=True, eq=False)
 class DegreeComparison:
-    """The fits of every degree to the training rows of a table, judged on the rows held out.
+    """The fits of every degree, judged by leave-one-out cross-validation, which needs no random split.
 
     >>> x = np.arange(10.0)
-    >>> comparison = compare_degrees(x, x**2, max_degree=4, seed=0)
-    >>> comparison.highest_degree, comparison.square_helps, comparison.overfits
-    (4, True, False)
+    >>> comparison = DegreeComparison(NestedFits.of(x, x**2, max_degree=4))
+    >>> comparison.best_degree, comparison.square_helps, comparison.overfits
+    (2, True, False)
     """
 
-    x: Floats
-    y: Floats
-    split: Split
-    curves: ErrorCurves
+    fits: NestedFits
 
-    @property
-    def training_x(self) -> Floats:
-        return self.x[self.split.train]
-
-    @property
+    @cached_property
     def variance(self) -> float:
-        return float(self.y.var())
+        return float(self.fits.y.var())
+
+    @cached_property
+    def training(self) -> Floats:
+        """The training error of each degree."""
+        degrees = range(self.fits.highest_degree + 1)
+        return self._without_rounding([self.fits.training_error(self.fits.weights(one)) for one in degrees])
+
+    @cached_property
+    def validation(self) -> Floats:
+        """The cross-validation error of each degree."""
+        return self._without_rounding(self.fits.cross_validation_errors)
+
+    def _without_rounding(self, errors: ArrayLike) -> Floats:
+        return frozen(np.where(np.asarray(errors) < 1e-14 * self.variance, 0.0, errors))
 
     @property
-    def highest_degree(self) -> int:
-        return len(self.curves.fits) - 1
+    def lowest_error_degree(self) -> int:
+        return int(self.validation.argmin())
+
+    @cached_property
+    def one_standard_error_limit(self) -> float:
+        squares = self.fits.left_out_residuals(self.lowest_error_degree) ** 2
+        return float(self.validation.min() + squares.std(ddof=1) / np.sqrt(len(squares)))
 
     @property
-    def highest_fit(self) -> Polynomial:
-        return self.curves.fits[-1]
+    def best_degree(self) -> int:
+        """The lowest degree whose error is within one standard error of the least."""
+        return int(np.argmax(self.validation <= self.one_standard_error_limit))
 
-    def curve_between(self, degree: float, at: ArrayLike) -> Floats:
-        """At 2.5, the best cubic whose last coefficient is fixed at half its value: no fit of any degree."""
-        lower = self.curves.fits[int(degree)].curve(at)
-        share = degree % 1
-        if not share:
-            return lower
-        upper = self.curves.fits[int(degree) + 1].curve(at)
-        return lower + share * (upper - lower)
+    @property
+    def repeats_every_x(self) -> bool:
+        """Then a held-out row has a twin among the others, and never tests the curve between them."""
+        _, counts = np.unique(self.fits.x, return_counts=True)
+        return bool(counts.min() > 1)
 
     @property
     def square_helps(self) -> bool:
-        """Whether a parabola has clearly less training error than a line."""
-        return self._is_well_below(self.curves.training[2], 0.75 * self.curves.training[1])
+        return bool(self.training[1] > _CLEARLY_MORE * self.training[2])
 
     @property
     def overfits(self) -> bool:
-        """Whether the highest degree predicts the held-out rows clearly worse than the best degree does."""
-        errors = self.curves.held_out
-        highest = errors[self.highest_degree]
-        is_beyond_chance = bool(highest > self.curves.one_standard_error_limit)
-        return is_beyond_chance and self._is_well_below(errors[self.curves.best_degree], 0.8 * highest)
+        """Whether the highest degree predicts rows that it has not seen clearly worse than the best does."""
+        return bool(self.validation[-1] > _CLEARLY_MORE * self.validation.min())
 
-    def simulation(self, *, draws: int, seed: int) -> Simulation:
-        """The best degree's fit as the truth, with noise the size of its held-out errors, but never none."""
-        best = self.curves.best_degree
-        sigma = np.sqrt(max(self.curves.held_out[best], 0.05**2 * self.variance))
-        return Simulation.of(self.training_x, self.curves.fits[best], sigma=sigma, draws=draws, seed=seed)
+    def without_row(self, x: float, y: float, *, degree: int) -> Floats:
+        """The weights of the fit to all rows but this one."""
+        row = self.fits.basis(x)[0] * self.fits.kept(degree)
+        return np.asarray(self.fits.weights(degree) - row * self.left_out_errors([x], [y], degree=degree))
+
+    def left_out_errors(self, x: ArrayLike, y: ArrayLike, *, degree: int) -> Floats:
+        """For drawing some of the table's rows. One that has all the leverage is only placed far away."""
+        rows = self.fits.basis(x) * self.fits.kept(degree)
+        residuals = np.asarray(y) - self.fits.level - rows @ self.fits.target
+        return np.asarray(residuals / np.maximum(1 - np.sum(rows**2, axis=1), 1e-12))
 
     @cached_property
     def penalties(self) -> Floats:
-        """From one that changes nothing to one that leaves little more than a line."""
-        return frozen(len(self.split.train) * np.logspace(-10, -1.5, 171))
-
-    def penalised_error(self, penalty: ArrayLike) -> Floats:
-        """The held-out error of the highest degree under a penalty."""
-        rows = self.split.held_out
-        return self.highest_fit.error_on(self.x[rows], self.y[rows], penalty=penalty)
+        """From one that changes next to nothing to one that leaves little more than a line."""
+        return frozen(len(self.fits.y) * np.logspace(-10, -1, 46))
 
     @cached_property
+    def penalised_validation(self) -> Floats:
+        return self._without_rounding(self.fits.penalised_cross_validation_errors(self.penalties))
+
+    @property
     def best_penalty(self) -> float:
-        return float(self.penalties[self.penalised_error(self.penalties).argmin()])
+        return float(self.penalties[self.penalised_validation.argmin()])
 
     @property
     def penalty_helps(self) -> bool:
-        unpenalised = self.curves.held_out[self.highest_degree]
-        return self._is_well_below(float(self.penalised_error(self.best_penalty)), 0.95 * unpenalised)
-
-    def _is_well_below(self, error: float, limit: float) -> bool:
-        """Errors that are only rounding are all alike."""
-        return bool(error < limit - 1e-9 * self.variance)
-
-
-def compare_degrees(x: Floats, y: Floats, *, max_degree: int, seed: int) -> DegreeComparison | None:
-    """None if the training rows have too few distinct x values to fix a parabola."""
-    if len(np.unique(x)) < 3:
-        return None
-    split = polynomials.split(x, seed=seed)
-    comparison = DegreeComparison(x, y, split, polynomials.error_curves(x, y, split, max_degree=max_degree))
-    return comparison if comparison.highest_degree >= 2 else None
+        return bool(self.validation[-1] > _CLEARLY_MORE * self.penalised_validation.min())
 
 
 def legendre_curves(degree: int, *, points: int = 81) -> Floats:

@@ -4,10 +4,10 @@ from awkward_tables import X, Y, each_awkward_table, each_change_of_units
 from numpy.polynomial import Legendre
 from numpy.polynomial.legendre import legvander
 from numpy.testing import assert_allclose, assert_array_equal
-from sklearn.linear_model import Ridge
+from sklearn.linear_model import Ridge, RidgeCV
 
 from ols_core import fit, polynomials
-from ols_core.polynomials import Polynomial
+from ols_core.polynomials import NestedFits, Polynomial
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -39,12 +39,48 @@ def test_the_penalty_is_ridge_on_the_legendre_columns_over_their_squared_degree(
     assert_allclose(curves[1], reference.predict(legendre(GRID, 9)[:, 1:] / np.arange(1, 10) ** 2))
 
 
-def test_both_sets_of_coefficients_rebuild_the_fit():
-    found = Polynomial.of(X, CURVED, degree=4)
-    assert_allclose(found.powers(GRID) @ found.power_coefficients(), found.curve(GRID))
-    other = np.array([3.0, 2, 1, 0, 0])
-    assert found.power_loss(other) == pytest.approx(np.mean((CURVED - found.powers(X) @ other) ** 2))
-    assert_allclose(found.legendre_coefficients(), Legendre.fit(X, CURVED, 4).coef[1:])
+@pytest.mark.parametrize("degree", [0, 1, 4])
+def test_nested_fits_match_numpy(degree):
+    fits = NestedFits.of(X, CURVED, max_degree=6)
+    weights = fits.weights(degree)
+    reference = Legendre.fit(X, CURVED, degree)
+    assert_allclose(fits.level + fits.basis(GRID) @ weights, reference(GRID))
+    assert fits.training_error(weights) == pytest.approx(np.mean((CURVED - reference(X)) ** 2))
+    assert_allclose(fits.legendre_coefficients(weights)[: degree + 1], reference.coef)
+    powers = fits.power_coefficients(weights, degree=degree, ends=fits.span)
+    assert_allclose(powers, np.polyfit(X, CURVED, degree)[::-1])
+
+
+@pytest.mark.parametrize(
+    "x", [X, np.round(X / 2), np.append(X[1:], 1e4)], ids=["plain", "ties", "one far row"]
+)
+def test_cross_validation_is_refitting_without_each_row(x):
+    fits = NestedFits.of(x, CURVED, max_degree=3)
+    for degree, found in enumerate(fits.cross_validation_errors):
+        refits = [Legendre.fit(np.delete(x, row), np.delete(CURVED, row), degree) for row in range(50)]
+        predictions = [refit(at) for refit, at in zip(refits, x, strict=True)]
+        assert found == pytest.approx(np.mean((CURVED - predictions) ** 2), rel=1e-6)
+    assert fits.highest_degree >= 2
+
+
+def test_a_table_of_several_blocks_has_the_same_fit():
+    x = np.linspace(0, 10, 100_001)
+    fits = NestedFits.of(x, np.sin(x), max_degree=3)
+    assert_allclose(fits.level + fits.q @ fits.target, Legendre.fit(x, np.sin(x), 3)(x), atol=1e-12)
+    assert_allclose(fits.basis(x[::5000]), fits.q[::5000], atol=1e-12)
+
+
+def test_the_penalised_fit_and_its_cross_validation_match_scikit_learn():
+    fits = NestedFits.of(X, CURVED, max_degree=9)
+    columns = legendre(X, 9)[:, 1:] / np.arange(1, 10) ** 2
+    reference = RidgeCV([0.02]).fit(columns, CURVED)
+    assert_allclose(fits.level + fits.q @ fits.penalised_weights(0.02), reference.predict(columns))
+    assert_allclose(fits.penalised_cross_validation_errors(np.array([0.02])), -reference.best_score_)
+
+
+@pytest.mark.parametrize(("x", "highest"), [([1, 1, 2, 2], 1), ([0, 1, 2], 1), ([0, 0, 1, 1, 2, 2], 2)])
+def test_no_degree_is_tried_that_one_row_alone_would_fix(x, highest):
+    assert NestedFits.of(x, Y[: len(x)], max_degree=5).highest_degree == highest
 
 
 def test_the_split_is_a_seeded_partition_that_keeps_the_ends():

@@ -5,6 +5,7 @@ Tables, themes and aspects are paired up; OLSANIM_MATRIX=full tries every combin
 
 import itertools
 import os
+from contextlib import nullcontext
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from rehearsal import ASPECTS, captions, faults, rehearse
 
 from olsanim.catalogue import lesson_names, load_lesson
 from olsanim.data import Dataset
+from olsanim.errors import UserError
 from olsanim.stage.markup import plain
 from olsanim.stage.theme import THEMES
 from olsanim.stage.timing import CHARACTERS_A_SECOND
@@ -63,6 +65,14 @@ AWKWARD = [
 ]  # fmt: skip
 
 
+# These tables have too few different values of x to test a curve.
+REFUSED = {("polynomial", "anscombe"), ("polynomial", "three rows"), ("polynomial", "two x values")}
+
+
+def refusal_if_due(lesson, table):
+    return pytest.raises(UserError, match="different values") if (lesson, table) in REFUSED else nullcontext()
+
+
 def paired(tables):
     if FULL:
         return list(itertools.product(tables, ASPECTS, THEMES))
@@ -85,7 +95,8 @@ def test_own_data_is_laid_out_cleanly_even_in_motion(lesson, aspect):
 @pytest.mark.parametrize(("table", "aspect", "theme"), paired(CLASSIC))
 def test_classic_tables_are_laid_out_cleanly(lesson, table, aspect, theme, shared_data):
     data = Dataset.read(shared_data / "classic" / f"{table}.csv", *CLASSIC[table])
-    assert_clean(rehearse(lesson, data, aspect=aspect, theme=THEMES[theme]))
+    with refusal_if_due(lesson, table):
+        assert_clean(rehearse(lesson, data, aspect=aspect, theme=THEMES[theme]))
 
 
 @each_lesson
@@ -93,7 +104,8 @@ def test_classic_tables_are_laid_out_cleanly(lesson, table, aspect, theme, share
 def test_awkward_tables_are_laid_out_cleanly(lesson, kind, aspect, theme):
     seed = list(ASPECTS).index(aspect) + 4 * list(THEMES).index(theme)
     data = awkward_table(kind, seed)
-    assert_clean(rehearse(lesson, data, aspect=aspect, theme=THEMES[theme], every=3.1 if FULL else None))
+    with refusal_if_due(lesson, kind):
+        assert_clean(rehearse(lesson, data, aspect=aspect, theme=THEMES[theme], every=3.1 if FULL else None))
 
 
 @each_lesson

@@ -1,98 +1,97 @@
-import unicodedata
-from dataclasses import replace
-
 import numpy as np
 import pytest
-from olsanim.scenes.figures.polynomial.loss_plot import LossByDegree
-from rehearsal import captions, drawn_dots, drawn_lines, rehearse, said, watch
+import statsmodels.api as sm
+from numpy.polynomial import Legendre
+from rehearsal import drawn_dots, drawn_lines, rehearse, said, watch
 
-import ols_core
 from olsanim.data import Dataset
+from olsanim.errors import UserError
+from olsanim.stage.numerals import number
 
 CURVED = Dataset.builtin("curved")
+X = CURVED.x[:, 0]
 
 
-def test_at_every_whole_degree_the_drawn_curve_is_the_least_squares_polynomial():
+@pytest.fixture(scope="module")
+def film():
+    return rehearse("polynomial")
+
+
+def losses(data, degree):
+    """The training loss and the leave-one-out loss, from statsmodels."""
+    x = data.x[:, 0]
+    fit = sm.OLS(data.y, np.vander((x - x.mean()) / x.std(), degree + 1)).fit()
+    return fit.ssr / data.n, np.mean(fit.get_influence().resid_press ** 2)
+
+
+def test_at_every_whole_degree_the_drawn_curve_is_the_fit_to_all_rows():
     def look(lesson):
         degree = lesson.degree()
-        if abs(degree - round(degree)) > 1e-9:
+        if degree != round(degree):
             return None
-        train, grid = lesson.comparison.split.train, lesson.plot.grid
-        fit = ols_core.fit(CURVED.x[train], CURVED.y[train], degree=round(degree))
-        expected = lesson.plot.to_screen(np.column_stack([grid, fit.predict(grid)]))
-        np.testing.assert_allclose(drawn_lines(lesson.plot.curve)[0], expected, atol=0.01)
-        assert lesson.training_readout.value() == pytest.approx(fit.rss / len(train))
-        return round(degree)
+        x, y = lesson.plot.from_screen(drawn_lines(lesson.plot.curve)[0]).T
+        np.testing.assert_allclose(y, Legendre.fit(X, CURVED.y, round(degree))(x), atol=1e-6)
+        return degree
 
-    assert {2, 12} <= set(watch("polynomial", look, beats=["raise_the_degree", "held_back"]))
+    assert {2, 12} <= set(watch("polynomial", look, beats=["raise_the_degree"], speed=4))
 
 
-def test_the_captions_give_the_measured_errors():
-    recording = rehearse("polynomial")
-    lesson = recording.lesson
-    words = said(recording)
-    train, held_out = lesson.comparison.split.train, lesson.comparison.split.held_out
-    highest = ols_core.fit(CURVED.x[train], CURVED.y[train], degree=12)
-    before = np.mean((CURVED.y[held_out] - highest.predict(CURVED.x[held_out])) ** 2)
-    after = np.mean((CURVED.y[held_out] - lesson.plot.heights()[held_out]) ** 2)
-    assert "cuts the loss from 22.3 to 5.3" in words
-    assert "it overfits" in words
-    assert after < before / 5
-    assert f"loss to {after:.1f}. Degree 2 had {lesson.comparison.curves.held_out[2]:.1f}." in words
-    assert any("optimistic" in text.typeset.text for _, text in recording.stills[-1].texts())
+def test_the_captions_give_the_losses_that_statsmodels_gives(film):
+    training, validation = np.transpose([losses(CURVED, degree) for degree in range(13)])
+    words = said(film)
+    assert f"from {number(training[1])} to {number(training[2])}." in words
+    assert f"of {number(training[12])}, and a cross-validation loss of {number(validation[12])}." in words
+    assert f"lowest is {number(validation.min())}, at degree {validation.argmin()}." in words
+    assert "This is called overfitting." in words
+    assert "we chose degree 2." in words
 
 
-def test_the_three_scaled_columns_add_up_to_the_best_parabola():
-    recording = rehearse("polynomial", beats=["add_a_column"])
-    plot, train = recording.lesson.plot, recording.lesson.comparison.split.train
-    x = CURVED.x[train, 0]
-    coefficients = np.polyfit(np.interp(x, (x.min(), x.max()), (-1, 1)), CURVED.y[train], 2)
-    np.testing.assert_allclose(plot.heights()[CURVED.n :], np.polyval(coefficients, np.linspace(-1, 1, 400)))
-    shown = {text.typeset.text for _, text in recording.stills[0].texts()}
-    assert {f"{coefficient:#.3g}" for coefficient in coefficients} <= shown
+def test_the_parabolas_coefficients_are_in_the_tables_units(film):
+    (still,) = (still for still in film.stills if still.name == "add_a_column")
+    assert set(map(number, np.polyfit(X, CURVED.y, 2))) <= set(still.screen_text())
 
 
-def test_each_flashed_curve_is_the_fit_to_the_points_beside_it():
+def test_no_verdict_turns_on_the_seed(film):
+    assert said(rehearse("polynomial", settings={"seed": 1})) == said(film)
+
+
+def test_each_simulated_curve_is_the_fit_to_the_points_beside_it():
     def look(lesson):
-        parabolas = lesson.refits.of_degree[2]
-        dots, curves = drawn_dots(parabolas.points), drawn_lines(parabolas.latest)
-        if not curves or len(dots) < len(lesson.comparison.split.train):
+        plot = lesson.refits[1]
+        dots = drawn_dots(plot.points)
+        curves = drawn_lines(plot.latest)
+        if not curves or len(dots) < CURVED.n:
             return None
         across, down = curves[0].T
-        np.testing.assert_allclose(np.polyval(np.polyfit(*dots.T, 2), across), down, atol=0.01)
+        np.testing.assert_allclose(np.polyval(np.polyfit(*dots.T, 1), across), down, atol=0.01)
         return dots[0, 1]
 
-    assert len(set(watch("polynomial", look, beats=["resample"]))) > 10
+    assert len(set(watch("polynomial", look, beats=["resample"], speed=4))) > 5
 
 
-def test_the_spread_outside_the_data_is_given_to_two_figures():
-    assert captions(rehearse("polynomial", beats=["resample"]))[-1].endswith("spread is 2600.")
+def test_a_long_table_is_fitted_whole():
+    rng = np.random.default_rng(0)
+    x = rng.uniform(0, 10, 3000)
+    data = Dataset(x, x**2 + rng.normal(0, 9, 3000))
+    words = said(rehearse("polynomial", data, {"max_degree": 3}))
+    assert f"to {number(losses(data, 2)[0])}." in words
+
+
+def test_a_curve_that_leaves_the_chart_between_repeated_x_values_is_pointed_out():
+    x = np.repeat([0.02, 0.06, 0.11, 0.22, 0.56, 1.1], 2)
+    y = 200 * x / (0.06 + x) + np.repeat([9, -9, 9, -9, 0, 0], 2) + np.tile([5, -5], 6)
+    words = said(rehearse("polynomial", Dataset(x, y)))
+    assert "swings right off the chart" in words
+    assert "cannot test the curve between them" in words
 
 
 def test_an_exact_line_is_neither_missed_nor_overfitted():
     words = said(rehearse("polynomial", Dataset(np.arange(30), 2 * np.arange(30))))
-    assert "misses the new" not in words
-    assert "adds little" in words
-    assert "hardly overfits" in words
-    assert "little to tame" in words
+    assert "gains little" in words
+    assert "reveal little of that" in words
+    assert "chose degree 1." in words
 
 
-def test_a_table_that_cannot_bear_a_curve_is_noted_in_every_beat():
-    for still in rehearse("polynomial", Dataset.builtin("anscombe4")).stills:
-        assert any("too few distinct x" in text.typeset.text for _, text in still.texts())
-
-
-def test_the_rescaled_column_is_not_called_x():
-    (still,) = rehearse("polynomial", beats=["add_a_column"]).stills
-    shown = {unicodedata.normalize("NFKC", text.typeset.text).replace(" ", "") for _, text in still.texts()}
-    assert {"u", "u=1"} <= shown
-
-
-@pytest.mark.parametrize("ratio", [0.5, 2.0])
-def test_the_loss_that_ends_higher_is_named_higher(ratio):
-    lesson = rehearse("polynomial", beats=["add_a_column"]).lesson
-    curves = lesson.comparison.curves
-    comparison = replace(lesson.comparison, curves=replace(curves, held_out=ratio * curves.training))
-    plot = LossByDegree(lesson.stage, lesson.side, comparison, lesson.degree).shown()
-    training, held_out = (curve.name.shown().shapes()[0].ink.top for curve in (plot.training, plot.held_out))
-    assert (held_out < training) == (ratio > 1)
+def test_a_table_that_cannot_test_a_curve_is_refused():
+    with pytest.raises(UserError, match="four different values"):
+        rehearse("polynomial", Dataset.builtin("anscombe4"))

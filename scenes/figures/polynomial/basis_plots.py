@@ -1,17 +1,19 @@
 """What a polynomial is made of: the columns of X, and how much of each it takes."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from ols_core.arrays import Floats
-from ols_core.lessons.polynomial import legendre_curves
-from ols_core.polynomials import Polynomial
+from ols_core.lessons.polynomial import Powers, legendre_curves
+from ols_core.polynomials import NestedFits
 from olsanim.stage.kit import (
     DOWN,
     GROUND,
     Board,
     Box,
+    Derived,
     Gap,
     Group,
     Mark,
@@ -21,14 +23,13 @@ from olsanim.stage.kit import (
     TextSize,
     Width,
     lerp,
-    math,
+    number,
     span,
-    steady,
 )
-from olsanim.stage.numerals import fixed
 from olsanim.stage.signals import Live
 
-_COLUMN_NAMES = ("bold(1)", "u", "u^2")
+_COLUMN_NAMES = ("labels.ones", "labels.linear", "labels.square")
+_COEFFICIENT_NAMES = ("labels.times_constant", "labels.times_linear", "labels.times_square")
 _SHOWN_ROWS = 5
 _MATRIX_LEFT = 0.14
 _MATRIX_TOP = 0.1
@@ -46,24 +47,24 @@ class DesignColumn(NamedTuple):
 
 
 class DesignMatrix(Board):
-    """A few rows of X = [1 u u²], with each column's graph and coefficient under it.
+    """A few rows of X = [1 v v²], with each column's graph and coefficient under it.
 
     The brackets enclose `enclosed` columns.
     """
 
     def __init__(
-        self, parent: Group, box: Box, parabola: Polynomial, x: Floats, beta: Signal[Floats]
+        self, parent: Group, box: Box, powers: Powers, weights: Callable[[], Floats], variable: str
     ) -> None:
         super().__init__(parent, box)
-        self._beta = beta
+        self._variable = variable
+        self._beta = Derived(lambda: powers.coefficients(weights(), degree=2))
+        x = powers.fits.x
         distinct = np.unique(x)
         evenly_spaced = np.linspace(*span(x, 0), _SHOWN_ROWS)
         nearest = np.unique(np.abs(distinct[:, None] - evenly_spaced).argmin(axis=0))
-        self._entries = parabola.powers(distinct[nearest])
-        self._curves = parabola.powers(np.linspace(*span(x, 0), 41))
+        self._entries = powers.columns(distinct[nearest])
+        self._curves = powers.columns(np.linspace(*span(x, 0), 41))
         self._row_heights = np.linspace(_MATRIX_TOP + 0.05, _MATRIX_BOTTOM - 0.05, len(nearest))
-        sizes = np.abs(parabola.power_coefficients())
-        self._typical_sizes = np.maximum(sizes, 0.03 * sizes.max())
 
         self.ones = self._column(power=0)
         self.linear = self._column(power=1)
@@ -71,7 +72,7 @@ class DesignMatrix(Board):
         self.coefficients = [*self.ones.coefficient, *self.linear.coefficient, *self.square.coefficient]
         self.enclosed = Signal(2.0)
         self.path(self._brackets, "muted", width=Width.THIN).shown()
-        self._write(math("X"), (0.06, 0.3), "ink", TextSize.BODY).shown()
+        self._write(self.script.text("labels.design_matrix"), (0.06, 0.3), "ink", TextSize.BODY).shown()
 
     def _write(self, text: Live[str], at: tuple[float, float], colour: Role, size: float) -> Mark:
         return self.label(text, at, colour, toward=(0, 0), size=size)
@@ -87,18 +88,19 @@ class DesignMatrix(Board):
 
     def _column(self, *, power: int) -> DesignColumn:
         middle = _across(power + 0.5)
-        decimals = 2 if power else 0
         entries = [
-            self._write(fixed(entry, decimals), (middle, height), "column", TextSize.SMALL)
+            self._write(number(entry), (middle, height), "column", TextSize.LABEL)
             for entry, height in zip(self._entries[:, power], self._row_heights, strict=True)
         ]
-        name = self._write(math(_COLUMN_NAMES[power]), (middle, 0.05), "column", TextSize.BODY)
+        name = self._write(
+            self.script.text(_COLUMN_NAMES[power], v=self._variable), (middle, 0.05), "column", TextSize.BODY
+        )
 
         def value() -> str:
-            return steady(self._beta()[power], self._typical_sizes[power])
+            return number(self._beta()[power])
 
         coefficient = [
-            self._write(math(f"× β_{power}"), (middle, 0.87), "fit", TextSize.LABEL),
+            self._write(self.script.text(_COEFFICIENT_NAMES[power]), (middle, 0.87), "fit", TextSize.LABEL),
             self._write(value, (middle, 0.95), "fit", TextSize.LABEL),
         ]
         plotted = Signal(0.0)
@@ -108,11 +110,15 @@ class DesignMatrix(Board):
         def placed(u: Floats, heights: Floats) -> Floats:
             return np.column_stack([middle + 0.11 * u, 0.68 - 0.11 * heights])
 
+        def on_card(columns: Floats) -> Floats:
+            across = np.interp(columns[:, 1], self._curves[[0, -1], 1], (-1, 1))
+            return placed(across, columns[:, power] / np.abs(self._curves[:, power]).max())
+
         in_matrix = np.column_stack(np.broadcast_arrays(middle, self._row_heights))
-        on_graph = placed(self._entries[:, 1], self._entries[:, power])
+        on_graph = on_card(self._entries)
         card = placed(1.17 * np.array([-1, 1, 1, -1]), 1.25 * np.array([-1, -1, 1, 1]))
         zero_line = placed(np.array([-1.17, 1.17]), np.zeros(2))
-        curve = placed(self._curves[:, 1], self._curves[:, power])
+        curve = on_card(self._curves)
         return [
             self.area(card, "floor", opacity=1.0, z=GROUND),
             self.path(zero_line, "muted", width=Width.HAIRLINE),
@@ -137,30 +143,38 @@ class LegendreBars(Board):
     """
 
     def __init__(
-        self, parent: Group, box: Box, fit: Polynomial, penalty: Signal[float], penalties: Floats
+        self, parent: Group, box: Box, fits: NestedFits, weights: Callable[[], Floats], penalties: Floats
     ) -> None:
         super().__init__(parent, box)
         top = (self.theme.scaled(TextSize.LABEL) + Gap.WIDE) / box.height
         bottom = 0.98
-        middles = top + (bottom - top) * (np.arange(fit.degree) + 0.5) / fit.degree
-        half_height = 0.36 / max(fit.degree, 4)
-        longest = np.abs(fit.legendre_coefficients(penalty=np.append(penalties, 0))).max() or 1.0
+        middles = top + (bottom - top) * (np.arange(fits.highest_degree) + 0.5) / fits.highest_degree
+        half_height = 0.36 / max(fits.highest_degree, 4)
+
+        def sizes(curve: Floats) -> Floats:
+            return np.abs(fits.legendre_coefficients(curve)[1:])
+
+        longest = max(sizes(fits.penalised_weights(penalty)).max() for penalty in (0, *penalties)) or 1.0
 
         def bars() -> Floats:
-            lengths = np.abs(fit.legendre_coefficients(penalty=penalty())) / longest
+            lengths = sizes(weights()) / longest
             across = 0.5 + 0.48 * np.outer(lengths, (0, 1, 1, 0))
             down = middles[:, None] + 0.7 * half_height * np.array([-1, -1, 1, 1])
             return np.stack([across, down], axis=-1)
 
-        curves = legendre_curves(fit.degree)
+        curves = legendre_curves(fits.highest_degree)
         across = np.linspace(0.1, 0.44, curves.shape[1])
         down = middles[:, None] - half_height * curves
         self.shapes = [
             self.path(np.stack(np.broadcast_arrays(across, down), axis=-1), "column", width=Width.THIN),
-            self.label("shape", (0.27, 0), "column", toward=DOWN, gap=0, size=TextSize.LABEL),
+            self.label(
+                self.script.text("labels.shape"), (0.27, 0), "column", toward=DOWN, gap=0, size=TextSize.LABEL
+            ),
         ]
         self.bars = [
             self.area(bars, "fit", opacity=0.9),
             self.segments((0.5, top), (0.5, bottom), "muted", width=Width.HAIRLINE),
-            self.label("size of amount", (0.74, 0), "fit", toward=DOWN, gap=0, size=TextSize.LABEL),
+            self.label(
+                self.script.text("labels.size"), (0.74, 0), "fit", toward=DOWN, gap=0, size=TextSize.LABEL
+            ),
         ]

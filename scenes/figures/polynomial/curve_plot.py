@@ -1,106 +1,91 @@
-"""A curve through the training rows and the held-out rows."""
+"""A polynomial through the table's rows, and its misses on rows that are held back from it."""
+
+from collections.abc import Callable
 
 import numpy as np
 
-from ols_core.arrays import Floats, Indices
-from ols_core.polynomials import Split
+from ols_core.arrays import Floats
+from ols_core.lessons.polynomial import DegreeComparison
+from ols_core.polynomials import NestedFits
 from olsanim.data import Dataset
-from olsanim.stage.kit import (
-    DOT,
-    DOWN,
-    LINE,
-    Box,
-    Gap,
-    Group,
-    Mark,
-    Plot,
-    Role,
-    Signal,
-    Switch,
-    TextSize,
-    Width,
-    math,
-    span,
-)
+from olsanim.stage.kit import DOT, FRONT, LINE, Box, Derived, Group, Mark, Plot, Radius, Signal, Width, span
 from olsanim.stage.panels.data import MOST_RESIDUALS, dot_radius, x_axis, y_axis
-from olsanim.stage.signals import Live
 
-_GRID_POINTS = 400
-_ARROWS = slice(8, None, 32)  # the points of the grid that have one
+_GRID_POINTS = 300
+_EXAMPLES = 4
 
 
 class CurvePlot(Plot):
-    """A table's rows and a model's curve. The held-out rows leave the plot as `lifted` goes to 1.
+    """The rows, and the curve that has these `weights`. Only the `barred` rows get a residual."""
 
-    `heights` holds the model's value at each x in `everywhere`: the rows, and then a fine `grid`.
-    """
-
-    def __init__(self, parent: Group, box: Box, rows: Dataset, split: Split, opacity: Live[float]) -> None:
-        super().__init__(parent, box, x_axis(rows, pad=0.03), y_axis(rows, pad=0.16))
-        self._rows = np.column_stack([rows.x, rows.y])
-        self._is_crowded = rows.n > MOST_RESIDUALS
+    def __init__(
+        self, parent: Group, box: Box, rows: Dataset, fits: NestedFits, weights: Callable[[], Floats]
+    ) -> None:
+        super().__init__(parent, box, x_axis(rows, pad=0.03), y_axis(rows, pad=0.2))
+        self._level = fits.level
+        self.weights = weights
+        points = np.column_stack([rows.x, rows.y])
+        is_crowded = rows.n > MOST_RESIDUALS
+        self.barred = points[np.unique(np.linspace(0, rows.n - 1, MOST_RESIDUALS).astype(int))]
         self.grid = np.linspace(*span(rows.x, 0), _GRID_POINTS)
-        self.everywhere = np.append(rows.x, self.grid)
-        self.heights: Switch[Floats] = Switch(np.zeros_like(self.everywhere))
-        self.lifted = Signal(0.0)
+        self._on_grid = fits.basis(self.grid)
+        self._at_bars = fits.basis(self.barred[:, 0])
 
-        radius = dot_radius(rows.n)
-        dot_opacity = 0.55 if self._is_crowded else 1.0
-        z = LINE - 1 if self._is_crowded else DOT
-        held_out = self._rows[split.held_out]
-        rise = np.array([0, 0.25 * self.window().size[1]])
-        self.training_dots = self.dots(self._rows[split.train], radius=radius, opacity=dot_opacity, z=z)
-        self.held_out_dots = self.dots(held_out, radius=radius, opacity=dot_opacity, z=z)
-        self.held_out_rings = self.dots(
-            lambda: held_out + self.lifted() * rise,
-            "rival",
-            radius=radius + Width.THIN,
-            ring=True,
-            opacity=lambda: dot_opacity * (1 - self.lifted()),
-            z=z,
+        self.points = self.dots(
+            points,
+            radius=dot_radius(rows.n),
+            opacity=0.55 if is_crowded else 1.0,
+            z=LINE - 1 if is_crowded else DOT,
         )
-        self.training_residuals = self._residuals(split.train, "residual")
-        self.held_out_residuals = self._residuals(split.held_out, "rival")
-        self.curve = self.path(self._curve_points, width=Width.THICK, opacity=opacity, z=DOT + 1)
-
-    def _on_grid(self, heights: Floats) -> Floats:
-        return np.column_stack([self.grid, heights[len(self._rows) :]])
-
-    def _curve_points(self) -> Floats:
-        return self._on_grid(self.heights())
-
-    def _residuals(self, rows: Indices, colour: Role) -> Mark:
-        """None are drawn in a crowd, where they would merge into blocks."""
-        drawn = rows[:0] if self._is_crowded else rows
-        return self.segments(
-            self._rows[drawn],
-            lambda: np.column_stack([self.everywhere[drawn], self.heights()[drawn]]),
-            colour,
+        self.residuals = self.segments(
+            self.barred, lambda: self.feet(weights()), width=Width.HAIRLINE if is_crowded else Width.THIN
         )
+        self.curve = self.path(lambda: self.points_of(weights()), width=Width.THICK, z=DOT + 1)
 
-    def end_labels(self) -> list[Mark]:
-        """Where the rescaled x is −1 and 1."""
+    def points_of(self, weights: Floats) -> Floats:
+        return np.column_stack([self.grid, self._level + self._on_grid @ weights])
 
-        def label(u: int, x: float) -> Mark:
-            return self.label(
-                math(f"u = {u}"),
-                (x, self.y_axis.high),
-                "column",
-                toward=(-u, 1),
-                gap=Gap.TIGHT,
-                size=TextSize.LABEL,
-            )
+    def feet(self, weights: Floats) -> Floats:
+        """Where a curve passes the barred rows."""
+        return np.column_stack([self.barred[:, 0], self._level + self._at_bars @ weights])
 
-        return [label(-1, self.grid.min()), label(1, self.grid.max())]
+    def leaves_the_chart(self, weights: Floats) -> bool:
+        _, heights = self.points_of(weights).T
+        return bool(heights.min() < self.y_axis.low or heights.max() > self.y_axis.high)
 
-    def added_term(self, name: str, heights_before: Floats) -> list[Mark]:
-        """What a term adds to the model, as arrows from the curve without it."""
-        before = self._on_grid(heights_before)
+    def added_to(self, weights: Floats) -> list[Mark]:
+        """What the curve has beyond another one, which is dashed."""
+        before = self.points_of(weights)
         return [
             self.path(before, "muted", width=Width.THIN, dash="dashed"),
-            self.area(lambda: np.vstack([before, self._curve_points()[::-1]]), "column", opacity=0.18),
-            self.arrow(
-                before[_ARROWS], lambda: self._curve_points()[_ARROWS], "column", width=Width.THIN, z=LINE
+            self.area(
+                lambda: np.vstack([before, self.points_of(self.weights())[::-1]]), "column", opacity=0.18
             ),
-            self.label(name, (self.grid.mean(), self.y_axis.high), "column", toward=DOWN, size=TextSize.BODY),
         ]
+
+
+class HeldBackRows:
+    """For the highest degree: a ring and a `miss` on one `row`, and the misses of `every_row`."""
+
+    def __init__(self, plot: CurvePlot, comparison: DegreeComparison) -> None:
+        self._plot = plot
+        self._comparison = comparison
+        self._degree = comparison.fits.highest_degree
+        x, y = plot.barred.T
+        self.errors = comparison.left_out_errors(x, y, degree=self._degree)
+        predictions = np.column_stack([x, y - self.errors])
+        # The largest misses that can be seen whole come first.
+        is_in_view = (plot.y_axis.low < predictions[:, 1]) & (predictions[:, 1] < plot.y_axis.high)
+        self.examples = [int(row) for row in np.lexsort([-np.abs(self.errors), ~is_in_view])[:_EXAMPLES]]
+        self.row = Signal(self.examples[0])
+        point = Derived(lambda: plot.barred[self.row()])
+        self.ring = plot.dots(point, "rival", radius=Radius.HUGE, ring=True, z=FRONT)
+        self.miss = plot.segments(point, lambda: predictions[self.row()], "rival", width=Width.HEAVY)
+        self.every_row = plot.segments(plot.barred, predictions, "rival")
+        self.fit_to_all = plot.path(
+            plot.points_of(comparison.fits.target), "muted", width=Width.THIN, dash="dashed"
+        )
+
+    def fit_without(self, row: int) -> Floats:
+        x, y = self._plot.barred[row]
+        return self._comparison.without_row(x, y, degree=self._degree)

@@ -1,4 +1,4 @@
-"""Training and held-out loss against the degree."""
+"""The training loss and the cross-validation loss against the degree."""
 
 from typing import NamedTuple
 
@@ -6,22 +6,9 @@ import numpy as np
 
 from ols_core.arrays import Floats
 from ols_core.lessons.polynomial import DegreeComparison
-from olsanim.stage.kit import (
-    DOWN,
-    GROUND,
-    UP,
-    Axis,
-    Box,
-    Gap,
-    Group,
-    Mark,
-    Plot,
-    Radius,
-    Role,
-    Signal,
-    Width,
-)
+from olsanim.stage.kit import Axis, Box, Gap, Group, Mark, Plot, Radius, Signal, TextSize, Width
 from olsanim.stage.panels.progress import so_far
+from olsanim.stage.script import Script
 
 
 class LossCurve(NamedTuple):
@@ -36,53 +23,42 @@ class LossByDegree(Plot):
     """Both losses by degree. The training curve grows with `degree`, and stays as far as `reached`."""
 
     def __init__(self, parent: Group, box: Box, comparison: DegreeComparison, degree: Signal[float]) -> None:
-        self._curves = comparison.curves
-        self._highest_degree = comparison.highest_degree
-        self._losses = np.array([self._curves.training, self._curves.held_out])
-        x = Axis("degree", -0.5, self._highest_degree + 0.5, "whole")
-        super().__init__(parent, box, x, _loss_axis(self._losses, comparison.variance))
+        text = parent.script.text
+        highest = comparison.fits.highest_degree
+        x = Axis(text("labels.degree"), -0.5, highest + 0.5, "whole")
+        losses = np.array([comparison.training, comparison.validation])
+        super().__init__(parent, box, x, _loss_axis(parent.script, losses, comparison.variance))
         self.reached = Signal(0.0)
 
-        degrees = np.arange(self._highest_degree + 1)
-        training = np.column_stack([degrees, self._curves.training])
-        held_out = np.column_stack([degrees, self._curves.held_out])
-        held_out_ends_higher = bool(self._curves.held_out[-1] >= self._curves.training[-1])
+        degrees = np.arange(highest + 1)
+        training = np.column_stack([degrees, comparison.training])
+        validation = np.column_stack([degrees, comparison.validation])
+        size = TextSize.LABEL
         self.training = LossCurve(
             self.path(lambda: so_far(training, max(self.reached(), degree())), "residual"),
             self.dots(lambda: training[round(degree())], "residual"),
-            self._name("training", "residual", above=not held_out_ends_higher),
+            self.label(text("labels.training"), training[-1], "residual", toward=(-1, 1), size=size),
         )
-        self.held_out = LossCurve(
-            self.path(held_out, "rival", dash="dashed"),
-            self.dots(lambda: held_out[round(degree())], "rival", radius=Radius.HUGE, ring=True),
-            self._name("held back", "rival", above=held_out_ends_higher),
+        top = (highest / 2, self.y_axis.high)
+        self.validation = LossCurve(
+            self.path(validation, "rival"),
+            self.dots(lambda: validation[round(degree())], "rival", radius=Radius.HUGE, ring=True),
+            self.label(text("labels.validation"), top, "rival", toward=(0, 1), gap=Gap.TIGHT, size=size),
         )
-
-    def _name(self, name: str, colour: Role, *, above: bool) -> Mark:
-        """Above the last third of both curves, or below it."""
-        last_third = self._losses[:, 2 * (self._highest_degree + 1) // 3 :]
-        height = last_third.max() if above else last_third.min()
-        place = (self._highest_degree, min(height, self.y_axis.high))
-        return self.label(name, place, colour, toward=UP if above else DOWN, gap=Gap.WIDE)
-
-    def standard_error_band(self) -> Mark:
-        """From the least held-out loss to one standard error above it."""
         left, right = self.x_range()
-        low = self._curves.held_out.min()
-        high = self._curves.one_standard_error_limit
-        return self.area([(left, low), (right, low), (right, high), (left, high)], "rival", z=GROUND)
-
-    def pointer(self, degree: int) -> list[Mark]:
-        top = (degree, self.y_axis.high)
-        return [
-            self.segments((degree, self.y_axis.low), top, "ink", width=Width.THIN, dash="dotted"),
-            self.label(f"degree {degree}", top, toward=(1, 1)),
-        ]
+        low = comparison.validation.min()
+        high = comparison.one_standard_error_limit
+        self.band = self.area([(left, low), (right, low), (right, high), (left, high)], "rival", opacity=0.3)
+        chosen = validation[comparison.best_degree]
+        self.pointer = self.segments(
+            (chosen[0], self.y_axis.low), chosen, "ink", width=Width.THIN, dash="dotted"
+        )
 
 
-def _loss_axis(losses: Floats, variance: float) -> Axis:
+def _loss_axis(script: Script, losses: Floats, variance: float) -> Axis:
     """On a log scale, unless some fit is exact. Enormous losses run off the top."""
-    highest = min(float(losses.max()), 30 * variance)
+    name = script.text("labels.loss")
+    highest = min(float(losses.max()), 100 * variance)
     if losses.min() > 1e-9 * variance:
-        return Axis.around("loss (log scale)", [losses.min(), highest], "log", pad=0.2)
-    return Axis.around("loss", [0, max(highest, 1e-3 * variance)], pad=0.2)
+        return Axis.around(script.text("labels.log_axis", name=name), [losses.min(), highest], "log", pad=0.2)
+    return Axis.around(name, [0, max(highest, 1e-3 * variance)], pad=0.2)

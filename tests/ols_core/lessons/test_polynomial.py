@@ -3,35 +3,47 @@ import pytest
 from awkward_tables import X, Y
 from numpy.testing import assert_allclose
 
-from ols_core.lessons.polynomial import Simulation, compare_degrees
-from ols_core.polynomials import Polynomial
+from ols_core.lessons.polynomial import DegreeComparison, Powers, Simulation
+from ols_core.polynomials import NestedFits
 
 pytestmark = pytest.mark.filterwarnings("error")
 
 CURVED = Y + (X - 5) ** 2
 GRID = np.linspace(-1, 11, 13)
+FITS = NestedFits.of(X, CURVED, max_degree=5)
 
 
-@pytest.mark.parametrize("degree", [0, 5])
-def test_resampled_curves_scatter_as_refits_do(degree):
-    truth = Polynomial.of(X, CURVED, degree=2)
-    simulation = Simulation.of(X, truth, sigma=2, draws=3)
-    average = simulation.average(degree)
-    weights = np.vander(GRID - 5, degree + 1) @ np.linalg.pinv(np.vander(X - 5, degree + 1))
-    assert_allclose(simulation.refits(GRID, degree=degree), simulation.tables @ weights.T)
-    assert_allclose(average.curve(GRID), weights @ truth.curve(X))
-    assert_allclose(average.spread(GRID, sigma=2), 2 * np.linalg.norm(weights, axis=1))
-    assert np.std(simulation.tables - truth.curve(X)) == pytest.approx(2, rel=0.15)
+def smoother(at, degree):
+    return np.vander(at - 5, degree + 1) @ np.linalg.pinv(np.vander(X - 5, degree + 1))
 
 
-@pytest.mark.parametrize("x", [[1, 1, 2, 2], [0, 1, 2]], ids=["two values", "the third is held out"])
-def test_too_few_x_values_give_no_comparison(x):
-    assert compare_degrees(np.array(x, dtype=float), Y[: len(x)], max_degree=5, seed=0) is None
+@pytest.mark.parametrize("degree", [0, 1, 5])
+def test_simulated_fits_have_the_stated_bias_and_variance(degree):
+    simulation = Simulation.of(FITS, 2, draws=3, rows=np.arange(50), seed=0)
+    truth = np.polyval(np.polyfit(X, CURVED, 2), X)
+    sigma = np.sqrt(np.sum((CURVED - truth) ** 2) / 47)
+    hat = smoother(X, degree)
+    assert_allclose(simulation.refits(GRID, degree=degree), simulation.tables @ smoother(GRID, degree).T)
+    assert simulation.squared_bias(degree) == pytest.approx(np.mean((hat @ truth - truth) ** 2))
+    assert simulation.variance(degree) == pytest.approx(sigma**2 * np.sum(hat**2) / 50)
+    outside = sigma * np.linalg.norm(smoother(GRID, degree)[-1])
+    assert simulation.standard_deviation(11, degree=degree) == pytest.approx(outside)
 
 
-def test_between_two_degrees_the_last_coefficient_is_fixed_and_the_rest_are_fitted():
-    comparison = compare_degrees(X, CURVED, max_degree=3, seed=0)
-    x, y = X[comparison.split.train], CURVED[comparison.split.train]
-    half_cubic = np.polyfit(x, y, 3)[0] / 2
-    rest = np.polyfit(x, y - half_cubic * x**3, 2)
-    assert_allclose(comparison.curve_between(2.5, GRID), np.polyval([half_cubic, *rest], GRID))
+def test_the_fit_without_a_row_is_a_refit():
+    weights = DegreeComparison(FITS).without_row(X[7], CURVED[7], degree=4)
+    refit = np.polyfit(np.delete(X, 7), np.delete(CURVED, 7), 4)
+    assert_allclose(FITS.level + FITS.basis(GRID) @ weights, np.polyval(refit, GRID))
+
+
+@pytest.mark.parametrize(("x", "is_rescaled"), [(X, False), (X + 2000, True)])
+def test_the_columns_and_their_coefficients_rebuild_the_parabola(x, is_rescaled):
+    fits = NestedFits.of(x, CURVED, max_degree=4)
+    powers = Powers.of(fits)
+    assert powers.is_rescaled == is_rescaled
+    found = powers.columns(x) @ powers.coefficients(fits.weights(2), degree=2)
+    assert_allclose(found, np.polyval(np.polyfit(X, CURVED, 2), X))
+    assert_allclose(
+        powers.coefficients(fits.weights(2) + powers.square(3), degree=2)[:2],
+        powers.coefficients(fits.weights(2), degree=2)[:2],
+    )
