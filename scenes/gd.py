@@ -9,6 +9,7 @@ from typing import Annotated
 
 import numpy as np
 from olsanim.scenes.figures.gd.bowl import RescalableBowl
+from olsanim.scenes.figures.gd.conversion import conversion_formulas
 from olsanim.scenes.figures.gd.gradient import Component, GradientArrow
 from olsanim.scenes.figures.gd.learning_rates import CrossSection, RateComparison
 from olsanim.scenes.figures.gd.map_tour import MapTour
@@ -328,18 +329,24 @@ class GradientDescent(Lesson):
         self.ask("question")
         self.play(bowl.look_at(lambda: bowl.one_scale(gradient.window)), run_time=Duration.LONGER)
 
-        self.tell("sideways", rate=gradient.sideways.value)
-        self.readouts(self.loss)
+        self.tell(
+            "sideways_rises" if gradient.sideways.value >= 0 else "sideways_falls",
+            rate=abs(gradient.sideways.value),
+        )
         self.play(self.probe(gradient.sideways))
-        self.tell("upwards", rate=gradient.upwards.value)
+        self.tell(
+            "upwards_rises" if gradient.upwards.value >= 0 else "upwards_falls",
+            rate=abs(gradient.upwards.value),
+        )
         self.play(self.probe(gradient.upwards))
         self.tell("gradient")
-        self.readouts()
         self.play(draw(gradient.arrow), show(gradient.name).during(0.7, 1))
         self.tell("calculus")
         self.show_formula(self.script.text("formulas.gradient", predictor=self.predictor))
-        self.play(hide(gradient.derivatives).during(0.7, 1))
-        self.conclude("uphill", draw(gradient.corner).during(0, 0.5))
+        self.play(in_turn(draw(gradient.sideways.leg), draw(gradient.upwards.leg)))
+        self.conclude(
+            "uphill", hide(gradient.derivatives).during(0, 0.2), draw(gradient.corner).during(0.2, 0.6)
+        )
 
         self.tell("reverse")
         self.play(hide(gradient.corner).during(0, 0.2), gradient.reverse())
@@ -390,9 +397,11 @@ class GradientDescent(Lesson):
             self.readouts()
             self.play(hide(self.plot, self.gradient.marks), self.beta.to(self.first), run_time=Duration.SHORT)
             self.follow(walk.path)
-            self.readouts(self.counter, self.loss)
+            self.readouts(self.rate_readout, self.counter, self.loss)
             self.note(self.predictor_note())
             self.play(bowl.box.to(self.layout.body), bowl.look_at(bowl.whole), run_time=Duration.MEDIUM)
+            if self.is_narrow:
+                self.tell("stretched")
             self.play(bowl.go_inside(), show(self.walk_in_bowl), run_time=Duration.LONGER)
 
         watched = min(STEPS_TO_WATCH, walk.steps)
@@ -403,9 +412,16 @@ class GradientDescent(Lesson):
             further = min(3 * STEPS_TO_WATCH, walk.steps)
             self.play(self.step_by_step(watched, further))
             if walk.is_stable and walk.steps > further:
-                self.tell("fast_forward")
-                self.play(run_to(self.step, walk.steps), run_time=Duration.LONGEST + Duration.LONGER)
+                self.finish_the_walk(further)
         self.say_how_the_walk_ended()
+
+    def finish_the_walk(self, taken: int) -> None:
+        walk = self.walk
+        if self.is_narrow and walk.is_on_the_floor(taken) and walk.steps > 10 * taken:
+            self.tell("turn")
+            self.play(run_to(self.step, max(walk.steps // 20, 2 * taken)))
+        self.tell("fast_forward")
+        self.play(run_to(self.step, walk.steps), run_time=Duration.LONGEST)
 
     def say_how_the_walk_ended(self) -> None:
         walk = self.walk
@@ -431,6 +447,7 @@ class GradientDescent(Lesson):
         else:
             self.tell("smaller_rate", rate=walk.rate)
         self.note(self.predictor_note())
+        self.readouts(self.counter, self.loss)
         data_box, loss_box = self.side.split(0.6, 0.4) if self.layout.is_tall else self.side.rows(0.6, 0.4)
         losses = LossPlot(self.stage, loss_box, pause, walk.run.loss[: pause + 1], self.problem.minimum)
         show(losses.curve(walk.run, self.step)).finish()
@@ -523,8 +540,13 @@ class GradientDescent(Lesson):
         hops = self.try_rate(trials.limit, "ink", hops)
         self.play(self.step_by_step(0, 1), run_time=Duration.LONGER)
         self.tell("curvature", curvature=self.problem.curvatures[0])
+        self.play(self.step_by_step(1, 2), run_time=Duration.LONGER)
+        self.tell("factor")
+        self.show_formula(self.script.text("formulas.factor"))
+        self.play(self.step_by_step(2, 3), run_time=Duration.LONGER)
+        self.tell("factor_at_limit")
+        self.play(self.step_by_step(3, trials.limit.steps), run_time=Duration.LONGER)
         self.show_formula(self.script.text("formulas.limit", curvature=self.problem.curvatures[0]))
-        self.play(self.step_by_step(1, trials.limit.steps))
 
         self.tell("too_large", rate=trials.too_large.rate)
         hops = self.try_rate(trials.too_large, "residual", hops)
@@ -584,13 +606,14 @@ class GradientDescent(Lesson):
 
         self.tell("undo")
         self.readouts()
-        self.show_formula(self.script.text("formulas.undo_scaling"))
+        undo_scaling, undo_centring = conversion_formulas(self.script, self.data)
+        self.show_formula(undo_scaling)
         self.play(
             show(marks.height, marks.rise).during(0, 0.3),
             self.run_across.to(1.0).during(0.3, 1),
             run_time=Duration.LONGER,
         )
-        self.show_formula(self.script.text("formulas.undo_centring"))
+        self.show_formula(undo_centring)
         self.play(hide(marks.rise).during(0, 0.2), self.origin.to(0.0), run_time=Duration.LONGER)
 
     def descend_the_standardised_bowl(self) -> None:
@@ -627,6 +650,8 @@ class GradientDescent(Lesson):
             )
         else:
             self.conclude("converged", bowl.pulse(self.problem.optimum), steps=walk.steps)
+        if walk.steps == 1:
+            self.conclude("special", bowl.trace_contour(self.first))
 
     @beat
     def recap(self) -> None:

@@ -109,6 +109,11 @@ class Descent:
         close = np.flatnonzero(self.distance_left <= CONVERGED)
         return int(close[0]) if len(close) else None
 
+    def is_on_the_floor(self, step: int) -> bool:
+        """Whether it began on a wall, and has come nearly all of the way down by this step."""
+        first, now = cross_section(self.problem, across(self.problem, self.path[[0, step]]))[:, 1]
+        return bool(first > 0.05 * self.problem.excess(self.path[0]) and now < 0.01 * first)
+
     def first_step_within(self, excess: float) -> int | None:
         """The first step that brings the loss within `excess` of the least."""
         found = np.flatnonzero(self.problem.excess(self.path[1:]) <= excess)
@@ -150,7 +155,7 @@ class RateTrials:
         return cls(
             small=Descent.of(problem, start, small_rate(problem), TRIAL_STEPS),
             large=Descent.of(problem, start, significant(0.88 * limit, 2), TRIAL_STEPS),
-            limit=Descent.of(problem, start, limit, 3),
+            limit=Descent.of(problem, start, limit, 4),
             too_large=Descent.of(problem, start, too_large, 2 * steps_in_view),
             steps_in_view=steps_in_view,
         )

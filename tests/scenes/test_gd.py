@@ -2,12 +2,15 @@ import re
 
 import numpy as np
 import pytest
+from olsanim.scenes.figures.gd.conversion import conversion_formulas
 from rehearsal import captions, drawn_dots, drawn_lines, faults, rehearse, said, watch
 
 import ols_core
 from olsanim.data import Dataset
 from olsanim.errors import UserError
 from olsanim.stage.geometry import unit
+from olsanim.stage.markup import plain
+from olsanim.stage.script import Script
 from olsanim.stage.shapes import Strokes
 
 CARS = Dataset.builtin("cars")
@@ -75,7 +78,7 @@ def test_the_drawn_step_crosses_the_drawn_contour_at_a_right_angle(table):
 
 
 def test_the_partial_derivatives_are_those_of_the_loss_on_the_rows(film):
-    stated = [as_number(rate) for rate in re.findall(r"changes by (\S+) per unit", said(film))]
+    stated = [as_number(rate) for rate in re.findall(r"rises by (\S+) per unit", said(film))]
     start = film.lesson.first
     differences = [
         (textbook_loss(SHIFTED_CARS, start + nudge) - textbook_loss(SHIFTED_CARS, start - nudge)) / 2
@@ -152,9 +155,9 @@ def test_the_captions_give_the_numbers_of_a_textbook_run(film):
     assert "η = 0.003" in words
     assert f"fallen from {before:.0f} to {after:.0f}" in words
     assert f"After {steps:,} steps the point has settled" in words
-    assert f"At η = {2 / curvature:.3g}, each step lands just as high" in words
+    assert f"At about η = {2 / curvature:.3g}, each step lands just as high" in words
     assert f"{np.linalg.cond(design):.0f} times as long as it is wide" in words
-    paused = int(re.search(r"After (\d+) steps the fit looks good", words)[1])
+    paused = int(re.search(r"After (\d+) steps, the fit already looks good", words)[1])
     assert f"has slope {path[paused, 1]:.2f}, and the best line has slope 3.93" in words
 
 
@@ -194,7 +197,7 @@ def test_a_round_bowl_is_not_called_narrow():
     standard = (LINE.x - LINE.x.mean()) / LINE.x.std()
     words = said(rehearse("gd", Dataset(standard, LINE.y)))
     assert "fairly round" in words
-    assert not re.search("valley|flat floor", words)
+    assert not re.search("is a valley|the valley|flat floor|steep wall", words)
 
 
 def test_with_several_predictors_the_drawn_path_is_descent_on_the_drawn_bowl():
@@ -240,3 +243,16 @@ def test_any_settings_give_true_words_and_clean_frames(settings, words):
 def test_an_unusable_setting_is_refused(settings):
     with pytest.raises(UserError, match=next(iter(settings))):
         rehearse("gd", settings=settings)
+
+
+@pytest.mark.parametrize("data", [CARS, ENGEL, Dataset(LINE.x - 20, -LINE.y)])
+def test_undoing_the_scaling_checks_as_it_is_written(data):
+    slope_sum, intercept_sum = map(plain, conversion_formulas(Script("gd"), data))
+    rise, deviation, slope = map(as_number, re.findall(r"[−\d.,]{2,}", slope_sum))
+    height, factor, mean, intercept = map(as_number, re.findall(r"[−\d.,]{2,}", intercept_sum))
+    assert float(f"{rise / deviation:.3g}") == slope == pytest.approx(data.fit.coefficients[1], rel=5e-3)
+    assert (
+        float(f"{height - factor * mean:.3g}")
+        == intercept
+        == pytest.approx(data.fit.coefficients[0], rel=5e-3)
+    )

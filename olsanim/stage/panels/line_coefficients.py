@@ -98,7 +98,8 @@ class CoefficientMarks:
             return np.array([x, plot.predict(beta, np.array([[x]]))[0]])
 
         def base() -> Floats:
-            return np.array([origin(), plot.window().y_low])
+            window = plot.window()
+            return np.array([origin(), np.clip(0, window.y_low, window.y_high)])
 
         def corner() -> Floats:
             return np.array([origin() + run(), on_line(origin())[1]])

@@ -14,7 +14,6 @@ from ols_core.loss_geometry import LossSlice
 from ols_core.rescaling import Rescaling
 from olsanim.stage.geometry import unit
 from olsanim.stage.kit import (
-    FRONT,
     SURFACE,
     UP,
     Box,
@@ -23,7 +22,6 @@ from olsanim.stage.kit import (
     Gap,
     Group,
     Mark,
-    Radius,
     Signal,
     TextSize,
     Tween,
@@ -34,6 +32,7 @@ from olsanim.stage.kit import (
     lerp,
     show,
 )
+from olsanim.stage.panels.added_points import pulse
 from olsanim.stage.panels.bowl import BowlView
 from olsanim.stage.panels.paraboloid import Paraboloid
 from olsanim.stage.panels.progress import so_far
@@ -115,7 +114,7 @@ class RescalableBowl(BowlView):
         def point() -> Floats:
             return self.on_surface(self.place(beta))
 
-        return self.label(markup, point, colour, toward=side, gap=Gap.WIDE, size=TextSize.LABEL)
+        return self.label(markup, point, colour, toward=side, gap=Gap.WIDER, size=TextSize.LABEL)
 
     def line_across(self, beta: Floats) -> Mark:
         """A dashed line through a point, in the steepest direction."""
@@ -133,27 +132,20 @@ class RescalableBowl(BowlView):
         steep, flat = math.sqrt(self.rim()) * bowl.half_axes
         flat = flat if flat @ (self.first_slice.project(self._start) - bowl.optimum) < 0 else -flat
         names = {
-            "labels.flat_floor": bowl.optimum + 0.7 * flat,
-            "labels.steep_wall": bowl.optimum + 0.2 * flat - 0.55 * steep,
+            "labels.flat_floor": (bowl.optimum + 0.6 * flat, unit(steep)),
+            "labels.steep_wall": (bowl.optimum + 0.15 * flat - 0.75 * steep, -0.7 * unit(steep)),
         }
-        return [
-            self.label(self.script.text(key), self.on_floor(point), toward=(0, 0), size=TextSize.LABEL)
-            for key, point in names.items()
-        ]
+        marks = []
+        for key, (point, side) in names.items():
+            # Each name stands clear of the valley, on a leader.
+            beside = point + 2.6 * np.linalg.norm(steep) * side
+            ends = self.on_floor(np.array([beside, point]))
+            marks.append(self.arrow(*ends, "ink", width=Width.THIN))
+            marks.append(self.label(self.script.text(key), ends[0], away_from=ends[1], size=TextSize.LABEL))
+        return marks
 
     def pulse(self, beta: Floats, colour: Colour = "optimum") -> Tween:
-        """Rings spread from a point of the surface, to draw the eye."""
-        time = Signal(0.0)
-        ring = self.dots(
-            lambda: self.on_surface(self.place(beta)),
-            colour,
-            radius=lambda: Radius.MEDIUM + 3 * Radius.HUGE * (time() % 1),
-            opacity=lambda: math.sin(math.pi * (time() % 1)),
-            ring=True,
-            z=FRONT,
-        )
-        ring.shown()
-        return time.to(3.0).steadily()
+        return pulse(self, lambda: self.on_surface(self.place(beta)), colour)
 
     def trace_contour(self, beta: Floats) -> Tween:
         """The contour through a point is drawn boldly on the map, and then fades."""

@@ -6,7 +6,7 @@ from ols_core.arrays import Floats
 from olsanim.stage.geometry import unit
 from olsanim.stage.kit import Box, Gap, Overlay, TextSize, View3D, Width
 
-_LENGTH = 70.0
+_LENGTH = 100.0
 
 
 class Compass(Overlay):

@@ -74,7 +74,7 @@ class GradientArrow:
         self.corner = bowl.right_angle(foot, top, floor(here + clear_side), size=44)
         self.name = self._label("labels.gradient", here + 0.7 * uphill, clear_side, "residual")
         self.step_name = self._label("labels.step_vector", here - 0.6 * step_in_view, clear_side, "fit")
-        nudges = 0.6 * np.linalg.norm(uphill) * np.eye(2)
+        nudges = 0.3 * np.linalg.norm(uphill) * np.eye(2)
         self.sideways = self._component(gradient[0], nudges[0], foot, bend, (signs[0], signs[1]))
         self.upwards = self._component(gradient[1], nudges[1], bend, top, (signs[0], 0.0))
 
