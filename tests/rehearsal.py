@@ -13,8 +13,8 @@ from olsanim.stage.shapes import Discs, Strokes
 from olsanim.stage.theme import TextSize
 
 ASPECTS = {"16:9": (1920, 1080), "4:3": (1440, 1080), "1:1": (1080, 1080), "9:16": (1080, 1920)}
-# A lesson with no script yet may squeeze a long footnote or table a little under the smallest text size.
-SMALLEST_UNSCRIPTED = TextSize.SMALL - 4
+# A footnote or a formula that holds very long names may shrink a little under the smallest size, to stay whole.
+SMALLEST_OF_LONG_TEXT = TextSize.SMALL - 4
 
 
 def rehearse(lesson, data=None, settings=None, *, aspect="16:9", every=None, sink=None, **options):
@@ -63,7 +63,7 @@ def captions(recording):
     return [cue.text for cue in recording.manifest.cues]
 
 
-def faults(still, smallest=SMALLEST_UNSCRIPTED):
+def faults(still, smallest=SMALLEST_OF_LONG_TEXT):
     """What a lecturer would object to in a frame's layout."""
     frame, texts = Box(0, 0, *still.size).inset(8), still.texts()
     found = []

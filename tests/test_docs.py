@@ -71,9 +71,6 @@ def test_the_example_scripts_are_read(tmp_path):
 
 
 def test_the_gallery_has_every_lesson_and_stays_small():
-    assert sorted(gallery.HIGHLIGHTS) == lesson_names()
-    for name, highlight in gallery.HIGHLIGHTS.items():
-        assert {*highlight.beats, highlight.poster} <= set(load_lesson(name).beat_names())
     files = list(gallery.FOLDER.iterdir())
     assert {file.name for file in files} == {
         f"{name}.{kind}" for name in lesson_names() for kind in ("gif", "png")

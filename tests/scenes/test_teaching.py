@@ -1,4 +1,4 @@
-"""What holds for every lesson that has a script: its pace, its words, and a teacher's options."""
+"""What holds for every lesson: its pace, its words, and a teacher's options."""
 
 import ast
 import re
@@ -16,8 +16,7 @@ from olsanim.stage.script import SUFFIXES, built_in
 from olsanim.stage.theme import TextSize
 
 SCENES = Path(__file__).resolve().parents[2] / "scenes"
-SCRIPTED = [name for name in lesson_names() if load_lesson(name).script_name]
-each_lesson = pytest.mark.parametrize("lesson", SCRIPTED)
+each_lesson = pytest.mark.parametrize("lesson", lesson_names())
 
 # The textbook's terms that each lesson must say.
 TERMS = {
@@ -155,7 +154,7 @@ def test_a_bare_figure_has_no_margins_and_fills_the_frame(lesson):
 
 
 @pytest.mark.parametrize(
-    ("lesson", "panel"), [(name, panel) for name in SCRIPTED for panel in load_lesson(name).panel_names]
+    ("lesson", "panel"), [(name, panel) for name in lesson_names() for panel in load_lesson(name).panel_names]
 )
 def test_a_panel_alone_has_the_whole_frame(lesson, panel):
     played = rehearse(lesson, bare=True, panel=panel).lesson
