@@ -10,6 +10,7 @@ import numpy as np
 from olsanim.scenes.figures.conditioning.accuracy import CosineStrip, DigitChart, SolvedPlot
 from olsanim.scenes.figures.conditioning.columns import ColumnAngleView, ColumnScatter
 from olsanim.scenes.figures.conditioning.inflation import InflationPlot
+from olsanim.scenes.figures.conditioning.intervals import IntervalPlot
 from olsanim.scenes.figures.conditioning.magnified_angle import MagnifiedAngle
 from olsanim.scenes.figures.conditioning.remedies import REMEDIES, RemedyCard
 from olsanim.scenes.figures.conditioning.valley import JIGGLE, JIGGLE_CIRCLE, ValleyView
@@ -19,6 +20,7 @@ from ols_core.formulas import unit_vectors
 from ols_core.lessons import conditioning
 from ols_core.lessons.conditioning import (
     CollinearPair,
+    PairIntervals,
     ShiftExperiment,
     SolverTrial,
     condition_at,
@@ -123,6 +125,8 @@ class Conditioning(Lesson):
         self.marker = self.bowl.marker(self.beta, raised=0.0)
         self.swept_angle = Signal(RIGHT_ANGLE)
         self.inflation_plot = InflationPlot(self.stage, body, self.swept_angle, pair.own_angle)
+        self.intervals = PairIntervals.of(pair, self.data.y)
+        self.interval_plot = self.intervals and IntervalPlot(self.stage, self.right, self.intervals)
 
     def make_rounding_figures(self) -> None:
         body = self.layout.body
@@ -149,11 +153,13 @@ class Conditioning(Lesson):
 
     def make_readouts(self) -> None:
         text = self.script.text
-        self.angle_readout = Readout(
-            text("labels.angle"),
-            lambda: text("labels.degrees", angle=number(np.degrees(self.shown_angle()), 2)),
-            like="8.8×10⁻⁸°",
-        )
+
+        def degrees() -> str:
+            # After an exponent, a degree sign would read as one more digit.
+            angle = number(np.degrees(self.shown_angle()), 2)
+            return text("labels.tiny_degrees" if "×" in angle else "labels.degrees", angle=angle)
+
+        self.angle_readout = Readout(text("labels.angle"), degrees, like="8.8×10⁻⁸ deg")
         self.condition_readout = Readout(
             text("labels.condition"), lambda: number(condition_at(self.shown_angle())), like="8.88×10⁸"
         )
@@ -183,9 +189,9 @@ class Conditioning(Lesson):
         self.play(show(self.scatter).during(0, 0.2), draw(points))
         if predictors > 2:
             self.tell("chosen", predictors=predictors, other=self.other)
-            self.play(draw(points))
+            self.play(draw(self.scatter.trend))
         self.tell("standardised")
-        self.play(draw(self.scatter.means).during(0, 0.5))
+        self.play(hide(self.scatter.trend).during(0, 0.2), draw(self.scatter.means).during(0, 0.5))
         if self.pair.is_reversed:
             self.tell("flipped", other=self.other)
         self.ask("question")
@@ -194,7 +200,7 @@ class Conditioning(Lesson):
     def closing(self) -> None:
         """The angle between two columns shows their correlation."""
         columns = self.columns
-        self.tell("arrows")
+        self.tell("arrows", rows=self.data.n)
         self.play(self.scatter.box.to(self.left), run_time=Duration.MEDIUM)
         self.play(show(columns).during(0, 0.2), draw(columns.arrows).during(0, 0.6))
         self.tell("cosine", correlation=written_correlation(self.pair.own_angle))
@@ -266,7 +272,7 @@ class Conditioning(Lesson):
         bowl = self.bowl
         self.tell("ellipse")
         (bowl.from_above() & bowl.box.to(self.right) & hide(bowl.surface, bowl.optimum)).finish()
-        self.play(self.columns.box.to(self.left), run_time=Duration.SHORT)
+        self.play(self.columns.box.to(self.left), self.go_round(0.25), run_time=Duration.SHORT)
         self.play(show(bowl, bowl.best, self.marker), run_time=Duration.BRIEF)
         self.play(self.go_round(), draw(bowl.orbit), run_time=Duration.LONGEST)
 
@@ -303,9 +309,7 @@ class Conditioning(Lesson):
         )
         self.play(self.go_round(), run_time=Duration.LONGEST + Duration.LONG)
         self.tell("cancel")
-        self.play(
-            in_turn(self.go_round(0.25), self.go_round(0.75), self.go_round(1)), run_time=Duration.LONGEST
-        )
+        self.play(in_turn(*map(self.go_round, (0.25, 0.75, 1.25, 1.75))))
 
     @beat
     def inflation(self) -> None:
@@ -327,8 +331,11 @@ class Conditioning(Lesson):
         correlation = f"{conditioning.correlation_that_checks(angle):f}"
         self.formula_named("worked_inflation", correlation=correlation, factor=factor)
         self.conclude("ours", show(plot.name).during(0, 0.3), other=self.other, factor=factor)
-        self.conclude("errors", times=number(self.inflation_factor**0.5, 2))
         self.conclude(self.verdict, draw(*plot.threshold).during(0, 0.4))
+        self.tell("errors", times=number(self.inflation_factor**0.5, 2))
+        if intervals := self.interval_plot:
+            self.play(plot.box.to(self.left), show(intervals).during(0.7, 1), run_time=Duration.MEDIUM)
+            self.play(in_turn(draw(*intervals.uncorrelated), draw(*intervals.actual)))
         if len(self.data.x_names) > 2:
             self.tell(
                 "all_predictors",
@@ -336,7 +343,7 @@ class Conditioning(Lesson):
                 factor=conditioning.first_inflation(self.data.x),
             )
             self.formula_named("general_inflation")
-            self.play(hide(plot.threshold).during(0, 0.3))
+            self.play(hide(plot.threshold, plot.point, plot.name).during(0, 0.3))
 
     @beat
     def penalise(self) -> None:
@@ -344,13 +351,16 @@ class Conditioning(Lesson):
         bowl = self.bowl
         penalty = round_near(self.data.n / 25)
         orbits = [self.pair.refit(self.narrow, 1.3 * JIGGLE_CIRCLE, penalty=size) for size in (0, penalty)]
-        self.tell("no_solver")
+        in_view = np.vstack([*orbits, 3 * JIGGLE_CIRCLE])  # with room round the origin
+        self.tell("unbiased")
         self.formula_named("model")
         self.note(self.simulation_note() or self.script.text("notes.nudge", size=JIGGLE))
-        self.play(hide(self.inflation_plot), run_time=Duration.BRIEF)
-        bowl.window.set(lambda: bowl.one_scale(Window.around(orbits)))
+        self.play(hide(self.inflation_plot, self.interval_plot or []), run_time=Duration.BRIEF)
+        bowl.window.set(lambda: bowl.one_scale(Window.around(in_view)))
         (hide(bowl.half_axes, bowl.half_axis_names) & bowl.box.to(self.layout.body)).finish()
         self.play(show(bowl, bowl.unpenalised_orbit).during(0, 0.15), self.go_round())
+        self.tell("no_solver")
+        self.play(self.go_round(), show(bowl.origin).during(0.8, 1))
 
         self.tell("ridge")
         self.formula_named("ridge")
@@ -364,7 +374,7 @@ class Conditioning(Lesson):
         before = self.pair.sensitivities(self.narrow).along
         after = self.pair.sensitivities(self.narrow, penalty=penalty).along
         self.conclude("smaller", self.go_round(), times=number(before / after, 2))
-        self.conclude("bias", draw(bowl.bias).during(0, 0.4), show(bowl.bias_name).during(0.3, 0.5))
+        self.conclude("bias", draw(bowl.shrinkage).during(0, 0.4), show(bowl.shrinkage_name).during(0.3, 0.5))
 
     @beat
     def lost_digits(self) -> None:
@@ -374,7 +384,7 @@ class Conditioning(Lesson):
         self.show_formula("")
         self.note(self.simulation_note())
         self.readouts(self.angle_readout, self.condition_readout)
-        self.play(hide(self.bowl).during(0.5, 0.7), show(arrows).during(0.7, 1))
+        self.play(hide(self.bowl).during(0, 0.15), show(arrows).during(0.15, 0.4))
         self.tell("gram")
         self.formula_named("normal_equations")
         self.play(show(gram).during(0.2, 0.5))
@@ -403,7 +413,7 @@ class Conditioning(Lesson):
         self.play(series.plotted.to(1.0).steadily(), show(series.name).during(0.6, 0.8))
         self.formula_named("squared")
         self.note(self.script.text("notes.rule_of_thumb"))
-        self.conclude("squared", draw(series.rule))
+        self.conclude("squared", show(series.rule).during(0, 0.4))
 
     def cosine_figures(self) -> tuple[MagnifiedAngle, Text, CosineStrip]:
         text = self.script.text
@@ -438,7 +448,7 @@ class Conditioning(Lesson):
         series = chart.factorisations
         self.tell("never_form")
         self.play(series.plotted.to(1.0).steadily(), show(series.name).during(0.6, 0.8))
-        self.conclude("one_digit", draw(series.rule))
+        self.conclude("one_digit", show(series.rule).during(0, 0.4))
         self.tell("residuals")
         self.play(draw(chart.with_residuals), show(chart.with_residuals_name).during(0.7, 0.9))
 
@@ -500,8 +510,7 @@ class Conditioning(Lesson):
         self.tell("subtract")
         self.note(self.script.text("notes.stored"))
         self.readouts(self.angle_readout)
-        self.formula_named("centred")
-        self.column_name.set(self.script.text("labels.centred_column"))
+        self.column_name.set("")
         self.shown_angle.set(opening)
         self.play(opening.to(max(opening(), 0.05), geometric), run_time=Duration.LONG)
         self.play(
@@ -509,6 +518,8 @@ class Conditioning(Lesson):
             hide(self.solved.normal_line, self.solved.names).during(0.7, 1),
             run_time=Duration.LONGER,
         )
+        self.formula_named("centred")
+        self.column_name.set(self.script.text("labels.centred_column"))
         self.trial.set(centred)
         digits = min(centred.normal_equations.digits, centred.qr.digits)
         redrawn = draw(self.solved.normal_line) & show(self.solved.names)
@@ -544,23 +555,31 @@ class Conditioning(Lesson):
         self.play(recap.define("inflation", "rounding"))
         self.conclude(
             "answer",
-            draw(self.scatter.points),
+            draw(self.scatter.trend),
             other=self.other,
             correlation=written_correlation(angle),
             condition=condition_at(angle),
         )
-        times = number(self.inflation_factor**0.5, 2)
-        self.conclude("no_cost" if times == "1" else "verdict", draw(self.scatter.means), times=times)
+        if self.intervals and self.interval_plot:
+            self.judge_the_effects(self.intervals, self.interval_plot)
+
+    def judge_the_effects(self, intervals: PairIntervals, plot: IntervalPlot) -> None:
+        self.play(hide(self.scatter), run_time=Duration.BRIEF)
+        (plot.box.to(self.scatter.box()) & hide(plot.uncorrelated)).finish()
+        self.play(show(plot), run_time=Duration.BRIEF)
+        unclear = intervals.containing_zero
+        key = ("both_clear", "one_unclear", "both_unclear")[len(unclear)]
+        name = self.x_name if unclear == [0] else self.other
+        self.conclude(key, draw(plot.bars).during(0, 0.3), name=name)
         if self.other_index is not None:
             both = fit(self.data.x[:, [0, self.other_index]], self.data.y)
-            if not both.exact:
-                self.conclude(
-                    "estimate",
-                    draw(self.scatter.points),
-                    other=self.other,
-                    slope=both.coefficients[1],
-                    error=both.standard_errors[1],
-                )
+            self.conclude(
+                "estimate",
+                show(plot.uncorrelated).during(0, 0.3),
+                other=self.other,
+                slope=both.coefficients[1],
+                error=both.standard_errors[1],
+            )
 
     def short_cut(self) -> None:
         """Two columns close, and a nudge of y throws the coefficients along the valley."""

@@ -11,12 +11,14 @@ import numpy as np
 from olsanim.scenes.figures.svd import factors
 from olsanim.scenes.figures.svd.bar_plots import LeftVectors, PredictionPlot
 from olsanim.scenes.figures.svd.design_product import DesignProduct
+from olsanim.scenes.figures.svd.length_plot import LengthPlot
 from olsanim.scenes.figures.svd.loss_contours import LossContours
 from olsanim.scenes.figures.svd.refits import Refits
 from olsanim.scenes.figures.svd.response import Response
 from olsanim.scenes.figures.svd.shrinking_plot import ShrinkingPlot
 from olsanim.scenes.figures.svd.solutions import Solutions
 from olsanim.scenes.figures.svd.spectrum import Spectrum
+from olsanim.scenes.figures.svd.step_sketches import StepSketches
 from olsanim.scenes.figures.svd.svd_view import CIRCLE, ORIGIN, SingularDirection, SvdView
 
 from ols_core import sampling
@@ -116,6 +118,7 @@ class SingularValues(Lesson):
         self.arrow_angle = Signal(0.0)
         self.unit_beta = Derived(lambda: unit_vectors(self.arrow_angle()))
         self.predictions = PredictionPlot(self.stage, self.side, rows, self.rescaling, self.unit_beta)
+        self.lengths = LengthPlot(self.stage, self.side, self.svd, self.arrow_angle)
 
     def make_figures(self) -> None:
         view = self.view
@@ -128,9 +131,11 @@ class SingularValues(Lesson):
         self.beside_matrix, matrix_box = body.split(0.64, 0.36)
         self.matrix = Text(self.stage, "", matrix_box, size=TextSize.LARGE).shown()
 
-        formula_box, working_box = body.rows(0.55, 0.45)
+        formula_box, working_box = body.rows(0.42, 0.58)
         self.forwards = KeyFormula(self.stage, formula_box, factors.decomposition_terms(self.script))
         self.backwards = KeyFormula(self.stage, formula_box, factors.solution_terms(self.script))
+        self.steps = StepSketches(self.stage, working_box, self.svd)
+        self.steps_back = StepSketches(self.stage, working_box, self.svd, is_undoing=True)
         self.working = Text(self.stage, "", working_box, size=TextSize.LARGE).shown()
 
         self.response = Response(view)
@@ -193,7 +198,6 @@ class SingularValues(Lesson):
         self.name_the_coefficients()
         product = self.product
         self.tell("matrix", rows=self.table.n)
-        self.note(self.predictor_note())
         self.play(hide(self.plot), run_time=Duration.BRIEF)
         self.play(show(product, product.design).during(0, 0.3))
         self.tell("product", rows=self.table.n)
@@ -229,7 +233,7 @@ class SingularValues(Lesson):
         self.play(draw(view.rim), self.swing(math.tau), show(view.disc).during(0.8, 1))
 
         self.tell("flat")
-        self.note(self.bars_note() or self.predictor_note())
+        self.note(self.bars_note())
         self.play(view.box.to(self.main), run_time=Duration.SHORT)
         self.play(
             show(predictions).during(0, 0.15),
@@ -247,27 +251,29 @@ class SingularValues(Lesson):
             "column",
         )
         self.readouts(length)
-        self.play(self.swing(RIGHT_ANGLE))
+        self.play(self.swing(-RIGHT_ANGLE))
         self.ask("question")
-        to_v1 = (self.svd.angle - self.arrow_angle()) % math.tau
-        self.play(self.swing(to_v1 if to_v1 > math.pi else to_v1 + math.tau), run_time=Duration.LONGEST)
+        self.play(in_turn(hide(predictions), show(self.lengths)), run_time=Duration.SHORT)
+        self.play(self.swing(math.tau), self.lengths.traced.to(math.tau), run_time=Duration.LONGEST)
+        self.play(self.swing(self.svd.angle % math.tau), run_time=Duration.LONG)
         self.name_the_extremes()
 
     def name_the_extremes(self) -> None:
         v1 = self.v1
         v2 = self.v2
         longest, shortest = map(factors.three_figures, self.svd.values)
-        naming = show(v1.arrow, v1.name).during(0, 0.3)
+        first_level, second_level = self.lengths.levels
+        self.note(self.predictor_note())
+        naming = show(v1.arrow, v1.name, first_level).during(0, 0.3)
         self.conclude("all_alike" if self.is_round else "longest", naming, length=longest)
         self.play(self.swing(RIGHT_ANGLE), run_time=Duration.LONG)
-        naming = show(v2.arrow, v2.name, self.view.quarter).during(0, 0.3)
+        naming = show(v2.arrow, v2.name, self.view.quarter, second_level).during(0, 0.3)
         self.conclude("alike_too" if self.is_round else "shortest", naming, length=shortest)
 
-        self.tell("values")
+        self.tell("vectors")
         self.formula_named("values")
         self.readouts(self.sigma1, self.sigma2)
         self.play(self.swing(-RIGHT_ANGLE))
-        self.conclude("vectors")
 
     @beat
     def left_vectors(self) -> None:
@@ -276,8 +282,10 @@ class SingularValues(Lesson):
         text = self.script.text
         self.tell("first")
         self.formula_named("pairs")
-        self.play(hide(self.view), run_time=Duration.BRIEF)
-        self.play(self.predictions.box.to(u.products.box()), run_time=Duration.SHORT)
+        self.note(self.bars_note())
+        self.play(hide(self.view, self.lengths), run_time=Duration.BRIEF)
+        self.predictions.box.set(u.products.box())
+        self.play(show(self.predictions), run_time=Duration.BRIEF)
         self.play(u.normalise(0))
         self.tell("second")
         self.play(self.swing(RIGHT_ANGLE), run_time=Duration.MEDIUM)
@@ -301,7 +309,7 @@ class SingularValues(Lesson):
         self.tell("three_steps")
         self.formula_named("three_steps")
         self.readouts()
-        self.note(self.predictor_note())
+        self.note()
         with self.lead_in():
             self.play(hide(self.u), run_time=Duration.BRIEF)
             (hide(self.arrow) & view.box.to(self.layout.body)).finish()
@@ -348,15 +356,12 @@ class SingularValues(Lesson):
         v1 = self.v1
         v2 = self.v2
         self.tell("space", rows=self.table.n)
-        if self.table.n > 3:
-            self.note(self.script.text("notes.three_dimensions"))
+        self.note(self.script.text("notes.three_dimensions", rows=self.table.n) if self.table.n > 3 else "")
         leaving = hide(v1.singular_value, v2.singular_value) & self.matrix.become("")
         self.play(
             leaving.during(0, 0.4), view.box.to(self.layout.body).during(0.3, 1), run_time=Duration.MEDIUM
         )
-        self.play(view.step_back(), view.turn(14, 24))
-        self.tell("plane")
-        self.play(show(view.column_space_name).during(0.3, 0.6), self.flourish(view.turn(20, 26)))
+        self.play(view.step_back(), view.turn(14, 24), show(view.column_space_name).during(0.8, 1))
 
         self.tell("place")
         self.formula_named("place")
@@ -373,14 +378,19 @@ class SingularValues(Lesson):
         if self.is_bare:
             return
         self.show_formula("")
-        self.note(self.predictor_note())
+        self.note(self.script.text("notes.sketches"))
         self.play(hide(self.view), run_time=Duration.BRIEF)
-        self.play(self.forwards.shown().assemble())
-        self.tell("numbers")
+        self.play(self.forwards.shown().assemble().during(0, 0.25), self.steps.assemble().during(0.25, 0.9))
+        self.tell("numbers", rows=self.table.n)
+        self.note(self.predictor_note())
+        self.play(hide(self.steps), run_time=Duration.BRIEF)
         numbers = factors.in_numbers(self.script, self.svd, self.rescaling.apply(self.table.x[:, 0]))
         self.play(self.working.become(numbers).during(0, 0.2), run_time=Duration.LONGEST)
-        self.wait(Duration.LONG)
+        self.tell("orthonormal")
+        self.note()
+        self.play(self.working.become(self.script.text("formulas.orthonormal")).during(0, 0.2))
         self.tell("by_hand")
+        self.formula_named("orthonormal")
         self.play(self.working.become(self.script.text("formulas.by_hand")).during(0, 0.2))
 
     @beat
@@ -391,6 +401,8 @@ class SingularValues(Lesson):
         v1 = self.v1
         v2 = self.v2
         self.tell("response", rows=self.table.n)
+        self.show_formula("")
+        self.note(self.script.text("notes.grey") if response.keeps_circle else "")
         self.play(hide(self.forwards), self.working.become(""), run_time=Duration.BRIEF)
         hide(v1.arrow, v2.arrow, v1.placed_name, v2.placed_name, view.quarter, view.rim).finish()
         view.greyed.set(1.0)
@@ -461,6 +473,7 @@ class SingularValues(Lesson):
             view.follow(self.response.extent, 0.1),
             view.rename(self.coefficient_names),
             show(self.v1.along_v, self.v2.along_v).during(0.85, 1),
+            run_time=Duration.LONGER,
         )
         first, second = self.optimum
         plot.colour.set("optimum")
@@ -469,6 +482,7 @@ class SingularValues(Lesson):
         (plot.box.to(self.side) & hide(plot.model)).finish()
         self.play(view.box.to(self.main), show(plot).during(0.7, 1), run_time=Duration.MEDIUM)
         key = "line" if self.rescaling.changes_nothing else "rewritten_line"
+        self.formula_named("line" if self.rescaling.changes_nothing else "rewritten")
         self.conclude(key, draw(plot.model).during(0, 0.4), equation=self.best_line())
 
     def best_line(self) -> str:
@@ -481,10 +495,13 @@ class SingularValues(Lesson):
         if self.is_bare:
             return
         self.show_formula("")
+        self.note(self.script.text("notes.sketches"))
         self.play(hide(self.view, self.plot), run_time=Duration.BRIEF)
-        self.play(self.backwards.shown().assemble())
+        self.play(self.backwards.shown().assemble(), run_time=Duration.MEDIUM)
+        self.play(self.steps_back.assemble(), run_time=Duration.LONGER)
         self.tell("name")
-        self.play(self.working.become(self.script.text("formulas.pseudoinverse")).during(0, 0.3))
+        self.note(self.script.text("notes.normal_equations"))
+        self.formula_named("pseudoinverse")
 
     @beat
     def contours(self) -> None:
@@ -493,6 +510,8 @@ class SingularValues(Lesson):
         first_half_axis, second_half_axis = figure.half_axes
         times = self.svd.condition_number
         self.ask("question")
+        self.show_formula("")
+        self.note()
         self.close_in_on_the_answer()
         self.readouts(self.loss)
         self.play(show(self.view, self.plot).during(0, 0.2), show(figure.directions).during(0.4, 0.7))
@@ -511,11 +530,14 @@ class SingularValues(Lesson):
         self.formula_named("condition")
         self.readouts(self.sigma1, self.sigma2)
         self.conclude("condition", self.beta.to(self.optimum).during(0, 0.4), times=times)
+        if not self.rescaling.changes_nothing:
+            self.tell("as_given", times=self.table.fit.condition_number)
+            self.play(self.wobble())
 
     def close_in_on_the_answer(self) -> None:
         view = self.view
         response = self.response
-        self.play(hide(self.backwards, view), self.working.become(""), run_time=Duration.BRIEF)
+        self.play(hide(self.backwards, self.steps_back, view), run_time=Duration.BRIEF)
         hide(view.disc, self.answer, response.fit_arrow, response.guides, response.components).finish()
         hide(self.v1.axis, self.v2.axis, self.v1.along_v, self.v2.along_v).finish()
         (view.look_at(self.loss_contours.outline, 0.12) & show(self.loss_contours.answer)).finish()
@@ -555,18 +577,21 @@ class SingularValues(Lesson):
         far_side = answers.at(-0.6)
         self.tell("collapse")
         self.show_formula("")
-        leaving = hide(self.refits.parts, self.loss_contours.answer, self.loss_contours.directions)
+        leaving = hide(self.refits.parts, self.loss_contours.answer)
         self.play(leaving, show(self.beta_dot), run_time=Duration.BRIEF)
         self.play(self.plot.spread.to(0.0))
         self.tell("rank")
         self.formula_named("rank")
-        self.play(self.view.look_at([ORIGIN, 1.4 * answers.shortest, answers.at(1), far_side], 0.14))
+        self.play(
+            self.view.look_at([ORIGIN, 1.4 * answers.shortest, answers.at(1), far_side], 0.14),
+            hide(self.loss_contours.directions).during(0, 0.3),
+            show(figure.line).during(0.7, 1),
+        )
 
         self.tell("equally_good")
         self.readouts(self.sigma2, self.loss)
-        self.play(
-            show(figure.line).during(0, 0.2), in_turn(self.beta.to(far_side), self.beta.to(answers.at(1)))
-        )
+        fan = self.plot.faint_lines(np.array([answers.at(place) for place in np.linspace(-0.6, 1, 9)]))
+        self.play(show(fan).during(0, 0.2), in_turn(self.beta.to(far_side), self.beta.to(answers.at(1))))
 
         self.tell("skip")
         self.formula_named("zero_skipped")
@@ -574,7 +599,7 @@ class SingularValues(Lesson):
             self.script.text("labels.coefficient_length"), lambda: np.linalg.norm(self.beta()), "fit"
         )
         self.readouts(self.loss, length)
-        self.play(show(figure.arrow, figure.circle), run_time=Duration.SHORT)
+        self.play(show(figure.arrow, figure.circle), hide(fan), run_time=Duration.SHORT)
         self.play(self.beta.to(answers.shortest))
         self.conclude("shortest", show(figure.at_shortest).during(0, 0.3))
 
@@ -589,30 +614,33 @@ class SingularValues(Lesson):
         self.show_formula("")
         self.readouts()
         self.note()
-        self.play(
-            hide(self.view), self.plot.spread.to(1.0), self.beta.to(self.optimum), run_time=Duration.MEDIUM
-        )
-        self.play(show(recap.formula).during(0, 0.2), recap.define("vectors", "values"))
+        self.play(hide(self.view, self.plot), run_time=Duration.BRIEF)
+        (self.plot.spread.to(1.0) & self.beta.to(self.optimum)).finish()
+        steps = StepSketches(self.stage, self.side, self.svd)
+        self.play(show(recap.formula).during(0, 0.2), recap.define("vectors", "values"), steps.assemble())
         self.tell("solve")
         self.play(recap.define("pseudoinverse", "inverted"))
         self.tell("noise")
+        self.play(in_turn(hide(steps), show(self.plot)), run_time=Duration.SHORT)
         self.play(recap.define("condition"), self.wobble())
         heading = self.side.top_strip(
             (3.4 if self.layout.is_tall else 2.3) * self.theme.scaled(TextSize.BODY)
         )
         answer = Text(recap, self.best_line(), heading, colour="optimum")
-        self.show_the_answer(answer, self.side._replace(top=heading.bottom))
+        self.show_the_answer(answer, self.side._replace(top=heading.bottom + Gap.WIDE))
         if len(self.data.x_names) > 1:
             self.play(hide(self.plot, answer), run_time=Duration.BRIEF)
             self.show_every_singular_value()
 
     def show_the_answer(self, answer: Text, plot_box: Box) -> None:
-        intercept, slope = self.table.fit.coefficients
+        fit = self.table.fit
+        _, slope = fit.coefficients
         self.finish_reading()
         self.plot.colour.set("optimum")
         self.play(self.plot.box.to(plot_box), run_time=Duration.SHORT)
         drawing = draw(self.plot.model) & show(answer)
-        self.conclude("answer", drawing.during(0, 0.4), intercept=intercept, slope=slope)
+        key = "exact" if fit.exact else "answer"
+        self.conclude(key, drawing.during(0, 0.4), slope=slope, error=fit.standard_errors[1])
         where = Signal(float(self.table.x.min()))
         prediction = CoefficientMarks(self.plot, self.beta, where, lambda: 1.0, "optimum")
         sweep = show(prediction.height).during(0, 0.2) & where.to(float(self.table.x.max()))

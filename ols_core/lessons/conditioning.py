@@ -201,6 +201,30 @@ class CollinearPair:
         return Problem(frozen(factor), frozen(best), max(0.0, 1 - explained))
 
 
+class PairIntervals(NamedTuple):
+    """95% confidence intervals of a pair's two standardised coefficients, as (low, high) rows.
+
+    `uncorrelated` are as wide as they would be with the same noise and no correlation.
+    """
+
+    actual: Floats
+    uncorrelated: Floats
+
+    @classmethod
+    def of(cls, pair: CollinearPair, y: Floats) -> "PairIntervals | None":
+        """None if the fit leaves no noise to measure, or cannot part the columns."""
+        both = fit(pair.basis @ unit_columns(pair.own_angle).T, _standardised(y))
+        if both.exact or both.dependent or not both.degrees_of_freedom:
+            return None
+        actual = both.coefficient_intervals()[1:]
+        centres = both.coefficients[1:, None]
+        return cls(actual, centres + (actual - centres) / np.sqrt(inflation_at(pair.own_angle)))
+
+    @property
+    def containing_zero(self) -> list[int]:
+        return [index for index, (low, high) in enumerate(self.actual) if low <= 0 <= high]
+
+
 def measure_digits(conditions: Floats, *, seed: int = 0) -> SolverDigits:
     """Each solver's correct digits on simulated pairs of columns with these condition numbers.
 

@@ -38,11 +38,44 @@ def test_the_captions_agree_with_statsmodels():
         f"correlation, here {np.corrcoef(PAIR.T)[0, 1]:.4f}",
         f"condition number {np.linalg.cond(COLUMNS):.3g}",
         f"the VIF is {factor:.3g}",
-        f"standard errors are {factor**0.5:.2g} times",
+        f"interval is {factor**0.5:.2g} times as wide",
         f"Its VIF is then {variance_inflation_factor(sm.add_constant(LONGLEY.x), 1):.0f}",
-        f"is {both.params[1]:.3g}, with standard error {both.bse[1]:.3g}",
+        f"has slope {both.params[1]:.3g}, with standard error {both.bse[1]:.3g}",
     ):
         assert words in said(recording)
+
+
+def test_the_drawn_intervals_agree_with_statsmodels():
+    plot = played("inflation").lesson.interval_plot
+    actual, uncorrelated = (
+        plot.from_screen(np.array(drawn_lines(bars)))[..., 1] for bars in (plot.bars, plot.uncorrelated[0])
+    )
+    assert np.allclose(actual, sm.OLS(Y, sm.add_constant(COLUMNS)).fit().conf_int()[1:])
+    orthogonal = np.linalg.qr(COLUMNS)[0] * np.sqrt(LONGLEY.n)
+    assert np.allclose(
+        np.diff(uncorrelated), np.diff(sm.OLS(Y, sm.add_constant(orthogonal)).fit().conf_int()[1:])
+    )
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        (LONGLEY, "interval for year contains zero"),
+        (Dataset.builtin("stackloss"), "Neither interval"),
+        (Dataset(PAIR, np.resize([0, 1, 1, 0], 16)), "Both intervals"),
+    ],
+)
+def test_the_verdict_follows_the_intervals(data, words):
+    assert words in said(played("recap", data))
+
+
+def test_the_rule_of_thumb_never_has_a_false_slope():
+    def look(scene):
+        lines = drawn_lines(scene.chart.factorisations.rule)
+        return scene.chart.from_screen(lines[0][-1]) if len(lines) else None
+
+    conditions, digits = np.transpose(watch("conditioning", look, beats=["factorise"], speed=4))
+    assert np.allclose(digits + np.log10(conditions), 16, atol=0.1)
 
 
 def test_the_inflation_factor_checks_as_displayed():
@@ -120,11 +153,11 @@ def test_centring_brings_both_drawn_lines_back_to_the_fit():
         assert np.allclose(ys, best.predict(sm.add_constant(xs)))
 
 
-def test_the_bias_arrow_runs_from_least_squares_to_ridge():
+def test_the_shrinkage_arrow_runs_from_least_squares_to_ridge():
     scene = played("penalise").lesson
     gram = COLUMNS.T @ COLUMNS
     best, ridge = (np.linalg.solve(gram + size * np.eye(2), COLUMNS.T @ Y) for size in (0, 0.5))
-    shaft, head = scene.bowl.bias.shapes()
+    shaft, head = scene.bowl.shrinkage.shapes()
     assert np.allclose(on_map(scene.bowl, np.array([shaft.lines[0][0], head.polygons[0][0]])), [best, ridge])
 
 

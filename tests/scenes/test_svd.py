@@ -44,18 +44,32 @@ def ends_of(arrow):
     return np.array([(shaft[0] + shaft[3]) / 2, cone[-1]])
 
 
-def test_the_bars_are_the_predictions_of_the_arrow_and_their_extreme_lengths_are_the_singular_values():
+def test_the_bars_are_the_predictions_of_the_arrow():
     def look(scene):
         bars = scene.predictions.bars
-        if bars.opacity() == bars.drawn() == 1:
+        if scene.predictions.opacity() == bars.opacity() == bars.drawn() == 1:
             beta = on_paper(scene.view, drawn_dots(scene.arrow[1]))[0]
             return DESIGN[BY_POVERTY] @ beta, bar_heights(scene.predictions)
         return None
 
     true, drawn = zip(*frames("changes", look), strict=True)
     assert np.allclose(true, drawn)
-    lengths = np.linalg.norm(drawn, axis=1)
-    assert (lengths.max(), lengths.min()) == pytest.approx(VALUES)
+
+
+def test_the_curve_of_lengths_runs_between_the_singular_values():
+    plot = rehearse("svd", beats=["changes"]).lesson.lengths
+    degrees, lengths = plot.from_screen(drawn_lines(plot.curve)[0]).T
+    arrows = np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
+    assert np.allclose(lengths, np.linalg.norm(DESIGN @ arrows, axis=0))
+    assert (lengths.max(), lengths.min()) == pytest.approx(VALUES, rel=0.01)
+    assert np.allclose([plot.from_screen(drawn_lines(line)[0])[0, 1] for line, _ in plot.levels], VALUES)
+
+
+def test_the_sketches_show_two_circles_and_then_an_ellipse_of_the_true_shape():
+    sketches = rehearse("svd", beats=["decomposition"]).lesson.steps.shown().sketches
+    rims = [drawn_lines(rim)[0][:-1] for rim, *_ in sketches[:3]]
+    shapes = [np.linalg.cond(rim - rim.mean(axis=0)) for rim in rims]
+    assert shapes == pytest.approx([1, 1, FIT.condition_number])
 
 
 def test_the_left_vectors_are_the_columns_of_u_and_their_products_cancel():
@@ -192,8 +206,10 @@ def test_the_captions_give_the_computed_numbers(film):
         f"shortest length, {VALUES[1]:.2f}",
         f"two coordinates, {abs(U[:, 0] @ CRIME.y):.1f} and −{abs(U[:, 1] @ CRIME.y):.1f}",
         f"({height:.3g}, {slope:.3g})",
-        f"= {FIT.condition_number:.3g}. This ratio",
-        f"intercept −{10 * slope - height:.3g} and slope {slope:.3g}",
+        f"It is {FIT.condition_number:.3g} times as long",
+        f"poverty itself in X, it is {np.linalg.cond(sm.add_constant(CRIME.x)):.3g}",
+        f"−{10 * slope - height:.3g} + {slope:.3g} × poverty",
+        f"a standard error of {FIT.bse[1]:.3g}",
     ):
         assert words in said(film)
 
@@ -211,8 +227,9 @@ def test_y_keeps_its_units_and_a_rescaled_predictor_is_announced():
     scene = recording.lesson
     assert np.linalg.norm(scene.svd.y) == pytest.approx(np.linalg.norm(data.y))
     assert re.search(r"we use \(?dose.* / \d+ as the predictor", said(recording))
-    intercept, slope = sm.OLS(data.y, sm.add_constant(data.x)).fit().params
-    assert f"intercept {intercept:.0f} and slope {slope:.3g}" in said(recording)
+    fit = sm.OLS(data.y, sm.add_constant(data.x)).fit()
+    assert f"has slope {fit.params[1]:.3g}" in said(recording)
+    assert f"a standard error of {fit.bse[1]:.3g}" in said(recording)
 
 
 def test_with_several_predictors_it_says_which_it_takes_and_closes_on_every_singular_value():
@@ -228,6 +245,7 @@ def test_with_several_predictors_it_says_which_it_takes_and_closes_on_every_sing
     ("data", "beat", "words"),
     [
         (Dataset([1, 2, 3, 4], [3, 5, 7, 9]), "read_y", "a line fits exactly"),
+        (Dataset([1, 2, 3, 4], [3, 5, 7, 9]), "recap", "fits every row exactly"),
         (Dataset([-1, -1, 1, 1], [0, 1, 3, 5]), "changes", "about the same length"),
         (Dataset([-1, -1, 1, 1], [0, 1, 3, 5]), "contours", "almost a circle"),
         (Dataset([-2, -1, 0, 1, 2, -2, 2], [4, 1, 0, 1, 4, 3, 3]), "divide", "gives 0 ÷"),

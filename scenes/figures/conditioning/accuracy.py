@@ -131,7 +131,8 @@ class DigitChart(Plot):
         ).shown()
 
     def _rule(self, colour: Role, *, power: int) -> Mark:
-        ends = np.array([1, 10 ** (DECIMALS / power)])
+        """Show it whole. On the logarithmic axis, `draw` would swing it through false slopes."""
+        ends = np.array([1, min(10 ** (DECIMALS / power), self._conditions[-1])])
         line = np.column_stack([ends, digits_left(ends, power=power)])
         return self.path(line, colour, width=Width.THIN, dash="dashed")
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ols_core.arrays import Floats
 from ols_core.formulas import unit_vectors
-from ols_core.lessons.conditioning import CollinearPair, unit_columns
+from ols_core.lessons.conditioning import CollinearPair, correlation_at, unit_columns
 from olsanim.stage.kit import (
     DOT,
     DOWN,
@@ -71,6 +71,7 @@ class ColumnScatter(Plot):
 
         super().__init__(parent, box, axis(0), axis(1))
         self.means = self.segments([(low, 0), (0, low)], [(high, 0), (0, high)], "muted", dash="dashed")
+        self.trend = self.line((0, correlation_at(pair.own_angle)), "muted", width=Width.THIN)
         self.points = self.dots(
             lambda: drawn @ unit_columns(angle()).T, radius=dot_radius(len(drawn))
         ).shown()

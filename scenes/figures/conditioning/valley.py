@@ -64,9 +64,14 @@ class ValleyView(BowlView):
         )
 
         centre = Derived(lambda: refit(np.zeros(2), self.penalty()))
-        self.bias = self.arrow(best, centre, "column")
-        self.bias_name = self.label(
-            text("labels.bias"),
+        origin = self.on_floor(np.zeros(2))
+        self.origin = [
+            self.dots(origin, "ink"),
+            self.label(text("labels.origin"), origin, toward=_DOWN_LEFT, size=TextSize.LABEL),
+        ]
+        self.shrinkage = self.arrow(best, centre, "column")
+        self.shrinkage_name = self.label(
+            text("labels.shrinkage"),
             lambda: (best + centre()) / 2,
             "column",
             toward=_UP_RIGHT,

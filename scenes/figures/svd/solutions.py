@@ -23,7 +23,7 @@ class Solutions:
         def equally_long() -> Floats:
             return view.at(np.linalg.norm(array(point)) * CIRCLE)
 
-        name = view.script.text("labels.equally_good")
+        name = view.script.text("labels.along_right", k="2")
         named_at = answers.at(0.75)
         self.line = [
             view.path(ends, "optimum", width=Width.MEDIUM),
@@ -40,11 +40,5 @@ class Solutions:
             ),
             view.tag(
                 view.script.text("labels.shortest"), shortest, "fit", away_from=shortest - answers.outwards
-            ),
-            view.tag(
-                view.script.text("labels.along_right", k="1"),
-                shortest / 2,
-                "fit",
-                away_from=shortest / 2 + along,
             ),
         ]

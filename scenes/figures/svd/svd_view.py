@@ -34,7 +34,7 @@ from olsanim.stage.signals import Live
 
 CIRCLE = unit_circle(145)
 ORIGIN = np.zeros(2)
-_QUARTER = np.vstack([ORIGIN, unit_vectors(np.linspace(0, np.pi / 2, 37))])
+QUARTER = np.vstack([ORIGIN, unit_vectors(np.linspace(0, np.pi / 2, 37))])
 
 
 def _chords() -> Floats:
@@ -58,12 +58,13 @@ class SvdView(TiltablePlane):
         self.rim = self.path(lambda: self.at(CIRCLE), self._disc_colour, width=Width.MEDIUM, z=LINE + 1)
         self.disc = self._disc()
         # It runs from v₁ round to v₂, which shows that nothing is mirrored.
-        self.quarter = self.area(lambda: self.at(_QUARTER @ svd.directions), self._disc_colour, opacity=0.26)
+        self.quarter = self.area(lambda: self.at(QUARTER @ svd.directions), self._disc_colour, opacity=0.26)
         self.column_space_name = self.label(
             self.script.text("labels.column_space"),
-            self._near_corner,
-            "ink",
-            toward=(1, -0.4),
+            self._near_edge,
+            "column",
+            toward=lambda: (np.copysign(1, self.azimuth()), 1),
+            gap=Gap.WIDE,
             size=TextSize.BODY,
         )
 
@@ -121,9 +122,9 @@ class SvdView(TiltablePlane):
     def _disc_colour(self) -> Colour:
         return Mix("fit", "muted", self.greyed())
 
-    def _near_corner(self) -> Floats:
+    def _near_edge(self) -> Floats:
         window = self.window()
-        return on_floor(window.low + window.size * (0.05, 0.14))
+        return on_floor(window.low + window.size * (0.5, 0))
 
     def _disc(self) -> list[Mark]:
         chords = _chords()
