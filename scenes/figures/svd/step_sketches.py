@@ -41,7 +41,7 @@ class StepSketches(Overlay):
             cells = box.columns(1, 1, 1, 1, gap=0.08 * box.width)[::-1]
         else:
             cells = box.rows(1, 1, 1, 1, gap=0.08 * box.height)
-        radius = min(0.38 * cells[0].width, 0.48 * cells[0].height)
+        radius = min(0.28 * cells[0].width, 0.48 * cells[0].height)
         reach = min(0.47 * cells[0].width, 1.5 * cells[0].height, radius * svd.condition_number)
         stretch = svd.directions.T * svd.values / svd.values[0]
         stages = [radius * np.eye(2), radius * svd.directions.T, reach * stretch]
