@@ -70,6 +70,18 @@ class LineSums:
         return np.asarray(self.adjugate @ self.moments / self.determinant)
 
     @property
+    def centred_squares(self) -> float:
+        """Σ(x − x̄)²."""
+        return float(self.determinant / self.gram[0, 0])
+
+    @property
+    def centred_products(self) -> float:
+        """Σ(x − x̄)(y − ȳ). It is zero if nothing but rounding is left."""
+        (n, sum_x, sum_y), (_, _, sum_xy) = self.totals
+        products = sum_xy - sum_x * sum_y / n
+        return float(products) if abs(products) > 1e-14 * abs(sum_xy) else 0.0
+
+    @property
     def slope_through_origin(self) -> float:
         """Σxy / Σx²: the best slope without the column of ones."""
         return float(self.moments[1] / self.gram[1, 1])

@@ -193,6 +193,9 @@ class NormalEquations(Lesson):
     def _note(self, key: str, **values: object) -> None:
         self.note(self.script.text(f"notes.{key}", **values))
 
+    def _note_any_rounding(self) -> None:
+        self.note("" if self.multiplication.is_exact else self.script.text("notes.rounded"))
+
     def _note_the_predictor(self) -> None:
         shifted = self.script.text("notes.shifted", predictor=self.predictor) if self.origin else ""
         self.standing_note(shifted or self.first_predictor_note())
@@ -223,7 +226,7 @@ class NormalEquations(Lesson):
         matrices = self.matrices
         box = self.matrices_box
         lines = self.example_lines
-        self.tell("columns")
+        self.tell("columns", predictor=self.predictor)
         self.play(hide(plot.model), plot.box.to(self.beside_matrices), run_time=Duration.MEDIUM)
         self.play(matrices.arrange(matrices.as_table, box), run_time=Duration.MEDIUM)
 
@@ -282,11 +285,8 @@ class NormalEquations(Lesson):
         """Setting both derivatives of the sum of squares to zero gives two conditions."""
         working = self.working
         self.show_formula("")
-        self.note()
-        self.play(hide(self.matrices, self.plot, *self.row_marks.values()), run_time=Duration.SHORT)
+        self._watch_the_criterion()
         for key, step in (
-            ("criterion", show(working)),
-            ("written", working.write_out()),
             ("flat", working.introduce()),
             ("intercept", working.differentiate(Load.FORCE)),
             ("slope", working.differentiate(Load.TORQUE)),
@@ -295,7 +295,28 @@ class NormalEquations(Lesson):
         ):
             self.tell(key)
             self.play(step.during(0, 0.5))
-            self.wait(Duration.MEDIUM)
+            self.wait(Duration.SHORT)
+
+    def _watch_the_criterion(self) -> None:
+        plot = self.plot
+        working = self.working
+        self.note()
+        self.play(
+            hide(self.matrices, *self.row_marks.values()).during(0, 0.3),
+            show(plot.points, plot.residuals),
+            plot.box.to(working.under_criterion).during(0.3, 1),
+            self.line.to(plot.held),
+            run_time=Duration.MEDIUM,
+        )
+        self.tell("criterion")
+        self._note("each_row")
+        self.readouts(self.rss_readout)
+        self.play(show(working).during(0, 0.2), self.line.to(self.model.moved(0.3, -0.3)))
+        self.tell("written")
+        self.play(working.write_out().during(0, 0.5), self.line.to(self.model.moved(-0.2, 0.3)))
+        self.finish_reading()
+        self.readouts()
+        self.play(hide(plot), run_time=Duration.BRIEF)
 
     @beat
     def springs(self) -> None:
@@ -303,7 +324,9 @@ class NormalEquations(Lesson):
         plot = self.plot
         with self.lead_in():
             self._show_formula("conditions")
+            self.note()
             self.play(hide(self.working), run_time=Duration.BRIEF)
+            (fade(DIMMED, plot.points) & hide(plot.residuals)).finish()
             self.line.set(plot.held)
             (plot.box.to(self.layout.body) & plot.take_in_the_pivot()).finish()
             self.play(show(plot), run_time=Duration.BRIEF)
@@ -371,10 +394,11 @@ class NormalEquations(Lesson):
         self.play(show(self.map.contours), run_time=Duration.SHORT)
         self.play(self.map.circle(), run_time=Duration.LONGER)
 
-        for load, key in zip(Load, ("force", "torque"), strict=True):
+        means = self.plot.point_of_means()
+        for load, key, marking in zip(Load, ("force", "torque"), (show, hide), strict=True):
             self.finish_reading()
             self.readouts(self.sum_readouts[load])
-            self.play(self.map.along(load), run_time=Duration.SHORT)
+            self.play(self.map.along(load), marking(means), run_time=Duration.SHORT)
             self.tell(key)
             self.play(self.map.trace(load))
         self.finish_reading()
@@ -411,7 +435,7 @@ class NormalEquations(Lesson):
         self.play(
             in_turn(*(expand(3, terms).during(0, 0.6) for terms in (1, 2, 3))), run_time=Duration.LONGER
         )
-        self.wait(Duration.LONG)
+        self.wait(Duration.SHORT)
         self.tell("stacked")
         self.wait(Duration.LONG)
         self.play(self.stacking.stack(), run_time=Duration.LONG)
@@ -420,12 +444,13 @@ class NormalEquations(Lesson):
     def _multiply_rows_by_columns(self) -> None:
         product = self.multiplication
         self.tell("transpose")
-        self._note("rounded")
+        self._note_any_rounding()
         self.play(product.arrange_gram(), run_time=Duration.LONG)
         self.tell("gram", rows=self.table.n)
         self.meanwhile(show(product.pointer))
         for row, column in np.ndindex(2, 2):
             self.play(product.add_up(row, column), run_time=Duration.LONG)
+        self.wait(Duration.SHORT)
 
         self.tell("moments")
         self.play(hide(product.pointer).during(0, 0.2), product.arrange_moments(), run_time=Duration.MEDIUM)
@@ -440,18 +465,15 @@ class NormalEquations(Lesson):
         inversion = self.inversion
         solved = "" if self.is_bare else self.script.text("formulas.solved")
         self.tell("formula")
-        self._note("rounded")
+        self._note_any_rounding()
         self.play(self.key_formula.morph(solved), run_time=Duration.LONGER)
-        self.wait(Duration.LONGER)
 
         self.tell("determinant")
         self._show_formula("solved")
         self.play(hide(self.key_formula).during(0, 0.2), inversion.show_determinant(), run_time=Duration.LONG)
-        self.wait(Duration.LONGER)
         self.tell("inverse")
         self.wait(Duration.LONG)
         self.play(inversion.invert(), run_time=Duration.LONGER)
-        self.wait(Duration.LONG)
         self.finish_reading()
         self.play(inversion.show_answer(), run_time=Duration.MEDIUM)
         first, slope = (written(value, 4) for value in self.by_hand)
@@ -463,6 +485,9 @@ class NormalEquations(Lesson):
         plot = self.plot
         comparison = self.comparison
         self.note()
+        self.tell("centred")
+        self.play(self.inversion.show_centred_formulas(), run_time=Duration.MEDIUM)
+        self.finish_reading()
         self.line.set(self._at_the_mean(self.by_hand))
         (plot.box.to(self.layout.body) & hide(plot.residuals, plot.model)).finish()
         comparison.place_names()
@@ -525,8 +550,8 @@ class NormalEquations(Lesson):
 
         self.tell("many")
         self.readouts(self.rss_readout)
-        swing = in_turn(self.map.along(Load.FORCE, 0.6), self.map.along(Load.FORCE, -0.4))
-        self.play(show(self.fan).during(0, 0.2), swing)
+        self.play(show(self.fan).during(0, 0.2), self.map.along(Load.FORCE, 0.6))
+        self.conclude("dependent", self.map.along(Load.FORCE, -0.4))
 
     @beat
     def recap(self) -> None:
@@ -557,11 +582,9 @@ class NormalEquations(Lesson):
         line = self._own_line()
         intercept, slope = line
         fitted = equation(self.data.first_predictor(), line, 3, self.script)
-        lines = 2.3 if len(fitted) < 70 else 1 + len(fitted) / 30
-        heading = box.top_strip(lines * self.theme.scaled(TextSize.BODY))
-        answer = Text(recap, fitted, heading, colour="optimum")
+        answer, below = recap.answer(fitted, box)
         best = plot.prediction(self.model.optimum, "optimum")
-        self.play(plot.box.to(box._replace(top=heading.bottom)), run_time=Duration.SHORT)
+        self.play(plot.box.to(below), run_time=Duration.SHORT)
         self.play(show(answer), draw(best), hide(plot.model).during(0.9, 1), run_time=Duration.MEDIUM)
         self.conclude("answer", intercept=intercept, slope=slope)
         self.conclude("meaning", hide(plot.residuals), slope=slope)

@@ -19,7 +19,14 @@ from olsanim.scenes.figures.projection.staircase import Staircase, axes_flight, 
 from olsanim.scenes.figures.projection.sums_of_squares import CentredTriangle, DeviationBars, Squares
 from olsanim.scenes.figures.projection.three_rows import RESIDUAL_NAMES, PredictionsPlot, ThreeRowsPlot
 from olsanim.scenes.figures.projection.trial_lines import Spiral, beside_fit, clearest_wrong_line, guesses
-from olsanim.scenes.figures.projection.written_work import Derivation, DotProducts, HatExample, hat_formula
+from olsanim.scenes.figures.projection.written_work import (
+    Derivation,
+    DotProducts,
+    HatExample,
+    design_product,
+    hat_formula,
+    transposed_product,
+)
 
 from ols_core.arrays import Floats, Indices
 from ols_core.lessons.projection import GrowingTable, clearest_rows
@@ -37,8 +44,6 @@ from olsanim.stage.kit import (
     Readout,
     Signal,
     Switch,
-    Text,
-    TextSize,
     Tween,
     Width,
     beat,
@@ -296,20 +301,27 @@ class Projection(Lesson):
         self.play(self.beta.to(example), show(combination.slope_name).during(0.5, 0.7))
         self.wait(Duration.SHORT)
         self.tell("sum")
+        self.play(draw(space.prediction), run_time=Duration.LONG)
+        self._write_the_design_matrix()
+
+    def _write_the_design_matrix(self) -> None:
+        product = design_product(self.stage, self.side, self.table)
+        self.tell("matrix")
         self._show_formula("combination")
-        self.play(draw(space.prediction), show(space.tip_name).during(0.7, 1), run_time=Duration.LONG)
+        self.play(in_turn(hide(self.plot), show(product, self.space.tip_name)), run_time=Duration.LONG)
+        self.finish_reading()
+        self.play(in_turn(hide(product), show(self.plot)), run_time=Duration.SHORT)
 
     def _sweep_out_the_plane(self, combination: LinearCombination) -> None:
         space = self.space
         spiral = Spiral(space)
-        self.ask("question")
-        self.play(
-            hide(combination.intercept_name, combination.slope_name, space.tip_name), run_time=Duration.BRIEF
-        )
-        self.play(in_turn(self.beta.to(space.multiples * (1, 0.2)), self.beta.to(np.zeros(2))))
-        self.play(space.reframe(space.on_floor), hide(combination.parts), run_time=Duration.SHORT)
-
         self.tell("sweep")
+        self.play(
+            hide(combination.parts, space.tip_name).during(0, 0.3),
+            self.beta.to(np.zeros(2)),
+            space.reframe(space.on_floor),
+            run_time=Duration.MEDIUM,
+        )
         space.slab.drawn.set(0.0)
         self.beta.set(spiral.coefficients)
         self.play(draw(space.slab), show(spiral.trail).during(0.01, 0.1), run_time=Duration.LONGEST)
@@ -376,7 +388,7 @@ class Projection(Lesson):
         self.tell("shorter")
         self.play(
             in_turn(self.beta.to(beside_fit(space, 60, 0.5)), self.beta.to(self.wrong_line)),
-            run_time=Duration.LONGEST,
+            run_time=Duration.LONGER,
         )
 
     @beat
@@ -430,22 +442,20 @@ class Projection(Lesson):
         self.tell("hypotenuse")
         self._show_formula("pythagoras")
         self.play(self.flourish(space.turn_home()), self.beta.to(beside_fit(space, 25)))
-        self.wait(Duration.MEDIUM)
 
     @beat
     def normal_equations(self) -> None:
         """The residual is orthogonal to each column, and that gives the coefficients."""
         self._slide_the_columns_to_the_fit()
         self._work_the_dot_products()
-        for step, formula in (
-            ("transpose", "orthogonal"),
-            ("substitute", "substituted"),
-            ("normal", "normal"),
-            ("solve", "solved"),
-        ):
-            self.tell(step)
-            self.play(self.derivation.write(formula))
-            self.wait(Duration.SHORT)
+        self._gather_the_dot_products()
+        self.tell("substitute")
+        self.play(self.derivation.write("substituted"))
+        self.tell("normal")
+        self.play(self.derivation.write("normal"))
+        self.tell("solve")
+        self.readouts(*self.coefficient_readouts)
+        self.play(self.derivation.write("solved"))
 
     def _slide_the_columns_to_the_fit(self) -> None:
         space = self.space
@@ -460,31 +470,28 @@ class Projection(Lesson):
             run_time=Duration.MEDIUM,
         )
         self.tell("columns")
+        self.note(self.script.text("notes.directions"))
         self.play(columns.slid.to(1.0), show(columns.right_angles, columns.names).during(0.8, 1))
 
     def _work_the_dot_products(self) -> None:
         space = self.space
-        products = DotProducts(self.stage, self.writing, self.table, self.beta)
+        products = DotProducts(self.stage, self.writing, self.table)
         self.tell("dot_product")
         self.play(hide(self.plot), space.box.to(self.beside_writing), run_time=Duration.SHORT)
         self._show_formula("dot_products")
         self.note(self.script.text("notes.rounded"))
         self.play(products.fill_in())
         self.conclude("sums", show(products.sums).during(0, 0.2))
-
-        self.tell("other_line")
-        self.show_formula("")
-        only_at_the_fit = [*self.columns_at_fit.right_angles, space.fit_name]
-        self.play(self.beta.to(beside_fit(space, 200, 0.6)), hide(only_at_the_fit).during(0, 0.1))
-        self.finish_reading()
-        self.play(
-            self.beta.to(self.vectors().coefficients),
-            show(only_at_the_fit).during(0.8, 1),
-            run_time=Duration.MEDIUM,
-        )
-        self._show_formula("dot_products")
         self.note()
-        self.play(hide(products), run_time=Duration.SHORT)
+        self.play(hide(products), run_time=Duration.BRIEF)
+
+    def _gather_the_dot_products(self) -> None:
+        _, below = self.writing.rows(1, 3)
+        product = transposed_product(self.stage, below, self.table)
+        self.tell("transpose")
+        self.play(show(product).during(0, 0.2), self.derivation.write("orthogonal").during(0.4, 1))
+        self.finish_reading()
+        self.play(hide(product), run_time=Duration.BRIEF)
 
     @beat
     def hat_matrix(self) -> None:
@@ -493,10 +500,11 @@ class Projection(Lesson):
         steps = Derivation(self.stage, self.writing, ("fitted", "expanded"), (1, 1.6))
         self.tell("multiply")
         self._show_formula("solved")
+        self.readouts()
         self.play(
             hide(self.derivation, self.columns_at_fit.parts), show(self.right_angle), run_time=Duration.BRIEF
         )
-        self.play(in_turn(steps.write("fitted"), steps.write("expanded")), run_time=Duration.LONGEST)
+        self.play(in_turn(steps.write("fitted"), steps.write("expanded")))
         self.tell("collect")
         self.play(steps.rewrite("expanded", "collected"), run_time=Duration.LONG)
         self.finish_reading()
@@ -512,17 +520,24 @@ class Projection(Lesson):
         self.tell("twice")
         self._show_formula("twice")
         self.play(dots.stay())
+        self.tell("remainder")
+        self._show_formula("remainder")
+        self.note(self.script.text("notes.identity"))
+        self.play(hide(dots.parts).during(0, 0.2), draw(space.residual).during(0.2, 0.7))
 
     def _work_the_hat_matrix(self) -> None:
-        above, below = self.layout.body.rows(0.45, 0.55, gap=0)
+        above, below = self.layout.body.rows(0.36, 0.64, gap=0)
         formula = hat_formula(self.stage, above, self.space).shown()
         example = HatExample(self.stage, below, self.table)
         self.tell("name")
         self.play(hide(self.space).during(0, 0.25), formula.assemble(), run_time=Duration.LONG)
-        self.wait(Duration.LONGER)
-        self.tell("worked")
         self.play(example.write())
-        self.wait(Duration.LONGER)
+        self.tell("worked")
+        self.play(show(example.first_row).during(0, 0.3))
+        self.tell("symmetric")
+        self.play(
+            hide(example.first_row).during(0, 0.1), example.compare_across_the_diagonal().during(0.1, 1)
+        )
         self.finish_reading()
         self.play(hide(formula, example), run_time=Duration.BRIEF)
 
@@ -532,7 +547,6 @@ class Projection(Lesson):
         space = self.space
         self._bring_back_every_row()
         if self.data.n > 3:
-            self.ask("question", rows=self.data.n)
             self.tell("slice")
             self.play(show(self.face).during(0, 0.3), self.flourish(space.turn(space.azimuth() + 14)))
         if self.has_several_predictors:
@@ -543,6 +557,9 @@ class Projection(Lesson):
             self.finish_reading()
             self._show_formula("summary")
             self.conclude("still_orthogonal", space.close_in().during(0, 0.5), self.contact.touch())
+            columns = len(self.data.fit.coefficients)
+            rows = self.data.n
+            self.conclude("freedom", self.contact.touch(), columns=columns, rows=rows, left=rows - columns)
         else:
             self.conclude("exact", self.contact.touch())
 
@@ -552,12 +569,13 @@ class Projection(Lesson):
         rows = self.data.n
         whole = self.table.vectors(rows, lifted=0)
         self.show_formula("")
+        self.note()
         self.beta.set(lambda: self.vectors().coefficients)
         self.play(
             space.zoom_out(),
             space.box.to(self.main).during(0, 0.6),
             plot.pull_back(),
-            hide(self.falling_dots.parts, plot.row_names, plot.row_lines, plot.predictions).during(0, 0.3),
+            hide(plot.row_names, plot.row_lines, plot.predictions).during(0, 0.3),
             show(plot, plot.newcomers, plot.later_residuals).during(0.6, 1),
             show(space.column_arrows, space.column_names).during(0.6, 1),
             run_time=Duration.MEDIUM,
@@ -572,7 +590,6 @@ class Projection(Lesson):
             plot.joined.to(float(rows), geometric),
             space.resize_columns(whole),
             space.keep_up(whole),
-            run_time=Duration.LONGEST,
         )
 
     def _bring_in_every_predictor(self) -> None:
@@ -616,7 +633,6 @@ class Projection(Lesson):
             show(triangle.mean_arrow, triangle.mean_point).during(0.2, 0.4),
             show(triangle.side_names).during(0.8, 1),
         )
-        self.wait(Duration.SHORT)
         self.play(
             space.turn(-90, 0),
             space.floor.to(space.centred_floor),
@@ -625,15 +641,16 @@ class Projection(Lesson):
         )
 
     def _square_the_sides(self, triangle: CentredTriangle, squares: Squares, bars: DeviationBars) -> None:
-        self.wait(Duration.SHORT)
+        self.tell("total")
+        self._show_formula("total_sum")
         self.play(
             self.space.reframe(squares.extent),
             hide(triangle.side_names, triangle.mean_point, bars.residual),
             run_time=Duration.MEDIUM,
         )
-        self.tell("total")
         self.play(squares.total.grow(), draw(bars.total))
         self.tell("explained")
+        self._show_formula("explained_sum")
         self.play(squares.explained.grow(), hide(bars.total).during(0, 0.1), draw(bars.explained))
         self.tell("residual")
         self._show_formula("sums_of_squares")
@@ -674,7 +691,7 @@ class Projection(Lesson):
         """The formula, the terms, and the answer in the table's own units."""
         space = self.space
         text = self.script.text
-        words, figure = self.layout.body.split(0.52, 0.48)
+        words, figure = self.layout.body.split(0.54, 0.46)
         definitions = {term: text(f"definitions.{term}") for term in TERMS}
         recap = Recap(self.stage, words, text("formulas.summary"), definitions)
         recap.opacity.set(float(not self.is_bare))
@@ -687,6 +704,7 @@ class Projection(Lesson):
             restoring & space.keep_up(self.vectors()) & hide(space.residual, self.right_angle, self.face)
         ).finish()
         (space.close_in() & show(space.y_name, space.fit_name, space.plane_name)).finish()
+        space.turn(elevation=16).finish()  # from higher up, y would seem to lie in the plane
 
         self.tell("column_space")
         self.play(show(space).during(0, 0.3), recap.define("column_space"))
@@ -704,13 +722,11 @@ class Projection(Lesson):
         coefficients = self.data.fit.coefficients
         intercept, slope = coefficients[:2]
         fitted = equation(self.data, coefficients, 3, self.script)
-        lines = 2.3 if len(fitted) < 70 else 1 + len(fitted) / 30
-        heading = box.top_strip(lines * self.theme.scaled(TextSize.BODY))
-        answer = Text(recap, fitted, heading, colour="optimum")
+        answer, below = recap.answer(fitted, box)
         best = plot.line(
             (0, 1) if self.has_several_predictors else coefficients, "optimum", width=Width.THICK, z=DOT + 2
         )
-        plot.box.set(box._replace(top=heading.bottom))
+        plot.box.set(below)
         hide(plot.model).finish()
         self.play(hide(self.space), run_time=Duration.BRIEF)
         self.play(show(plot, answer).during(0, 0.5), draw(best), run_time=Duration.MEDIUM)

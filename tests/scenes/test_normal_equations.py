@@ -46,6 +46,27 @@ def test_the_captions_agree_with_statsmodels(film):
     assert f"ours is {REFERENCE.ssr:,.0f}" in said(film)
 
 
+def test_the_slope_is_also_worked_from_centred_sums():
+    played = rehearse(LESSON, beats=["check"], every=3.0)
+    shown = {text for still in played.moments for text in still.screen_text()}
+    squares, products = np.cov(CARS.x[:, 0], CARS.y)[0] * (CARS.n - 1)
+    assert {f"{squares:.0f}", f"{products:.1f}"} <= shown
+
+
+def test_numbers_are_called_rounded_only_when_they_are(film):
+    assert "Numbers are rounded." not in texts(film, "invert")
+    assert "Numbers are rounded." in texts(rehearse(LESSON, Dataset(X, Y), beats=["invert"]), "invert")
+
+
+def test_in_a_crowd_the_row_that_pulls_hardest_keeps_its_spring():
+    x = np.arange(200.0)
+    y = np.where(x == 1, 900, x + np.sin(x))
+    plot = rehearse(LESSON, Dataset(x, y), beats=["springs"]).lesson.plot
+    starts = np.array([spring[0] for spring in drawn_lines(plot.springs)])
+    assert len(starts) < len(x)
+    assert np.isclose(starts, plot.to_screen((1, 900))).all(axis=1).any()
+
+
 def test_two_rows_are_hit_and_the_third_is_missed(film):
     shown = texts(film, "three_rows")
     assert (shown.count("hit"), shown.count("0.0"), shown.count("miss")) == (2, 2, 1)
@@ -54,7 +75,7 @@ def test_two_rows_are_hit_and_the_third_is_missed(film):
 def test_an_exact_table_is_not_said_to_miss_or_to_make_a_right_angle():
     words = said(rehearse(LESSON, Dataset([1, 2, 3, 4], [3, 5, 7, 9])))
     assert "a third dot lies on that line too" in words
-    assert "right angles" not in words
+    assert "right angle" not in words
     assert "ours is 0." in words
 
 

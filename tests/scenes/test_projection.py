@@ -80,10 +80,23 @@ def test_the_dot_products_are_worked_with_the_three_rows_residuals(film):
     assert written(THREE.resid, 2) | written(SPEEDS * THREE.resid, 1) <= shown
 
 
+def test_the_design_matrix_and_its_transpose_are_written_in_numbers(film):
+    for neighbour in ("The matrix X has the columns", "So one equation holds"):
+        frames = [still.screen_text() for still in film.moments]
+        frames = [frame for frame in frames if any(neighbour in text for text in frame)]
+        assert any(frame.count("1") >= 3 and {"4", "14", "20"} <= set(frame) for frame in frames)
+
+
+def test_the_three_rows_coefficients_are_shown_once_they_are_solved_for():
+    (still,) = rehearse("projection", beats=["normal_equations"]).stills
+    intercept, slope = THREE.params
+    assert {f"{intercept:.1f}", f"{slope:.2f}"} <= set(still.screen_text())
+
+
 def test_the_hat_matrix_is_worked_in_numbers(film):
     design = with_ones(SPEEDS)
     hat = written(design @ np.linalg.pinv(design), 3)
-    assert hat | {"23.8", "43.3", "55"} <= set(frame_with(film, min(hat)))
+    assert hat | {"23.8", "43.3", "55.0"} <= set(frame_with(film, min(hat)))
 
 
 def test_the_captions_agree_with_statsmodels(film):
@@ -91,6 +104,7 @@ def test_the_captions_agree_with_statsmodels(film):
     for phrase in (
         f"{WHOLE.ess:,.0f} out of {WHOLE.centered_tss:,.0f}, or {WHOLE.rsquared:.1%}",
         f"{np.degrees(np.arccos(np.sqrt(WHOLE.rsquared))):.1f}°",
+        f"leaves {WHOLE.df_resid:.0f} for e",
         f"intercept −{-intercept:.1f} and slope {slope:.2f}",
     ):
         assert phrase in said(film)
@@ -129,6 +143,7 @@ def test_with_several_predictors_the_plane_is_called_a_slice():
     played = rehearse("projection", Dataset([[-1, -1], [1, -1], [-1, 1], [1, 1]], [0, 2, 4, 10]))
     for phrase in ("add the others later", "only the slice of the column space", "92.9%", "explains 80%"):
         assert phrase in said(played)
+    assert "take 3 of the 4 dimensions. That leaves 1 for e" in said(played)
     assert played.lesson.space.x.arrow.opacity() == 0
 
 

@@ -31,6 +31,7 @@ class Derivatives(Group):
         super().__init__(parent)
         size = TextSize.DISPLAY if box.width > 18 * self.theme.scaled(TextSize.DISPLAY) else TextSize.LARGE
         top, *rows = box.rows(0.85, 1, 1, gap=Gap.WIDE)
+        self.under_criterion = Box.union(rows)
         self.criterion = Text(self, self.script.text("formulas.criterion"), top, size=size).shown()
         self._texts = {
             load: Text(self, self._formula("derivative", load), row, size=size)

@@ -33,6 +33,10 @@ class ResidualVectorView(View3D):
         ones, x = self.columns
 
         self.plane(_PLANE_CORNER, *_PLANE_EDGES).shown()
+        near_edge = _PLANE_CORNER + np.array([0.5, 0]) @ _PLANE_EDGES
+        self.label(
+            self.script.text("labels.plane"), near_edge, "column", toward=(-0.3, 1), gap=Gap.WIDER
+        ).shown()
         for name, column in (("bold(1)", ones), ("x", x)):
             solid_arrow(self, _ORIGIN, column, "column").shown()
             self.label(math(name), column, "column", away_from=_ORIGIN, size=TextSize.BODY).shown()

@@ -34,7 +34,8 @@ from olsanim.stage.panels.data import DataPlot, y_axis
 from olsanim.stage.shapes import Shape, Strokes
 
 _MOST_SPRINGS = 60
-_SPRINGS_IN_A_CROWD = 40
+_EVEN_SPRINGS = 35
+_STRONGEST_SPRINGS = 5
 # A spring's corners: how far each is to the side, and how far along.
 _ZIGZAG = np.array([0, 0, *[1, -1] * 5, 0, 0])
 _ALONG = np.array([0, 0.12, *(0.12 + 0.76 * (np.arange(10) + 0.5) / 10), 0.88, 1])
@@ -71,13 +72,17 @@ class SpringPlot(DataPlot):
         self._sprung = self._distinct[np.argsort(rows.x[self._distinct, 0])]
         self.has_every_spring = len(self._sprung) <= _MOST_SPRINGS
         if not self.has_every_spring:
-            self._sprung = self._sprung[
-                np.linspace(0, len(self._sprung) - 1, _SPRINGS_IN_A_CROWD).astype(int)
-            ]
+            self._sprung = self._few_of(self._sprung)
         self.springs = self.mark(lambda mark: self._springs(self._sprung, mark.drawn(), Width.THIN), LINE)
         self.squeezed_points = self.dots(
             lambda: self._places(self._distinct), radius=self._radii, opacity=0.7 if self._crowded else 1.0
         )
+
+    def _few_of(self, rows: Indices) -> Indices:
+        """Some evenly spaced rows, and those that pull hardest, or the line would look unbalanced."""
+        pulls = np.abs(self.rows.y[rows] - self.predict(self._start.optimum, self.rows.x[rows]))
+        evenly = np.linspace(0, len(rows) - 1, _EVEN_SPRINGS).astype(int)
+        return np.asarray(rows[np.union1d(evenly, np.argsort(pulls)[-_STRONGEST_SPRINGS:])])
 
     def _places(self, rows: Indices) -> Floats:
         return self._start.squeeze_rows(self.rows.x[rows, 0], self.rows.y[rows], self.squeeze())
@@ -154,6 +159,10 @@ class SpringPlot(DataPlot):
         """A faint fan of lines, up to so much `steeper` and flatter than the best."""
         lines = self._start.lines_without(Load.FORCE, np.linspace(-1, 1, 9), slope_unit=steeper)
         return self.prediction(lines, Mix("fit", "background", 0.6), width=Width.THIN)
+
+    def point_of_means(self) -> Mark:
+        means = (self._start.mean, self._start.optimum[0])
+        return self.dots(means, "ink", radius=Radius.LARGE, glow=True, z=FRONT)
 
     def origin(self) -> list[Mark]:
         return [

@@ -61,6 +61,12 @@ def _as_factor(text: str) -> str:
     return f"({text})" if "−" in text else text
 
 
+def _are_small_and_whole(x: Floats, y: Floats, sums: LineSums) -> bool:
+    """Whether the rows and their sums are written with no rounding."""
+    are_whole = all((column == column.round()).all() and np.abs(column).max() < 1e4 for column in (x, y))
+    return bool(are_whole and max(np.abs(sums.totals).max(), sums.determinant) < 1e9)
+
+
 class _Condition:
     """The `statement` that a load is zero, and the three `terms` that this comes to."""
 
@@ -106,14 +112,16 @@ class Stacking:
         self._torque = _Condition(Load.TORQUE, display.script)
         self.equations = [self._force.equation, self._torque.equation]
         self._unknowns = Matrix([[self._force.intercept], [self._torque.slope]], "coefficients")
+        names = (display.script.text(f"labels.{key}") for key in ("first_estimate", "second_estimate"))
+        self._estimates = Matrix(as_column(Cell(name, "optimum") for name in names), "coefficients")
         self.gram_name = Cell(GRAM)
         self.moments_name = Cell(MOMENTS)
 
     def system(self, equations: Sequence[Equation], *, named: bool = True) -> Line:
-        """XᵀXβ = Xᵀy."""
+        """XᵀXβ = Xᵀy. Once the matrices are `named`, β is their solution, and has its hat."""
         gram = _gram(equations, self.gram_name if named else None)
         moments = _moments(equations, self.moments_name if named else None)
-        return [gram, self._unknowns, self._torque.equals, moments]
+        return [gram, self._estimates if named else self._unknowns, self._torque.equals, moments]
 
     def expand(self, first: int, second: int) -> Tween:
         """Show the conditions, with so many of the three terms of each written below it."""
@@ -144,6 +152,7 @@ class Multiplication:
         self.sums = LineSums.of(x, y)
         # The determinant is a difference, so the sums show the digits that it cancels as well.
         self.digits = 5 + self.sums.digits_cancelled
+        self.is_exact = _are_small_and_whole(x, y, self.sums)
         self._columns = ListedColumns.of(x, y, first_and_last(len(x)))
         self._added = {entry: Signal(0.0) for entry in np.ndindex(2, 3)}
         self.equations = [
@@ -283,6 +292,25 @@ class Inversion:
             symbol("≈"),
             Matrix(as_column(Cell(text, "optimum") for text in answer), "answer"),
         ]
+        self._centred = self._centred_formulas(sums, answer[1])
+
+    def _centred_formulas(self, sums: LineSums, slope: str) -> list[Line]:
+        text = self._display.script.text
+        symbols = (Cell(text(f"formulas.{key}")) for key in ("centred_products", "centred_squares"))
+        values = (Cell(written(value)) for value in (sums.centred_products, sums.centred_squares))
+        slope_line: Line = [
+            Cell(text("labels.second_estimate"), "optimum"),
+            symbol("="),
+            Matrix(as_column(symbols), "symbols", is_fraction=True),
+            symbol("≈"),
+            Matrix(as_column(values), "values", is_fraction=True),
+            symbol("≈"),
+            Cell(slope, "optimum"),
+        ]
+        return [slope_line, [SPACE], [Cell(text("formulas.from_means"))]]
+
+    def show_centred_formulas(self) -> Tween:
+        return self._become(*self._centred)
 
     def _become(self, *lines: Line) -> Tween:
         return self._display.become(self._display.lay_out(self._box, *lines))

@@ -144,12 +144,7 @@ class ColumnSpace(View3D):
     def _add_names(self) -> None:
         self.axis_names = [self._axis_name(row, letter) for row, letter in enumerate(LETTERS)]
         self.y_name = self.name(math("y"), self._y, "data", toward=(0.3, -1))
-        self.tip_name = self.name(
-            self.script.text("labels.predictions"),
-            self.tip,
-            "fit",
-            toward=lambda: (1, 1.2 * self.level() - 0.4),
-        )
+        self.tip_name = self.name(self.script.text("labels.predictions"), self.tip, "fit", toward=(0.1, 1))
         self.fit_name = self.name(math("hat(y)"), self.tip, "fit", toward=(0.3, 1), gap=Gap.WIDE)
         self.residual_name = self.name_side(math("e"), self.tip, self._y, "residual", away_from=self.tail)
 
@@ -259,7 +254,16 @@ class ColumnSpace(View3D):
     ) -> Mark:
         return self.label(markup, at, colour, toward=toward, gap=gap, size=self._name_size)
 
-    def name_side(self, markup: str, start: Points, end: Points, colour: Role, *, away_from: Points) -> Mark:
+    def name_side(
+        self,
+        markup: str,
+        start: Points,
+        end: Points,
+        colour: Role,
+        *,
+        away_from: Points,
+        gap: float = Gap.NORMAL,
+    ) -> Mark:
         """A name beside the middle of a line, on the side away from another point."""
 
         def outwards() -> Floats:
@@ -267,7 +271,7 @@ class ColumnSpace(View3D):
             across = perpendicular(far - near)
             return np.asarray(across * np.copysign(1, across @ (near - avoided)))
 
-        return self.name(markup, lambda: (array(start) + array(end)) / 2, colour, toward=outwards)
+        return self.name(markup, lambda: (array(start) + array(end)) / 2, colour, toward=outwards, gap=gap)
 
     def _distance_to_arrows(self, screen: Floats) -> Floats:
         """How far points of the screen are from the nearest arrow."""

@@ -85,6 +85,8 @@ def right_triangle(space: ColumnSpace) -> list[Mark]:
             toward=DOWN,
             gap=Gap.WIDE,
         ),
+        space.name(math("hat(y)"), fitted, "fit", toward=(-1, 0.6), gap=Gap.WIDE),
+        space.name(space.script.text("labels.predictions"), space.tip, "fit", toward=(1, -0.6)),
     ]
 
 

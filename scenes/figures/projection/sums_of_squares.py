@@ -46,8 +46,9 @@ class CentredTriangle:
         ]
         far_below = fitted - self._vectors.y_length * UPWARDS
         self.total_name = space.name_side(text("labels.total_side"), mean, y, "data", away_from=far_below)
-        self.explained_name = space.name(
-            text("labels.explained_side"), lerp(mean, fitted, 0.6), "fit", toward=DOWN, gap=Gap.WIDE
+        far_above = fitted + self._vectors.y_length * UPWARDS
+        self.explained_name = space.name_side(
+            text("labels.explained_side"), mean, fitted, "fit", away_from=far_above, gap=Gap.WIDE
         )
         residual_name = space.name(math("e"), (fitted + y) / 2, "residual", toward=self._away_from_tail)
         self.side_names = [self.total_name, self.explained_name, residual_name]

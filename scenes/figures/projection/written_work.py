@@ -1,23 +1,25 @@
-"""The projection in writing: the dot products, the derivation, and the hat matrix in numbers."""
+"""The projection in writing: the design matrix, the dot products, the derivation and the hat matrix."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from itertools import combinations
 
 import numpy as np
 from olsanim.scenes.figures.projection.column_space import ColumnSpace
-from olsanim.scenes.figures.projection.three_rows import LETTERS
+from olsanim.scenes.figures.projection.three_rows import LETTERS, RESIDUAL_NAMES
 
 from ols_core.arrays import Floats
 from ols_core.lessons.projection import GrowingTable
 from olsanim.stage.kit import (
     Board,
     Box,
-    Derived,
     Gap,
     Group,
+    Mark,
     Role,
     Text,
     TextSize,
     Tween,
+    hide,
     in_turn,
     math,
     number,
@@ -26,38 +28,74 @@ from olsanim.stage.kit import (
 )
 from olsanim.stage.numerals import fixed
 from olsanim.stage.panels.key_formula import KeyFormula, Term
-from olsanim.stage.panels.matrices import Cell, Matrix, MatrixDisplay, as_column, symbol
-from olsanim.stage.signals import Live
+from olsanim.stage.panels.matrices import (
+    Cell,
+    Line,
+    Matrix,
+    MatrixDisplay,
+    as_column,
+    band,
+    box_around,
+    symbol,
+)
+
+
+def _columns_of_x(table: GrowingTable) -> list[list[Cell]]:
+    return [
+        [Cell(number(value, 4), "column") for value in column] for column in (np.ones(3), table.opening_x)
+    ]
+
+
+def design_product(parent: Group, box: Box, table: GrowingTable) -> Mark:
+    """X β, with the three rows' numbers in X."""
+    text = parent.script.text
+    design = Matrix(list(zip(*_columns_of_x(table), strict=True)), "X", symbol("column(X)"))
+    cells = (Cell(text(f"labels.{key}"), "fit") for key in ("first_coefficient", "second_coefficient"))
+    beta = Matrix(as_column(cells), "beta", Cell(text("labels.coefficients"), "fit"))
+    return _written(parent, box, [design, beta])
+
+
+def transposed_product(parent: Group, box: Box, table: GrowingTable) -> Mark:
+    """Xᵀ e = 0, with the three rows' numbers in Xᵀ."""
+    transposed = Matrix(_columns_of_x(table), "transposed")
+    residuals = Matrix(as_column(Cell(name, "residual") for name in RESIDUAL_NAMES), "e")
+    zeros = Matrix([[Cell("0")], [Cell("0")]], "zeros")
+    return _written(parent, box, [transposed, residuals, symbol("="), zeros])
+
+
+def _written(parent: Group, box: Box, line: Line) -> Mark:
+    display = MatrixDisplay(parent)
+    display.become(display.lay_out(box, line)).finish()
+    return display
 
 
 class DotProducts(Board):
-    """The three rows' x, e and x × e for the line `beta`, over the `sums` 1·e and x·e."""
+    """The three rows' x, e and their product at the best line, over the `sums` 1·e and x·e."""
 
-    def __init__(self, parent: Group, box: Box, table: GrowingTable, beta: Callable[[], Floats]) -> None:
+    def __init__(self, parent: Group, box: Box, table: GrowingTable) -> None:
         super().__init__(parent, box)
         text = self.script.text
         vectors = table.vectors()
-        residuals = Derived(lambda: table.opening_residuals(beta()))
-        products = Derived(lambda: table.opening_x * residuals())
-        totals = Derived(lambda: vectors.residual_dot_products(beta()))
+        residuals = table.opening_residuals(vectors.coefficients)
+        entries = np.column_stack([residuals, table.opening_x * residuals])
         typical = vectors.residual_length * np.array([1, np.abs(table.opening_x).max()])
 
-        def cell(values: Callable[[], Floats], index: int, like: float, digits: int = 4) -> Live[str]:
-            return lambda: steady(values()[index], like, digits)
+        def written(values: Floats, digits: int) -> list[str]:
+            return [steady(value, like, digits) for value, like in zip(values, typical, strict=True)]
 
         header, *rows, footer = box.rows(1, 1, 1, 1, 1, gap=0)
-        names = [text("labels.row"), math("column(x)"), math("residual(e)"), text("labels.product")]
+        names = [text("labels.row"), math("column(x_i)"), math("residual(e_i)"), text("labels.product")]
         self._rows = [self._row(header, names, "ink")]
         for index, row in enumerate(rows):
             x = number(table.opening_x[index], 4)
-            cells = [LETTERS[index], x, cell(residuals, index, typical[0]), cell(products, index, typical[1])]
+            cells = [LETTERS[index], x, *written(entries[index], 4)]
             self._rows.append(self._row(row, cells, "ink"))
         # With a figure fewer, the sums agree with the rounded entries.
-        cells = [text("labels.sum"), "", cell(totals, 0, typical[0], 3), cell(totals, 1, typical[1], 3)]
+        cells = [text("labels.sum"), "", *written(vectors.residual_dot_products(vectors.coefficients), 3)]
         self.sums = self._row(footer, cells, "residual")
         self.segments([(0, 0.2), (0, 0.8)], [(1, 0.2), (1, 0.8)], "muted").shown()
 
-    def _row(self, box: Box, cells: Sequence[Live[str]], colour: Role) -> Group:
+    def _row(self, box: Box, cells: Sequence[str], colour: Role) -> Group:
         row = Group(self)
         for cell, place in zip(cells, box.columns(0.55, 1, 1.1, 1.1, gap=4), strict=True):
             Text(row, cell, place, anchor=(1, 0.5), colour=colour).shown()
@@ -103,22 +141,31 @@ def hat_formula(parent: Group, box: Box, space: ColumnSpace) -> KeyFormula:
 
 
 class HatExample(MatrixDisplay):
-    """ŷ ≈ H y in the numbers of the three rows."""
+    """ŷ ≈ H y in the numbers of the three rows, with bands on its `first_row` and on `mirrored` entries."""
 
     def __init__(self, parent: Group, box: Box, table: GrowingTable) -> None:
         super().__init__(parent)
         hat = table.hat_matrix
-        fitted = hat @ table.opening_y
-        self._places = self.lay_out(
-            box,
-            [
-                Matrix(as_column(Cell(number(value), "fit") for value in fitted), "fitted"),
-                symbol("≈"),
-                Matrix([[Cell(fixed(weight, 3)) for weight in row] for row in hat], "hat"),
-                Matrix(as_column(Cell(number(value, 4), "data") for value in table.opening_y), "y"),
-            ],
-            size=TextSize.LARGE,
-        )
+        values = hat @ table.opening_y
+        fitted = [Cell(steady(value, np.abs(values).max()), "fit") for value in values]
+        weights = [[Cell(fixed(weight, 3)) for weight in row] for row in hat]
+        observed = [Cell(number(value, 4), "data") for value in table.opening_y]
+        line: Line = [
+            Matrix(as_column(fitted), "fitted"),
+            symbol("≈"),
+            Matrix(weights, "hat"),
+            Matrix(as_column(observed), "y"),
+        ]
+        self._places = self.lay_out(box, line)
+
+        def bands(*groups: Sequence[Cell]) -> list[Mark]:
+            return [band(parent, box_around(self._places, cells), "fit") for cells in groups]
+
+        self.first_row = bands(fitted[:1], weights[0], observed)
+        self.mirrored = [bands([weights[i][j]], [weights[j][i]]) for i, j in combinations(range(3), 2)]
+
+    def compare_across_the_diagonal(self) -> Tween:
+        return in_turn(*(in_turn(show(pair), hide(pair).during(0.6, 1)) for pair in self.mirrored))
 
     def write(self) -> Tween:
         return show(self).during(0, 0.05) & self.become(self._places).during(0, 0.3)
