@@ -623,11 +623,8 @@ class SingularValues(Lesson):
         self.tell("noise")
         self.play(in_turn(hide(steps), show(self.plot)), run_time=Duration.SHORT)
         self.play(recap.define("condition"), self.wobble())
-        heading = self.side.top_strip(
-            (3.4 if self.layout.is_tall else 2.3) * self.theme.scaled(TextSize.BODY)
-        )
-        answer = Text(recap, self.best_line(), heading, colour="optimum")
-        self.show_the_answer(answer, self.side._replace(top=heading.bottom + Gap.WIDE))
+        answer, below = recap.answer(self.best_line(), self.side)
+        self.show_the_answer(answer, below.trim(top=Gap.WIDE))
         if len(self.data.x_names) > 1:
             self.play(hide(self.plot, answer), run_time=Duration.BRIEF)
             self.show_every_singular_value()
