@@ -259,7 +259,7 @@ class GradientDescent(Lesson):
             self.show_formula(
                 self.script.text(f"formulas.{kind_of(self.rescaling)}", predictor=self.predictor)
             )
-            self.play(in_turn(self.beta.to(self.bowl.near_the_start(0, 0.4)), self.beta.to(self.first)))
+            self.play(draw(self.plot.model))
 
     def choose_a_plane(self) -> None:
         coefficients = len(self.problem.optimum)
@@ -323,11 +323,13 @@ class GradientDescent(Lesson):
         bowl = self.bowl
         gradient = self.gradient
         self.tell("contours")
+        self.note(self.script.text("notes.stretched"))
         self.show_formula("")
         self.play(bowl.to_map().during(0, 0.7), draw(gradient.contour).during(0.65, 1))
 
         self.ask("question")
         self.play(bowl.look_at(lambda: bowl.one_scale(gradient.window)), run_time=Duration.LONGER)
+        self.note(self.script.text("notes.one_scale"))
 
         self.tell(
             "sideways_rises" if gradient.sideways.value >= 0 else "sideways_falls",
@@ -365,6 +367,7 @@ class GradientDescent(Lesson):
         names = self.bowl.axis_names() if self.has_line else ()
         rule = update_rule(self.stage, self.layout.body, self.gradient, self.walk.rate, names).shown()
         self.tell("rule")
+        self.note()
         self.show_formula("")
         self.play(fade(DIMMED, self.bowl), run_time=Duration.SHORT)
         self.play(rule.assemble(), hide(self.bowl).during(0, 0.35))
@@ -419,7 +422,10 @@ class GradientDescent(Lesson):
         walk = self.walk
         if self.is_narrow and walk.is_on_the_floor(taken) and walk.steps > 10 * taken:
             self.tell("turn")
-            self.play(run_to(self.step, max(walk.steps // 20, 2 * taken)))
+            names = self.bowl.path_names(walk.path[0], walk.path[taken])
+            self.play(show(names).during(0, 0.2), run_to(self.step, max(walk.steps // 20, 2 * taken)))
+            self.finish_reading()
+            self.meanwhile(hide(names))
         self.tell("fast_forward")
         self.play(run_to(self.step, walk.steps), run_time=Duration.LONGEST)
 
@@ -541,10 +547,14 @@ class GradientDescent(Lesson):
         self.play(self.step_by_step(0, 1), run_time=Duration.LONGER)
         self.tell("curvature", curvature=self.problem.curvatures[0])
         self.play(self.step_by_step(1, 2), run_time=Duration.LONGER)
+        self.tell("gradient")
+        self.show_formula(self.script.text("formulas.gradient_on_cut"))
+        tangent = self.section.tangent(self.landed)
+        self.play(draw(tangent), run_time=Duration.LONG)
         self.tell("factor")
         self.show_formula(self.script.text("formulas.factor"))
-        self.play(self.step_by_step(2, 3), run_time=Duration.LONGER)
-        self.tell("factor_at_limit")
+        self.play(hide(tangent).during(0, 0.2), self.step_by_step(2, 3), run_time=Duration.LONGER)
+        self.tell("factor_at_limit", curvature=self.problem.curvatures[0])
         self.play(self.step_by_step(3, trials.limit.steps), run_time=Duration.LONGER)
         self.show_formula(self.script.text("formulas.limit", curvature=self.problem.curvatures[0]))
 
@@ -552,7 +562,9 @@ class GradientDescent(Lesson):
         hops = self.try_rate(trials.too_large, "residual", hops)
         self.play(self.step_by_step(0, 1), run_time=Duration.LONG)
         self.tell("feedback")
-        self.play(self.step_by_step(1, trials.steps_in_view))
+        tangent = self.section.tangent(self.landed)
+        self.play(show(tangent).during(0, 0.1), self.step_by_step(1, trials.steps_in_view))
+        hops.append(tangent)
         self.conclude("diverges", run_to(self.step, trials.too_large.steps))
 
         self.readouts()
@@ -633,7 +645,13 @@ class GradientDescent(Lesson):
         self.rate.set(rate)
         self.follow(path)
         self.readouts(self.rate_readout, self.counter, self.loss)
-        self.show_formula(self.script.text("formulas.update"))
+        if walk.steps == 1:
+            self.landed.set(self.beta)
+            self.show_formula(
+                self.script.text("formulas.worked_factor", rate=rate, curvature=problem.curvatures[0])
+            )
+        else:
+            self.show_formula(self.script.text("formulas.update"))
         self.note()
         first_step = bowl.arrow(*bowl.on_floor(bowl.place(path[:2])))
         marks = self.coefficient_marks

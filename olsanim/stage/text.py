@@ -220,6 +220,8 @@ def _pairs(old: Typeset, new: Typeset) -> dict[int, int]:
     """For each glyph of `new` that `old` has too, where it is in `old`."""
     before, after = ([glyph.outline for glyph in text.glyphs] for text in (old, new))
     blocks = SequenceMatcher(None, before, after, autojunk=False).get_matching_blocks()
+    # In a long text, stray letters that happen to match would spell nonsense on their way.
+    blocks = [block for block in blocks if block.size >= 3 or max(len(before), len(after)) <= 20]
     return {block.b + step: block.a + step for block in blocks for step in range(block.size)}
 
 

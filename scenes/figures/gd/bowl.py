@@ -126,6 +126,23 @@ class RescalableBowl(BowlView):
 
         return self.path(ends, "ink", width=Width.THIN, dash="dashed", opacity=0.8)
 
+    def path_names(self, start: Floats, corner: Floats) -> list[Mark]:
+        """The wall and the floor, each named beside its part of a walk that turns at `corner`."""
+        optimum = self.first_slice.problem.optimum
+        wall, floor, bottom = self.place(np.array([(start + corner) / 2, (corner + optimum) / 2, optimum]))
+
+        def named(key: str, point: Floats) -> Mark:
+            def side() -> Floats:
+                here, there = self.to_screen(self.on_surface([point, bottom]))
+                return np.asarray(np.sign(here - there) * (1, 0))
+
+            text = self.script.text(key)
+            return self.label(
+                text, lambda: self.on_surface(point), toward=side, gap=2 * Gap.WIDER, size=TextSize.LABEL
+            )
+
+        return [named("labels.steep_wall", wall), named("labels.flat_floor", floor)]
+
     def valley_names(self) -> list[Mark]:
         """The floor and one wall of the valley, named on the half that the walk does not use."""
         bowl = self.first_slice.bowl

@@ -1,5 +1,6 @@
 """What the learning rate does: the steps on a cut across the valley, and the loss that they reach."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -58,6 +59,16 @@ class CrossSection(Plot):
 
     def on_curve(self, path: Floats) -> Floats:
         return cross_section(self._problem, across(self._problem, path))
+
+    def tangent(self, beta: Callable[[], Floats]) -> Mark:
+        """A short line that touches the curve where the coefficients are. Its slope is the gradient."""
+
+        def ends() -> Floats:
+            point = self.on_curve(beta())
+            slope = self._problem.curvatures[0] * point[0]
+            return np.asarray(point + np.outer((-0.2, 0.2), (1, slope)) * self.x_axis.high)
+
+        return self.path(ends, "ink", width=Width.THICK, z=FRONT - 1)
 
     def hops(self, descent: Descent, step: Signal[float], colour: Colour) -> list[Mark]:
         landings = self.on_curve(descent.path)
