@@ -5,7 +5,8 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
-from scipy.special import chdtrc, ndtr, stdtr
+from numpy.typing import NDArray
+from scipy.special import chdtrc, ndtr, stdtr, stdtrit
 
 from ols_core.arrays import Floats, Indices, frozen
 from ols_core.fitting import Fit
@@ -121,15 +122,26 @@ class Diagnosis:
         return normality(self._residuals) if self.can_be_judged else None
 
     @cached_property
-    def outlier(self) -> int | None:
-        """The row with the largest studentised residual, if that fails Bonferroni's test."""
+    def outliers(self) -> Indices:
+        """The rows whose studentised residuals fail Bonferroni's test, the worst first."""
         if not self.can_be_judged:
-            return None
-        row = int(np.nan_to_num(np.abs(self.influence.standardized_residuals)).argmax())
-        t = abs(self.influence.studentized_residuals[row])
-        p_value = 2 * self.fit.n * stdtr(self.fit.degrees_of_freedom - 1, -t)
-        # t is NaN where the other rows fit exactly.
-        return None if p_value >= SIGNIFICANCE else row
+            return np.array([], dtype=np.intp)
+        sizes = np.nan_to_num(np.abs(self.influence.standardized_residuals))
+        critical = -stdtrit(self.fit.degrees_of_freedom - 1, SIGNIFICANCE / (2 * self.fit.n))
+        # A studentised residual is NaN where the other rows fit exactly.
+        passes = np.abs(self.influence.studentized_residuals) <= critical
+        rows = np.flatnonzero(~passes & (sizes > 0))
+        return frozen(rows[np.argsort(-sizes[rows], kind="stable")])
+
+    @property
+    def outlier(self) -> int | None:
+        """The worst of the `outliers`."""
+        return int(self.outliers[0]) if len(self.outliers) else None
+
+    @property
+    def has_high_leverage(self) -> NDArray[np.bool_]:
+        """By the rule of thumb: more than twice the average."""
+        return self.influence.leverage > 2 * self.fit.rank / self.fit.n
 
     @cached_property
     def cooks_distance(self) -> Floats:

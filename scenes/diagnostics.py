@@ -10,6 +10,7 @@ import numpy as np
 from olsanim.scenes.figures.diagnostics.cards import LineUpCards, PatternCard, TailsCard
 from olsanim.scenes.figures.diagnostics.leverage_plot import LeveragePlot
 from olsanim.scenes.figures.diagnostics.logarithms import in_logarithms
+from olsanim.scenes.figures.diagnostics.moved_row import MovedRow
 from olsanim.scenes.figures.diagnostics.qq_plot import QQPlot
 from olsanim.scenes.figures.diagnostics.quartet import Quartet
 from olsanim.scenes.figures.diagnostics.residual_plot import OrderPlot, ResidualPlot, Scatter, fly
@@ -46,7 +47,7 @@ MOST_ROWS = 600  # to draw
 MANY_ROWS = 2000
 LEVEL = 0.95
 SMALLEST_P_VALUE = 0.001
-TERMS = ("residual_plot", "fan", "runs", "qq_plot", "leverage")
+TERMS = ("residual_plot", "fan", "runs", "qq_plot", "leverage", "cook")
 
 
 class Diagnostics(Lesson):
@@ -103,8 +104,9 @@ class Diagnostics(Lesson):
     def single_out(self, plot: Scatter, row: int) -> list[Mark]:
         return plot.single_out(int(np.searchsorted(self.rows, row)), self.row_name(row))
 
-    def fault_names(self, faults: Sequence[Fault]) -> list[str]:
-        return [self.script.text(f"faults.{fault}") for fault in faults]
+    def fault_names(self, faults: Sequence[Fault], diagnosis: Diagnosis) -> list[str]:
+        plurals = {"outlier": "outliers"} if len(diagnosis.outliers) > 1 else {}
+        return [self.script.text(f"faults.{plurals.get(fault, fault)}") for fault in faults]
 
     def change_figure(self, leaving: Tween, arriving: Tween) -> None:
         self.play(leaving.during(0, 0.5), arriving.during(0.5, 1), run_time=Duration.SHORT)
@@ -176,8 +178,10 @@ class Diagnostics(Lesson):
         self.note(text("notes.simulated"))
         self.change_figure(hide(self.anscombe), show(healthy))
         self.play(draw(healthy.points))
+        self.tell("assumptions")
+        self.play(fade(0.6, healthy.points))
         self.tell("healthy")
-        self.play(draw(healthy.level_band()), show(healthy.name).during(0.6, 1))
+        self.play(draw(healthy.level_band()), show(healthy.points), show(healthy.name).during(0.6, 1))
 
         self.leave_time_to_think()
         self.tell("curve")
@@ -187,11 +191,11 @@ class Diagnostics(Lesson):
         self.tell("fan")
         self.replace_card(curve, fan, aside=second_place)
         self.grow_pattern(fan)
-        self.tell("in_order")
-        self.replace_card(fan, runs, aside=third_place)
-        self.play(runs.in_order.to(1.0))
         self.tell("runs")
+        self.replace_card(fan, runs, aside=third_place)
+        self.play(runs.in_order.to(1.0), run_time=Duration.MEDIUM)
         self.grow_pattern(runs)
+        self.conclude("harm", in_turn(draw(fan.outline), draw(runs.outline)))
 
     def replace_card(self, old: PatternCard, new: PatternCard, *, aside: Box) -> None:
         self.play(old.move_aside(aside), show(new, new.points).during(0.7, 1), run_time=Duration.SHORT)
@@ -213,7 +217,7 @@ class Diagnostics(Lesson):
         self.change_figure(hide(self.pattern_cards), show(self.line_up_cards))
         self.play(*cards.fill())
         self.ask("question")
-        self.wait(Duration.LONGEST + Duration.LONG)
+        self.wait(Duration.LONGEST)
 
         others = [card.points for card in cards.simulated]
         revealing = draw(cards.real.border).during(0, 0.3) & fade(0.4, others)
@@ -261,10 +265,10 @@ class Diagnostics(Lesson):
         self.tell("by_chance")
         self.play(
             show(simulated).during(0.3, 0.5),
-            fade(0.25, plot.points).during(0.3, 0.5),
+            fade(0.45, plot.points).during(0.3, 0.5),
             sample.to(1.0).during(0.7, 1),
         )
-        self.tell("p_value", threshold=SIGNIFICANCE)
+        self.tell("p_value")
         if self.fit.n > MANY_ROWS:
             self.note_from("many_rows")
         self.play(sample.through(2.0, 3.0, 4.0))
@@ -275,14 +279,15 @@ class Diagnostics(Lesson):
         outcome = self.diagnosis.breusch_pagan
         outline = self.residual_plot.fan()
         self.tell("try_fan")
-        self.play(draw(outline))
-        self.finish_reading()
+        self.formula_from("breusch_pagan")
         self.note_from("breusch_pagan")
+        self.play(draw(outline))
         if outcome.is_possible:
             self.conclude(
                 "fan" if outcome.is_significant else "no_fan",
                 fade(0.7, outline),
                 p=self.p_value(outcome.p_value),
+                threshold=SIGNIFICANCE,
             )
         else:
             self.conclude("fan_untested")
@@ -290,22 +295,27 @@ class Diagnostics(Lesson):
 
     def test_for_a_curve(self) -> None:
         outcome = self.diagnosis.reset()
+        usual = self.diagnosis.reset(robust=False)
+        self.show_formula("")
         self.note(self.drawn_note)
         if not outcome.is_possible:
             self.conclude("curve_untested")
             return
         outline = self.residual_plot.curve()
         self.tell("try_curve")
+        self.note_from("parabola")
         self.play(draw(outline))
         if outcome.is_significant:
             verdict = "curve"
-        elif self.diagnosis.reset(robust=False).is_significant:
+        elif usual.is_significant:
             verdict = "doubtful_curve"
         else:
             verdict = "no_curve"
         self.finish_reading()
         self.note_from("reset")
-        self.conclude(verdict, fade(0.7, outline), p=self.p_value(outcome.p_value))
+        self.conclude(
+            verdict, fade(0.7, outline), p=self.p_value(outcome.p_value), usual=self.p_value(usual.p_value)
+        )
         self.play(hide(outline), run_time=Duration.SHORT)
 
     def test_for_runs(self) -> None:
@@ -348,10 +358,18 @@ class Diagnostics(Lesson):
         guides = plot.guides()
         self.tell("slices")
         self.play(
-            hide(plot.by_rank).during(0, 0.15), show(plot).during(0.15, 0.3), draw(*slices).during(0.2, 1)
+            # Until the dots have moved, the new axis does not apply to them.
+            fade(0.2, plot.points).during(0, 0.15),
+            hide(plot.by_rank).during(0, 0.15),
+            show(plot).during(0.15, 0.3),
+            draw(*slices).during(0.2, 1),
         )
         self.tell("spaced")
-        self.play(draw(guides).during(0, 0.2), plot.spaced.to(1.0).during(0.2, 1))
+        self.play(
+            draw(guides).during(0, 0.2),
+            show(plot.points).during(0.2, 0.6),
+            plot.spaced.to(1.0).during(0.2, 1),
+        )
         self.leave_time_to_think()
         self.tell("line")
         self.note_from("envelope", level=percent(LEVEL))
@@ -359,7 +377,7 @@ class Diagnostics(Lesson):
         self.play(draw(plot.diagonal).during(0, 0.5), show(plot.envelope()).during(0.5, 1))
 
         examples = self.show_other_tails(side)
-        self.judge_normality(examples)
+        self.judge_normality(plot, examples)
 
     def show_other_tails(self, box: Box) -> list[TailsCard]:
         first_place, second_place = self.stack_of_cards(box.trim(top=Gap.NORMAL, bottom=Gap.NORMAL), 2)
@@ -374,8 +392,9 @@ class Diagnostics(Lesson):
         self.leave_time_to_think()
         return [skewed, heavy]
 
-    def judge_normality(self, examples: list[TailsCard]) -> None:
-        emphasis = fade(0.4, examples)
+    def judge_normality(self, plot: QQPlot, examples: list[TailsCard]) -> None:
+        emphasis = draw(plot.outside_the_envelope())
+        self.note_from("outside")
         normality = self.diagnosis.normality
         faults = self.diagnosis.faults
         if normality is None:
@@ -403,27 +422,47 @@ class Diagnostics(Lesson):
         highest = int(leverages.argmax())
         self.tell("leverage")
         self.formula_from("leverage")
-        self.note(self.drawn_note)
+        is_numbered = self.data.counts_header and self.data.labels is None
+        self.note(self.script.text("notes.numbering") if is_numbered else "", self.drawn_note)
         self.change_figure(hide(self.qq_figure, self.residual_plot), show(self.plot))
         ring = self.single_out(self.plot, highest)
-        self.play(draw(*ring).during(0.3, 0.7))
+        if len(self.data.x_names) == 1:
+            copy = MovedRow(self.plot, self.data, highest)
+            self.play(
+                draw(*ring).during(0, 0.2),
+                show(copy.marks).during(0.1, 0.2),
+                copy.moved.to(1.0).during(0.2, 1),
+            )
+            emphasis = copy.moved.through(0.3, 1.0)
+            leaving = copy.marks
+        else:
+            self.play(draw(*ring).during(0.3, 0.7))
+            emphasis = draw(self.plot.model)
+            leaving = []
         self.conclude(
-            "highest",
-            leverage=told_apart(leverages[highest], 1)[0],
-            row=self.row_name(highest),
-            average=leverages.mean(),
+            "highest", emphasis, leverage=told_apart(leverages[highest], 1)[0], row=self.row_name(highest)
         )
+        high = self.plot.whiten(np.flatnonzero(diagnosis.has_high_leverage[self.rows]))
+        self.note_from("high_leverage")
+        self.conclude("high", hide(leaving).during(0, 0.2), draw(high), average=leverages.mean())
 
         self.tell("plot")
         self.formula_from("standardised")
         self.note_from("deviation")
-        self.play(fly(self.stage, self.plot, plot), hide(ring).during(0, 0.2))
+        self.play(fly(self.stage, self.plot, plot), hide(ring, high).during(0, 0.2))
         self.leave_time_to_think()
         if diagnosis.outlier is not None:
-            outlier = self.single_out(plot, diagnosis.outlier)
+            others = plot.rings(np.flatnonzero(np.isin(self.rows, diagnosis.outliers[1:])))
+            rings = [*self.single_out(plot, diagnosis.outlier), others]
+            count = len(diagnosis.outliers)
             self.note_from("bonferroni")
-            self.conclude("outlier", draw(*outlier).during(0, 0.3), row=self.row_name(diagnosis.outlier))
-            self.play(hide(outlier), run_time=Duration.BRIEF)
+            self.conclude(
+                "outlier" if count == 1 else "outliers",
+                draw(*rings).during(0, 0.3),
+                row=self.row_name(diagnosis.outlier),
+                count=count,
+            )
+            self.play(hide(rings), run_time=Duration.BRIEF)
 
         self.tell("cook")
         self.formula_from("cook")
@@ -490,6 +529,7 @@ class Diagnostics(Lesson):
         diagnosis = diagnose(logged.fit)
         self.tell("try_logs")
         self.play(fly(self.stage, self.plot, data_plot), fly(self.stage, self.residual_plot, residual_plot))
+        self.note_from("logarithms")
         self.leave_time_to_think()
         if len(logged.x_names) == 1:
             intercept, slope = logged.fit.coefficients
@@ -509,7 +549,9 @@ class Diagnostics(Lesson):
         # Logarithms are no remedy for a pattern in row order.
         faults = [fault for fault in diagnosis.faults if fault != "runs"]
         self.conclude(
-            "remaining" if faults else "cured", draw(residual_plot.points), faults=self.fault_names(faults)
+            "remaining" if faults else "cured",
+            draw(residual_plot.points),
+            faults=self.fault_names(faults, diagnosis),
         )
         self.advise(faults, diagnosis, residual_plot)
 
@@ -521,7 +563,8 @@ class Diagnostics(Lesson):
             self.conclude("advice_fan", draw(plot.fan()))
         if "runs" in faults:
             self.conclude("advice_runs")
-        if "not_normal" in faults:
+        # A fan or a curve is mended first, since either can make residuals look non-normal.
+        if "not_normal" in faults and not {"curve", "fan"} & set(faults):
             self.conclude("advice_not_normal")
         unusual = diagnosis.most_influential if "influential" in faults else diagnosis.outlier
         if unusual is not None:
@@ -539,12 +582,11 @@ class Diagnostics(Lesson):
         recap.opacity.set(float(not self.is_bare))
         self.tell("residual_plot")
         self.show_formula("")
+        self.note(self.drawn_note)
         self.play(hide(self.logged_figure, self.plot, self.residual_plot), run_time=Duration.BRIEF)
-        self.play(show(plot, recap.formula).during(0, 0.2), recap.define("residual_plot", "fan"))
-        self.tell("runs")
-        self.play(recap.define("runs", "qq_plot"))
+        self.play(show(plot, recap.formula).during(0, 0.2), recap.define("residual_plot", "fan", "runs"))
         self.tell("leverage")
-        self.play(recap.define("leverage"))
+        self.play(recap.define("qq_plot", "leverage", "cook"))
 
         findings = [plot.curve()] if "curve" in faults else []
         if "fan" in faults:
@@ -554,7 +596,10 @@ class Diagnostics(Lesson):
         verdict = "faults" if faults else "no_faults"
         if not self.diagnosis.can_be_judged:
             verdict = "unjudged"
-        self.conclude(verdict, draw(*findings), share=self.share, faults=self.fault_names(faults))
+        # The rows' order may mean nothing, so a pattern in it is named only if nothing else was found.
+        certain = [fault for fault in faults if fault != "runs" or self.data.x_is_date[0]]
+        names = self.fault_names(certain or faults, self.diagnosis)
+        self.conclude(verdict, draw(*findings), share=self.share, faults=names)
 
     def short_cut(self) -> None:
         """Anscombe's tables lose their line, and their residuals differ."""

@@ -97,6 +97,7 @@ class GaussMarkov(Lesson):
         self.ours = self.slopes.least_squares
         self.our_line = self.plot.estimate(self.our_weights, "optimum")
         self.our_past_lines = self.plot.past_lines(self.our_weights, "optimum", self.ours.count)
+        self.other_lines = self.plot.past_lines(self.our_weights, "optimum", lambda: 15)
         self.deviation_arrow = self.ours.deviation_arrow()
         self.interval_bands = Bands(self.plot, self.level)
         self.variance_readout = Readout(
@@ -137,18 +138,20 @@ class GaussMarkov(Lesson):
     def formula_from(self, key: str, **values: object) -> None:
         self.show_formula(self.script.text(f"formulas.{key}", **values))
 
-    def note_the_simulation(self, key: str = "simulated") -> None:
-        is_smaller = self.rows.n < self.table.n
-        size = self.script.text("notes.fewer_rows", rows=self.rows.n) if is_smaller else ""
-        self.note(self.script.text(f"notes.{key}"), size)
+    def note_the_simulation(self, key: str = "simulated", **values: object) -> None:
+        self.note(self.script.text(f"notes.{key}", **values), self.fewer_rows_note())
+
+    def fewer_rows_note(self) -> str:
+        return self.script.text("notes.fewer_rows", rows=self.rows.n) if self.rows.n < self.table.n else ""
 
     def leave_time_to_think(self) -> None:
         self.finish_reading()
         self.wait(Duration.SHORT)
 
-    def compare_variances(self, rival: SlopeDistribution) -> None:
-        label = self.script.text("labels.their_variance")
-        self.readouts(self.variance_readout, Readout(label, rival.variance, "rival", self.variance))
+    def compare_variances(self, rival: SlopeDistribution, name: str = "their_variance") -> None:
+        label = self.script.text(f"labels.{name}")
+        smaller = min(self.variance, rival.variance())
+        self.readouts(self.variance_readout, Readout(label, rival.variance, "rival", smaller))
 
     @beat
     def opening(self) -> None:
@@ -165,6 +168,8 @@ class GaussMarkov(Lesson):
         self.tell("fitted", slope=self.table.fit.coefficients[1])
         self.play(draw(self.fitted_line).during(0, 0.4))
         self.ask("question")
+        self.note_the_simulation()
+        self.play(draw(self.other_lines).during(0, 0.5))
 
     @beat
     def assumptions(self) -> None:
@@ -172,7 +177,7 @@ class GaussMarkov(Lesson):
         plot = self.plot
         self.tell("truth")
         self.play(
-            hide(self.fitted_line).during(0, 0.4),
+            hide(self.fitted_line, self.other_lines).during(0, 0.4),
             show(plot.truth, plot.truth_name).during(0, 0.4),
             plot.zoom(),
         )
@@ -190,7 +195,6 @@ class GaussMarkov(Lesson):
         self.tell(name, sigma=self.sigma)
         self.formula_from(name)
         self.play(*illustration)
-        self.leave_time_to_think()
 
     @beat
     def redraw(self) -> None:
@@ -265,7 +269,8 @@ class GaussMarkov(Lesson):
         self.tell("ours")
         self.formula_from("our_sum")
         self.readouts()
-        self.note_the_simulation("ties" if len(np.unique(self.x)) < len(self.x) else "simulated")
+        has_ties = len(np.unique(self.x)) < len(self.x)
+        self.note(self.script.text("notes.ties") if has_ties else "", self.fewer_rows_note())
         self.play(
             hide(self.plot, self.slopes).during(0, 0.5),
             show(weights).during(0.5, 1),
@@ -275,18 +280,23 @@ class GaussMarkov(Lesson):
         self.play(draw(*weights.our_stems, weights.our_name))
         self.tell("on_a_line")
         self.formula_from("our_weights")
-        self.play(draw(weights.our_line))
+        self.play(draw(weights.our_line).during(0, 0.6), show(weights.mean).during(0.5, 0.7))
 
         self.tell("theirs" if self.comparison.distance else "another")
         self.formula_from("their_sum")
         self.play(
-            hide(weights.our_line).during(0, 0.2),
+            hide(weights.our_line, weights.mean).during(0, 0.2),
             weights.zoom().during(0, 0.4),
             draw(*weights.their_stems, weights.their_name).during(0.3, 0.8),
         )
-        self.leave_time_to_think()
         self.tell("linear")
-        self.play(fade(0.3, weights.our_stems))
+        self.play(fade(0.3, weights.our_stems).during(0, 0.2), weights.regrouped.to(1.0).during(0.1, 0.7))
+        self.tell("mean")
+        self.formula_from("mean")
+        self.play(weights.regrouped.to(0.0))
+        self.tell("conditions")
+        self.formula_from("conditions")
+        self.play(show(weights.our_stems).during(0.6, 0.9))
         self.leave_time_to_think()
         self.tell("variance")
         self.formula_from("variance")
@@ -295,7 +305,7 @@ class GaussMarkov(Lesson):
             "worked", error_variance=self.sigma**2, squares=self.comparison.length**2, variance=self.variance
         )
         self.formula_from("worked")
-        self.play(show(weights.our_stems).during(0, 0.3))
+        self.play(draw(*weights.our_stems).during(0, 0.5))
 
     @beat
     def proof(self) -> None:
@@ -313,21 +323,23 @@ class GaussMarkov(Lesson):
     def add_up_the_products(self, products: ProductsPlot) -> None:
         weights = self.weights_plot
         self.tell("unbiased")
-        self.formula_from("any_line")
-        self.play(draw(products.any_line, products.any_line_name).during(0.5, 1))
-        self.leave_time_to_think()
+        self.formula_from("zero_sums")
+        self.play(weights.box.to(self.left).during(0.7, 1))
         self.tell("products")
+        self.formula_from("any_line")
         self.play(
-            weights.box.to(self.left).during(0, 0.6), show(products).during(0.6, 1), run_time=Duration.MEDIUM
+            draw(products.any_line, products.any_line_name).during(0, 0.3),
+            show(products).during(0.3, 0.5),
+            draw(products.bars).during(0.5, 1),
         )
-        self.play(draw(products.bars))
         self.tell("cancel")
         self.play(
-            show(products.piles).during(0, 0.1), products.piled.to(1.0), show(products.totals).during(0.8, 1)
+            show(products.piles).during(0, 0.1),
+            products.piled.to(1.0),
+            show(products.totals).during(0.8, 1),
+            run_time=Duration.LONGER,
         )
-        self.leave_time_to_think()
-        self.tell("tilt")
-        self.play(products.choose_another_line(), run_time=Duration.LONGER)
+        self.play(products.choose_another_line(), run_time=Duration.LONG)
         self.leave_time_to_think()
         self.tell("key_step")
         self.play(
@@ -343,10 +355,10 @@ class GaussMarkov(Lesson):
         self.leave_time_to_think()
         self.tell("orthogonal")
         self.formula_from("orthogonal")
-        self.wait(Duration.LONG)
-        self.note_the_simulation()
+        self.wait(Duration.MEDIUM)
+        self.note(self.fewer_rows_note())
         taking_off = hide(self.weights_plot, in_place_of) & show(arrows, stems)
-        self.play(taking_off.during(0, 0.25), flown.to(1.0).during(0.2, 1), run_time=Duration.LONGER)
+        self.play(taking_off.during(0, 0.25), flown.to(1.0).during(0.2, 1), run_time=Duration.LONG)
         self.play(
             hide(stems),
             show(arrows.ours, arrows.our_name, arrows.difference, arrows.difference_name, arrows.corner),
@@ -362,6 +374,7 @@ class GaussMarkov(Lesson):
         names = [arrows.difference_name, arrows.their_name]
         self.tell("shrink")
         self.formula_from("length")
+        self.note_the_simulation()
         self.compare_variances(self.theirs)
         self.play(
             arrows.box.to(self.left).during(0, 0.6),
@@ -380,21 +393,26 @@ class GaussMarkov(Lesson):
         rule = variance_rule(self.stage, self.layout.body, ours=self.variance, theirs=self.theirs.variance())
         self.readouts()
         self.show_formula("")
+        self.note(self.fewer_rows_note())
         if not self.is_bare:
             self.tell("formula")
             self.play(hide(arrows, self.slopes), show(rule), run_time=Duration.BRIEF)
             self.play(rule.assemble(), run_time=Duration.LONGER)
             self.play(show(rule.examples), run_time=Duration.SHORT)
-            self.wait(Duration.LONGER)
+            self.wait(Duration.LONG)
 
         self.tell("general")
         self.play(
-            hide(rule, self.slopes).during(0, 0.5), show(arrows).during(0.5, 1), run_time=Duration.SHORT
+            hide(rule, self.slopes).during(0, 0.5),
+            arrows.box.to(self.layout.body).during(0, 0.5),
+            show(arrows).during(0.5, 1),
+            run_time=Duration.SHORT,
         )
         self.play(self.distance.through(0.6 * self.proof_distance, self.proof_distance))
-        self.leave_time_to_think()
         self.tell("statement")
-        self.play(in_turn(*map(show, self.conditions)))
+        self.play(
+            arrows.box.to(self.left).during(0, 0.25), in_turn(*map(show, self.conditions)).during(0.25, 1)
+        )
         self.leave_time_to_think()
         self.tell("best")
         self.formula_from("our_variance")
@@ -407,6 +425,7 @@ class GaussMarkov(Lesson):
         multiple = number(sampling.t_critical(self.rows.n, self.level))
         self.tell("standard_error")
         self.formula_from("standard_error")
+        self.note_the_simulation()
         hide(self.their_line, self.end_points, self.their_past_lines, self.theirs.marks).finish()
         self.play(
             hide(self.arrows, self.conditions).during(0, 0.5),
@@ -417,6 +436,7 @@ class GaussMarkov(Lesson):
 
         self.tell("interval", multiple=multiple, level=percent(self.level, 3))
         self.formula_from("interval", multiple=multiple)
+        self.note_the_simulation("multiple", freedom=self.rows.n - 2)
         self.readouts(self.misses_readout)
         show(slopes.hits, slopes.misses).finish()
         self.play(slopes.opened.to(float(slopes.stack_size)), self.plot.redraw(3))
@@ -433,6 +453,7 @@ class GaussMarkov(Lesson):
         """One sample's confidence band for the true line, and its wider band for a new observation."""
         bands = self.interval_bands
         self.tell("confidence", level=percent(self.level, 3))
+        self.note_the_simulation()
         self.show_formula("")
         self.readouts()
         self.play(
@@ -475,7 +496,7 @@ class GaussMarkov(Lesson):
             draw(self.weighted_line).during(0.3, 0.6),
             self.weighted.arrive().during(0.6, 1),
         )
-        self.compare_variances(self.weighted)
+        self.compare_variances(self.weighted, "weighted_variance")
         theirs = self.weighted.variance()
         ours = self.ours.variance()
         self.conclude("wins" if theirs < 0.98 * ours else "ties", plot.redraw(3), theirs=theirs, ours=ours)
@@ -519,8 +540,8 @@ class GaussMarkov(Lesson):
         self.readouts()
         restoring = self.noise_correlation.to(0.0) & hide(plot.neighbours) & slopes.unstack(self.ideal)
         self.play(restoring, run_time=Duration.LONG)
-        self.play(ridge.arrive(), show(self.ridge_line))
         self.tell("biased", share=percent(SHRINKAGE))
+        self.play(ridge.arrive(), show(self.ridge_line), run_time=Duration.SHORT)
         self.play(
             self.penalty.to(gauss_markov.ridge_penalty(self.x)),
             slopes.hold_shrunken(self.ideal, SHRINKAGE).during(0, 0.7),
@@ -559,9 +580,7 @@ class GaussMarkov(Lesson):
         self.note(self.rows_drawn_note(self.rows.n))
         self.play(show(plot).during(0, 0.2), recap.define("linear", "unbiased"))
         self.tell("best")
-        self.play(show(recap.formula).during(0, 0.3), recap.define("best", "blue"))
-        self.tell("weighted")
-        self.play(recap.define("weighted"))
+        self.play(show(recap.formula).during(0, 0.3), recap.define("best", "blue", "weighted"))
 
         fit = self.table.fit
         slope = fit.coefficients[1]

@@ -10,10 +10,12 @@ from ols_core.fitting import Fit
 from ols_core.fitting import fit as least_squares
 from ols_core.quantiles import normal_quantiles
 from ols_core.residuals import Diagnosis, horizontal, standardised
-from ols_core.sampling import noise, normal_kernel
+from ols_core.sampling import line_weights, noise, normal_kernel
 
 Pattern = Literal["curve", "fan", "runs"]
 Tails = Literal["skewed", "heavy"]
+
+_MOST_OUTLIERS = 20  # that are sure to be drawn
 
 
 def random_rows(rows: int, most: int) -> Indices:
@@ -29,7 +31,7 @@ def rows_to_draw(diagnosis: Diagnosis, most: int) -> Indices:
         fit.residuals.argmax(),
         diagnosis.influence.leverage.argmax(),
         diagnosis.most_influential,
-        diagnosis.outlier or 0,
+        *diagnosis.outliers[:_MOST_OUTLIERS],
     ]
     return np.union1d(random_rows(fit.n, most), np.array(notable, dtype=np.intp))
 
@@ -63,6 +65,11 @@ def pattern_outline(fit: Fit, pattern: Pattern) -> Floats:
         sd = np.sqrt(np.pi / 2) * least_squares(along, np.abs(fit.residuals)).predict(grid)
         heights = np.outer([2, -2], np.maximum(sd, 0))
     return np.stack(np.broadcast_arrays(grid, heights), axis=-1)
+
+
+def pull_on_the_line(x: Floats, row: int) -> Floats:
+    """The changes in the intercept and the slope when a row's y rises by 1."""
+    return line_weights(x)[:, row].copy()
 
 
 def cook_contours(coefficients: int, highest: float) -> Floats:

@@ -11,7 +11,7 @@ from ols_core.sampling import Simulation, line_weights, noise, one_predictor
 
 SHRINKAGE = 0.25  # the share of each estimate that the ridge penalty removes
 # True slopes, in standard deviations of the estimate. That ridge does better below √7, and worse above.
-_FLAT = 1.0
+_FLAT = 1.5
 _STEEP = 6.0
 
 
@@ -62,6 +62,18 @@ class EstimatorComparison:
     def sd_ratio(distance: float) -> float:
         """How many times as long its weights are as least squares', and so how many times as wide its sd."""
         return float(np.hypot(1, distance))
+
+
+def two_group_weights(x: Floats) -> Floats:
+    """The weights of the slope that joins the mean point of the rows above x's mean to that of the rest.
+
+    >>> two_group_weights(np.array([0.0, 1, 2, 3]))
+    array([-0.25, -0.25,  0.25,  0.25])
+    """
+    centred = x - x.mean()
+    is_above = centred > 0
+    contrast = is_above - is_above.mean()
+    return np.asarray(contrast / (contrast @ centred))
 
 
 def slope_sd(simulation: Simulation, weights: Floats) -> float:

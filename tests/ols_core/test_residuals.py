@@ -28,6 +28,7 @@ def test_the_tests_match_statsmodels(table):
     assert_allclose(found.normality.p_value, stats.shapiro(reference.resid).pvalue, rtol=1e-5)
     assert_allclose(found.cooks_distance, reference.get_influence().cooks_distance[0])
     corrected = reference.outlier_test()[:, 2]
+    assert set(found.outliers) == set(np.flatnonzero(corrected < 0.05))
     assert found.outlier == (corrected.argmin() if corrected.min() < 0.05 else None)
 
 

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 from numpy.testing import assert_allclose
+from olsanim.scenes.figures.diagnostics.moved_row import MovedRow
 from olsanim.scenes.figures.diagnostics.qq_plot import QQPlot
-from rehearsal import captions, drawn_dots, rehearse, said
+from rehearsal import captions, drawn_dots, drawn_lines, rehearse, said
 from scipy import stats
 from statsmodels.stats.diagnostic import het_breuschpagan
 
@@ -34,8 +35,11 @@ def test_the_quoted_numbers_are_those_of_statsmodels(film):
     phrases = [
         f"explains {whole.rsquared:.0%}",
         f"Here it is {number(sm.stats.durbin_watson(whole.resid))}",
-        f"leverage here is {number(influence.hat_matrix_diag.max())}",
-        f"distance is {number(distances.max())}, for {ENGEL.row_name(row)}",
+        f"follows {number(influence.hat_matrix_diag.max())} of the way",
+        f"Here {np.sum(whole.outlier_test()[:, 2] < 0.05)} residuals are too large",
+        "it gives p < 0.001. Without that assumption p = 0.17",
+        "revealed unequal variance, non-normal residuals, outliers, and an influential row",
+        f"distance is {number(distances.max())}, for row {row + 1}",
         f"from {number(whole.params[1])} to {number(without.params[1])}",
         f"about {number(logged.params[1])}% more",
         f"to {number(logged.get_influence().cooks_distance[0].max())}",
@@ -48,6 +52,19 @@ def test_the_leverage_plot_shows_each_rows_leverage_and_standardised_residual(fi
     plot = film.lesson.leverage_plot
     expected = np.column_stack([influence.hat_matrix_diag, influence.resid_studentized_internal])
     assert_allclose(drawn_dots(plot.points), plot.to_screen(expected))
+
+
+def test_the_line_that_follows_a_moved_row_is_the_refit(film):
+    plot = film.lesson.plot
+    row = ENGEL.x.argmax()
+    copy = MovedRow(plot, ENGEL, row)
+    copy.moved.set(1.0)
+    y = ENGEL.y.copy()
+    y[row] = plot.from_screen(drawn_dots(copy.dot.shown()))[0, 1]
+    intercept, slope = reference(ENGEL.x, y).params
+    across, up = plot.from_screen(drawn_lines(copy.line.shown())[0]).T
+    assert abs(y[row] - ENGEL.y[row]) > 1000
+    assert_allclose(up, intercept + slope * across)
 
 
 def test_the_dots_land_on_the_q_q_plot_and_cars_is_not_called_normal():
@@ -72,7 +89,7 @@ def test_the_named_card_holds_the_real_residuals():
 def test_a_row_of_high_leverage_and_small_residual_is_found_and_logarithms_are_tried(shared_data):
     animals = Dataset.read(shared_data / "classic" / "animals.csv", "body", "brain")
     words = said(rehearse("diagnostics", animals))
-    assert f"39.8, for {animals.row_name(animals.x.argmax())}. So that row is influential." in words
+    assert f"39.8, for {animals.row_name(animals.x.argmax())}, which is influential." in words
     assert "changes the predicted brain by about 0.496%" in words
 
 
@@ -94,5 +111,5 @@ def test_a_large_table_is_tested_whole():
     whole = reference(x, x + errors)
     recording = rehearse("diagnostics", Dataset(x, x + errors), beats=["tests"])
     p_value = het_breuschpagan(whole.resid, whole.model.exog)[1]
-    assert f"Breusch–Pagan test gives p = {number(p_value, 2)}" in said(recording)
+    assert f"It gives p = {number(p_value, 2)}" in said(recording)
     assert "of 3,000 rows are drawn" in " ".join(recording.manifest.beats[0].screen_text)

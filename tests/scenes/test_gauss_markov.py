@@ -30,7 +30,7 @@ def test_the_quoted_variances_are_the_textbooks(film):
     phrases = [
         f"its variance is {number(theirs)}, against {number(ours)}",
         f"{number(REFERENCE.scale)} × {number(OURS @ OURS)}, or about {number(ours)}",
-        f"Its variance is {number(weighted)}, against {number(OURS**2 @ sd**2)}",
+        f"from {number(OURS**2 @ sd**2)} to {number(weighted)}",
         f"ridge does worse: {number(ridge)} against {number(ours)}",
         f"its standard error is {number(REFERENCE.bse[1])}",
     ]
@@ -48,6 +48,23 @@ def test_the_line_is_the_refit_of_the_dots_and_lands_in_the_distribution():
         return scene.slopes.from_screen(drawn_dots(scene.ours.dots)[-1])[0] / slope
 
     assert watch("gauss_markov", look, beats=["redraw"], speed=4)[0] == pytest.approx(1)
+
+
+def test_every_rival_that_is_drawn_meets_the_conditions_for_being_unbiased():
+    def look(scene):
+        plot = scene.weights_plot
+        if not plot.regrouped():
+            return None
+        weights = plot.from_screen(drawn_dots(plot.their_stems[1]))[:, 1]
+        assert_allclose([weights.sum(), weights @ X], [0, 1], atol=1e-9)
+        return plot.regrouped()
+
+    assert max(watch("gauss_markov", look, beats=["weights"], speed=4)) == 1
+
+
+def test_the_theorem_is_not_footnoted_with_normal_errors(film):
+    (theorem,) = [beat for beat in film.manifest.beats if beat.name == "theorem"]
+    assert "normal errors" not in " ".join(theorem.screen_text)
 
 
 def test_the_products_cancel_for_every_line_and_the_vectors_lengths_give_the_variances():

@@ -8,6 +8,7 @@ from ols_core.arrays import Floats, Indices
 from ols_core.lessons.diagnostics import slice_edges
 from ols_core.sampling import normal_kernel
 from olsanim.stage.kit import (
+    DOT,
     LINE,
     Axis,
     Box,
@@ -99,6 +100,11 @@ class QQPlot(Plot):
         """From each slice up to its point."""
         feet = self._on_bell(self.qq.theoretical[self._sliced])
         return self.segments(feet, lambda: self._places()[self._sliced], width=Width.HAIRLINE, opacity=0.3)
+
+    def outside_the_envelope(self) -> Mark:
+        qq = self.qq
+        is_outside = (qq.observed < qq.low) | (qq.observed > qq.high)
+        return self.dots(lambda: self._places()[is_outside], "ink", radius=self._radius, z=DOT + 1)
 
     def envelope(self) -> Mark:
         lower = np.column_stack([self.qq.theoretical, self.qq.low])

@@ -48,6 +48,12 @@ class Scatter(Plot):
     def colour(self) -> Role | Mix:
         return "residual"
 
+    def whiten(self, indices: Indices) -> Mark:
+        return self.dots(lambda: self.places()[indices], "ink", radius=self.radius, z=DOT + 1)
+
+    def rings(self, indices: Indices | int) -> Mark:
+        return self.dots(lambda: self.places()[indices], "ink", radius=self.radius + Radius.LARGE, ring=True)
+
     def single_out(self, index: int, name: str) -> list[Mark]:
         """A ring and a name for one dot."""
         place = Derived(lambda: self.places()[index])
@@ -57,7 +63,7 @@ class Scatter(Plot):
             return (-1, 0) if is_on_the_right else (1, 0)
 
         return [
-            self.dots(place, "ink", radius=self.radius + Radius.LARGE, ring=True),
+            self.rings(index),
             self.label(name, place, toward=inwards, gap=Gap.WIDER, size=TextSize.LABEL),
         ]
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ols_core.arrays import Floats
-from ols_core.lessons.gauss_markov import EstimatorComparison
+from ols_core.lessons.gauss_markov import EstimatorComparison, two_group_weights
 from olsanim.data import Dataset
 from olsanim.stage.kit import (
     DOT,
@@ -39,7 +39,7 @@ from olsanim.stage.panel import Panel, Points, array
 from olsanim.stage.panels.data import dot_radius, x_axis
 from olsanim.stage.signals import Live
 
-_PILE_WIDTH = 20.0
+_PILE_WIDTH = 14.0
 
 
 def _stems(plot: Plot, x: Floats, heights: Points, colour: Live[Colour]) -> list[Mark]:
@@ -56,6 +56,7 @@ class WeightsPlot(Plot):
     """Our weights `w` and a rival's on one scale, which starts zoomed in on ours.
 
     Ours are taken from theirs as `subtracted` goes to 1, which leaves the difference `d`.
+    As `regrouped` does, theirs become those of another unbiased rival.
     """
 
     def __init__(
@@ -64,12 +65,20 @@ class WeightsPlot(Plot):
         self.x = comparison.x
         self.w = comparison.least_squares
         self.d = distance * comparison.direction
-        up = Axis.around(parent.script.text("labels.weight"), [self.w, self.d, self.w + self.d], pad=0.1)
+        self._another_rival = two_group_weights(self.x)
+        heights = [self.w, self.d, self.w + self.d, self._another_rival]
+        up = Axis.around(parent.script.text("labels.weight"), heights, pad=0.1)
         super().__init__(parent, box, x_axis(rows), up)
         self.subtracted = Signal(0.0)
+        self.regrouped = Signal(0.0)
         self.our_stems = _stems(self, self.x, self.w, "optimum")
         self.our_name = self._legend(self.script.text("labels.our_weights"), "optimum", line=0)
         self.our_line = self.line_through(self.w, "optimum")
+        crossing = (self.x.mean(), 0)
+        self.mean = [
+            self.dots(crossing, "ink", z=DOT + 1),
+            self.label(self.script.text("labels.mean"), crossing, toward=(-0.5, -1), size=TextSize.LABEL),
+        ]
         self.their_stems = _stems(self, self.x, self._their_weights, self._their_colour)
         self.their_name = self._legend(self._their_name, self._their_colour, line=1)
         self.zoom(y=span([self.w, -self.w], 0.15)).finish()
@@ -80,7 +89,8 @@ class WeightsPlot(Plot):
         return self.path(lambda: np.column_stack([self.x[ends], array(heights)[ends]]), colour)
 
     def _their_weights(self) -> Floats:
-        return self.d + (1 - self.subtracted()) * self.w
+        theirs = lerp(self.w + self.d, self._another_rival, self.regrouped())
+        return np.asarray(theirs - self.subtracted() * self.w)
 
     def _their_colour(self) -> Colour:
         return Mix("rival", "residual", self.subtracted())
@@ -105,9 +115,11 @@ class ProductsPlot(Plot):
         self._heights = Switch(self._line_between(0.25, 0.6))
         self._another_line = self._line_between(0.45, 0.1)
         self._products = Derived(lambda: weights.d * self._heights())
-        _, self._pile_x = span(x, 0.22)
+        _, self._positive_x = span(x, 0.19)
+        _, self._negative_x = span(x, 0.25)
         _, right_edge = span(x, 0.4)
-        across = replace(weights.x_axis, high=right_edge)
+        # Ticks would give the piles a value of x.
+        across = replace(weights.x_axis, high=right_edge, scale="none")
         up = Axis(parent.script.text("labels.products"), *self._range(self._heights(), self._another_line))
         super().__init__(parent, box, across, up)
         self.piled = Signal(0.0)
@@ -133,8 +145,10 @@ class ProductsPlot(Plot):
         )
         text = self.script.text
         self.totals = [
-            self.label(text("labels.positive"), lambda: (self._pile_x, self._pile_height()), toward=UP),
-            self.label(text("labels.negative"), lambda: (self._pile_x, -self._pile_height()), toward=DOWN),
+            self.label(text("labels.positive"), lambda: (self._positive_x, self._pile_height()), toward=UP),
+            self.label(
+                text("labels.negative"), lambda: (self._negative_x, -self._pile_height()), toward=DOWN
+            ),
         ]
 
     def _line_between(self, left: float, right: float) -> Floats:
@@ -161,7 +175,7 @@ class ProductsPlot(Plot):
         upwards = np.cumsum(np.maximum(products, 0))
         downwards = np.cumsum(np.minimum(products, 0))
         starts = np.where(products > 0, upwards, downwards) - products
-        on_the_pile = np.column_stack([np.full_like(starts, self._pile_x), starts])
+        on_the_pile = np.column_stack([np.where(products > 0, self._positive_x, self._negative_x), starts])
         feet = lerp(self._feet, on_the_pile, self.piled())
         return np.stack([feet, feet + np.outer(products, (0, 1))], axis=1)
 
@@ -193,6 +207,7 @@ class WeightArrows(Panel):
             lambda: (distance() / 2, 0.5),
             "rival",
             toward=(1, 1),
+            gap=Gap.WIDER,
             size=TextSize.LARGE,
         )
 
