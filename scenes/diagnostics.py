@@ -442,7 +442,7 @@ class Diagnostics(Lesson):
         self.conclude(
             "highest", emphasis, leverage=told_apart(leverages[highest], 1)[0], row=self.row_name(highest)
         )
-        high = self.plot.whiten(np.flatnonzero(diagnosis.has_high_leverage[self.rows]))
+        high = self.plot.highlight(np.flatnonzero(diagnosis.has_high_leverage[self.rows]))
         self.note_from("high_leverage")
         self.conclude("high", hide(leaving).during(0, 0.2), draw(high), average=leverages.mean())
 

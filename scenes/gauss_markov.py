@@ -195,6 +195,7 @@ class GaussMarkov(Lesson):
         self.tell(name, sigma=self.sigma)
         self.formula_from(name)
         self.play(*illustration)
+        self.leave_time_to_think()
 
     @beat
     def redraw(self) -> None:
@@ -294,6 +295,7 @@ class GaussMarkov(Lesson):
         self.tell("mean")
         self.formula_from("mean")
         self.play(weights.regrouped.to(0.0))
+        self.leave_time_to_think()
         self.tell("conditions")
         self.formula_from("conditions")
         self.play(show(weights.our_stems).during(0.6, 0.9))
@@ -540,6 +542,7 @@ class GaussMarkov(Lesson):
         self.readouts()
         restoring = self.noise_correlation.to(0.0) & hide(plot.neighbours) & slopes.unstack(self.ideal)
         self.play(restoring, run_time=Duration.LONG)
+        self.leave_time_to_think()
         self.tell("biased", share=percent(SHRINKAGE))
         self.play(ridge.arrive(), show(self.ridge_line), run_time=Duration.SHORT)
         self.play(

@@ -35,9 +35,9 @@ def test_the_quoted_numbers_are_those_of_statsmodels(film):
     phrases = [
         f"explains {whole.rsquared:.0%}",
         f"Here it is {number(sm.stats.durbin_watson(whole.resid))}",
-        f"follows {number(influence.hat_matrix_diag.max())} of the way",
+        f"moves {number(influence.hat_matrix_diag.max())} times as far",
         f"Here {np.sum(whole.outlier_test()[:, 2] < 0.05)} residuals are too large",
-        "it gives p < 0.001. Without that assumption p = 0.17",
+        "gives p < 0.001, but assumes equal variance. A robust version gives p = 0.17",
         "revealed unequal variance, non-normal residuals, outliers, and an influential row",
         f"distance is {number(distances.max())}, for row {row + 1}",
         f"from {number(whole.params[1])} to {number(without.params[1])}",

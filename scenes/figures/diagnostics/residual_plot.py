@@ -48,7 +48,7 @@ class Scatter(Plot):
     def colour(self) -> Role | Mix:
         return "residual"
 
-    def whiten(self, indices: Indices) -> Mark:
+    def highlight(self, indices: Indices) -> Mark:
         return self.dots(lambda: self.places()[indices], "ink", radius=self.radius, z=DOT + 1)
 
     def rings(self, indices: Indices | int) -> Mark:

@@ -99,7 +99,7 @@ class WeightsPlot(Plot):
         return self.script.text("labels.differences" if self.subtracted() > 0.5 else "labels.their_weights")
 
     def _legend(self, name: Live[str], colour: Live[Colour], *, line: int) -> Mark:
-        place = Derived(lambda: self.window().low + self.window().size * (0.1, 0.95 - 0.12 * line))
+        place = Derived(lambda: self.window().low + self.window().size * (0.2, 0.95 - 0.12 * line))
         return self.label(name, place, colour, toward=RIGHT, gap=Gap.TIGHT, size=TextSize.LABEL)
 
 
