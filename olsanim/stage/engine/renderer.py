@@ -76,7 +76,7 @@ class Renderer(CairoRenderer):
         for animation in scene.animations or ():
             animation.finish()
             animation.clean_up_from_scene(scene)
-            if isinstance(animation, Wait) and animation.mobject is not None:
+            if isinstance(animation, Wait) and isinstance(animation.mobject, Mobject):
                 # Manim leaves its empty mobject in the scene, where hundreds would slow every later play.
                 scene.remove(animation.mobject)
         scene.update_mobjects(0)
