@@ -19,7 +19,7 @@ from ols_core.descent import BLOW_UP, Outcome, Run
 from ols_core.problem import Problem
 
 TOLERANCE = 1e-10
-_ADAM_MEMORY = 0.999  # the share of its mean squared gradient that Adam keeps at each step
+ADAM_MEMORY = 0.999  # the share of its mean squared gradient that Adam keeps at each step
 
 
 @dataclass(frozen=True, eq=False)
@@ -167,7 +167,7 @@ def adam(
     _check(rate=rate, momentum=momentum)
     if momentum == 1:
         raise ValueError("Adam never moves with a momentum of 1: choose a smaller one")
-    memory = _ADAM_MEMORY
+    memory = ADAM_MEMORY
 
     def iterates(beta: Floats) -> Iterator[Floats]:
         epsilon = 1e-8 * np.linalg.norm(problem.gradient(beta))

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import msgspec
 import numpy as np
-from olsanim.scenes.figures.optimizers.adam import AdamMove, MoveBars
+from olsanim.scenes.figures.optimizers.adam import AdamMove, MoveBars, running_means
 from olsanim.scenes.figures.optimizers.conjugate_gradients import ConjugateWalk
 from olsanim.scenes.figures.optimizers.convergence_plot import ConvergencePlot
 from olsanim.scenes.figures.optimizers.fixed_rate import ACROSS, ALONG, FixedRateDescent
@@ -20,7 +20,14 @@ from olsanim.scenes.figures.optimizers.valley_map import ValleyMap
 from olsanim.scenes.figures.optimizers.walk import Walk
 
 from ols_core.arrays import Floats
-from ols_core.lessons.optimizers import Optimizer, OptimizerComparison, TunedRun, pushes_add_up, swings_less
+from ols_core.lessons.optimizers import (
+    Optimizer,
+    OptimizerComparison,
+    TunedRun,
+    beats_the_rate_limit,
+    pushes_add_up,
+    swings_less,
+)
 from ols_core.loss_geometry import LossSlice
 from ols_core.rescaling import Rescaling
 from ols_core.tuning import best_rate
@@ -49,7 +56,6 @@ from olsanim.stage.kit import (
     percent,
     show,
 )
-from olsanim.stage.markup import plain
 from olsanim.stage.numerals import told_apart
 from olsanim.stage.panels.data import DataPlot, dot_radius, y_axis
 from olsanim.stage.panels.line_coefficients import axis_names, kind_of, predictor_name, short_axis_names
@@ -59,7 +65,6 @@ from olsanim.stage.panels.recap import Recap
 LARGEST_BATCH = 500
 STEPS_COMPARED = 20
 DIMMED = 0.4
-LONGEST_FORMULA = 50  # characters that fit under the title
 TERMS = ("learning_rate", "momentum", "mini_batches", "adam", "conjugate_gradients")
 Share = Annotated[float, msgspec.Meta(gt=0, lt=1)]
 
@@ -82,7 +87,7 @@ class Optimizers(Lesson):
 
     def setup(self) -> None:
         self.compute_runs()
-        self.main, self.side = self.layout.body.split(0.58, 0.42)
+        self.main, self.side = self.layout.body.split(0.56, 0.44)
         self.make_map()
         self.make_plot_and_readouts()
         self.make_momentum_figures()
@@ -236,9 +241,8 @@ class Optimizers(Lesson):
             view.look_at(lambda: view.one_scale(view.whole())),
             run_time=Duration.MEDIUM,
         )
-        self.play(view.levelled.to(1.0), draw(view.principal_axes()))
-        self.tell("stretch")
-        self.play(view.look_at(self.valley_window))
+        self.play(view.levelled.to(1.0), draw(view.principal_axes()), run_time=Duration.LONG)
+        self.play(view.look_at(self.valley_window), run_time=Duration.LONG)
 
     @beat
     def best_fixed_rate(self) -> None:
@@ -269,14 +273,19 @@ class Optimizers(Lesson):
 
         self.tell("higher")
         self.play(descent.rate.to(0.93 * self.problem.rate_limit))
-        self.tell("too_high")
+        self.tell("too_high", limit=self.problem.rate_limit)
+        self.show_formula(text("formulas.rate_limit"))
         self.play(descent.rate.to(1.012 * self.problem.rate_limit))
         best = best_rate(self.problem)
         self.tell("best", rate=best)
         self.show_formula(text("formulas.best_rate"))
         self.play(descent.rate.to(best), run_time=Duration.LONGER)
-        self.ask("gain", gain=percent(1 - abs(ACROSS.factor(self.problem, best))))
+        self.tell("gain", gain=percent(1 - abs(ACROSS.factor(self.problem, best))))
         self.play(descent.step.to(0.0), run_time=Duration.BRIEF)
+        self.play(descent.step.to(descent.steps / 2).steadily())
+        self.tell("condition", ratio=self.problem.condition_number)
+        self.show_formula(text("formulas.condition"))
+        self.note(text("notes.condition"))
         self.play(descent.step.to(float(descent.steps)).steadily())
 
     @beat
@@ -293,6 +302,7 @@ class Optimizers(Lesson):
         rate_readout = Readout(text("labels.rate"), lambda: number(rate))
         arrows = walk.arrows()
         self.tell("velocity")
+        self.note()
         self.show_formula("")
         self.readouts(rate_readout)
         self.play(hide(self.fixed_rate.marks), run_time=Duration.BRIEF)
@@ -325,8 +335,8 @@ class Optimizers(Lesson):
         self.play(rule.assemble())
         if rule.examples:
             self.tell("worked")
-            self.play(in_turn(*map(show, rule.examples)), run_time=Duration.LONGER)
-            self.wait(Duration.LONGER)
+            self.play(in_turn(*map(show, rule.examples)), run_time=Duration.LONG)
+            self.wait(Duration.LONG)
         self.finish_reading()
         self.play(hide(rule), run_time=Duration.BRIEF)
 
@@ -371,12 +381,12 @@ class Optimizers(Lesson):
         self.play(
             hide(arrows),
             self.map.look_at(self.valley_window),
-            show(self.momentum_walk.trail, self.momentum_name),
+            show(self.momentum_walk.trail, self.momentum_name, self.nesterov_name),
             run_time=Duration.MEDIUM,
         )
         self.play(walk.clock.to(float(STEPS_COMPARED)).steadily(), run_time=Duration.LONGER)
         is_damped = swings_less(self.problem, walk.run, than=self.momentum_walk.run, steps=STEPS_COMPARED)
-        self.conclude("damped" if is_damped else "not_damped", show(self.nesterov_name).during(0, 0.3))
+        self.conclude("damped" if is_damped else "not_damped", self.map.point_out(walk.coefficients()))
 
     @beat
     def mini_batches(self) -> None:
@@ -479,20 +489,23 @@ class Optimizers(Lesson):
         legs = [move.legs] if self.has_line else []
         self.play(draw(move.arrow, *legs), show(bars).during(0, 0.5))
         self.tell("divide")
-        self.show_formula(self.script.text("formulas.adam"))
         self.play(move.evened.to(1.0))
 
         self.tell("averages")
         self.note(self.script.text("notes.adam"))
-        self.play(
-            hide(move.arrow, legs, bars).during(0, 0.2),
-            view.box.to(self.layout.body).during(0.2, 0.5),
-            view.look_at(lambda: view.close_up(tuned.run.path, pad=0.12)).during(0.3, 1),
-        )
+        means = running_means(self.stage, self.side)
+        self.play(hide(bars), run_time=Duration.BRIEF)
+        self.play(in_turn(*map(show, means)), run_time=Duration.LONG)
         self.tell("run")
+        self.show_formula(self.script.text("formulas.adam"))
         self.readouts(self.counter, self.loss)
-        self.play(run_to(self.adam_step, tuned.last_step))
-        self.conclude("use", view.point_out(self.adam_walk.coefficients()))
+        self.play(
+            hide(move.arrow, legs, means).during(0, 0.3),
+            view.box.to(self.layout.body).during(0.3, 1),
+            view.look_at(lambda: view.close_up(tuned.run.path, pad=0.12)).during(0.3, 1),
+            run_time=Duration.MEDIUM,
+        )
+        self.play(run_to(self.adam_step, tuned.last_step), run_time=Duration.LONGEST)
 
     def coefficient_names(self) -> Sequence[str]:
         if self.has_line:
@@ -546,7 +559,7 @@ class Optimizers(Lesson):
         passes = Signal(0.0)
         lanes = Lanes(self.race, self.layout.body, self.map, runs, passes)
         self.tell("fair")
-        self.note()
+        self.note(self.script.text("notes.tuning"))
         self.show_formula("")
         self.readouts()
         self.play(hide(self.map), run_time=Duration.BRIEF)
@@ -555,22 +568,26 @@ class Optimizers(Lesson):
         self.readouts(Readout(self.script.text("labels.passes"), lambda: f"{int(passes()):,}", like="2,000"))
         self.play(
             run_to(passes, max(tuned.passes for tuned in runs.values()) + 1e-6),
-            run_time=Duration.LONGEST + Duration.LONGER,
+            run_time=Duration.LONGEST + Duration.SHORT,
         )
+        if beats_the_rate_limit(self.problem, runs[Optimizer.MOMENTUM]):
+            self.conclude("larger_rate")
+        else:
+            self.wait(Duration.LONGER)
 
         chart = ConvergencePlot(self.race, self.layout.body, self.comparison, runs)
-        self.wait(Duration.LONGER)
         self.tell("excess")
+        self.note()
         self.readouts()
         self.play(hide(lanes).during(0, 0.5), show(chart).during(0.5, 1), run_time=Duration.MEDIUM)
         self.play(chart.trace(Optimizer.GRADIENT_DESCENT))
-        self.give_the_result("descent", Optimizer.GRADIENT_DESCENT, runs)
+        self.give_the_result("descent", Optimizer.GRADIENT_DESCENT, runs, chart)
         self.compare_the_rest(chart, runs)
 
     def compare_the_rest(self, chart: ConvergencePlot, runs: Mapping[Optimizer, TunedRun]) -> None:
         def trace(key: str, optimizer: Optimizer) -> None:
             self.play(chart.trace(optimizer), run_time=Duration.MEDIUM)
-            self.give_the_result(key, optimizer, runs)
+            self.give_the_result(key, optimizer, runs, chart)
 
         trace("momentum", Optimizer.MOMENTUM)
         trace("nesterov", Optimizer.NESTEROV)
@@ -578,15 +595,18 @@ class Optimizers(Lesson):
         if momentum.finish and momentum.passes < runs[Optimizer.NESTEROV].passes:
             self.conclude("nesterov_slower", chart.ring(Optimizer.MOMENTUM))
         trace("stochastic", Optimizer.MINI_BATCHES)
-        self.conclude("large_tables", chart.ring(Optimizer.MINI_BATCHES))
         trace("adam", Optimizer.ADAM)
         trace("conjugate", Optimizer.CONJUGATE_GRADIENTS)
-        self.conclude("quadratic", chart.ring(Optimizer.CONJUGATE_GRADIENTS))
 
-    def give_the_result(self, key: str, optimizer: Optimizer, runs: Mapping[Optimizer, TunedRun]) -> None:
+    def give_the_result(
+        self, key: str, optimizer: Optimizer, runs: Mapping[Optimizer, TunedRun], chart: ConvergencePlot
+    ) -> None:
         tuned = runs[optimizer]
         self.conclude(
-            key if tuned.finish else "stopped", name=name_of(self.script, optimizer), **passes_of(tuned)
+            key if tuned.finish else "stopped",
+            chart.ring(optimizer),
+            name=name_of(self.script, optimizer),
+            **passes_of(tuned),
         )
 
     @beat
@@ -605,17 +625,25 @@ class Optimizers(Lesson):
             self.plot.box.set(self.layout.body)
         self.play(show(self.plot).during(0, 0.3), recap.define("learning_rate"))
         self.tell("momentum")
-        self.play(show(recap.formula).during(0, 0.3), recap.define("momentum", "mini_batches"))
-        self.tell("others")
-        self.play(recap.define("adam", "conjugate_gradients"), self.beta.to(self.problem.optimum))
+        self.play(
+            show(recap.formula).during(0, 0.3),
+            recap.define(*TERMS[1:]),
+            self.beta.to(self.problem.optimum),
+            run_time=Duration.LONGEST,
+        )
 
         intercept, slope = self.data.fit.coefficients[:2]
         self.finish_reading()
         self.colour.set("optimum")
         fitted = equation(self.data, self.data.fit.coefficients, 3, self.script)
-        if len(plain(fitted)) <= LONGEST_FORMULA:
-            self.show_formula(fitted)
-        self.conclude("answer", draw(self.plot.residuals), intercept=intercept, slope=slope)
+        answer, below = recap.answer(fitted, self.plot.box())
+        self.play(self.plot.box.to(below), run_time=Duration.BRIEF)
+        self.conclude(
+            "answer",
+            show(answer).during(0, 0.2) & draw(self.plot.residuals),
+            intercept=intercept,
+            slope=slope,
+        )
         self.conclude("meaning", hide(self.plot.residuals), slope=slope)
 
     def short_cut(self) -> None:

@@ -16,7 +16,7 @@ from olsanim.scenes.figures.solvers.scorecard import cost_chart, digits_chart
 from olsanim.scenes.figures.solvers.simplex import JUST_SHORT, SimplexTriangle
 from olsanim.scenes.figures.solvers.styles import STYLES, name_of
 from olsanim.scenes.figures.solvers.warped_bowl import WarpedBowl
-from olsanim.scenes.figures.solvers.workings import BackSubstitution, NormalSystem
+from olsanim.scenes.figures.solvers.workings import BackSubstitution, NormalSystem, design_and_response
 
 import ols_core
 from ols_core.arrays import Floats
@@ -60,7 +60,6 @@ from olsanim.stage.kit import (
     show,
     tint,
 )
-from olsanim.stage.markup import plain
 from olsanim.stage.panels.added_points import pulse
 from olsanim.stage.panels.data import DataPlot, y_axis
 from olsanim.stage.panels.line_coefficients import axis_names, kind_of, predictor_name, short_axis_names
@@ -70,7 +69,6 @@ from olsanim.stage.panels.recap import Recap
 TERMS = ("normal_equations", "orthonormal", "back_substitution", "iterative", "convex")
 STEPS_TO_WATCH = 4
 WIDEST_NUMBER = "−0.000000"
-LONGEST_FORMULA = 50  # characters that fit under the title
 
 
 class Solvers(Lesson):
@@ -138,7 +136,7 @@ class Solvers(Lesson):
         bottom = bowl.on_surface(self.problem.optimum)
         self.question_mark = bowl.label("?", bottom, "optimum", gap=Gap.WIDE, size=TextSize.DISPLAY)
         self.equation_lines = [NormalEquationLine(bowl, index, name) for index, name in enumerate(self.names)]
-        self.normal_system = NormalSystem(self.stage, body, bowl.factors, self.names, self.predictor)
+        self.normal_system = NormalSystem(self.stage, body, bowl.factors, self.names)
         self.columns = ColumnArrows(self.stage, body, bowl)
         self.back_substitution = BackSubstitution(self.stage, body, bowl.factors, self.names)
         self.singular_axes = singular_axes(bowl)
@@ -187,9 +185,7 @@ class Solvers(Lesson):
         self.play(show(self.plot).during(0, 0.2), draw(self.plot.points))
         self.ask("question")
         self.play(draw(self.plot.model), run_time=Duration.SHORT)
-        self.play(self.visit(self.guess(-0.45, 0.3), self.guess(0.1, -0.6)))
-        self.tell("plan")
-        self.play(self.beta.to(self.start))
+        self.play(self.visit(self.guess(-0.45, 0.3), self.start))
 
     @beat
     def one_bowl(self) -> None:
@@ -239,9 +235,13 @@ class Solvers(Lesson):
         system = self.normal_system
         self.tell("matrix")
         self.play(hide(self.bowl), run_time=Duration.BRIEF)
-        self.play(show(system).during(0, 0.1), in_turn(show(system.design), show(system.formula)))
+        design = design_and_response(self.stage, self.layout.body, self.fit)
+        self.play(show(design), run_time=Duration.MEDIUM)
         self.tell("worked")
-        self.play(in_turn(*map(show, system.rows)))
+        self.play(hide(design), run_time=Duration.BRIEF)
+        self.play(
+            show(system).during(0, 0.1), in_turn(*map(show, [system.formula, system.sums, *system.rows]))
+        )
         self.wait(Duration.LONG)
         first, second = system.solution
         first_name, second_name = self.names
@@ -265,11 +265,17 @@ class Solvers(Lesson):
         hide(self.marker, *(line.marks for line in self.equation_lines)).finish()
         self.play(show(columns).during(0, 0.3), draw(columns.arrows))
         self.tell("orthogonal")
+        measurements = columns.measurements()
         self.play(
-            bowl.sheared.to(1.0).during(0, 0.8), show(columns.square).during(0.8, 1), run_time=Duration.LONGER
+            bowl.sheared.to(1.0).during(0, 0.7),
+            show(columns.square, measurements).during(0.7, 1),
+            run_time=Duration.LONGER,
         )
+        self.wait(Duration.LONGER)
         self.tell("orthonormal")
-        self.play(bowl.scaled.to(1.0), run_time=Duration.LONGER)
+        self.play(
+            hide(measurements).during(0, 0.2), bowl.scaled.to(1.0).during(0.2, 1), run_time=Duration.LONGER
+        )
         self.tell("project")
         self.note(self.script.text("notes.shortened"))
         self.play(in_turn(draw(*columns.y), draw(*columns.projections)))
@@ -296,12 +302,14 @@ class Solvers(Lesson):
         self.note_the_model()
         self.show_formula(self.script.text("formulas.qr"))
         self.play(hide(self.bowl, self.columns), run_time=Duration.BRIEF)
-        self.play(show(working).during(0, 0.1), in_turn(show(working.matrix), show(working.formula)))
+        self.play(show(working).during(0, 0.1), show(working.matrix).during(0, 0.5))
+        self.tell("system")
+        self.play(show(working.formula).during(0, 0.5))
         self.tell("last_row", name=second_name)
         self.play(in_turn(*map(show, working.last_row)))
         self.tell("first_row", name=first_name)
         self.play(in_turn(*map(show, working.first_row)))
-        self.wait(Duration.LONGER)
+        self.wait(Duration.MEDIUM)
 
     @beat
     def svd(self) -> None:
@@ -342,15 +350,18 @@ class Solvers(Lesson):
         self.readouts()
         self.play(hide(self.singular_axes, self.marker), run_time=Duration.BRIEF)
         self.beta.set(lambda: run.at(step()))
-        self.play(bowl.look_at(bowl.whole), show(self.marker, self.descent_trail).during(0.6, 1))
+        # With one scale for both axes, each step is seen to cross its contour at a right angle.
+        route = Window.around(np.vstack([self.problem.optimum, run.path[:2]]), pad=0.2)
+        self.play(bowl.look_at(bowl.one_scale(route)), show(self.marker, self.descent_trail).during(0.6, 1))
 
         self.tell("rule")
         self.show_formula(self.script.text("formulas.descent"))
         rate = Readout(self.script.text("labels.rate"), lambda: number(self.results.rate))
         self.readouts(rate, self.step_counter(step, run.steps))
-        self.play(step.through(*np.minimum(np.arange(1.0, STEPS_TO_WATCH + 1), run.steps)))
+        self.play(
+            step.through(*np.minimum(np.arange(1.0, STEPS_TO_WATCH + 1), run.steps)), run_time=Duration.LONGER
+        )
         if run.steps > STEPS_TO_WATCH:
-            self.tell("fast_forward")
             self.play(run_to(step, run.steps), run_time=Duration.LONGER)
         self.say_how_it_ended(run)
 
@@ -456,8 +467,12 @@ class Solvers(Lesson):
         self.conclude(
             "direct_cheaper" if direct_is_cheaper(operations) else "iterative_competes", costs.stress(DIRECT)
         )
-        self.conclude("many_predictors", costs.stress([Solver.GRADIENT_DESCENT]))
+        self.show_formula(text("formulas.cost"))
+        self.note(text("notes.sizes"))
+        self.conclude("many_predictors", costs.stress(list(Solver)))
         self.ask("question")
+        self.show_formula("")
+        self.note(text("notes.operations"))
         self.play(costs.stress([Solver.NORMAL_EQUATIONS]))
         self.finish_reading()
         self.play(hide(costs), run_time=Duration.BRIEF)
@@ -470,6 +485,7 @@ class Solvers(Lesson):
         self.readouts(Readout(text("labels.angle"), columns.degrees, "column", "0.00000°"))
         self.play(show(columns), run_time=Duration.SHORT)
         self.play(columns.close())
+        self.conclude("condition")
 
         digits = digits_after_a_shift(self.fit.design[:, 1], self.fit.y)
         accuracy = digits_chart(self.charts, self.layout.body, digits)
@@ -527,11 +543,10 @@ class Solvers(Lesson):
         self.finish_reading()
         self.beta.set(self.problem.optimum)
         fitted = equation(self.table, coefficients, 3, self.script)
-        if len(plain(fitted)) <= LONGEST_FORMULA:
-            self.show_formula(fitted)
-        self.conclude(
-            "answer", draw(plot.prediction(self.problem.optimum, "optimum")), intercept=intercept, slope=slope
-        )
+        answer, below = recap.answer(fitted, plot.box())
+        self.play(plot.box.to(below), run_time=Duration.BRIEF)
+        best = plot.prediction(self.problem.optimum, "optimum")
+        self.conclude("answer", show(answer).during(0, 0.2) & draw(best), intercept=intercept, slope=slope)
         self.conclude("meaning", draw(plot.residuals), slope=slope)
 
     def short_cut(self) -> None:

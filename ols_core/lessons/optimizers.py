@@ -208,6 +208,11 @@ class OptimizerComparison:
         return float(np.sum(self.problem.curvatures * shrunk**2) / 2)
 
 
+def beats_the_rate_limit(problem: Problem, tuned: TunedRun) -> bool:
+    """Whether a run finishes at a learning rate at which gradient descent diverges."""
+    return bool(tuned.finish and tuned.settings and tuned.settings.rate > problem.rate_limit)
+
+
 def pushes_add_up(problem: Problem, run: MomentumRun) -> bool:
     """Whether the first few pushes all point one way along the valley, and both ways across it.
 

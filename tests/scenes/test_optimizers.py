@@ -56,7 +56,9 @@ def test_the_zigzag_is_descent_at_the_best_rate(film):
     scene = rehearse(Optimizers, beats=["best_fixed_rate"]).lesson
     rate = 2 / (FLAT + STEEP)
     assert_allclose(drawn_path(scene, scene.fixed_rate.walk), descend(scene.start, rate, steps=24))
-    assert f"{FLAT:.3g} along the valley and {STEEP:.3g} across" in said(film)
+    assert f"{FLAT:.3g} along the valley, and {STEEP:.3g} across" in said(film)
+    assert f"must stay below {2 / STEEP:.3g}." in said(film)
+    assert f"κ = {np.linalg.cond(DESIGN) ** 2:.3g}." in said(film)
     assert f"η = {rate:.3g}." in said(film)
     assert f"removes {100 * rate * FLAT:.2g}% of the error" in said(film)
 
@@ -97,8 +99,8 @@ def test_the_lit_rows_are_the_batch_and_the_floor_is_measured():
     )
     before = loss(run.path[3 * hold // 4 : hold + 1]).mean() - loss(BEST)
     after = loss(run.path[-hold // 4 - 1 :]).mean() - loss(BEST)
-    assert "just 4 random rows" in said(recording)
-    assert f"averaged {before:.2g} above" in said(recording)
+    assert "from 4 random rows" in said(recording)
+    assert f"was {before:.2g} above" in said(recording)
     assert f"only {after:.2g} above" in said(recording)
 
 
@@ -107,6 +109,20 @@ def test_adams_first_step_has_equal_legs():
     across, down = np.linalg.norm(np.diff(drawn_lines(scene.adam_move.legs)[0], axis=0), axis=1)
     assert across == pytest.approx(down, rel=1e-5)
     assert across > 50
+
+
+def test_adam_follows_the_rules_on_screen(film):
+    assert any("0.999" in text and "0.001" in text for text in shown(film, "adam"))
+    tuned = film.lesson.comparison.adam
+    rate, share = tuned.settings
+    beta = film.lesson.start
+    mean = square = 0
+    for step in range(1, 6):
+        gradient = -2 * DESIGN.T @ (CARS.y - DESIGN @ beta) / CARS.n
+        mean = share * mean + (1 - share) * gradient
+        square = 0.999 * square + 0.001 * gradient**2
+        beta = beta - rate * mean / (1 - share**step) / np.sqrt(square / (1 - 0.999**step))
+    assert_allclose(tuned.run.path[5], beta, rtol=1e-5)
 
 
 def test_the_two_drawn_directions_are_conjugate_and_end_on_the_answer(film):
@@ -130,13 +146,15 @@ def test_the_race_counts_the_passes_to_a_millionth_and_explains_nesterovs_defeat
         passes = np.flatnonzero(excess > 1e-6 * excess[0])[-1] + 1
         assert f"{name} finishes in {passes} passes" in said(film)
         assert any(f"= {rate:.3g}" in text for text in shown(film, "the_race"))
-    assert "Plain momentum beats it here" in said(film)
+    assert "plain momentum wins here" in said(film)
+    assert settings["Momentum"][0] > 2 / STEEP
+    assert "above gradient descent’s limit" in said(film)
 
 
 def test_on_a_round_bowl_with_no_noise_the_words_stay_true():
     x = np.array([-1, 1] * 4)
     recording = rehearse(Optimizers, Dataset(x, 3 + 2 * x), {"batch_size": 1})
-    assert not re.search("never settle|speed builds up|right angle|momentum beats", said(recording))
+    assert not re.search("never settle|add up|right angle|momentum wins|swings widely", said(recording))
     assert "Gradient descent finishes in 1 pass." in said(recording)
     assert [fault for still in recording.stills for fault in faults(still)] == []
 

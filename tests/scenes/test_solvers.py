@@ -49,9 +49,23 @@ def test_the_written_equations_are_those_of_the_table(film):
     assert {f"{abs(part):.3g}" for part in DATA.y @ q} <= shown(film, "qr")
 
 
+def test_the_arrows_are_measured_by_the_entries_of_r(film):
+    (first, removed), (_, second) = np.abs(np.linalg.qr(DESIGN).R)
+    assert {f"length {first:.3g}", f"length {second:.3g}", f"removed: {removed:.3g}"} <= shown(film, "qr")
+
+
+def test_the_first_step_of_descent_is_drawn_at_a_right_angle_to_its_contour():
+    scene = rehearse(Solvers, beats=["descent"]).lesson
+    down, up = DESIGN.T @ (DATA.y - DESIGN @ scene.start)
+    tangent = scene.bowl.to_screen(scene.bowl.on_floor([scene.start, scene.start + np.array([-up, down])]))
+    step = drawn_lines(scene.descent_trail[0])[0][:2]
+    first, second = (np.diff(ends, axis=0)[0] for ends in (tangent, step))
+    assert first @ second / np.linalg.norm(first) / np.linalg.norm(second) == pytest.approx(0, abs=1e-6)
+
+
 def test_the_svd_names_the_real_singular_values(film):
     first, second = np.linalg.svd(DESIGN, compute_uv=False)
-    assert f"{first:.3g} or {second:.3g}" in said(film)
+    assert f"{first:.3g} and {second:.3g}" in said(film)
 
 
 def test_a_scaled_coefficient_is_never_called_the_slope():
@@ -87,7 +101,7 @@ def test_the_scorecard_does_not_depend_on_where_the_searches_were_stopped(film):
     stopped_early = rehearse(Solvers, settings={"steps": 3, "tolerance": 5}, beats=["scorecard"], every=10)
     costs = {"500", "800", "890", "330,000", "27,000"}
     assert costs <= shown(film, "scorecard") & shown(stopped_early, "scorecard")
-    assert "The normal equations lose the most" in said(film)
+    assert "squares the condition number, so the normal equations lose the most" in said(film)
 
 
 @pytest.mark.parametrize(

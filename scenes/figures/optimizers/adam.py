@@ -7,6 +7,7 @@ from olsanim.scenes.figures.optimizers.valley_map import ValleyMap
 
 from ols_core.arrays import Floats
 from ols_core.lessons.optimizers import OptimizerComparison
+from ols_core.optimizers import ADAM_MEMORY
 from olsanim.stage.kit import (
     RIGHT,
     Board,
@@ -15,6 +16,7 @@ from olsanim.stage.kit import (
     Group,
     Mix,
     Signal,
+    Text,
     TextSize,
     Width,
     Window,
@@ -62,6 +64,17 @@ class AdamMove:
         """A window that holds both first moves."""
         start = self._start
         return self._view.close_up(start, start + self._adam_move, start + self._descent_move, pad=0.3)
+
+
+def running_means(parent: Group, box: Box) -> list[Text]:
+    """The rules for the mean of the gradient, and for the mean of its square."""
+    text = parent.script.text
+    _, upper, lower, _ = box.rows(1, 1, 1, 1, gap=0)
+    square = text("formulas.adam_square", kept=ADAM_MEMORY, added=1 - ADAM_MEMORY)
+    return [
+        Text(parent, text("formulas.adam_mean"), upper, size=TextSize.LARGE),
+        Text(parent, square, lower, size=TextSize.LARGE),
+    ]
 
 
 class MoveBars(Board):

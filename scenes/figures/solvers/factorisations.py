@@ -8,6 +8,7 @@ from olsanim.scenes.figures.solvers.warped_bowl import WarpedBowl
 from ols_core.arrays import Floats
 from olsanim.stage.geometry import unit
 from olsanim.stage.kit import (
+    DOWN,
     FRONT,
     Box,
     Derived,
@@ -26,12 +27,14 @@ _ORIGIN = np.zeros(3)
 class ColumnArrows(View3D):
     """The columns that go with the bowl's coordinates, in their own plane.
 
+    `measurements` gives the entries of R, once the second column has been sheared.
     Once they are perpendicular and of length 1, show `square`, the arrow `y` and its `projections` on them.
     """
 
     def __init__(self, parent: Group, box: Box, bowl: WarpedBowl) -> None:
         self._bowl = bowl
         self._tips = Derived(lambda: np.pad(bowl.factors.columns(bowl.matrix()), ((0, 0), (0, 1))))
+        self._unsheared_tip = np.append(bowl.factors.r[:, 1], 0)
         self._y_tip = 0.85 * unit(np.append(bowl.factors.projected_y, 0))
         self._feet = Derived(self._feet_of_y)
         margin = 1.6 * parent.theme.scaled(TextSize.BODY)
@@ -50,6 +53,25 @@ class ColumnArrows(View3D):
             self.label(math("y"), self._y_tip, "data", away_from=_ORIGIN, size=TextSize.BODY),
         ]
 
+    def measurements(self) -> list[Mark]:
+        """The two lengths, and the part of the second column that was removed."""
+        text = self.script.text
+        (first, removed), (_, second) = self._bowl.factors.r
+        upright = np.array([0, second, 0])
+        outward = 1 if removed > 0 else -1
+        size = TextSize.LABEL
+        return [
+            self.path([_ORIGIN, self._unsheared_tip, upright], "muted", dash="dashed"),
+            self.label(text("labels.length", length=first), (first / 2, 0, 0), toward=DOWN, size=size),
+            self.label(text("labels.length", length=second), upright / 2, toward=(-outward, 0), size=size),
+            self.label(
+                text("labels.removed", length=removed),
+                self._unsheared_tip,
+                toward=(outward, 1),
+                size=size,
+            ),
+        ]
+
     def _tip(self, column: int) -> Floats:
         return np.asarray(self._tips()[column])
 
@@ -60,7 +82,10 @@ class ColumnArrows(View3D):
     def _in_view(self) -> Floats:
         """Room is made for y as the columns come to length 1."""
         normalised = self._bowl.scaled()
-        return np.vstack([_ORIGIN, self._tips(), normalised * self._y_tip, normalised * self._feet()])
+        unsheared = (1 - normalised) * self._unsheared_tip * self._tips()[1, 1] / self._unsheared_tip[1]
+        return np.vstack(
+            [_ORIGIN, self._tips(), unsheared, normalised * self._y_tip, normalised * self._feet()]
+        )
 
     def _column_name(self, column: int) -> str:
         bowl = self._bowl

@@ -67,8 +67,10 @@ class SimplexTriangle:
         return 1 - JUST_SHORT if self.move(1) == "reflection" else 0.0
 
     def window(self, first: int, last: int) -> Window:
-        """A window round the triangles of these steps."""
-        return Window.around(self._simplices[first : last + 1], pad=0.25)
+        """A window round the triangles of these steps, and the reflection that the last one tries."""
+        triangles = self._simplices[first : last + 1]
+        tried = _reflection(triangles[max(0, len(triangles) - 2)])
+        return Window.around(np.vstack([*triangles, tried]), pad=0.2)
 
     def reflection_guide(self) -> list[Mark]:
         """The vertex that this step moves, and its line through the midpoint of the other two."""
@@ -77,7 +79,21 @@ class SimplexTriangle:
         best_to_worst = Derived(lambda: bowl.on_floor(self._simplices[min(int(self.step()), last)]))
         worst = Derived(lambda: best_to_worst()[-1])
         midpoint = Derived(lambda: best_to_worst()[:-1].mean(axis=0))
+        reflected = Derived(lambda: _reflection(best_to_worst()))
+
+        def reflection_name() -> str:
+            is_covered = self.move(self.step_under_way()) == "expansion" and self.step() % 1 > 0.7
+            return "" if is_covered else bowl.script.text("labels.reflection")
+
         return [
+            bowl.dots(reflected, "ink", radius=Radius.HUGE, ring=True, z=FRONT + 1),
+            bowl.label(
+                reflection_name,
+                reflected,
+                away_from=lambda: best_to_worst()[0],
+                gap=Gap.WIDE,
+                size=TextSize.LABEL,
+            ),
             bowl.segments(worst, lambda: 3 * midpoint() - 2 * worst(), "ink", dash="dashed"),
             bowl.dots(worst, "residual", radius=Radius.HUGE, ring=True, z=FRONT + 1),
             bowl.dots(midpoint, "ink", radius=Radius.SMALL, z=FRONT + 1),
@@ -90,6 +106,10 @@ class SimplexTriangle:
                 size=TextSize.LABEL,
             ),
         ]
+
+
+def _reflection(best_to_worst: Floats) -> Floats:
+    return np.asarray(2 * best_to_worst[:-1].mean(axis=0) - best_to_worst[-1])
 
 
 def _closed(polygons: Floats) -> Floats:

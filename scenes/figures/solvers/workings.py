@@ -2,26 +2,36 @@
 
 from collections.abc import Sequence
 
+from ols_core.fitting import Fit
 from ols_core.lessons.solvers import Factorisations, WrittenSystem
 from olsanim.stage.kit import Box, Gap, Group, Text, TextSize, number, signed
 
 _ALL_FIGURES = 8
 
 
-class NormalSystem(Group):
-    """What X is, the normal equations as a `formula` and as two `rows` of numbers, and their `answer`."""
+def design_and_response(parent: Group, box: Box, fit: Fit) -> Text:
+    """The first two rows of X and y, and the last."""
+    entries = {
+        f"{name}_{place}": number(column[row], 4)
+        for name, column in (("x", fit.design[:, 1]), ("y", fit.y))
+        for place, row in (("first", 0), ("second", 1), ("last", -1))
+    }
+    return Text(parent, parent.script.text("working.design", **entries), box, size=TextSize.DISPLAY)
 
-    def __init__(
-        self, parent: Group, box: Box, factors: Factorisations, names: Sequence[str], predictor: str
-    ) -> None:
+
+class NormalSystem(Group):
+    """The normal equations as a `formula`, as `sums` and as two `rows` of numbers, and their `answer`."""
+
+    def __init__(self, parent: Group, box: Box, factors: Factorisations, names: Sequence[str]) -> None:
         super().__init__(parent)
         text = self.script.text
         system = WrittenSystem.of(factors.cross_products, factors.svd.bowl.optimum)
-        design, formula, first, second, answer = box.rows(1, 2, 1, 1, 1.2, gap=Gap.TIGHT)
+        top, first, second, answer = box.rows(2.6, 1, 1, 1.2, gap=Gap.TIGHT)
+        formula, sums = top.split(1, 1)
         size = (
             TextSize.DISPLAY if formula.height > 1.6 * self.theme.scaled(TextSize.DISPLAY) else TextSize.BODY
         )
-        self.design = Text(self, text("working.design", predictor=predictor), design, size=TextSize.LARGE)
+        self.sums = Text(self, text("working.sums"), sums, size=TextSize.LARGE)
         self.formula = Text(self, text("formulas.normal_equations"), formula, size=size)
         self.rows = [_row(self, first, system, 0, names), _row(self, second, system, 1, names)]
         self.solution = [number(value, _ALL_FIGURES) for value in system.solution]
