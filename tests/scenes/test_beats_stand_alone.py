@@ -1,5 +1,9 @@
-"""Any beat of any lesson can be skipped or replaced, and the others look the same."""
+"""Any beat of any lesson can be skipped or replaced, and the others look the same.
 
+Alternate beats are tried together; OLSANIM_MATRIX=full tries each alone.
+"""
+
+import os
 from functools import cache
 
 import pytest
@@ -9,17 +13,31 @@ from olsanim.catalogue import lesson_names, load_lesson
 from olsanim.data import Dataset
 from olsanim.stage.kit import Readout, Text, hide, show
 
-each_beat = pytest.mark.parametrize(
-    ("lesson", "beat"), [(name, beat) for name in lesson_names() for beat in load_lesson(name).beat_names()]
+FULL = os.environ.get("OLSANIM_MATRIX") == "full"
+
+
+def choices(lesson):
+    """Every beat is in one choice, and plays beside its neighbours unchanged."""
+    names = load_lesson(lesson).beat_names()
+    return [[name] for name in names] if FULL else [names[::2], names[1::2]]
+
+
+each_choice = pytest.mark.parametrize(
+    ("lesson", "beats"),
+    [
+        pytest.param(name, beats, id=f"{name}-{beats[0]}")
+        for name in lesson_names()
+        for beats in choices(name)
+    ],
 )
 
 
-def appearance(recording, *, without):
+def appearance(recording, *, without=()):
     """Each other beat's captions and last frame."""
     return {
         beat.name: (beat.caption, beat.screen_text, still.pixels(160, 90).tobytes())
         for beat, still in zip(recording.manifest.beats, recording.stills, strict=True)
-        if beat.name != without
+        if beat.name not in without
     }
 
 
@@ -28,14 +46,14 @@ def whole(lesson):
     return rehearse(lesson)
 
 
-@each_beat
-def test_a_beat_can_be_skipped(lesson, beat):
-    recording = rehearse(lesson, skip=beat)
-    assert appearance(recording, without=None) == appearance(whole(lesson), without=beat)
+@each_choice
+def test_a_beat_can_be_skipped(lesson, beats):
+    recording = rehearse(lesson, skip=beats)
+    assert appearance(recording) == appearance(whole(lesson), without=beats)
 
 
-@each_beat
-def test_a_beat_can_be_replaced(lesson, beat):
+@each_choice
+def test_a_beat_can_be_replaced(lesson, beats):
     def replacement(self):
         self.say("Now for something else.")
         self.note("A note of our own.")
@@ -43,10 +61,10 @@ def test_a_beat_can_be_replaced(lesson, beat):
         self.play(hide(self.stage.children))
         self.play(show(Text(self.stage, "Our own words", self.layout.body)))
 
-    recording = rehearse(type("Changed", (load_lesson(lesson),), {beat: replacement}))
-    assert appearance(recording, without=beat) == appearance(whole(lesson), without=beat)
+    recording = rehearse(type("Changed", (load_lesson(lesson),), dict.fromkeys(beats, replacement)))
+    assert appearance(recording, without=beats) == appearance(whole(lesson), without=beats)
     assert ["Our own words" in one.screen_text for one in recording.manifest.beats] == [
-        name == beat for name in load_lesson(lesson).beat_names()
+        name in beats for name in load_lesson(lesson).beat_names()
     ]
 
 
