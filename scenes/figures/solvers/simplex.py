@@ -81,6 +81,10 @@ class SimplexTriangle:
         midpoint = Derived(lambda: best_to_worst()[:-1].mean(axis=0))
         reflected = Derived(lambda: _reflection(best_to_worst()))
 
+        def beside_the_reflection() -> Floats:
+            """Parallel to the side that stays, which keeps a name off the dashed line."""
+            return np.asarray(reflected() + best_to_worst()[0] - midpoint())
+
         def reflection_name() -> str:
             is_covered = self.move(self.step_under_way()) == "expansion" and self.step() % 1 > 0.7
             return "" if is_covered else bowl.script.text("labels.reflection")
@@ -90,7 +94,7 @@ class SimplexTriangle:
             bowl.label(
                 reflection_name,
                 reflected,
-                away_from=lambda: best_to_worst()[0],
+                away_from=beside_the_reflection,
                 gap=Gap.WIDE,
                 size=TextSize.LABEL,
             ),
