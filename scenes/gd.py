@@ -11,7 +11,7 @@ import numpy as np
 from olsanim.scenes.figures.gd.bowl import RescalableBowl
 from olsanim.scenes.figures.gd.conversion import conversion_formulas
 from olsanim.scenes.figures.gd.gradient import Component, GradientArrow
-from olsanim.scenes.figures.gd.learning_rates import CrossSection, RateComparison
+from olsanim.scenes.figures.gd.learning_rates import CrossSection, LimitDerivation, RateComparison
 from olsanim.scenes.figures.gd.map_tour import MapTour
 from olsanim.scenes.figures.gd.rows import largest_residual, rows_plot
 from olsanim.scenes.figures.gd.update_rule import update_rule
@@ -181,7 +181,7 @@ class GradientDescent(Lesson):
     def predictor_note(self) -> str:
         """For a student who repeats the steps: other units give other steps."""
         if self.has_line and not self.rescaling.changes_nothing:
-            return self.script.text("notes.predictor", predictor=self.predictor)
+            return self.script.text("notes.predictor")
         return ""
 
     def follow(self, path: Floats, step: float = 0.0) -> None:
@@ -335,6 +335,7 @@ class GradientDescent(Lesson):
             "sideways_rises" if gradient.sideways.value >= 0 else "sideways_falls",
             rate=abs(gradient.sideways.value),
         )
+        self.readouts(self.loss)
         self.play(self.probe(gradient.sideways))
         self.tell(
             "upwards_rises" if gradient.upwards.value >= 0 else "upwards_falls",
@@ -342,6 +343,7 @@ class GradientDescent(Lesson):
         )
         self.play(self.probe(gradient.upwards))
         self.tell("gradient")
+        self.readouts()
         self.play(draw(gradient.arrow), show(gradient.name).during(0.7, 1))
         self.tell("calculus")
         self.show_formula(self.script.text("formulas.gradient", predictor=self.predictor))
@@ -396,16 +398,19 @@ class GradientDescent(Lesson):
         bowl = self.bowl
         walk = self.walk
         with self.lead_in():
-            self.tell("into_the_bowl")
             self.readouts()
             self.play(hide(self.plot, self.gradient.marks), self.beta.to(self.first), run_time=Duration.SHORT)
             self.follow(walk.path)
+            if self.is_narrow:
+                self.tell("valley", times=number(gd.elongation(self.problem), 2))
+                self.play(bowl.box.to(self.layout.body), bowl.map_of(), run_time=Duration.LONG)
+                self.play(bowl.trace_contour(self.first))
+                self.tell("widen")
+            self.play(bowl.box.to(self.layout.body), bowl.look_at(bowl.whole), run_time=Duration.LONGER)
+            self.tell("into_the_bowl")
             self.readouts(self.rate_readout, self.counter, self.loss)
             self.note(self.predictor_note())
-            self.play(bowl.box.to(self.layout.body), bowl.look_at(bowl.whole), run_time=Duration.MEDIUM)
-            if self.is_narrow:
-                self.tell("stretched")
-            self.play(bowl.go_inside(), show(self.walk_in_bowl), run_time=Duration.LONGER)
+            self.play(bowl.go_inside(), show(self.walk_in_bowl))
 
         watched = min(STEPS_TO_WATCH, walk.steps)
         self.tell("repeat")
@@ -452,7 +457,7 @@ class GradientDescent(Lesson):
             self.tell("replay")
         else:
             self.tell("smaller_rate", rate=walk.rate)
-        self.note(self.predictor_note())
+        self.note()
         self.readouts(self.counter, self.loss)
         data_box, loss_box = self.side.split(0.6, 0.4) if self.layout.is_tall else self.side.rows(0.6, 0.4)
         losses = LossPlot(self.stage, loss_box, pause, walk.run.loss[: pause + 1], self.problem.minimum)
@@ -483,7 +488,7 @@ class GradientDescent(Lesson):
         self.play(bowl.map_of(), run_time=Duration.MEDIUM)
         if self.is_narrow:
             outline = bowl.trace_contour(self.first) & show(self.valley_names).during(0.6, 0.8)
-            self.conclude("valley", outline, times=number(gd.elongation(self.problem), 2))
+            self.conclude("valley", outline)
         else:
             self.conclude("round")
         if pause < walk.steps:
@@ -545,18 +550,7 @@ class GradientDescent(Lesson):
         self.tell("limit", rate=trials.limit.rate)
         hops = self.try_rate(trials.limit, "ink", hops)
         self.play(self.step_by_step(0, 1), run_time=Duration.LONGER)
-        self.tell("curvature", curvature=self.problem.curvatures[0])
-        self.play(self.step_by_step(1, 2), run_time=Duration.LONGER)
-        self.tell("gradient")
-        self.show_formula(self.script.text("formulas.gradient_on_cut"))
-        tangent = self.section.tangent(self.landed)
-        self.play(draw(tangent), run_time=Duration.LONG)
-        self.tell("factor")
-        self.show_formula(self.script.text("formulas.factor"))
-        self.play(hide(tangent).during(0, 0.2), self.step_by_step(2, 3), run_time=Duration.LONGER)
-        self.tell("factor_at_limit", curvature=self.problem.curvatures[0])
-        self.play(self.step_by_step(3, trials.limit.steps), run_time=Duration.LONGER)
-        self.show_formula(self.script.text("formulas.limit", curvature=self.problem.curvatures[0]))
+        self.derive_the_limit()
 
         self.tell("too_large", rate=trials.too_large.rate)
         hops = self.try_rate(trials.too_large, "residual", hops)
@@ -571,6 +565,20 @@ class GradientDescent(Lesson):
         self.play(hide(bowl, cut, self.section, hops), run_time=Duration.BRIEF)
         self.play(show(self.comparison).during(0, 0.15), self.comparison.trace(), run_time=Duration.LONGER)
         self.conclude("faster" if self.comparison.larger_is_faster else "compare", self.comparison.replay())
+
+    def derive_the_limit(self) -> None:
+        derivation = LimitDerivation(self.section, float(self.problem.curvatures[0]))
+        derivation.opacity.set(float(not self.is_bare))
+        tangent = self.section.tangent(self.landed)
+        self.tell("curvature", curvature=self.problem.curvatures[0])
+        self.play(draw(tangent), show(derivation.gradient).during(0.3, 0.6))
+        self.tell("factor")
+        self.play(hide(tangent).during(0, 0.2), show(derivation.step).during(0, 0.3), self.step_by_step(1, 2))
+        self.tell("factor_at_limit")
+        self.show_formula(self.script.text("formulas.limit"))
+        self.play(show(derivation.limit).during(0.2, 0.4), self.step_by_step(2, self.trials.limit.steps))
+        self.finish_reading()
+        self.play(hide(derivation), run_time=Duration.BRIEF)
 
     def try_rate(self, trial: Descent, colour: Colour, earlier: list[Mark]) -> list[Mark]:
         """Clear the earlier trial away, and stand ready for this one. Returns its marks."""
@@ -646,7 +654,6 @@ class GradientDescent(Lesson):
         self.follow(path)
         self.readouts(self.rate_readout, self.counter, self.loss)
         if walk.steps == 1:
-            self.landed.set(self.beta)
             self.show_formula(
                 self.script.text("formulas.worked_factor", rate=rate, curvature=problem.curvatures[0])
             )

@@ -141,7 +141,7 @@ class RescalableBowl(BowlView):
                 text, lambda: self.on_surface(point), toward=side, gap=2 * Gap.WIDER, size=TextSize.LABEL
             )
 
-        return [named("labels.steep_wall", wall), named("labels.flat_floor", floor)]
+        return [named("labels.valley_side", wall), named("labels.valley_floor", floor)]
 
     def valley_names(self) -> list[Mark]:
         """The floor and one wall of the valley, named on the half that the walk does not use."""

@@ -22,6 +22,7 @@ from olsanim.stage.kit import (
     Plot,
     Radius,
     Signal,
+    Text,
     TextSize,
     Tween,
     Width,
@@ -77,6 +78,19 @@ class CrossSection(Plot):
             self.dots(lambda: landings[: int(step()) + 1], colour, z=FRONT),
             self.dots(lambda: so_far(landings, step())[-1], colour, radius=Radius.LARGE, glow=True, z=FRONT),
         ]
+
+
+class LimitDerivation(Group):
+    """Three lines of algebra, in the empty space inside the cross-section's parabola."""
+
+    def __init__(self, section: CrossSection, curvature: float) -> None:
+        super().__init__(section)
+        frame = section.frame()
+        space = Box(*frame.at(0.04, 0.0), *frame.at(0.96, 0.6))
+        self.gradient, self.step, self.limit = (
+            Text(self, self.script.text(f"derivation.{key}", curvature=curvature), row, size=TextSize.LABEL)
+            for key, row in zip(("gradient", "step", "limit"), space.rows(1, 1, 1, gap=0), strict=True)
+        )
 
 
 class _Curve(NamedTuple):
