@@ -9,6 +9,7 @@ import numpy as np
 from msgspec import Meta
 from olsanim.scenes.figures.polynomial.basis_plots import DesignColumn, DesignMatrix, LegendreBars
 from olsanim.scenes.figures.polynomial.curve_plot import CurvePlot, HeldBackRows
+from olsanim.scenes.figures.polynomial.error_bars import ErrorStacks
 from olsanim.scenes.figures.polynomial.loss_plot import LossByDegree
 from olsanim.scenes.figures.polynomial.simulated_fits import RefitPlot
 
@@ -32,10 +33,10 @@ from olsanim.stage.kit import (
     hide,
     in_turn,
     number,
+    percent,
     show,
     signed,
     span,
-    tint,
 )
 from olsanim.stage.panels.data import MOST_RESIDUALS
 from olsanim.stage.panels.recap import Recap
@@ -97,6 +98,7 @@ class PolynomialFit(Lesson):
             degree: RefitPlot(self.stage, self.layout.body, self.plot, self.simulation, degree)
             for degree in sorted({too_low, self.best, self.highest})
         }
+        self.stacks = ErrorStacks(self.stage, self.layout.body, self.simulation, too_low)
 
     def make_readouts(self) -> None:
         text = self.script.text
@@ -165,9 +167,9 @@ class PolynomialFit(Lesson):
         bend = self.powers.square(0.45 * float(np.ptp(self.data.y)))
         added = self.plot.added_to(line)
         self.tell("bend")
-        self.play(
-            show(added).during(0, 0.1), in_turn(*map(self.weights.to, (line + bend, line - bend, line)))
-        )
+        self.play(show(added).during(0, 0.1), self.weights.to(line + bend))
+        self.tell("bend_down")
+        self.play(self.weights.to(line - bend))
 
         before, after = self.comparison.training[1:3]
         self.tell("fit")
@@ -183,7 +185,7 @@ class PolynomialFit(Lesson):
             self.weights.to(self.fits.weights(2)).during(0.2, 1),
         )
         self.conclude("helps" if self.comparison.square_helps else "helps_little", before=before, after=after)
-        self.conclude("linear", draw(self.plot.curve))
+        self.conclude("linear", draw(self.plot.residuals))
 
     def show_the_columns(self) -> None:
         matrix = self.matrix
@@ -287,11 +289,16 @@ class PolynomialFit(Lesson):
             self.weights.to(self.fit_of_the_degree),
             run_time=Duration.SHORT,
         )
-        self.play(draw(held.every_row))
+        self.play(draw(held.every_row, *held.arrows))
+        if held.runs_off_the_chart:
+            self.conclude("off_chart", draw(*held.arrows).during(0, 0.5), miss=self.comparison.largest_miss)
         self.tell("name")
         self.show_formula(self.script.text("formulas.validation"))
         self.note(self.script.text("notes.left_out"))
         self.readouts(self.degree_readout, self.validation_readout)
+        self.play(draw(held.every_row), run_time=Duration.MEDIUM)
+        if self.comparison.rests_on_one_row(self.highest):
+            self.conclude("one_row", share=percent(self.comparison.largest_miss_share(self.highest), 3))
 
     def judge_the_highest_degree(self, held: HeldBackRows) -> None:
         comparison = self.comparison
@@ -308,7 +315,9 @@ class PolynomialFit(Lesson):
             training=comparison.training[-1],
             validation=comparison.validation[-1],
         )
-        self.conclude("overfits" if comparison.overfits else "no_overfitting", hide(held.every_row))
+        self.conclude(
+            "overfits" if comparison.overfits else "no_overfitting", hide(held.every_row, held.arrows)
+        )
         if comparison.repeats_every_x:
             self.conclude("repeats", draw(self.plot.curve))
 
@@ -322,9 +331,14 @@ class PolynomialFit(Lesson):
         )
         self.conclude("lowest", degree=lowest, validation=comparison.validation[lowest])
         self.tell("band")
-        self.play(draw(self.loss_plot.band), run_time=Duration.LONG)
-        self.play(self.step_to_degree(self.best), run_time=Duration.LONG)
-        self.conclude("best" if self.best else "flat", draw(self.loss_plot.pointer), degree=self.best)
+        self.play(draw(self.loss_plot.band))
+        self.conclude(
+            "best" if self.best else "flat",
+            in_turn(self.step_to_degree(self.best), draw(self.loss_plot.pointer)).during(0, 0.5),
+            degree=self.best,
+        )
+        if comparison.choice_is_fragile:
+            self.conclude("fragile", draw(self.loss_plot.band))
         if self.plot.leaves_the_chart(self.fits.weights(self.best)):
             self.conclude("swings", draw(self.plot.curve))
 
@@ -340,7 +354,7 @@ class PolynomialFit(Lesson):
         self.play(hide(self.plot, self.loss_plot), run_time=Duration.SHORT)
         self.play(show(stiff).during(0, 0.2), draw(stiff.truth))
         self.tell("sample", degree=stiff.degree)
-        self.play(stiff.tables.to(0.9))
+        self.play(show(stiff.heading).during(0, 0.2), stiff.tables.to(0.9))
         self.tell("repeat", samples=SAMPLES)
         self.fit_the_samples(stiff)
         if stiff.degree < self.best:
@@ -350,15 +364,21 @@ class PolynomialFit(Lesson):
             self.conclude("no_bias", draw(stiff.truth))
 
         self.tell("flexible", degree=self.highest)
-        self.play(hide(stiff).during(0, 0.5), show(flexible).during(0.5, 1), run_time=Duration.SHORT)
+        self.play(
+            hide(stiff).during(0, 0.5),
+            show(flexible, flexible.heading).during(0.5, 1),
+            run_time=Duration.SHORT,
+        )
         self.fit_the_samples(flexible)
-        self.conclude("variance", draw(flexible.truth))
+        self.conclude("unbiased")
+        self.conclude("variance")
         self.compare_side_by_side()
+        self.add_up_the_error()
 
     def fit_the_samples(self, plot: RefitPlot) -> None:
         """The first few go slowly enough to follow."""
-        self.play(plot.tables.to(4.0).steadily(), run_time=Duration.LONGEST)
-        self.play(plot.tables.to(float(SAMPLES)).steadily(), run_time=Duration.LONGER)
+        self.play(plot.tables.to(3.0).steadily(), run_time=Duration.LONGER)
+        self.play(plot.tables.to(float(SAMPLES)).steadily(), run_time=Duration.LONG)
 
     def compare_side_by_side(self) -> None:
         plots = list(self.refits.values())
@@ -366,6 +386,7 @@ class PolynomialFit(Lesson):
         *boxes, last_box = self.layout.body.split(*np.ones(len(plots)))
         for plot, box in zip(others, boxes, strict=True):
             plot.box.set(box)
+            plot.heading.shown()
             plot.heading_lines.set(HEADING_LINES)
             plot.tables.set(float(SAMPLES))
         self.tell("side_by_side")
@@ -374,10 +395,24 @@ class PolynomialFit(Lesson):
         )
         self.play(show(others), run_time=Duration.SHORT)
         self.play(*(plot.give_bias_and_variance() for plot in plots), run_time=Duration.SHORT)
+
+    def add_up_the_error(self) -> None:
+        stacks = self.stacks
+        self.tell("noise")
+        self.play(
+            hide(self.refits.values()).during(0, 0.5), show(stacks).during(0.5, 1), run_time=Duration.SHORT
+        )
+        self.play(stacks.stack(1))
+        self.tell("add_variance")
+        self.play(stacks.stack(2))
         self.tell("sum")
         self.show_formula(self.script.text("formulas.decomposition"))
-        self.play(*(draw(plot.truth) for plot in plots), run_time=Duration.LONG)
-        self.conclude("trade_off", *(draw(plot.truth).during(0, 0.4) for plot in plots))
+        self.play(stacks.stack(3))
+        least = min(stacks.degrees, key=self.simulation.expected_error)
+        totals = [stacks.total(degree) for degree in sorted({stacks.degrees[0], least, self.highest})]
+        self.conclude(
+            "trade_off" if self.best else "nothing_to_trade", show(totals).during(0, 0.3), degree=least
+        )
 
     @beat
     def extrapolation(self) -> None:
@@ -386,6 +421,7 @@ class PolynomialFit(Lesson):
         _, outside = span(self.fits.span, OUTSIDE)
         self.tell("zoom")
         self.show_formula("")
+        self.play(hide(self.stacks).during(0, 0.5), show(plots).during(0.5, 1), run_time=Duration.SHORT)
         self.play(*(show(plot.data_range()).during(0, 0.2) & plot.zoom_out() for plot in plots))
         self.tell("name")
         self.play(*(draw(plot.upright(outside)) for plot in plots))
@@ -398,7 +434,7 @@ class PolynomialFit(Lesson):
             high=self.simulation.standard_deviation(outside, degree=self.highest),
             high_degree=self.highest,
         )
-        self.conclude("warning", *(draw(plot.truth) for plot in plots))
+        self.conclude("warning")
 
     @beat
     def penalty(self) -> None:
@@ -425,6 +461,8 @@ class PolynomialFit(Lesson):
         )
         self.play(self.weights.to(lambda: self.fits.penalised_weights(penalty())), run_time=Duration.BRIEF)
         self.play(penalty.to(float(comparison.penalties.max()), geometric), run_time=Duration.LONGEST)
+        if comparison.strongest_penalty_underfits:
+            self.conclude("too_strong")
         self.tell("choose")
         self.play(penalty.to(comparison.best_penalty, geometric))
         self.judge_the_penalty()
@@ -433,7 +471,7 @@ class PolynomialFit(Lesson):
         comparison = self.comparison
         self.conclude(
             "helps" if comparison.penalty_helps else "helps_little",
-            draw(self.plot.curve).during(0, 0.4),
+            draw(self.plot.residuals).during(0, 0.4),
             before=comparison.validation[-1],
             after=comparison.penalised_validation.min(),
             degree=self.best,
@@ -441,7 +479,8 @@ class PolynomialFit(Lesson):
         )
         if self.plot.leaves_the_chart(self.weights()):
             self.conclude("swings")
-        self.conclude("test_set", draw(self.plot.curve))
+        self.conclude("optimistic")
+        self.conclude("test_set", hide(self.plot.residuals))
 
     @beat
     def recap(self) -> None:
@@ -460,7 +499,7 @@ class PolynomialFit(Lesson):
             self.plot.box.to(self.layout.body if self.is_bare else plot_box),
             run_time=Duration.SHORT,
         )
-        self.play(show(recap.formula).during(0, 0.3), self.weights.to(self.fits.weights(1)))
+        self.play(show(recap.formula).during(0, 0.3), self.weights.to(self.fits.weights(2)))
         self.tell("overfitting")
         self.play(recap.define("overfit"), self.weights.to(self.fits.target))
         self.tell("validation")
@@ -469,9 +508,13 @@ class PolynomialFit(Lesson):
 
         self.tell("answer", degree=self.best, error=np.sqrt(self.comparison.validation[self.best]))
         self.note(self.rescaling_note() or text("notes.root"))
-        self.show_formula(self.best_equation())
+        if not self.is_bare and (fitted := self.best_equation()):
+            heading, below = recap.answer(fitted, plot_box)
+            self.play(self.plot.box.to(below), show(heading).during(0.6, 1), run_time=Duration.SHORT)
         answer = self.plot.path(self.plot.points_of(best), "optimum", width=Width.THICK, z=FRONT)
         self.play(draw(answer), hide(self.plot.curve).during(0.9, 1))
+        if self.comparison.choice_is_fragile:
+            self.conclude("fragile")
 
     def best_equation(self) -> str:
         """Empty if it would be too long to read."""
@@ -480,7 +523,7 @@ class PolynomialFit(Lesson):
         constant, *others = self.powers.coefficients(self.fits.weights(self.best), degree=self.best)
         terms = dict(zip(("linear", "square", "cube"), map(signed, others), strict=False))
         key = f"formulas.{EQUATIONS[self.best]}"
-        return tint("optimum", self.script.text(key, v=self.variable, constant=constant, **terms))
+        return self.script.text(key, v=self.variable, constant=constant, **terms)
 
     def short_cut(self) -> None:
         """The degree rises until the curve overfits, and cross-validation brings it back."""

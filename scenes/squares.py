@@ -34,6 +34,7 @@ from olsanim.stage.kit import (
     show,
     tint,
 )
+from olsanim.stage.panels.added_points import pulse
 from olsanim.stage.panels.line_coefficients import CoefficientMarks, x_value
 from olsanim.stage.panels.lines import Named
 from olsanim.stage.panels.recap import Recap
@@ -96,9 +97,17 @@ class Squares(Lesson):
             plot.other_line(self.offset_b, "rival"),
             plot.name_line(text("labels.b"), self.offset_b, "rival", at_left=False),
         )
+        mean_x, _ = self.lines.mean
+        left_is_roomier = mean_x > (self.table.x.min() + self.table.x.max()) / 2
         self.flat_line = Named(
             plot.other_line(self.lines.flat, "rival"),
-            plot.name_line(text("labels.flat"), self.lines.flat, "rival", at_left=False, below=slope > 0),
+            plot.name_line(
+                text("labels.flat"),
+                self.lines.flat,
+                "rival",
+                at_left=left_is_roomier,
+                below=left_is_roomier == (slope < 0),
+            ),
         )
         self.example = ExampleResidual(self.stage, body, plot)
         self.pivot = plot.dots(self.lines.mean, "ink", radius=Radius.LARGE, glow=True, z=FRONT)
@@ -184,7 +193,8 @@ class Squares(Lesson):
         self.ask("hard")
         self.play(self.offset_b.to(LINE_B), run_time=Duration.LONG)
         self.tell("measure")
-        self.play(hide(self.line_b), fade(DIMMED, plot.points), run_time=Duration.LONG)
+        dot, _ = self.example.dot
+        self.play(hide(self.line_b), fade(DIMMED, plot.points), show(dot), run_time=Duration.LONG)
         self.work_out_one_residual()
 
         if self.omits_squares:
@@ -203,7 +213,7 @@ class Squares(Lesson):
         operands = operands_that_check(residual, lambda a, b: a - b, example.observed, example.predicted)
         observed, predicted = operands or (number(example.observed), number(example.predicted))
         self.tell("observed", observed=observed)
-        self.play(draw(*example.dot), run_time=Duration.SHORT)
+        self.play(show(example.dot), run_time=Duration.SHORT)
         self.tell("predicted", predicted=predicted)
         self.play(draw(*example.foot), run_time=Duration.MEDIUM)
         self.tell("residual", residual=residual)
@@ -245,7 +255,7 @@ class Squares(Lesson):
         self.conclude("cancel")
         self.tell("pivot")
         self.play(plot.offset.through(STEEP, self.silly), run_time=Duration.LONGEST)
-        self.conclude("useless", draw(self.pivot))
+        self.conclude("useless", pulse(plot, self.lines.mean, "ink"))
 
     @beat
     def pour(self) -> None:
@@ -328,7 +338,7 @@ class Squares(Lesson):
             draw(*by_height.mean_guide()).during(0, 0.2),
             plot.offset.through(*OTHER_TILTS, A_THROUGH_THE_MEAN),
         )
-        self.conclude("keep", draw(self.pivot))
+        self.conclude("keep", pulse(plot, self.lines.mean, "ink"))
 
         self.tell("pivot")
         self.play(hide(by_height, self.guides, height), run_time=Duration.BRIEF)
@@ -359,18 +369,24 @@ class Squares(Lesson):
 
         excess = squares.between(squares.rss, self.total(BEST), "fit", opacity=0.6)
         best_line = plot.best(self.lines.height_and_slope(BEST))
+        shift, tilt = self.nudge * np.eye(2)
         self.tell("shift")
         self.play(show(self.score, excess, best_line), plot.is_best.to(0.0), run_time=Duration.BRIEF)
-        self.play(self.there_and_back(np.array([self.nudge, 0])), run_time=Duration.LONGEST)
+        self.play(plot.offset.through(-shift, shift), run_time=Duration.LONGER)
         self.tell("tilt")
-        self.play(self.there_and_back(np.array([0, self.nudge])), run_time=Duration.LONGEST)
+        self.play(plot.offset.through(BEST, -tilt, tilt), run_time=Duration.LONGER)
 
         loss = self.lines.least_loss
         self.tell("mean", rows=self.table.n)
         self.show_formula(self.script.text("formulas.loss"))
-        settle = show(self.average_square) & plot.is_best.to(1.0) & hide(self.score, excess, best_line)
+        self.play(plot.offset.to(BEST), run_time=Duration.SHORT)
+        *average_square, name = self.average_square
+        settle = show(average_square) & plot.is_best.to(1.0) & hide(self.score, excess, best_line)
         self.play(settle.during(0, 0.2), self.average_area.to(loss).during(0.2, 1))
-        self.conclude("loss", loss=loss)
+        self.conclude("loss", show(name).during(0, 0.2), loss=loss)
+        if self.table.n > 2:
+            self.tell("variance")
+            self.show_formula(self.script.text("formulas.variance", variance=self.lines.error_variance))
 
     @beat
     def coefficients(self) -> None:
@@ -384,6 +400,7 @@ class Squares(Lesson):
 
         deviations = self.plot.deviations()
         self.tell("deviations")
+        self.show_formula(self.script.text("formulas.derivative"))
         self.play(
             (hide(self.plot.residuals) & fade(DIMMED, self.plot.points)).during(0, 0.2),
             draw(*self.guides).during(0, 0.4),
@@ -396,8 +413,10 @@ class Squares(Lesson):
         self.play(show(formulas, formulas.slope), run_time=Duration.LONG)
         self.conclude("slope_value", show(formulas.worked_slope).during(0, 0.3), slope=slope)
         self.tell("intercept")
+        self.show_formula("")
         self.play(
-            (hide(deviations) & show(formulas.intercept, self.plot.points)).during(0, 0.3), draw(self.pivot)
+            (hide(deviations) & show(formulas.intercept, self.plot.points)).during(0, 0.3),
+            pulse(self.plot, self.lines.mean, "ink"),
         )
         self.conclude("intercept_value", show(formulas.worked_intercept).during(0, 0.3), intercept=intercept)
         self.conclude("why")
@@ -467,15 +486,17 @@ class Squares(Lesson):
         self.play(show(recap.formula).during(0, 0.3), recap.define("rss", "least_squares"))
         self.tell("r_squared")
         self.play(recap.define("r_squared"))
-        self.read_the_coefficients()
+        self.read_the_coefficients(recap)
 
-    def read_the_coefficients(self) -> None:
+    def read_the_coefficients(self, recap: Recap) -> None:
         plot = self.plot
         intercept, slope = self.table.fit.coefficients
         low = float(self.table.x.min())
         high = float(self.table.x.max())
         self.tell("answer", intercept=intercept, slope=slope)
-        self.show_formula(tint("optimum", self.equation()))
+        if not self.is_bare:
+            answer, below = recap.answer(self.equation(), plot.box())
+            self.play(plot.box.to(below), show(answer).during(0.6, 1), run_time=Duration.SHORT)
         self.play(hide(plot.residuals), run_time=Duration.MEDIUM)
         where = Signal(low)
         prediction = CoefficientMarks(plot, plot.height_and_slope, where, lambda: 1.0, "optimum").height

@@ -39,7 +39,10 @@ class Powers:
         return np.vander(np.interp(np.ravel(x), self.fits.span, self.ends), 3, increasing=True)
 
     def coefficients(self, weights: Floats, *, degree: int) -> Floats:
-        return self.fits.power_coefficients(weights, degree=degree, ends=self.ends)
+        """A term that is no more than rounding error gets a coefficient of zero."""
+        coefficients = self.fits.power_coefficients(weights, degree=degree, ends=self.ends)
+        reach = np.abs(coefficients) * np.abs(self.ends).max() ** np.arange(degree + 1)
+        return np.where(reach < 1e-13 * reach.max(), 0.0, coefficients)
 
     def square(self, height: float) -> Floats:
         """The weights of the multiple of v² that reaches this height."""
@@ -90,6 +93,14 @@ class Simulation:
 
     def variance(self, degree: int) -> float:
         return self.sigma**2 * (degree + 1) / len(self.fits.y)
+
+    def error_parts(self, degree: int) -> tuple[float, float, float]:
+        """The variance of the noise, the variance of the fit, and its squared bias."""
+        return self.sigma**2, self.variance(degree), self.squared_bias(degree)
+
+    def expected_error(self, degree: int) -> float:
+        """The expected squared error on new observations at the table's own x."""
+        return sum(self.error_parts(degree))
 
     def standard_deviation(self, x: float, *, degree: int) -> float:
         """Of the prediction at one x."""
@@ -155,6 +166,24 @@ class DegreeComparison:
         """Whether the highest degree predicts rows that it has not seen clearly worse than the best does."""
         return bool(self.validation[-1] > _CLEARLY_MORE * self.validation.min())
 
+    @cached_property
+    def largest_miss(self) -> float:
+        """The size of the highest degree's worst error on a row that is left out."""
+        return float(np.abs(self.fits.left_out_residuals(self.fits.highest_degree)).max())
+
+    def largest_miss_share(self, degree: int) -> float:
+        """How much of a degree's cross-validation error comes from its worst row."""
+        squares = self.fits.left_out_residuals(degree) ** 2
+        return float(squares.max() / squares.sum()) if self.validation[degree] else 0.0
+
+    def rests_on_one_row(self, degree: int) -> bool:
+        return self.largest_miss_share(degree) > 0.5
+
+    @cached_property
+    def choice_is_fragile(self) -> bool:
+        """One row then sets both the least error and its standard error."""
+        return self.rests_on_one_row(self.lowest_error_degree)
+
     def without_row(self, x: float, y: float, *, degree: int) -> Floats:
         """The weights of the fit to all rows but this one."""
         row = self.fits.basis(x)[0] * self.fits.kept(degree)
@@ -182,6 +211,10 @@ class DegreeComparison:
     @property
     def penalty_helps(self) -> bool:
         return bool(self.validation[-1] > _CLEARLY_MORE * self.penalised_validation.min())
+
+    @property
+    def strongest_penalty_underfits(self) -> bool:
+        return bool(self.penalised_validation[-1] > _CLEARLY_MORE * self.penalised_validation.min())
 
 
 def legendre_curves(degree: int, *, points: int = 81) -> Floats:

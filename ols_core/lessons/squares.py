@@ -44,6 +44,11 @@ class NearbyLines:
         """The best line's mean squared residual."""
         return self.fit.rss / self.fit.n
 
+    @property
+    def error_variance(self) -> float:
+        """s², the unbiased estimate. It needs more than two rows."""
+        return self.fit.rss / (self.fit.n - 2)
+
     def height_and_slope(self, offset: ArrayLike) -> Floats:
         """The line's height at the mean of x, and its slope."""
         _, mean_y = self.mean

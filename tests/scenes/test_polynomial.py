@@ -43,12 +43,29 @@ def test_the_captions_give_the_losses_that_statsmodels_gives(film):
     assert f"of {number(training[12])}, and a cross-validation loss of {number(validation[12])}." in words
     assert f"lowest is {number(validation.min())}, at degree {validation.argmin()}." in words
     assert "This is called overfitting." in words
-    assert "we chose degree 2." in words
+    assert "We chose degree 2." in words
+    assert "unreliable" not in words
 
 
 def test_the_parabolas_coefficients_are_in_the_tables_units(film):
     (still,) = (still for still in film.stills if still.name == "add_a_column")
     assert set(map(number, np.polyfit(X, CURVED.y, 2))) <= set(still.screen_text())
+
+
+def test_a_miss_that_runs_off_the_chart_is_stated_with_its_share(film):
+    misses = np.abs(sm.OLS(CURVED.y, np.vander(X / 5 - 1, 13)).fit().get_influence().resid_press)
+    assert f"runs off the chart. The largest miss is {number(misses.max())}." in said(film)
+    assert f"makes {number(100 * misses.max() ** 2 / np.sum(misses**2))}% of" in said(film)
+    assert "runs off the chart" not in said(rehearse("polynomial", settings={"max_degree": 2}))
+
+
+def test_the_stacks_total_the_expected_error_at_the_tables_own_x(film):
+    (still,) = (still for still in film.stills if still.name == "resample")
+    line, parabola = (losses(CURVED, degree)[0] for degree in (1, 2))
+    noise = parabola * 40 / 37
+    totals = [line - parabola + noise * 42 / 40, noise * 43 / 40, noise * 53 / 40]
+    assert set(map(number, totals)) <= set(still.screen_text())
+    assert "The total is least at degree 2." in said(film)
 
 
 def test_no_verdict_turns_on_the_seed(film):
@@ -83,6 +100,12 @@ def test_a_curve_that_leaves_the_chart_between_repeated_x_values_is_pointed_out(
     words = said(rehearse("polynomial", Dataset(x, y)))
     assert "swings right off the chart" in words
     assert "cannot test the curve between them" in words
+
+
+def test_a_choice_that_rests_on_one_row_is_called_unreliable():
+    x = np.append(np.linspace(0, 1, 20), [30, 80])
+    y = np.append(np.sin(np.arange(20)), [50, 60])
+    assert "this choice is unreliable" in said(rehearse("polynomial", Dataset(x, y), {"max_degree": 3}))
 
 
 def test_an_exact_line_is_neither_missed_nor_overfitted():

@@ -80,7 +80,8 @@ def test_the_worked_numbers_are_those_of_r(film):
     assert "5387 / 1370 = 3.93" in shown(film, "coefficients")
     assert "42.98 − 3.932 × 15.4 = −17.6" in shown(film, "coefficients")
     assert "1 − 11,354 / 32,539 = 0.651" in shown(film, "r_squared")
-    assert "the loss, is 227." in said(film)
+    assert "residual, 227, is called the loss." in said(film)
+    assert f"= {number(sm.OLS(CARS.y, sm.add_constant(CARS.x)).fit().scale)}" in shown(film, "least")
     assert "outside our data" in said(film)
 
 

@@ -163,13 +163,19 @@ class LegendreBars(Board):
             return np.stack([across, down], axis=-1)
 
         curves = legendre_curves(fits.highest_degree)
-        across = np.linspace(0.1, 0.44, curves.shape[1])
+        across = np.linspace(0.14, 0.46, curves.shape[1])
         down = middles[:, None] - half_height * curves
         self.shapes = [
             self.path(np.stack(np.broadcast_arrays(across, down), axis=-1), "column", width=Width.THIN),
             self.label(
                 self.script.text("labels.shape"), (0.27, 0), "column", toward=DOWN, gap=0, size=TextSize.LABEL
             ),
+        ]
+        line = 1.4 * self.theme.scaled(TextSize.SMALL) / box.height
+        step = int(np.ceil(line * fits.highest_degree / (bottom - top)))
+        self.shapes += [
+            self.label(str(degree), (0.07, middles[degree - 1]), "column", toward=(0, 0))
+            for degree in range(step, fits.highest_degree + 1, step)
         ]
         self.bars = [
             self.area(bars, "fit", opacity=0.9),

@@ -12,7 +12,7 @@ from olsanim.stage.kit import DOT, FRONT, LINE, Box, Derived, Group, Mark, Plot,
 from olsanim.stage.panels.data import MOST_RESIDUALS, dot_radius, x_axis, y_axis
 
 _GRID_POINTS = 300
-_EXAMPLES = 4
+_EXAMPLES = 3
 
 
 class CurvePlot(Plot):
@@ -81,7 +81,12 @@ class HeldBackRows:
         point = Derived(lambda: plot.barred[self.row()])
         self.ring = plot.dots(point, "rival", radius=Radius.HUGE, ring=True, z=FRONT)
         self.miss = plot.segments(point, lambda: predictions[self.row()], "rival", width=Width.HEAVY)
-        self.every_row = plot.segments(plot.barred, predictions, "rival")
+        self.every_row = plot.segments(plot.barred, predictions, "rival", width=Width.MEDIUM)
+        edges = np.column_stack([x, np.clip(y - self.errors, plot.y_axis.low, plot.y_axis.high)])
+        self.runs_off_the_chart = not is_in_view.all()
+        self.arrows = [
+            plot.arrow(plot.barred[row], edges[row], "rival") for row in np.flatnonzero(~is_in_view)
+        ]
         self.fit_to_all = plot.path(
             plot.points_of(comparison.fits.target), "muted", width=Width.THIN, dash="dashed"
         )

@@ -39,11 +39,11 @@ class LossByDegree(Plot):
             self.dots(lambda: training[round(degree())], "residual"),
             self.label(text("labels.training"), training[-1], "residual", toward=(-1, 1), size=size),
         )
-        top = (highest / 2, self.y_axis.high)
+        peak = (highest, min(comparison.validation[-1], self.y_axis.high))
         self.validation = LossCurve(
             self.path(validation, "rival"),
             self.dots(lambda: validation[round(degree())], "rival", radius=Radius.HUGE, ring=True),
-            self.label(text("labels.validation"), top, "rival", toward=(0, 1), gap=Gap.TIGHT, size=size),
+            self.label(text("labels.validation"), peak, "rival", toward=(-1, -1), gap=Gap.WIDE, size=size),
         )
         left, right = self.x_range()
         low = comparison.validation.min()

@@ -40,7 +40,7 @@ class RefitPlot(Plot):
         self.degree = degree
         self.heading_lines = Signal(1.0)
         self.tables = Signal(0.0)
-        self.heading = Text(self, name, self._heading_box, size=TextSize.LABEL).shown()
+        self.heading = Text(self, name, self._heading_box, size=TextSize.LABEL)
 
         grid = np.linspace(*span(self._within_data, _BEYOND), 161 if degree > 1 else 2)
         fits = np.stack(np.broadcast_arrays(grid, simulation.refits(grid, degree=degree)), axis=-1)

@@ -47,3 +47,9 @@ def test_the_columns_and_their_coefficients_rebuild_the_parabola(x, is_rescaled)
         powers.coefficients(fits.weights(2) + powers.square(3), degree=2)[:2],
         powers.coefficients(fits.weights(2), degree=2)[:2],
     )
+
+
+def test_rounding_error_is_not_shown_as_a_coefficient():
+    powers = Powers.of(FITS)
+    assert powers.coefficients(FITS.weights(1) + powers.square(1e-15), degree=2)[2] == 0
+    assert powers.coefficients(FITS.weights(1) + powers.square(1e-6), degree=2)[2] > 0
