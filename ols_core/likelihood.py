@@ -1,6 +1,7 @@
 """Least squares as probability: the likelihood of a line, and the Gaussian posterior of its coefficients."""
 
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -98,6 +99,11 @@ class GaussianPosterior:
     def sd(self) -> Floats:
         """The standard deviation of each coefficient."""
         return np.asarray(np.linalg.norm(self._solve(np.eye(len(self.target))), axis=1))
+
+    def credible_interval(self, coefficient: int, *, mass: float = 0.95) -> tuple[float, float]:
+        """The central interval that holds this share of one coefficient's probability."""
+        marginal = NormalDist(self.mean[coefficient], self.sd[coefficient])
+        return marginal.inv_cdf((1 - mass) / 2), marginal.inv_cdf((1 + mass) / 2)
 
     def ellipses(self, radii: ArrayLike) -> Floats:
         """The contours for two coefficients, `radii` standard deviations out: (radii, points, 2)."""

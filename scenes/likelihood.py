@@ -17,6 +17,7 @@ from ols_core.arrays import Floats
 from ols_core.lessons.likelihood import ShuffledRows, SlopeLikelihood, SlopeProfile, two_figures
 from olsanim.data import Dataset
 from olsanim.errors import UserError
+from olsanim.stage.equation import equation
 from olsanim.stage.kit import (
     FRONT,
     Derived,
@@ -86,8 +87,8 @@ class Likelihood(Lesson):
         self.gaps = self.plot.gaps(self.beta)
         self.bells = Bells(self.plot, self.beta, self.density)
         self.least_squares = self.plot.lines(profile.line(profile.slope), "optimum", dash="dotted")
-        residuals = self.plot.residuals(self.beta)
-        self.stem_residuals = residuals[:: 1 + len(residuals) // MOST_STEMS]
+        every = 1 + len(self.plot.x) // MOST_STEMS
+        self.stem_residuals = Derived(lambda: self.plot.residuals(self.beta)[::every])
         self.density_plot = DensityPlot(
             self.stage,
             self.side,
@@ -216,8 +217,8 @@ class Likelihood(Lesson):
     def multiply_the_heights(self) -> None:
         density_plot = self.density_plot
         self.tell("every_row")
-        if len(self.stem_residuals) < self.table.n:
-            self.note(self.script.text("notes.some_densities", rows=len(self.stem_residuals)))
+        if len(self.stem_residuals()) < self.table.n:
+            self.note(self.script.text("notes.some_densities", rows=len(self.stem_residuals())))
         self.play(
             self.bells.rest_raised.to(1.0),
             hide(density_plot.stem).during(0, 0.3),
@@ -282,6 +283,7 @@ class Likelihood(Lesson):
         self.play(formula.assemble())
         self.tell("worked")
         self.play(show(formula.examples), run_time=Duration.MEDIUM)
+        self.conclude("increasing")
         self.conclude("only_squares")
 
     @beat
@@ -424,9 +426,13 @@ class Likelihood(Lesson):
                 run_to(rows_used, rows), hide(self.fan_as_dots).during(0.3, 0.6), run_time=Duration.LONGEST
             )
         last = updating.after(rows)
-        self.conclude(
-            "result", show(self.posterior_plot.peak), rows=rows, mean=last.mean[1], deviation=last.sd[1]
-        )
+        plot = self.posterior_plot
+        self.tell("result", mean=last.mean[1], deviation=last.sd[1])
+        self.play((hide(plot.prior) & show(plot.peak)).during(0, 0.2), plot.close_in_on(last))
+        low, high = told_apart(*last.credible_interval(1))
+        self.tell("credible", low=low, high=high)
+        self.note(self.script.text("notes.joint"))
+        self.play(draw(*plot.slope_interval(last)).during(0, 0.5))
 
     @beat
     def ridge_again(self) -> None:
@@ -434,6 +440,7 @@ class Likelihood(Lesson):
         product = self.product_plot
         likelihood = self.slope_likelihood
         self.readouts()
+        self.note(self.noise_note("notes.known_noise"))
         self.swap([self.plot, self.posterior_plot], product)
         self.tell("slope_alone")
         self.play(draw(*product.likelihood))
@@ -498,11 +505,29 @@ class Likelihood(Lesson):
         self.tell("normal")
         self.play(show(recap.formula).during(0, 0.3), recap.define("normal", "laplace"))
         self.tell("bayes")
-        self.play(recap.define("prior", "posterior"))
+        ridge = self.profile.line(self.slope_likelihood.ridge_slope(self.last_tau))
+        self.play(
+            (hide(self.bells.marks) & show(self.least_squares)).during(0, 0.2),
+            self.beta.to(ridge).during(0.2, 0.7),
+            show(plot.names).during(0.7, 1),
+            recap.define("prior", "posterior"),
+        )
+        self.finish_reading()
+        self.play(
+            hide(plot.names, self.least_squares),
+            show(self.bells.marks),
+            self.beta.to(self.turning_line),
+            run_time=Duration.SHORT,
+        )
 
         intercept, slope = self.table.fit.coefficients
         best = plot.lines(self.profile.line(slope), "optimum")
-        self.conclude("answer", draw(best), intercept=intercept, slope=slope)
+        answer, below = recap.answer(
+            equation(self.table, self.table.fit.coefficients, 3, self.script), self.side
+        )
+        if not self.is_bare:
+            self.play(plot.box.to(below), run_time=Duration.SHORT)
+        self.conclude("answer", draw(best), show(answer).during(0, 0.3), intercept=intercept, slope=slope)
         self.conclude("meaning", hide(self.line), slope=slope)
 
     def short_cut(self) -> None:

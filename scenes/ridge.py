@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 from olsanim.scenes.figures.ridge.cross_section import CrossSection
 from olsanim.scenes.figures.ridge.fold_plot import FoldPlot
-from olsanim.scenes.figures.ridge.objective import objective_formula
+from olsanim.scenes.figures.ridge.objective import gram_entries, objective_formula
 from olsanim.scenes.figures.ridge.penalty_charts import ErrorChart, HeldOutChart, SlopeChart
 from olsanim.scenes.figures.ridge.penalty_view import PenaltyView
 from olsanim.scenes.figures.ridge.predictors import (
@@ -33,6 +33,7 @@ from ols_core.lessons.ridge import (
     Tradeoff,
     ValidationCurve,
     changed_signs,
+    has_growing_slope,
     nearest_to_zero,
     norm,
     norm_ball,
@@ -44,6 +45,7 @@ from ols_core.lessons.ridge import (
 from ols_core.penalised import Centred, lasso, ridge
 from ols_core.sampling import noise_level
 from olsanim.errors import UserError
+from olsanim.stage.equation import equation
 from olsanim.stage.kit import (
     DOT,
     FRONT,
@@ -72,6 +74,7 @@ from olsanim.stage.kit import (
     percent,
     show,
 )
+from olsanim.stage.markup import tint
 from olsanim.stage.numerals import told_apart
 from olsanim.stage.panels.added_points import pulse
 from olsanim.stage.panels.line_coefficients import x_value
@@ -345,9 +348,9 @@ class RidgeAndLasso(Lesson):
             self.slopes.to(self.least_squares).during(0, 0.7),
             show(self.least_squares_dot, self.least_squares_name).during(0.7, 1),
         )
-        self.tell("predictions")
+        self.finish_reading()
         self.note(self.rows_drawn_note(self.rows.n))
-        self.play(view.box.to(self.main).during(0, 0.4), show(self.predictions).during(0.4, 0.7))
+        self.play(in_turn(view.box.to(self.main), show(self.predictions)), run_time=Duration.MEDIUM)
         self.step_across_and_along()
         self.refit_with_fresh_noise()
 
@@ -403,7 +406,10 @@ class RidgeAndLasso(Lesson):
         self.tell("refits", tables=SIMULATED_TABLES)
         self.play(draw(self.unpenalised_refits))
         if self.is_collinear:
-            self.conclude("high_variance", times=number(variance_inflation(self.table), 2))
+            self.tell("high_variance", times=number(variance_inflation(self.table), 2))
+            self.show_formula(self.script.text("formulas.inflation"))
+            self.note(self.script.text("notes.correlation", correlation=self.pair.written_correlation))
+            self.finish_reading()
         else:
             self.conclude("variance")
 
@@ -466,18 +472,27 @@ class RidgeAndLasso(Lesson):
         self.swap([self.view, self.section], self.sheet)
         self.tell("objective")
         self.play(objective.assemble())
-        for key, example in zip(("least_squares", "ridge"), objective.examples, strict=False):
-            self.tell(key)
-            self.play(show(example), run_time=Duration.LONG)
+        if objective.examples:
+            self.tell("ridge")
+            self.play(in_turn(*map(show, objective.examples)), run_time=Duration.LONGER)
         self.finish_reading()
 
-        estimate = Text(self.sheet, text("formulas.least_squares_estimate"), body, size=TextSize.DISPLAY)
+        upper, lower = body.rows(1, 1)
+        estimate = Text(self.sheet, text("formulas.least_squares_estimate"), upper, size=TextSize.DISPLAY)
+        entries = gram_entries(self.pair)
+        matrix = Text(
+            self.sheet, text("formulas.gram", **entries), lower, anchor=(0.5, 0), size=TextSize.LARGE
+        )
         self.play(hide(objective), run_time=Duration.SHORT)
         self.tell("matrix")
         self.show_formula(text("formulas.ridge"))
-        self.play(show(estimate), run_time=Duration.LONG)
+        self.play(show(estimate, matrix), run_time=Duration.LONG)
         self.tell("closed_form")
-        self.play(estimate.morph(text("formulas.ridge_estimate")), run_time=Duration.LONG)
+        self.play(
+            estimate.morph(text("formulas.ridge_estimate")),
+            matrix.morph(text("formulas.ridge_gram", penalty=number(self.shown_penalty), **entries)),
+            run_time=Duration.LONGER,
+        )
 
     @beat
     def circle(self) -> None:
@@ -529,6 +544,11 @@ class RidgeAndLasso(Lesson):
         )
         self.tell("raise")
         self.play(self.strength.to(penalties[-4], geometric))
+        if has_growing_slope(self.table, penalties):
+            self.finish_reading()
+            self.play(self.strength.to(paths.weakest, geometric), run_time=Duration.SHORT)
+            self.tell("one_grows")
+            self.play(self.strength.to(penalties[-4], geometric))
         self.finish_reading()
         self.play(hide(self.touching, paths, trail), run_time=Duration.SHORT)
         self.shrink_the_singular_parts()
@@ -544,15 +564,17 @@ class RidgeAndLasso(Lesson):
             fade(0.55, view.contours),
             run_time=Duration.MEDIUM,
         )
-        self.tell("parts")
+        self.tell("parts" if self.is_collinear else "parts_without_valley")
         self.play(in_turn(draw(*self.parts.across), draw(*self.parts.along)))
 
         self.tell("factor")
         self.show_formula(self.script.text("formulas.kept"))
+        self.note(self.script.text("notes.eigenvalue"))
         self.strength.set(self.penalties[0])
         self.play(show(self.parts.unshrunk).during(0, 0.1), self.strength.to(self.shown_penalty, geometric))
         steep, flat = self.table.singular_values
-        self.conclude("flat" if steep > 1.05 * flat else "alike")
+        if steep <= 1.05 * flat:
+            self.conclude("alike")
 
     @beat
     def steadier(self) -> None:
@@ -603,7 +625,11 @@ class RidgeAndLasso(Lesson):
         folds = Folds.of(self.pair.rows.x, self.pair.rows.y, parts=self.folds, seed=self.seed)
         plot = FoldPlot(self.stage, self.layout.body, folds, self.shown_penalty)
         self.ask("question")
-        self.play(hide(self.truth, self.bias, self.errors), run_time=Duration.LONG)
+        self.play(
+            hide(self.truth, self.bias, self.errors).during(0, 0.5),
+            self.view.box.to(self.layout.body).during(0.5, 1),
+            run_time=Duration.LONG,
+        )
         self.finish_reading()
         self.show_formula("")
         self.note(self.rows_drawn_note(len(plot.rows)))
@@ -641,7 +667,9 @@ class RidgeAndLasso(Lesson):
         else:
             before, after = told_apart(curve.unpenalised, float(curve.loss_at(curve.best)))
             key = "clear_gain" if curve.gain is Gain.CLEAR else "unclear_gain"
-            self.conclude(key, draw(pointer), before=before, after=after)
+            self.tell(key, before=before, after=after)
+            self.note(self.script.text("notes.gain"))
+            self.play(draw(pointer))
 
     @beat
     def diamond(self) -> None:
@@ -658,12 +686,10 @@ class RidgeAndLasso(Lesson):
 
         self.tell("lasso")
         self.show_formula(self.script.text("formulas.lasso"))
-        self.play(self.norm_power.to(DIAMOND))
-        self.tell("diamond")
         corners = view.dots(view.on_floor(self.radius() * np.vstack([np.eye(2), -np.eye(2)])), "column")
-        self.play(draw(corners))
+        self.play(self.norm_power.to(DIAMOND).during(0, 0.7), draw(corners).during(0.7, 1))
 
-        self.follow_the_lasso()
+        self.follow_the_lasso(self.lasso_sweep.start)
         self.tell("touches")
         self.readouts(self.strength_readout, *self.slope_readouts)
         self.contour_grown.set(0.0)
@@ -688,8 +714,9 @@ class RidgeAndLasso(Lesson):
             self.conclude("one_zero", name=self.pair.names[is_zero.argmax()])
         self.conclude("selection", pulse(self.lasso_paths, (self.lasso_sweep.end, 0), "fit"))
 
-    def follow_the_lasso(self) -> None:
-        self.strength.set(self.lasso_sweep.start)
+    def follow_the_lasso(self, penalty: float) -> None:
+        self.strength.set(penalty)
+        self.norm_power.set(DIAMOND)
         self.slopes.set(lambda: self.lasso_at(self.strength()))
         self.radius.set(self.size_of_the_slopes)
 
@@ -715,9 +742,10 @@ class RidgeAndLasso(Lesson):
         hide(self.touching).finish()
         self.follow_ridge(self.curve.best)
         place = self.layout.body if self.is_bare else self.side
-        (
-            view.box.to(place) & self.frame_the_constraint(self.slopes()) & show(self.least_squares_name)
-        ).finish()
+        longest = max(
+            self.slopes(), self.lasso_at(self.lasso_sweep.end), key=lambda slopes: float(norm(slopes))
+        )
+        (view.box.to(place) & self.frame_the_constraint(longest) & show(self.least_squares_name)).finish()
 
         self.tell("collinear")
         self.play(show(view).during(0, 0.3), draw(self.unpenalised_refits), recap.define("collinear"))
@@ -726,21 +754,30 @@ class RidgeAndLasso(Lesson):
             (show(recap.formula, self.touching) & hide(self.unpenalised_refits)).during(0, 0.3),
             recap.define("penalty", "variance", "bias"),
         )
+        self.finish_reading()
+        self.play(hide(self.touching), run_time=Duration.BRIEF)
+        self.follow_the_lasso(self.lasso_sweep.end)
         self.tell("lasso")
-        self.play(recap.define("lasso", "cross_validation"))
+        self.play(show(self.touching).during(0, 0.2), recap.define("lasso", "cross_validation"))
+        self.finish_reading()
+        self.play(hide(self.touching), run_time=Duration.BRIEF)
+        self.follow_ridge(self.curve.best)
+        self.show_the_answer(recap)
 
+    def show_the_answer(self, recap: Recap) -> None:
+        text = self.script.text
         coefficients = self.table.coefficients(self.slopes())
-        self.tell("units")
+        fitted = equation(self.pair.rows, coefficients, 3, self.script)
+        answer, below = recap.answer(tint("fit", fitted), self.side)
         self.show_formula(text("formulas.units"))
         self.readouts(self.strength_readout, *self.slope_readouts)
-        self.play(self.regrow_the_contour())
-        self.finish_reading()
-        self.note(text("notes.intercept", intercept=coefficients[0]))
+        self.note(text("notes.deviations", first=self.table.x_scale[0], second=self.table.x_scale[1]))
+        place = self.layout.body if self.is_bare else below
+        self.play(self.view.box.to(place), show(self.touching), run_time=Duration.SHORT)
         first, second = self.pair.names
         self.conclude(
             "answer" if self.curve.best else "answer_unpenalised",
-            self.regrow_the_contour(),
-            penalty=self.curve.best,
+            show(answer).during(0, 0.3),
             first=first,
             second=second,
             first_slope=coefficients[1],
@@ -769,7 +806,7 @@ class RidgeAndLasso(Lesson):
         self.show_formula(self.script.text("formulas.lasso"))
         self.radius.set(self.radius())
         self.play(self.norm_power.to(DIAMOND), self.radius.to(float(norm(start, power=DIAMOND))))
-        self.follow_the_lasso()
+        self.follow_the_lasso(self.lasso_sweep.start)
         self.readouts(self.strength_readout, *self.slope_readouts)
         self.play(show(self.touching), run_time=Duration.BRIEF)
         self.play(self.move_to_a_corner(), run_time=Duration.LONGER)

@@ -49,6 +49,12 @@ def changed_signs(data: Centred) -> list[int]:
     return [int(column) for column in np.flatnonzero(products < -1e-9 * data.loss(np.zeros(2)))]
 
 
+def has_growing_slope(data: Centred, penalties: Floats) -> bool:
+    """Whether either slope visibly moves away from zero somewhere along these rising penalties."""
+    sizes = np.abs(ridge(data, penalty=penalties))
+    return bool((sizes - np.minimum.accumulate(sizes)).max() > 0.05 * sizes.max())
+
+
 def nearest_to_zero(x: Floats) -> float:
     """The point of x's range that is nearest to zero."""
     return float(np.clip(0, x.min(), x.max()))

@@ -87,6 +87,18 @@ def test_the_posterior_is_the_textbooks(film):
     covariance = np.linalg.inv(np.diag(prior_precision) + design.T @ design / SIGMA**2)
     mean = covariance @ (prior_precision * (updating.height_mean, 0) + design.T @ Y / SIGMA**2)
     assert f"mean {number(mean[1])} and standard deviation {number(covariance[1, 1] ** 0.5)}." in said(film)
+    low, high = stats.norm.interval(0.95, mean[1], covariance[1, 1] ** 0.5)
+    assert f"between {number(low)} and {number(high)}. This is a credible interval" in said(film)
+
+
+def test_the_rows_on_the_parabola_are_those_of_the_line_that_is_summed():
+    plot = after("negative_log").density_plot
+    plot.opacity.set(1.0)
+    assert_allclose(np.sort(in_units(plot, drawn_dots(plot.other_rows))[:, 0]), np.sort(OLS.resid))
+
+
+def test_no_formula_in_a_subtitle_is_left_as_markup(film):
+    assert "slash" not in said(film)
 
 
 def test_the_ellipses_hold_half_and_95_per_cent():
@@ -115,7 +127,7 @@ def test_the_posteriors_peak_is_ridge_on_all_the_rows(film):
         np.polyfit(*curve_of(scene.plot, scene.line), 1), [*reference.coef_, reference.intercept_]
     )
     assert f"peak, here {number(reference.coef_[0])}," in said(film)
-    assert f"is about {round(penalty, -1):.0f} here" in said(film)
+    assert f"λ about {round(penalty, -1):.0f}." in said(film)
 
     product = scene.product_plot
     slopes, heights = curve_of(product, product.posterior[0])

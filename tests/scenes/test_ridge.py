@@ -29,7 +29,7 @@ def screen_text(recording, beat):
 
 def test_the_opening_gives_the_tables_own_slopes(film):
     first, second = (number(np.polyfit(column, DATA.y, 1)[0]) for column in DATA.x.T)
-    assert f"The two slopes are {first} and {second}." in said(film)
+    assert f"The slopes are {first} and {second}." in said(film)
     assert "The slope of x₂ has changed sign." in said(film)
     assert {f"slope together: {number(slope)}" for slope in OLS.params[1:]} <= set(
         screen_text(film, "opening")
@@ -44,7 +44,7 @@ def test_standardised_slopes_are_always_called_so(film):
 
 def test_the_valley_is_as_long_as_the_caption_says(film):
     assert f"we can go {np.linalg.cond(Z):.2g} times as far" in said(film)
-    assert f"their variance by {1 / (1 - np.corrcoef(Z.T)[0, 1] ** 2):.2g}." in said(film)
+    assert f"has {1 / (1 - np.corrcoef(Z.T)[0, 1] ** 2):.2g} times the variance" in said(film)
 
 
 def test_the_bowls_share_a_scale_and_the_cut_adds_them():
@@ -121,10 +121,29 @@ def test_the_redrawn_rows_have_the_marked_slopes_as_their_fit():
 
 
 def test_each_direction_keeps_the_fraction_that_its_eigenvalue_gives(film):
-    for name, eigenvalue in zip(("flat", "steep"), np.linalg.eigvalsh(Z.T @ Z), strict=True):
-        label = f"{name}, d² = {number(eigenvalue)}: {eigenvalue / (eigenvalue + 2.5):.0%} kept"
+    for eigenvalue in np.linalg.eigvalsh(Z.T @ Z):
+        label = f"d² = {number(eigenvalue)}, keeps {eigenvalue / (eigenvalue + 2.5):.0%}"
         assert label in screen_text(film, "sweep")
-    assert "shrinks by the larger fraction" in said(film)
+
+
+def test_a_slope_is_said_to_grow_only_if_it_does(film):
+    assert abs(Ridge(15).fit(Z, DATA.y).coef_[1]) > abs(Ridge(2).fit(Z, DATA.y).coef_[1])
+    assert "One slope can grow" in said(film)
+    alike = Dataset(DATA.x, Z.sum(axis=1))
+    assert "One slope can grow" not in said(rehearse("ridge", alike, beats=["sweep"]))
+
+
+def test_the_matrix_on_screen_is_z_transpose_z(film):
+    (matrix,) = (text for text in screen_text(film, "ridge_formula") if "24" in text)
+    assert matrix.count(number((Z.T @ Z)[0, 1], 4)) == matrix.count("2.5") == 2
+
+
+def test_the_closing_equation_can_be_checked_from_the_screen(film):
+    shown = " ".join(screen_text(film, "recap"))
+    first, second = map(number, DATA.x.std(axis=0))
+    assert f"standard deviations are {first} and {second}." in shown
+    slopes = Ridge(0.77).fit(Z, DATA.y).coef_ / DATA.x.std(axis=0)
+    assert f"= {number(DATA.y.mean() - DATA.x.mean(axis=0) @ slopes)} + {number(slopes[0])}" in shown
 
 
 def test_the_saving_is_that_of_the_least_mean_squared_error(film):
@@ -139,7 +158,7 @@ def test_the_saving_is_that_of_the_least_mean_squared_error(film):
 def test_the_folds_error_is_that_of_scikit_learn(film):
     splitter = PredefinedSplit(np.random.default_rng(0).permutation(DATA.n) % 10)
     predicted = cross_val_predict(make_pipeline(StandardScaler(), Ridge(2.5)), DATA.x, DATA.y, cv=splitter)
-    assert f"Here it is {number(np.mean((DATA.y - predicted) ** 2))}." in said(film)
+    assert f"squared errors is {number(np.mean((DATA.y - predicted) ** 2))}." in said(film)
 
 
 def test_the_answer_is_leave_one_out_ridge_in_the_tables_units_whatever_the_seed(film):
@@ -148,11 +167,9 @@ def test_the_answer_is_leave_one_out_ridge_in_the_tables_units_whatever_the_seed
     press = np.mean(OLS.get_influence().resid_press ** 2)
     for recording in (film, rehearse("ridge", settings={"seed": 9, "folds": 3})):
         words = said(recording)
-        assert f"from {number(press)} to {number(-reference.best_score_)}. The gain is under two" in words
-        assert (
-            f"λ = {reference.alpha_:.2f}, ridge gives x₁ a slope of {first}, and x₂ a slope of {second}"
-            in words
-        )
+        assert f"from {number(press)} to {number(-reference.best_score_)}, but that gain could" in words
+        assert f"We choose λ = {reference.alpha_:.2f}," in words
+        assert f"ridge gives x₁ a slope of {first}, and x₂ a slope of {second}" in words
 
 
 def test_a_large_table_is_validated_on_all_its_rows():

@@ -126,7 +126,7 @@ class DensityPlot(LogPlot):
         density: NoiseDensity,
         *,
         residual: Callable[[], float],
-        other_residuals: Floats,
+        other_residuals: Callable[[], Floats],
     ) -> None:
         text = parent.script.text
         self._residual = residual
@@ -160,7 +160,7 @@ class DensityPlot(LogPlot):
                 size=TextSize.BODY,
             ),
         ]
-        tops = Derived(lambda: self._points(other_residuals))
+        tops = Derived(lambda: self._points(other_residuals()))
         self.other_stems = self.segments(lambda: tops() * (1, 0), tops, opacity=0.6)
         self.other_rows = self.dots(tops, "residual", radius=Radius.SMALL)
         self.normal_curve = self.path(lambda: self._points(grid), "fit", width=Width.THIN, dash="dashed")

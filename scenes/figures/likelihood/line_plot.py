@@ -10,7 +10,6 @@ from olsanim.data import Dataset
 from olsanim.stage.kit import (
     DOT,
     LINE,
-    RIGHT,
     Box,
     Colour,
     Derived,
@@ -18,6 +17,7 @@ from olsanim.stage.kit import (
     Group,
     Mark,
     Plot,
+    Radius,
     Signal,
     Switch,
     TextSize,
@@ -114,15 +114,16 @@ class LinePlot(Plot):
         return places[best], directions[best]
 
     def height_at_mean(self, line: Points) -> list[Mark]:
-        """A named stem up to a line at the mean x."""
+        """The point of a line at the mean x, with its height written beside it."""
         foot = np.array([self.profile.x_mean, self.y_axis.low])
         top = Derived(lambda: np.array([self.profile.x_mean, array(line)[0]]))
         return [
-            self.segments(foot, top, "ink", dash="dashed"),
+            self.segments(foot, top, "muted", dash="dotted"),
+            self.dots(top, "ink", radius=Radius.LARGE),
             self.label(
-                self.script.text("labels.height"),
-                lambda: (foot + top()) / 2,
-                toward=RIGHT,
+                lambda: self.script.text("labels.height_value", height=top()[1]),
+                top,
+                toward=(-1, -1),
                 size=TextSize.LABEL,
             ),
         ]

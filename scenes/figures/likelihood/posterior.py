@@ -9,6 +9,7 @@ from ols_core.lessons.likelihood import ShuffledRows
 from ols_core.likelihood import GaussianPosterior, ellipse_radius
 from olsanim.stage.kit import (
     DOWN,
+    RIGHT,
     UP,
     Axis,
     Box,
@@ -21,6 +22,7 @@ from olsanim.stage.kit import (
     Radius,
     Signal,
     TextSize,
+    Tween,
     Width,
     Window,
 )
@@ -104,6 +106,23 @@ class PosteriorPlot(Plot):
             self.area(ellipses, colour, opacity=0.13),
             self.path(ellipses, colour, width=Width.THIN),
             self.label(name, named_point, colour, toward=DOWN if named_below else UP, size=TextSize.LABEL),
+        ]
+
+    def close_in_on(self, posterior: GaussianPosterior) -> Tween:
+        window = Window.around(posterior.ellipses(4.5), pad=0)
+        return self.zoom((window.x_low, window.x_high), (window.y_low, window.y_high))
+
+    def slope_interval(self, posterior: GaussianPosterior) -> list[Mark]:
+        """The slope's credible interval, as a bar beside the ellipses with guides back to the axis."""
+        across = posterior.mean[0] + posterior.sd[0] * np.array([-4.5, 3.0])
+        guides = np.array([[(x, slope) for x in across] for slope in posterior.credible_interval(1)])
+        bar = guides[:, 1]
+        return [
+            self.path(guides, "ink", width=Width.HAIRLINE, dash="dashed"),
+            self.path(bar, "ink", width=Width.THICK),
+            self.label(
+                self.script.text("labels.credible"), bar.mean(axis=0), toward=RIGHT, size=TextSize.LABEL
+            ),
         ]
 
     def first_row_strip(self) -> list[Mark]:

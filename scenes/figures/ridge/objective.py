@@ -1,5 +1,7 @@
 """What ridge minimises, in the middle of the frame, worked out for least squares and for ridge."""
 
+from olsanim.scenes.figures.ridge.predictors import PredictorPair
+
 from ols_core.lessons.ridge import ridge_objective
 from ols_core.penalised import Centred, ridge
 from olsanim.stage.kit import Box, Group, number
@@ -28,6 +30,12 @@ def objective_formula(parent: Group, box: Box, data: Centred, penalty: float) ->
         Example(text("objective.at_ridge"), after),
     ]
     return KeyFormula(parent, box, terms, examples)
+
+
+def gram_entries(pair: PredictorPair) -> dict[str, str]:
+    """ZᵀZ has n on its diagonal and n r off it, with enough figures to tell the two apart."""
+    rows = pair.rows.n
+    return {"rows": f"{rows:,}", "product": number(rows * pair.correlation, 1 + pair.correlation_figures)}
 
 
 def _worked(data: Centred, penalty: float, *, fitted_with: float) -> list[str]:

@@ -273,6 +273,7 @@ class PenaltyView(BowlView):
                 lambda: (start() + end()) / 2,
                 colour,
                 toward=outside * _TO_SCREEN,
+                gap=Gap.WIDER,
                 size=TextSize.LABEL,
             )
             return NamedArrow(self.arrow(start, end, colour, z=DOT), label)
@@ -293,7 +294,7 @@ class PenaltyView(BowlView):
         return NamedArrow(
             self.arrow(truth, tip, "column", width=Width.HEAVY, z=FRONT + 1),
             self.label(
-                name,
+                lambda: name if np.linalg.norm(tip() - truth) > 0.02 * self.window().size.min() else "",
                 lambda: (truth + tip()) / 2,
                 "column",
                 toward=inwards,

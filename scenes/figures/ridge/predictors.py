@@ -15,6 +15,7 @@ from ols_core.lessons.ridge import Addition
 from ols_core.penalised import Centred
 from olsanim.data import Dataset
 from olsanim.stage.kit import (
+    LEFT,
     RIGHT,
     Axis,
     Box,
@@ -99,10 +100,13 @@ class PredictorPair:
         return ridge.correlation(self.rows.x)
 
     @property
+    def correlation_figures(self) -> int:
+        """Enough that nearly 1 does not read as 1."""
+        return 2 + int(-np.log10(max(1 - abs(self.correlation), 1e-9)))
+
+    @property
     def written_correlation(self) -> str:
-        """With enough figures that nearly 1 does not read as 1."""
-        nines = int(-np.log10(max(1 - abs(self.correlation), 1e-9)))
-        return number(self.correlation, 2 + nines)
+        return number(self.correlation, self.correlation_figures)
 
 
 class SlopePlot(Plot):
@@ -157,12 +161,17 @@ class StandardisedPlot(Plot):
                 ("labels.first_z", "labels.second_z"), pair.names, points.T, strict=True
             )
         )
-        super().__init__(parent, box, x, y)
+        super().__init__(parent, box, x, y, equal=True)
         self.dots(points, radius=dot_radius(rows.n)).shown()
         self.unit_steps = [
             self.arrow((0, 0), np.eye(2), "ink"),
             self.label(text("labels.one_deviation"), (1, 0), toward=RIGHT, size=TextSize.LABEL),
-            self.label(text("labels.one_deviation"), (0, 1), size=TextSize.LABEL),
+            self.label(
+                text("labels.one_deviation"),
+                (0, 1),
+                toward=LEFT if pair.correlation > 0 else RIGHT,
+                size=TextSize.LABEL,
+            ),
         ]
 
 
