@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 from olsanim.scenes.figures.ridge.cross_section import CrossSection
 from olsanim.scenes.figures.ridge.fold_plot import FoldPlot
-from olsanim.scenes.figures.ridge.objective import gram_entries, objective_formula
+from olsanim.scenes.figures.ridge.objective import gram_entries, objective_formula, worked_slopes
 from olsanim.scenes.figures.ridge.penalty_charts import ErrorChart, HeldOutChart, SlopeChart
 from olsanim.scenes.figures.ridge.penalty_view import PenaltyView
 from olsanim.scenes.figures.ridge.predictors import (
@@ -409,6 +409,7 @@ class RidgeAndLasso(Lesson):
             self.tell("high_variance", times=number(variance_inflation(self.table), 2))
             self.show_formula(self.script.text("formulas.inflation"))
             self.note(self.script.text("notes.correlation", correlation=self.pair.written_correlation))
+            self.play(fade(0.55, self.view.contours), run_time=Duration.LONG)
             self.finish_reading()
         else:
             self.conclude("variance")
@@ -420,7 +421,7 @@ class RidgeAndLasso(Lesson):
         rss_name, penalty_name = self.bowl_names
         self.note(self.script.text("notes.heights"))
         self.show_formula("")
-        self.play(hide(self.unpenalised_refits, self.truth), run_time=Duration.BRIEF)
+        self.play(hide(self.unpenalised_refits, self.truth), show(view.contours), run_time=Duration.BRIEF)
         self.tell("bowl")
         self.play(
             (view.frame_bowls() & view.broadside()).during(0, 0.7),
@@ -771,7 +772,7 @@ class RidgeAndLasso(Lesson):
         answer, below = recap.answer(tint("fit", fitted), self.side)
         self.show_formula(text("formulas.units"))
         self.readouts(self.strength_readout, *self.slope_readouts)
-        self.note(text("notes.deviations", first=self.table.x_scale[0], second=self.table.x_scale[1]))
+        self.note(worked_slopes(self.script, self.table, self.slopes()))
         place = self.layout.body if self.is_bare else below
         self.play(self.view.box.to(place), show(self.touching), run_time=Duration.SHORT)
         first, second = self.pair.names

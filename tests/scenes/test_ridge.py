@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 import statsmodels.api as sm
@@ -140,9 +142,9 @@ def test_the_matrix_on_screen_is_z_transpose_z(film):
 
 def test_the_closing_equation_can_be_checked_from_the_screen(film):
     shown = " ".join(screen_text(film, "recap"))
-    first, second = map(number, DATA.x.std(axis=0))
-    assert f"standard deviations are {first} and {second}." in shown
     slopes = Ridge(0.77).fit(Z, DATA.y).coef_ / DATA.x.std(axis=0)
+    divisions = re.findall(r"(-?[\d.]+) / ([\d.]+) =", shown.replace("−", "-"))
+    assert [number(float(top) / float(bottom)) for top, bottom in divisions] == list(map(number, slopes))
     assert f"= {number(DATA.y.mean() - DATA.x.mean(axis=0) @ slopes)} + {number(slopes[0])}" in shown
 
 

@@ -1,11 +1,15 @@
-"""What ridge minimises, in the middle of the frame, worked out for least squares and for ridge."""
+"""Ridge's formulas, worked out with the table's numbers."""
+
+from operator import truediv
 
 from olsanim.scenes.figures.ridge.predictors import PredictorPair
 
+from ols_core.arrays import Floats
 from ols_core.lessons.ridge import ridge_objective
 from ols_core.penalised import Centred, ridge
 from olsanim.stage.kit import Box, Group, number
 from olsanim.stage.panels.key_formula import Example, KeyFormula, Term
+from olsanim.stage.script import Script
 from olsanim.stage.worked import operands
 
 
@@ -36,6 +40,17 @@ def gram_entries(pair: PredictorPair) -> dict[str, str]:
     """ZᵀZ has n on its diagonal and n r off it, with enough figures to tell the two apart."""
     rows = pair.rows.n
     return {"rows": f"{rows:,}", "product": number(rows * pair.correlation, 1 + pair.correlation_figures)}
+
+
+def worked_slopes(script: Script, data: Centred, slopes: Floats) -> str:
+    """Each standardised slope over its standard deviation, with figures enough that the division checks."""
+
+    def division(values: tuple[float, float]) -> str:
+        top, bottom = operands(truediv, values, number)
+        return script.text("notes.division", standardised=top, deviation=bottom, slope=truediv(*values))
+
+    first, second = map(division, zip(slopes, data.x_scale, strict=True))
+    return script.text("notes.divisions", first=first, second=second)
 
 
 def _worked(data: Centred, penalty: float, *, fitted_with: float) -> list[str]:

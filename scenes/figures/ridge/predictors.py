@@ -161,7 +161,8 @@ class StandardisedPlot(Plot):
                 ("labels.first_z", "labels.second_z"), pair.names, points.T, strict=True
             )
         )
-        super().__init__(parent, box, x, y, equal=True)
+        # With a far row, one scale for both axes would crowd the other rows into a speck.
+        super().__init__(parent, box, x, y, equal=bool(np.abs(points).max() < 4))
         self.dots(points, radius=dot_radius(rows.n)).shown()
         self.unit_steps = [
             self.arrow((0, 0), np.eye(2), "ink"),
