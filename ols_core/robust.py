@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations
+from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -95,6 +96,18 @@ def psi(residuals: ArrayLike, *, threshold: float) -> dict[str, Floats]:
     """
     r = np.array(residuals, dtype=float)
     return {"squared": r, "absolute": np.sign(r), "huber": np.clip(r, -threshold, threshold)}
+
+
+def normal_efficiencies() -> dict[str, float]:
+    """The variance of least squares over each fit's, in large samples with normal errors: (E ψ′)² / E ψ².
+
+    >>> {name: round(share, 3) for name, share in normal_efficiencies().items()}
+    {'squared': 1.0, 'absolute': 0.637, 'huber': 0.95}
+    """
+    normal = NormalDist()
+    inside = 2 * normal.cdf(HUBER_TUNING) - 1
+    mean_square = inside - 2 * HUBER_TUNING * normal.pdf(HUBER_TUNING) + HUBER_TUNING**2 * (1 - inside)
+    return {"squared": 1.0, "absolute": (2 * normal.pdf(0)) ** 2, "huber": inside**2 / mean_square}
 
 
 def huber_weights(residuals: ArrayLike, *, threshold: ArrayLike) -> Floats:

@@ -25,6 +25,7 @@ from olsanim.stage.kit import (
     FRONT,
     Duration,
     Gap,
+    Group,
     Lesson,
     Overlay,
     Radius,
@@ -73,6 +74,7 @@ class Influence(Lesson):
     def setup(self) -> None:
         self.examples = ExamplePoints.of(self.data, outlier=self.outlier, row=self.row)
         self.main, self.side = self.layout.body.split(0.52 if self.layout.is_wide else 0.46, 0.48)
+        self.formula_box = self.side if self.layout.is_wide else self.layout.body
         self.make_plot()
         self.make_readouts()
         self.make_leverage_views()
@@ -107,18 +109,24 @@ class Influence(Lesson):
         self.lens = Lens(self.stage, self.plot, self.examples.a, self.central_leverage)
         above, self.below_strip = self.layout.body.rows(0.36, 0.64, gap=0)
         self.strip = LeverageStrip(self.stage, above, self.plot)
-        self.leverage_rule = formulas.leverage_formula(self.stage, self.layout.body, self.examples)
+        self.leverage_rule = formulas.leverage_formula(
+            self.stage, self.formula_box, self.examples, is_flat=not self.layout.is_wide
+        )
+        self.from_mean = self.plot.distance_from_mean(self.examples.b)
 
     def make_distance_views(self) -> None:
         text = self.script.text
         plot = self.plot
+        self.beside_square, self.square_box = self.layout.body.split(
+            0.66, 0.34 if self.layout.is_wide else 0.42
+        )
         self.shifts = ShiftSquares(self.stage, self.layout.body, plot)
         self.scores = [
             plot.tag(text("labels.score", letter=letter, distance=distance_text(point.cooks_distance)), point)
             for letter, point in self.examples.by_letter.items()
         ]
         self.plane = LinePlane(self.stage, self.side, plot)
-        self.product_rule = formulas.product_formula(self.stage, self.layout.body, self.examples)
+        self.product_rule = formulas.product_formula(self.stage, self.formula_box, self.examples)
 
         refit = self.examples.c.refit
         rows = np.argsort(-refit.cooks_distance(plot.row_points))[:MOST_DELETIONS]
@@ -152,7 +160,7 @@ class Influence(Lesson):
         self.copy_gone = Signal(0.0)
         self.without_one = plot.without_one_copy(self.copy_gone)
         self.copy_marks = [
-            plot.reference(text("labels.without_any"), plot.base.coefficients, "optimum").name,
+            plot.reference(text("labels.without_c"), plot.base.coefficients, "optimum").name,
             plot.tag(lambda: text("labels.copies", copies=int(plot.copies())), self.examples.c),
             *plot.copy_rings(),
             *self.map.trail(self.examples.c.copies_on_map(self.copies), plot.copies),
@@ -162,14 +170,18 @@ class Influence(Lesson):
         key = "notes.invented" if self.examples.real_row is None else "notes.invented_and_real"
         self.standing_note(self.script.text(key), self.first_predictor_note())
 
-    def present(self, formula: KeyFormula) -> None:
-        """A key formula takes the place of the plot. A bare figure keeps the plot."""
+    def present(self, formula: KeyFormula, make_room: Tween) -> None:
+        """A key formula joins the figure. A bare figure stays as it is."""
         self.readouts()
         self.show_formula("")
         if not self.is_bare:
-            self.play(hide(self.plot, self.strip, self.shifts), run_time=Duration.BRIEF)
+            self.play(make_room, run_time=Duration.SHORT)
             formula.shown()
         self.play(formula.assemble(), run_time=Duration.LONG)
+
+    def step_aside(self) -> Tween:
+        """Only a wide frame has room for the plot beside a formula."""
+        return self.plot.box.to(self.main) if self.layout.is_wide else hide(self.plot)
 
     @beat
     def opening(self) -> None:
@@ -272,20 +284,30 @@ class Influence(Lesson):
     def leverage_formula(self) -> None:
         """The formula for leverage, worked for A and B."""
         text = self.script.text
+        plot = self.plot
         rule = self.leverage_rule
         point = self.examples.b
         for_a, for_b = rule.examples
         self.tell("formula")
-        self.present(rule)
+        self.present(rule, in_turn(hide(self.strip), self.step_aside()))
         self.tell("point_a")
         self.note(text("notes.with_the_point"))
-        self.play(show(for_a).during(0, 0.25))
-        self.tell("point_b", distance=point.from_mean, leverage=leverage_text(point.leverage))
-        self.play(show(for_b).during(0, 0.25))
-        self.wait(Duration.LONG)
+        self.play(self.visit("A", for_a))
+        self.tell("point_b", leverage=leverage_text(point.leverage))
+        self.play(
+            self.visit("B", for_b),
+            hide(self.targets["A"]).during(0, 0.2),
+            show(self.from_mean).during(0.4, 0.6),
+        )
+        self.wait(Duration.SHORT)
         self.finish_reading()
         self.show_formula(text("formulas.hat_matrix"))
-        self.conclude("hat_matrix")
+        self.conclude("hat_matrix", plot.pulse("column"))
+
+    def visit(self, letter: str, example: Group) -> Tween:
+        """The point goes to one of its three places, and the formula is worked for it."""
+        journey = self.plot.point.to(self.examples.by_letter[letter].place)
+        return (journey & show(self.targets[letter])).during(0, 0.4) & show(example).during(0.3, 0.5)
 
     @beat
     def pull(self) -> None:
@@ -294,16 +316,15 @@ class Influence(Lesson):
         point = self.examples.c
         self.show_formula("")
         self.note()
-        self.play(hide(self.leverage_rule, self.strip), run_time=Duration.BRIEF)
+        self.play(hide(self.leverage_rule, self.strip, self.from_mean), run_time=Duration.BRIEF)
         self.tell("pull")
         self.readouts(self.slope_readout)
-        plot.box.set(self.layout.body)
-        self.play(show(plot, self.targets["C"]), run_time=Duration.SHORT)
+        self.play(plot.box.to(self.layout.body), show(plot, self.targets["C"]), run_time=Duration.SHORT)
         self.play(plot.point.to(point.place), show(plot.names).during(0.5, 0.8))
 
         old, new = told_apart(plot.base.slope, point.refit.slope)
         self.conclude("slope_stays" if old == new else "slope_changes", plot.pulse(), old=old, new=new)
-        residual, gap = told_apart(point.residual, point.gap)
+        residual, gap = told_apart(abs(point.residual), abs(point.gap))
         self.conclude(
             "hides", show(plot.residual_name, plot.share).during(0, 0.2), residual=residual, gap=gap
         )
@@ -313,12 +334,10 @@ class Influence(Lesson):
         """Each row is left out in turn, and the line is fitted again."""
         plot = self.plot
         deletions = self.deletions
-        self.ask("question")
-        clear = hide(plot.old_line, plot.names, plot.wedge, plot.residual, plot.residual_name, plot.followed)
-        self.play(clear, hide(plot.share, self.targets["B"]), run_time=Duration.MEDIUM)
-
         self.tell("each_row")
         self.readouts()
+        clear = hide(plot.old_line, plot.names, plot.wedge, plot.residual, plot.residual_name, plot.followed)
+        self.play(clear, hide(plot.share, self.targets["B"]), run_time=Duration.BRIEF)
         self.play(show(deletions), run_time=Duration.BRIEF)
         quickening = self.rows_deleted.to(len(self.deleted_fits), lambda _, end, time: end * time**2)
         self.play(
@@ -343,17 +362,17 @@ class Influence(Lesson):
         self.add_up_the_shifts()
         self.divide_by_the_yardstick()
 
-        definition = formulas.definition(self.stage, self.layout.body, self.examples.c)
+        definition = formulas.definition(self.stage, self.beside_square, self.examples.c)
         self.tell("formula")
-        self.note()
-        self.present(definition)
+        self.present(definition, hide(plot, self.shifts.traces))
         self.play(show(definition.examples).during(0, 0.25), run_time=Duration.LONGER)
 
-        self.wait(Duration.LONG)
         self.finish_reading()
+        self.note()
         self.play(hide(definition, self.shifts), run_time=Duration.BRIEF)
         plot.box.set(self.layout.body)
-        (hide(self.shifts.bars, self.shifts.bar_name, self.letters) & show(plot.points, plot.handle)).finish()
+        hide(self.shifts.bars, self.shifts.bar_name, self.letters, self.without_c.name).finish()
+        show(plot.points, plot.handle).finish()
         self.tell("winner", letter=self.examples.most_influential)
         self.show_formula(self.script.text("formulas.ratio"))
         self.play(show(plot, self.rings).during(0, 0.2), in_turn(*map(show, self.scores)).during(0.2, 0.7))
@@ -361,24 +380,25 @@ class Influence(Lesson):
     def add_up_the_shifts(self) -> None:
         plot = self.plot
         shifts = self.shifts
-        plot_box, square_box = self.layout.body.split(0.66, 0.34 if self.layout.is_wide else 0.42)
         self.tell("shifts")
-        if shifts.count <= self.examples.rows.n:
-            self.note(self.script.text("notes.squares", rows=shifts.count))
-        self.play(
-            hide(self.deletions), fade(DIMMED, plot.points), plot.box.to(plot_box), run_time=Duration.SHORT
-        )
+        is_partial = shifts.count <= self.examples.rows.n
+        undrawn = self.script.text("notes.squares", rows=shifts.count) if is_partial else ""
+        self.note(undrawn)
+        self.play(hide(self.deletions), fade(DIMMED, plot.points), run_time=Duration.SHORT)
         self.play(draw(shifts.bars).during(0, 0.6), show(shifts.bar_name).during(0.5, 0.7))
 
         self.tell("squares")
-        shifts.shown().move_to(square_box, shifts.total()).finish()
-        self.play(shifts.grown.to(1.0).steadily())
+        shifts.shown()
+        self.play(shifts.grown.to(1.0).steadily(), run_time=Duration.LONG)
+        self.play(plot.box.to(self.beside_square), run_time=Duration.MEDIUM)
+        shifts.move_to(self.square_box, shifts.total()).finish()
         total, _ = formulas.ratio_operands(self.examples.c)
         self.tell("total", total=total)
         self.play(shifts.poured.to(1.0).steadily(), show(shifts.rim).during(0, 0.2), run_time=Duration.LONG)
         line = self.theme.scaled(TextSize.LABEL) + Gap.WIDE
-        room = square_box.trim(left=Gap.WIDE, top=line, right=Gap.WIDE, bottom=line)
-        self.play(shifts.fill(room, shifts.larger_area), hide(shifts.seams), run_time=Duration.SHORT)
+        room = self.square_box.trim(left=Gap.WIDE, top=line, right=Gap.WIDE, bottom=line)
+        self.note(undrawn, self.script.text("notes.own_scale"))
+        self.play(shifts.fill(room, shifts.larger_area), shifts.melted.to(1.0), run_time=Duration.SHORT)
         self.play(show(shifts.total_name), run_time=Duration.BRIEF)
 
     def divide_by_the_yardstick(self) -> None:
@@ -386,16 +406,20 @@ class Influence(Lesson):
         plot = self.plot
         shifts = self.shifts
         point = self.examples.c
-        self.tell("unit")
-        self.play(show(plot.points).during(0, 0.3), draw(plot.residuals, plot.residual))
         _, variance = formulas.ratio_operands(point)
-        self.tell("variance", variance=variance)
+        self.tell("unit", variance=variance)
         self.show_formula(text("formulas.variance"))
+        self.play(show(plot.points).during(0, 0.3), draw(plot.residuals, plot.residual))
+        self.tell("variance")
         self.play(show(shifts.yardstick).during(0.3, 0.6))
         self.tell("ratio", distance=distance_text(point.cooks_distance))
         self.show_formula(text("formulas.ratio"))
         self.readouts(self.distance_readout)
-        self.play(draw(shifts.grid).during(0, 0.5), hide(plot.residuals, plot.residual).during(0, 0.3))
+        self.play(
+            draw(shifts.grid).during(0, 0.5),
+            hide(shifts.seams).during(0, 0.3),
+            hide(plot.residuals, plot.residual).during(0, 0.3),
+        )
 
     @beat
     def distance(self) -> None:
@@ -429,15 +453,14 @@ class Influence(Lesson):
         turns = Signal(0.0)
         roaming_line = plot.prediction(lambda: plane.round_the_ring(turns()), "ink", width=Width.THIN)
         roaming = [*plane.sweep(turns), roaming_line]
-        self.play(show(roaming).during(0, 0.05), turns.to(1.0))
+        self.play(show(roaming).during(0, 0.05), turns.to(1.0), run_time=Duration.LONGER)
         self.play(show(plane.contours()), hide(roaming), run_time=Duration.SHORT)
         self.tell("stretch")
         self.play(
-            hide(plane.axes).during(0, 0.15),
-            plane.rounded.to(1.0).during(0.1, 0.7),
-            show(plane.arrow_length()).during(0.7, 0.85),
+            hide(plane.axes).during(0, 0.2), plane.rounded.to(1.0).during(0.1, 1), run_time=Duration.LONGER
         )
-        self.wait(Duration.MEDIUM)
+        self.show_formula(formulas.squared_length(self.script, self.examples.c))
+        self.wait(Duration.LONG)
 
     @beat
     def shortcut_formula(self) -> None:
@@ -452,16 +475,19 @@ class Influence(Lesson):
             run_time=Duration.MEDIUM,
         )
         self.play(draw(plot.residual).during(0, 0.4), show(plot.residual_name).during(0.3, 0.5))
-        self.tell("standardised", value=point.standardised_residual)
+        self.tell("standardised")
         self.show_formula(formulas.standardised_residual(self.script, point))
         self.play(plot.pulse())
 
         self.tell("formula")
-        self.present(self.product_rule)
-        for key, example in zip(("point_a", "point_b", "point_c"), self.product_rule.examples, strict=True):
+        self.present(
+            self.product_rule, hide(plot.residual_name) & show(self.targets["C"]) & self.step_aside()
+        )
+        keys = ("point_a", "point_b", "point_c")
+        for key, letter, example in zip(keys, "ABC", self.product_rule.examples, strict=True):
             self.tell(key)
-            self.play(show(example).during(0, 0.3))
-        self.wait(Duration.LONG)
+            self.play(self.visit(letter, example), run_time=Duration.LONGER)
+        self.wait(Duration.SHORT)
 
     @beat
     def contours(self) -> None:
@@ -483,9 +509,10 @@ class Influence(Lesson):
     def fly_to_the_map(self) -> None:
         plot = self.plot
         point = self.examples.c
-        self.play(hide(self.product_rule), run_time=Duration.BRIEF)
-        plot.box.set(self.main)
-        (hide(plot.residual, plot.residual_name) & show(self.targets["C"])).finish()
+        clear = hide(
+            self.product_rule, plot.residual, plot.residual_name, self.targets["A"], self.targets["B"]
+        )
+        self.play(clear, plot.box.to(self.main), run_time=Duration.BRIEF)
         self.tell("plot")
         self.show_formula(self.script.text("formulas.product"))
         flown = Signal(0.0)
@@ -522,7 +549,7 @@ class Influence(Lesson):
             self.tell("more")
             self.play(self.add_copies(self.copies), run_time=Duration.LONGEST)
             distance = plot.cooks_distance()
-            key = "flagged" if distance > steering.rule_of_thumb(plot.fit().n) else "unflagged"
+            key = "flagged" if distance > min(WORRYING, steering.rule_of_thumb(plot.fit().n)) else "unflagged"
             self.conclude(key, plot.pulse(), copies=self.copies, distance=distance_text(distance))
         self.conclude("masking" if plot.cooks_distance() < alone / 2 else "little_masking", plot.pulse())
 

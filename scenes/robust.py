@@ -12,6 +12,7 @@ from msgspec import Meta
 from olsanim.scenes.figures.robust.fits_plot import FitsPlot, NamedLine
 from olsanim.scenes.figures.robust.losses import LossChart
 from olsanim.scenes.figures.robust.methods import LOSS_METHODS, METHODS, method_name, tinted_names
+from olsanim.scenes.figures.robust.pulls import Pulls
 from olsanim.scenes.figures.robust.ransac import Trials, VoteChart
 from olsanim.scenes.figures.robust.reweighting import Rounds, weight_formula
 from olsanim.scenes.figures.robust.slope_table import SlopeTable
@@ -34,13 +35,16 @@ from olsanim.stage.kit import (
     fade,
     hide,
     in_turn,
+    lerp,
     number,
+    percent,
     show,
 )
 from olsanim.stage.panels.added_points import is_too_far_to_draw, pulse
 from olsanim.stage.panels.recap import Recap
 
 TERMS = ("squared", "absolute", "huber", "leverage", "ransac")
+FAINT = 0.45
 ROOM_FOR_THE_LEVER = 0.15
 TUNING = number(robust.HUBER_TUNING, 4)
 
@@ -100,7 +104,11 @@ class Robust(Lesson):
         self.slopes = [self.slope_readout(key, partial(plot.coefficients, key)) for key in LOSS_METHODS]
         self.chart = LossChart(self.stage, self.layout.body)
         self.rounds = Rounds(plot, self.with_y_outlier)
-        self.weight_rule = weight_formula(self.stage, self.layout.body, self.with_y_outlier, self.y_outlier)
+        self.pulls = Pulls(plot, self.with_y_outlier, self.y_outlier)
+        self.beside_weight_rule, rule_box = self.layout.body.split(
+            0.56 if self.layout.is_wide else 0.46, 0.48
+        )
+        self.weight_rule = weight_formula(self.stage, rule_box, self.with_y_outlier, self.y_outlier)
         self.lever = plot.lever()
 
     def make_ransac_figures(self) -> None:
@@ -190,6 +198,9 @@ class Robust(Lesson):
             self.conclude("others_follow", methods=tinted_names(self.script, followers[1:]))
         else:
             self.conclude("none_follow")
+        nearer = lerp(self.inlier, self.y_outlier, 0.6)
+        if plot.is_live and self.with_y_outlier.same_robust_lines(plot.fits_with(nearer)):
+            self.conclude("unmoved", plot.move_point(nearer, self.y_outlier))
         self.conclude("robust")
 
     @beat
@@ -200,9 +211,11 @@ class Robust(Lesson):
         self.tell("loss")
         self.note()
         self.readouts()
-        self.show_formula(text("formulas.total"))
         self.play(in_turn(hide(self.plot), show(chart)), run_time=Duration.MEDIUM)
         self.play(self.draw_loss("squared"))
+        self.tell("m_estimator")
+        self.show_formula(text("formulas.total"))
+        self.play(show(chart.markers["squared"]).during(0, 0.1), chart.residual.through(-2.0, 2.0))
         self.tell("squared")
         self.show_formula(text("formulas.squared_loss"))
         self.note(text("notes.halved"))
@@ -224,6 +237,10 @@ class Robust(Lesson):
         self.tell("threshold", tuning=TUNING)
         self.show_formula(text("formulas.threshold", tuning=TUNING))
         self.play(show(chart.markers["huber"]).during(0, 0.2), chart.residual.to(robust.HUBER_TUNING))
+        self.tell("scale")
+        self.show_formula(text("formulas.scale"))
+        self.note(text("notes.median"))
+        self.play(pulse(chart, chart.marked("huber"), "fit"))
 
     def draw_loss(self, key: str) -> Tween:
         return draw(self.chart.curves[key]).during(0, 0.7) & show(self.chart.loss_names[key]).during(0.6, 0.8)
@@ -234,6 +251,7 @@ class Robust(Lesson):
         chart = self.chart
         tangents = chart.tangents()
         self.tell("slope")
+        self.note()
         self.show_formula("")
         self.play(show(tangents, chart.markers.values()).during(0, 0.1), chart.residual.through(0.3, 3.4))
         self.tell("derivative")
@@ -247,6 +265,22 @@ class Robust(Lesson):
         self.play(chart.residual.through(0.3, 4.5))
         self.tell("capped")
         self.play(chart.residual.through(2.0, 4.0))
+        self.tell("median")
+        self.play(
+            hide(chart.markers["squared"], chart.markers["huber"]).during(0, 0.1), chart.residual.to(-2.0)
+        )
+        self.pull_on_the_lines()
+
+    def pull_on_the_lines(self) -> None:
+        lines = self.plot.lines
+        pulls = self.pulls
+        self.tell("on_rows")
+        hide(lines["absolute"], lines["huber"]).finish()
+        self.play(in_turn(hide(self.chart), show(self.plot)), run_time=Duration.MEDIUM)
+        self.play(draw(pulls.rows, pulls.point).during(0, 0.6))
+        self.tell("cut_off")
+        swap = show(lines["huber"]) & fade(FAINT, lines["squared"].stroke)
+        self.play(swap.during(0, 0.3), pulls.capped.to(1.0).during(0.1, 0.7))
 
     @beat
     def reweighting(self) -> None:
@@ -259,9 +293,9 @@ class Robust(Lesson):
         self.readouts()
         self.note(self.script.text("notes.no_scale") if self.with_y_outlier.mostly_exact else "")
         if not self.is_bare:
-            self.play(hide(self.plot), run_time=Duration.BRIEF)
+            self.play(self.plot.view(self.beside_weight_rule, self.y_outlier), run_time=Duration.SHORT)
             self.weight_rule.shown()
-        self.play(self.weight_rule.assemble(), run_time=Duration.LONGER)
+        self.play(self.weight_rule.assemble(), run_time=Duration.LONG)
         self.play(show(self.weight_rule.examples).during(0, 0.25), run_time=Duration.LONGER)
         self.wait(Duration.LONG)
 
@@ -269,7 +303,7 @@ class Robust(Lesson):
         chart = self.chart
         self.tell("weights")
         self.show_formula(self.script.text("formulas.weight"))
-        self.play(hide(chart), run_time=Duration.BRIEF)
+        self.play(hide(self.plot), run_time=Duration.BRIEF)
         chart.jump_to_weights()
         chart.residual.set(0.0)
         self.play(show(chart), run_time=Duration.BRIEF)
@@ -280,9 +314,7 @@ class Robust(Lesson):
         rounds = self.rounds
         first = min(1.0, self.with_y_outlier.rounds)
         self.tell("start")
-        (
-            hide(plot.lines["absolute"], plot.lines["huber"]) & fade(0.45, plot.lines["squared"].stroke)
-        ).finish()
+        hide(plot.lines["huber"], self.pulls.rows, self.pulls.point).finish()
         plot.weights.set(rounds.weights)
         self.play(in_turn(hide(self.chart), show(plot)), run_time=Duration.MEDIUM)
         self.play(show(rounds.marks).during(0, 0.3))
@@ -311,11 +343,11 @@ class Robust(Lesson):
         plot = self.plot
         self.show_formula("")
         self.play(hide(self.weight_rule, self.rounds.marks), run_time=Duration.BRIEF)
-        (plot.weigh_equally() & show(self.three_lines)).finish()
         self.ask("question")
         self.note_the_refits()
         self.readouts(*self.slopes)
-        self.play(show(plot), run_time=Duration.SHORT)
+        restore = plot.weigh_equally() & show(self.three_lines)
+        self.play(restore, plot.view(self.layout.body, self.y_outlier), run_time=Duration.SHORT)
 
         self.tell("move")
         wide_view = plot.view(self.layout.body, self.x_outlier, below=ROOM_FOR_THE_LEVER)
@@ -339,6 +371,10 @@ class Robust(Lesson):
             self.conclude("some_follow", emphasis, methods=tinted_names(self.script, followers))
         else:
             self.conclude("none_follow", emphasis)
+        self.conclude("breakdown", pulse(plot, self.x_outlier))
+        self.tell("one_row")
+        self.show_formula(self.script.text("formulas.breakdown"))
+        self.play(draw(self.lever.mark))
 
     @beat
     def ransac(self) -> None:
@@ -352,7 +388,9 @@ class Robust(Lesson):
         self.readouts()
         self.play(hide(self.three_lines, self.lever), run_time=Duration.SHORT)
         self.play(self.draw_trial())
-        self.tell("votes", votes=attempts.current().votes, threshold=self.clean.consensus.threshold)
+        self.tell("band", threshold=self.clean.consensus.threshold)
+        self.play(show(attempts.band).during(0, 0.4))
+        self.tell("votes", votes=attempts.current().votes)
         self.play(self.count_votes().during(0, 0.4))
 
         self.finish_reading()
@@ -371,7 +409,7 @@ class Robust(Lesson):
         the_rest = attempts.index.to(self.trials - 0.5) & chart.counted.to(self.trials + 0.5)
         self.play(the_rest.steadily(), run_time=Duration.LONGEST)
         attempts.index.set(chart.leader())
-        self.conclude("one_vote", pulse(plot, self.x_outlier))
+        self.conclude("one_vote", pulse(plot, self.x_outlier), copies=plot.copies)
 
     def draw_trial(self) -> Tween:
         return show(self.attempts.pair).during(0, 0.3) & draw(self.attempts.line).during(0.3, 0.8)
@@ -407,18 +445,19 @@ class Robust(Lesson):
         plot = self.plot
         found = self.clean.consensus
         self.tell("remove")
+        self.readouts()
         clear = hide(self.attempts.band, plot.handle, self.three_lines, self.ransac_line) & plot.light_rows()
         self.play(
             in_turn(clear, plot.view(self.layout.body, plot.line_ends(self.clean))), run_time=Duration.LONG
         )
         plot.is_added.set(False)
         self.ransac_fit.set(found.coefficients)
+        self.readouts(*self.four_slopes)
         self.play(*map(self.draw_line, (*plot.lines.values(), self.ransac_line)))
         if self.clean.agree(self.clean.four_lines):
             self.conclude("agree")
         else:
             self.conclude("differ", show(self.own_band).during(0, 0.3))
-        self.conclude("price", draw(self.residuals["squared"]))
 
     @beat
     def scorecard(self) -> None:
@@ -443,6 +482,13 @@ class Robust(Lesson):
         resisting = tinted_names(self.script, (key for key in METHODS if key not in failed))
         self.conclude("resist" if resisting else "none_resist", count=len(resisting), methods=resisting)
 
+        shares = robust.normal_efficiencies()
+        self.tell("price")
+        self.show_formula(text("formulas.efficiency"))
+        self.note(text("notes.efficiency"))
+        self.play(show(table.efficiencies(shares)).during(0.3, 0.6))
+        self.conclude("efficiency", huber=percent(shares["huber"]), absolute=percent(shares["absolute"]))
+
     @beat
     def recap(self) -> None:
         """The methods, and the answer for this table."""
@@ -453,12 +499,13 @@ class Robust(Lesson):
         recap = Recap(self.stage, recap_box, text("formulas.total"), definitions)
         recap.opacity.set(float(not self.is_bare))
         self.note()
+        self.show_formula("")
         self.play(hide(self.table), run_time=Duration.BRIEF)
         plot.is_added.set(True)
         self.ransac_fit.set(self.with_y_outlier.consensus.coefficients)
         plot.move_point(self.y_outlier).finish()
         plot.view(self.layout.body if self.is_bare else plot_box, self.y_outlier).finish()
-        clear = hide(self.own_band, self.residuals["squared"], self.three_lines, self.ransac_line)
+        clear = hide(self.own_band, self.three_lines, self.ransac_line)
         (clear & show(plot.handle)).finish()
 
         self.tell("squared")

@@ -46,14 +46,14 @@ def on_map(line: LineSummary, points: Floats) -> Floats:
 
 
 def contour_radii(last: float) -> Floats:
-    """A few evenly spaced round numbers, and then `last`.
+    """One or two evenly spaced round numbers, and then `last`.
 
     >>> contour_radii(2.9)
-    array([1. , 2. , 2.9])
+    array([2. , 2.9])
     """
-    steps = np.array([1, 2, 3, 5, 10]) * 10 ** np.floor(np.log10(last / 4))
-    step = steps[np.argmax(last / steps < 3.6)]
-    return np.append(step * np.arange(1, int(last / step + 0.4)), last)
+    steps = np.array([1, 2, 3, 5, 10]) * 10 ** np.floor(np.log10(last / 2.6))
+    step = steps[np.argmax(last / steps < 2.6)]
+    return np.append(step * np.arange(1, int(last / step + 0.7)), last)
 
 
 @dataclass(frozen=True, eq=False)

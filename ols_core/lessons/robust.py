@@ -111,6 +111,10 @@ class RobustFits:
 
         return point_along(np.array([in_round(math.floor(rounds)), in_round(math.ceil(rounds))]), rounds % 1)
 
+    def pulls(self, points: Floats, key: str) -> Floats:
+        """ψ of some rows' residuals from one of the lines."""
+        return robust.psi(residuals(self.lines[key], points), threshold=self.thresholds[-1])[key]
+
     # RANSAC
 
     @property
@@ -191,6 +195,11 @@ class RobustFits:
             return []
         return [key for key, move in moves.items() if move >= moves["squared"] / 3]
 
+    def same_robust_lines(self, other: "RobustFits") -> bool:
+        """Whether the absolute and Huber lines of other fits cannot be told from these."""
+        gaps = [self.gap(self.lines[key], other.lines[key]) for key in ("absolute", "huber")]
+        return max(gaps) <= self._negligible / 1000
+
     def misled(self, spoilt: "RobustFits") -> list[str]:
         """The `followers` among all four lines. RANSAC is one, too, if it takes an outlier for an inlier."""
         followers = self.followers(spoilt.four_lines)
@@ -201,13 +210,16 @@ class RobustFits:
     # Where to put the added point
 
     def inlier(self) -> Floats:
-        """A point on the least-squares line, to the right of the mean."""
-        x = self.x
-        return self.summary.at(min(x.mean() + 1.2 * x.std(), (x.mean() + 3 * x.max()) / 4))
+        """A point to the right of the mean. It is on the absolute line, which any other point makes jump."""
+        x = min(self.x.mean() + 1.2 * self.x.std(), (self.x.mean() + 3 * self.x.max()) / 4)
+        intercept, slope = self.lines["absolute"]
+        return np.array([x, intercept + slope * x])
 
     def y_outlier(self) -> Floats:
         """The inlier, raised well clear of all the rows."""
-        return np.asarray(self.inlier() + np.array([0, 1.6 * np.ptp(self.y)]))
+        x, y = self.inlier()
+        _, on_squared_line = self.summary.at(x)
+        return np.array([x, max(y, on_squared_line) + 1.6 * np.ptp(self.y)])
 
     def x_outlier(self, *, copies: int) -> Floats:
         """A point on a slope unlike any line's, whose copies have more Σ|x − x̄| than all the rows.

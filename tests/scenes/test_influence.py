@@ -5,6 +5,7 @@ import pytest
 import statsmodels.api as sm
 from awkward_tables import X, Y
 from numpy.testing import assert_allclose
+from olsanim.scenes.figures.influence.formulas import standardised_residual
 from plot_units import in_units
 from rehearsal import drawn_dots, drawn_lines, rehearse, said, watch
 
@@ -42,19 +43,18 @@ def test_the_captions_numbers_agree_with_statsmodels(film):
     without_dc = reference(data=CRIME.take(CRIME.y < 20))
     words = said(film)
     for part in (
-        f"follows {found.hat_matrix_diag[-1]:.0%} of the way",
+        f"moves {found.hat_matrix_diag[-1]:.0%} as far as the point",
         f"The slope goes from {number(before.params[1])} to {number(after.params[1])}.",
-        f"becomes {number(after.resid[-1])}.",
-        f"Their total is {number(shifts @ shifts)}.",
-        f"is {number(after.scale)}. Our yardstick",
+        f"a gap of only {number(-after.resid[-1])}.",
+        f"add up to {number(shifts @ shifts)}.",
+        f"which is {number(after.scale)}.",
         f"The total is {cooks_distances(c)[-1]:.2f} times",
-        f"For point C it is {number(found.resid_studentized_internal[-1])}.",
-        f"each copy’s Cook’s distance is {cooks_distances(c, c)[-1]:.2f}",
+        f"each copy has a Cook’s distance of {cooks_distances(c, c)[-1]:.2f}.",
         f"is {number(cooks_distances().max())}, for District of Columbia",
         f"changes the slope from {number(before.params[1])} to {number(without_dc.params[1])}.",
     ):
         assert part in words
-    assert "no copy is above" in words
+    assert "neither rule flags them" in words
     assert cooks_distances(*[c] * 10)[-1] < 4 / 61
 
 
@@ -68,6 +68,33 @@ def test_the_worked_examples_check_as_displayed(film, beat, rows):
         sum_shown = " ".join(cells).translate(str.maketrans({"²": "**2", "÷": "/", "×": "*", "−": "-"}))
         assert re.fullmatch(r"[-\d.*/+() ]+", sum_shown)
         assert round(eval(sum_shown), len(result.partition(".")[2])) == float(result)
+
+
+def test_the_standardised_residual_agrees_with_statsmodels(film):
+    point = film.lesson.examples.c
+    expected = reference(point.place).get_influence().resid_studentized_internal[-1]
+    assert standardised_residual(film.lesson.script, point).endswith(f"≈ {number(expected)}")
+
+
+@pytest.mark.parametrize("rows", [6, 12, 51])
+def test_no_residual_takes_a_point_at_the_mean_to_the_curves(film, rows):
+    data = CRIME.take(np.arange(CRIME.n) < rows)
+    found = reference((data.x.mean(), 1e6), data=data).get_influence()
+    assert found.cooks_distance[0][-1] < 0.5
+    assert "no residual could reach the curves" in said(film)
+
+
+def test_b_and_c_show_the_same_leverage(film):
+    _, for_b, for_c = (example.children[-1].markup() for example in film.lesson.product_rule.examples)
+    assert for_b == for_c
+
+
+def test_the_total_is_said_to_be_rescaled():
+    def look(scene):
+        return scene.margins.passing_note() if scene.shifts.total_name.alpha() else None
+
+    notes = watch("influence", look, beats=["cooks_distance"], speed=4)
+    assert "own scale" in notes[0][-1]
 
 
 def test_a_long_table_is_fitted_whole_in_every_frame_of_a_drag():
@@ -108,7 +135,9 @@ def test_cooks_distance_is_a_squared_length_on_the_stretched_map(film):
     assert_allclose(
         squared_lengths / squared_lengths[-1] * found.cooks_distance[0][-1], found.cooks_distance[0]
     )
-    assert f"length {number(found.cooks_distance[0][-1] ** 0.5)}" in last_frame(film, "distance")
+    shown = re.search(r"= ([\d.]+)² ≈ ([\d.]+)", " ".join(last_frame(film, "distance")))
+    length, distance = map(float, shown.groups())
+    assert round(length**2, 2) == distance == round(found.cooks_distance[0][-1], 2)
 
 
 def test_the_lens_magnifies_by_what_it_says(film):
@@ -146,13 +175,13 @@ def test_the_shading_between_lines_follows_a_line_that_goes_far_out_of_view():
 
 def test_a_chosen_outlier_gives_the_known_numbers():
     words = said(rehearse("influence", Dataset(X, Y), {"outlier": "30,10", "copies": 3}, beats=["masking"]))
-    assert "where C alone had 34.86" in words
+    assert "Alone, C had 34.86" in words
     assert "each has a Cook’s distance of 0.70." in words
 
 
 def test_a_mild_outlier_neither_wins_nor_masks():
     words = said(rehearse("influence", Dataset(X, Y), {"outlier": (6, 23), "copies": 2}))
-    assert "A has the most influence" in words
+    assert "A moves the line most" in words
     assert "These copies show little of it." in words
     assert "far to the side" not in words
 

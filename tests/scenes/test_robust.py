@@ -46,7 +46,10 @@ def test_the_captions_numbers_agree_with_statsmodels(film):
 def test_the_story_on_the_cars(film):
     for part in (
         "the three lines lie close together",
-        "The other two lines move far less",
+        "The other two move far less",
+        "take no notice of how far",
+        "from the scatter of the real rows",
+        "Huber’s efficiency is 95%, and LAD’s is 64%",
         "all three lines have followed",
         "is not an inlier",
         "the four lines nearly agree",
@@ -80,6 +83,17 @@ def test_a_long_table_is_fitted_whole():
     assert "add 300 invented rows" in said(recording)
     assert_allclose(coefficients(plot, plot.lines["squared"].stroke), np.polyfit(x, y, 1)[::-1])
     assert_allclose(coefficients(plot, plot.lines["huber"].stroke), huber(x, y).params, rtol=1e-4)
+
+
+def test_the_drawn_pulls_are_capped_and_balance():
+    lesson = rehearse("robust", beats=["pull"]).lesson
+    fits = lesson.with_y_outlier
+    x, y = with_copies(lesson.y_outlier)
+    expected = huber(x, y)
+    pulls = np.clip(expected.resid, -1.345 * expected.scale, 1.345 * expected.scale)
+    bars = in_units(lesson.plot, np.vstack(drawn_lines(lesson.pulls.rows)))
+    assert_allclose(bars[1::2, 1] - bars[::2, 1], pulls[:50], atol=1e-3)
+    assert fits.pulls(np.column_stack([x, y]), "huber").sum() == pytest.approx(0, abs=1e-3)
 
 
 def test_a_dots_area_is_its_weight():

@@ -52,7 +52,12 @@ def ringed(
     """A ring round a dot, named on the side that is clearest of the other dots."""
     sides = np.array([RIGHT, LEFT, UP, DOWN] if upright else [RIGHT, LEFT])
     half = _half_a_name(plot, words)
-    room = _room(plot, plot.to_screen(point) + sides * (half + Gap.WIDE), half, among)
+    centres = plot.to_screen(point) + sides * (half + Gap.WIDE)
+    # A name above or below the dot slides sideways to stay in the plot.
+    frame = plot.frame()
+    margin = half[0] + Gap.WIDE
+    centres[2:, 0] = np.clip(centres[2:, 0], frame.left + margin, frame.right - margin)
+    room = _room(plot, centres, half, among)
     side = sides[np.minimum(room, 2).argmax()]
     return Named(
         plot.dots(point, colour, radius=Radius.HUGE, ring=True, z=FRONT),

@@ -29,7 +29,7 @@ from olsanim.stage.panel import Panel, Points
 from olsanim.stage.panels.added_points import pulse
 from olsanim.stage.panels.data import DataPlot, dot_radius, x_axis, y_axis
 from olsanim.stage.panels.lines import Named, along_lines, clearest, line_label, wedge
-from olsanim.stage.signals import Live
+from olsanim.stage.signals import Live, read
 
 _FIRST_COPIES = np.array([2, 3, 4])  # those that stay as rings round the point
 _ARRIVAL = 70.0  # how far out, on screen, a new copy's ring begins
@@ -141,6 +141,20 @@ class AddedPointPlot(DataPlot):
             gap = Gap.WIDE
         return self.label(words, point.place, "residual", toward=side, gap=gap, size=TextSize.LABEL)
 
+    def distance_from_mean(self, point: AddedPoint) -> list[Mark]:
+        """An upright at the mean of x once a point is added, and the level distance from it to the point."""
+        mean_x, _ = point.refit.mean
+        _, y = point.place
+        ends = np.array([(mean_x, y), point.place])
+        words = self.script.text("labels.from_mean", distance=point.from_mean)
+        away_from_the_line = (0, 1 if point.line.residuals(ends.mean(axis=0)) < 0 else -1)
+        window = self.window()
+        return [
+            self.segments((mean_x, window.y_low), (mean_x, window.y_high), "muted", dash="dashed"),
+            self.path(ends, "data", width=Width.MEDIUM),
+            self.label(words, ends.mean(axis=0), "data", toward=away_from_the_line),
+        ]
+
     def clutter(self, point: AddedPoint) -> Floats:
         """Points that stand for all that is drawn once a point is added: rows, tags, lines and its gap."""
         frame = self.frame()
@@ -158,11 +172,13 @@ class AddedPointPlot(DataPlot):
         among = np.vstack([self.row_points, self.examples.places])
         return clearest(self, line, away_from=away_from, among=among, name=name, between=between)
 
-    def reference(self, words: str, line: Points, colour: Colour, *, along: float | None = None) -> Named:
+    def reference(
+        self, words: Live[str], line: Points, colour: Colour, *, along: float | None = None
+    ) -> Named:
         """Another line, dotted, and its name. By default the name suits the line without the point."""
         if along is None:
             along = self._clear_place(
-                words, self.base.coefficients, away_from=self.examples.c.refit.coefficients
+                read(words), self.base.coefficients, away_from=self.examples.c.refit.coefficients
             )
         # Under the fit, so that the two colours do not mix where the lines coincide.
         dotted = self.line(line, colour, width=Width.MEDIUM, dash="dotted", z=DOT + 0.7)
@@ -182,7 +198,10 @@ class AddedPointPlot(DataPlot):
         """The line once a share of one copy has `gone`."""
         line = Derived(lambda: self.base.with_point(self.point(), copies=self.copies() - gone()).coefficients)
         return self.reference(
-            self.script.text("labels.without_one"), line, "ink", along=0.5 + 0.4 * self.outwards
+            lambda: self.script.text("labels.copies", copies=int(self.copies()) - 1),
+            line,
+            "ink",
+            along=0.5 + 0.46 * self.outwards,
         )
 
     def copy_rings(self) -> list[Mark]:

@@ -27,17 +27,15 @@ def _example(script: Script, letter: str, *cells: str) -> Example:
     return Example(script.text("labels.point", letter=letter), cells)
 
 
-def leverage_formula(parent: Group, box: Box, examples: ExamplePoints) -> KeyFormula:
-    """h = 1/n + (x − x̄)² / Σ(x − x̄)², for A and B."""
+def leverage_formula(parent: Group, box: Box, examples: ExamplePoints, *, is_flat: bool) -> KeyFormula:
+    """h = 1/n + (x − x̄)² / Σ(x − x̄)², for A and B. A flat fraction needs less height."""
     term = partial(_term, parent.script)
     terms = [
         term("leverage", "column"),
         Term("="),
         term("least"),
         Term("+"),
-        term("spread", "data"),
-        Term("÷"),
-        term("total_spread", "data"),
+        term("flat_spread" if is_flat else "spread", "data"),
     ]
 
     def worked(letter: str) -> Example:
@@ -45,7 +43,7 @@ def leverage_formula(parent: Group, box: Box, examples: ExamplePoints) -> KeyFor
         n = int(point.refit.n)
         values = (point.from_mean, point.refit.spread)
         distance, spread = operands(lambda one, total: 1 / n + one**2 / total, values, leverage_text)
-        cells = (leverage_text(point.leverage), "≈", f"1/{n:,}", "+", _squared(distance), "÷", spread)
+        cells = (leverage_text(point.leverage), "≈", f"1/{n:,}", "+", f"{_squared(distance)} / {spread}")
         return _example(parent.script, letter, *cells)
 
     return KeyFormula(parent, box, terms, [worked("A"), worked("B")])
@@ -60,7 +58,13 @@ def ratio_operands(point: AddedPoint) -> list[str]:
 def definition(parent: Group, box: Box, point: AddedPoint) -> KeyFormula:
     """D = Σ shift² / (p s²), for C."""
     term = partial(_term, parent.script)
-    terms = [term("distance", "surface"), Term("="), term("shifts", "surface"), Term("÷"), term("yardstick")]
+    terms = [
+        term("row_distance", "surface"),
+        Term("="),
+        term("shifts", "surface"),
+        Term("÷"),
+        term("yardstick"),
+    ]
     total, variance = ratio_operands(point)
     cells = (distance_text(point.cooks_distance), "≈", total, "÷", f"(2 × {variance})")
     return KeyFormula(parent, box, terms, [_example(parent.script, "C", *cells)])
@@ -90,14 +94,27 @@ def product_formula(parent: Group, box: Box, examples: ExamplePoints) -> KeyForm
         term("leverage_factor", "column"),
     ]
 
+    def factors(point: AddedPoint) -> list[str]:
+        values = (point.standardised_residual, point.leverage / (1 - point.leverage))
+        return operands(lambda r, factor: r**2 / 2 * factor, values, distance_text)
+
     def worked(letter: str) -> Example:
         point = examples.by_letter[letter]
-        values = (point.standardised_residual, point.leverage / (1 - point.leverage))
-        residual, odds = operands(lambda r, factor: r**2 / 2 * factor, values, distance_text)
+        residual, odds = factors(point)
+        if point is examples.b:
+            _, odds = factors(examples.c)  # the same leverage, so the same figures
         cells = (distance_text(point.cooks_distance), "≈", f"{_squared(residual)} / 2", "×", odds)
         return _example(parent.script, letter, *cells)
 
     return KeyFormula(parent, box, terms, [worked(letter) for letter in examples.by_letter])
+
+
+def squared_length(script: Script, point: AddedPoint) -> str:
+    """D as the square of a length, with a point's numbers."""
+    (length,) = operands(lambda side: side**2, [math.sqrt(point.cooks_distance)], distance_text)
+    return script.text(
+        "formulas.length", length=_squared(length), distance=distance_text(point.cooks_distance)
+    )
 
 
 def _squared(numeral: str) -> str:

@@ -150,20 +150,20 @@ class InfluenceMap(Plot):
         return ringed(self, words, point, among=point[None], upright=False)
 
     def trail(self, stops: Floats, copies: Signal[float]) -> list[Mark]:
-        """The place of one copy, of two and so on, as far as there are `copies`. Some of them are counted."""
+        """The place of one copy, of two and so on, as far as there are `copies`. The ends are counted."""
         passed = Derived(lambda: stops[: max(1, int(copies()))])
 
-        def count(total: int) -> Mark:
+        def count(total: int, toward: tuple[float, float]) -> Mark:
             words = Derived(
                 lambda: self.script.text("labels.times", copies=total) if copies() >= total else ""
             )
-            return self.label(words, stops[total - 1], "residual", toward=(-0.3, self.side), gap=Gap.WIDE)
+            return self.label(words, stops[total - 1], "residual", toward=toward, gap=Gap.WIDE)
 
-        counted = sorted({1, 2, len(stops)})
         return [
             self.path(passed, "residual", width=Width.THIN),
             self.dots(passed, "residual", radius=Radius.SMALL),
-            *map(count, counted),
+            count(1, (1, 0)),
+            count(len(stops), (1, -self.side)),
         ]
 
     def edge(self, words: str) -> Named:

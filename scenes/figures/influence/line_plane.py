@@ -14,7 +14,6 @@ from olsanim.stage.kit import (
     DOWN,
     FRONT,
     GROUND,
-    LEFT,
     Axis,
     Box,
     Derived,
@@ -175,14 +174,3 @@ class LinePlane(Plot):
             self.path(arc, "ink", width=Width.THIN),
             self.dots(lambda: self.where(self.round_the_ring(turns())), "ink", glow=True),
         ]
-
-    def arrow_length(self) -> Mark:
-        """Beside the arrow, once rounded."""
-        length = self.coordinates.length(self._without_c)
-        words = self.script.text("labels.length", length=length)
-        return self.label(
-            words,
-            lambda: lerp(self.centre(), self.where(self._without_c), 0.6),
-            toward=LEFT,
-            size=TextSize.LABEL,
-        )

@@ -221,7 +221,8 @@ class FitsPlot(Plot):
 
         return self.area(corners, colour, opacity=0.17)
 
-    def named_line(self, line: Points, key: str) -> NamedLine:
+    def named_line(self, line: Points, key: str, text: str = "") -> NamedLine:
+        """In the look of a method, and by default with its name."""
         method = METHODS[key]
         stroke = self.path(
             lambda: self.ends(line),
@@ -230,7 +231,7 @@ class FitsPlot(Plot):
             dash=method.dash,
             z=DOT + 1 + 1 / method.width,  # thin lines lie over broad ones
         )
-        leader, name = self.name_in_column(method_name(self.script, key), line, method.colour)
+        leader, name = self.name_in_column(text or method_name(self.script, key), line, method.colour)
         return NamedLine(stroke, name, leader)
 
     def name_in_column(self, text: str, line: Points, colour: Colour) -> Named:

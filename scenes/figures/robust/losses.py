@@ -61,7 +61,7 @@ class LossChart(Plot):
             for key, method in LOSS_METHODS.items()
         }
         self.markers = {
-            key: self.dots(partial(self._marked, key), method.colour, radius=Radius.LARGE, glow=True)
+            key: self.dots(partial(self.marked, key), method.colour, radius=Radius.LARGE, glow=True)
             for key, method in LOSS_METHODS.items()
         }
         self.loss_names = {
@@ -90,7 +90,7 @@ class LossChart(Plot):
 
         return Named(
             self.segments(lambda: (x, self.window().y_low), top, "muted", dash="dotted", z=LINE - 1),
-            self.label(name, top, toward=(1, 1), gap=Gap.TIGHT, size=TextSize.LABEL),
+            self.label(name, top, toward=(np.sign(x), 1), gap=Gap.NORMAL, size=TextSize.LABEL),
         )
 
     def _name(self, key: str, *, at: float, toward: tuple[float, float]) -> Mark:
@@ -110,7 +110,7 @@ class LossChart(Plot):
     def _on_curve(self, key: str, residuals: Floats | float) -> Floats:
         return np.stack([residuals, self._heights(key, residuals)], axis=-1)
 
-    def _marked(self, key: str) -> Floats:
+    def marked(self, key: str) -> Floats:
         return self._on_curve(key, self.residual())
 
     def doubling(self, key: str) -> list[Mark]:
@@ -134,7 +134,7 @@ class LossChart(Plot):
 
         def ends(key: str) -> Floats:
             slope = float(robust.psi(self.residual(), threshold=_DELTA)[key])
-            return np.asarray(self._marked(key) + np.outer([-0.8, 0.8], [1, slope]))
+            return np.asarray(self.marked(key) + np.outer([-0.8, 0.8], [1, slope]))
 
         return [
             self.path(partial(ends, key), method.colour, width=1.5 * Width.HEAVY, opacity=0.4, z=LINE - 1)
@@ -148,7 +148,5 @@ class LossChart(Plot):
         """At once, since a blend of pulls and weights is neither. Only Huber's curve keeps its marker."""
         self._shows_weights.set(True)
         self.zoom(y=(-0.06, 1.2)).finish()
-        hide(
-            self.pull_names, self.curves["absolute"], self.markers["absolute"], self.markers["squared"]
-        ).finish()
-        show(self._weight_names).finish()
+        hide(self.pull_names, self.curves["absolute"], self.markers["absolute"]).finish()
+        show(self._weight_names, self.markers["huber"]).finish()

@@ -26,7 +26,7 @@ class Rounds:
         self.weighed = Signal(0.0)
         self.fitted = Signal(0.0)
         self._coefficients = Derived(lambda: point_along(fits.path, self.fitted()))
-        self.line = plot.named_line(self._coefficients, "huber")
+        self.line = plot.named_line(self._coefficients, "huber", text("labels.current"))
         self.marks = [
             *self.line,
             plot.band(self._coefficients, self._threshold, "fit"),

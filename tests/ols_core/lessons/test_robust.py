@@ -24,6 +24,21 @@ def test_a_y_outlier_moves_only_squares_and_an_x_outlier_all_but_ransac(x_unit, 
     assert followers(clean.x_outlier(copies=5)) == ["squared", "absolute", "huber"]
 
 
+def test_adding_the_inlier_leaves_the_absolute_line_where_it_was():
+    assert_allclose(CLEAN.with_point(CLEAN.inlier(), copies=5).lines["absolute"], CLEAN.lines["absolute"])
+
+
+def test_the_robust_lines_ignore_how_far_an_outlier_is():
+    near, far = (CLEAN.with_point((8, y), copies=2) for y in (100, 1000))
+    assert near.same_robust_lines(far)
+    assert not near.same_robust_lines(CLEAN)
+
+
+def test_one_row_far_enough_out_ruins_all_three_lines():
+    lines = CLEAN.with_point((1e5, -1e7), copies=1).lines
+    assert_allclose([slope for _, slope in lines.values()], -100, rtol=0.01)
+
+
 def test_the_x_outlier_puts_the_absolute_line_through_itself():
     x, y = point = CLEAN.x_outlier(copies=5)
     assert CLEAN.with_point(point, copies=5).lines["absolute"] @ (1, x) == pytest.approx(y)
