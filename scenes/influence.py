@@ -126,7 +126,9 @@ class Influence(Lesson):
             for letter, point in self.examples.by_letter.items()
         ]
         self.plane = LinePlane(self.stage, self.side, plot)
-        self.product_rule = formulas.product_formula(self.stage, self.formula_box, self.examples)
+        self.product_rule = formulas.product_formula(
+            self.stage, self.formula_box, self.examples, is_flat=not self.layout.is_wide
+        )
 
         refit = self.examples.c.refit
         rows = np.argsort(-refit.cooks_distance(plot.row_points))[:MOST_DELETIONS]

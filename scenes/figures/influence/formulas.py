@@ -19,8 +19,9 @@ def leverage_text(leverage: float) -> str:
     return number(leverage, digits)
 
 
-def _term(script: Script, key: str, colour: Colour = "ink") -> Term:
-    return Term(script.text(f"symbols.{key}"), script.text(f"symbol_names.{key}"), colour)
+def _term(script: Script, key: str, colour: Colour = "ink", *, is_flat: bool = False) -> Term:
+    symbol = script.text(f"flat_symbols.{key}" if is_flat else f"symbols.{key}")
+    return Term(symbol, script.text(f"symbol_names.{key}"), colour)
 
 
 def _example(script: Script, letter: str, *cells: str) -> Example:
@@ -28,14 +29,14 @@ def _example(script: Script, letter: str, *cells: str) -> Example:
 
 
 def leverage_formula(parent: Group, box: Box, examples: ExamplePoints, *, is_flat: bool) -> KeyFormula:
-    """h = 1/n + (x − x̄)² / Σ(x − x̄)², for A and B. A flat fraction needs less height."""
+    """h = 1/n + (x − x̄)² / Σ(x − x̄)², for A and B."""
     term = partial(_term, parent.script)
     terms = [
         term("leverage", "column"),
         Term("="),
-        term("least"),
+        term("least", is_flat=is_flat),
         Term("+"),
-        term("flat_spread" if is_flat else "spread", "data"),
+        term("spread", "data", is_flat=is_flat),
     ]
 
     def worked(letter: str) -> Example:
@@ -83,15 +84,15 @@ def standardised_residual(script: Script, point: AddedPoint) -> str:
     )
 
 
-def product_formula(parent: Group, box: Box, examples: ExamplePoints) -> KeyFormula:
+def product_formula(parent: Group, box: Box, examples: ExamplePoints, *, is_flat: bool) -> KeyFormula:
     """D = (r² / p) × h / (1 − h), for A, B and C."""
     term = partial(_term, parent.script)
     terms = [
         term("distance", "surface"),
         Term("="),
-        term("residual_factor", "residual"),
+        term("residual_factor", "residual", is_flat=is_flat),
         Term("×"),
-        term("leverage_factor", "column"),
+        term("leverage_factor", "column", is_flat=is_flat),
     ]
 
     def factors(point: AddedPoint) -> list[str]:
