@@ -328,6 +328,7 @@ class GradientDescent(Lesson):
         self.play(bowl.to_map().during(0, 0.7), draw(gradient.contour).during(0.65, 1))
 
         self.ask("question")
+        self.note()
         self.play(bowl.look_at(lambda: bowl.one_scale(gradient.window)), run_time=Duration.LONGER)
         self.note(self.script.text("notes.one_scale"))
 
@@ -409,7 +410,8 @@ class GradientDescent(Lesson):
             self.play(bowl.box.to(self.layout.body), bowl.look_at(bowl.whole), run_time=Duration.LONGER)
             self.tell("into_the_bowl")
             self.readouts(self.rate_readout, self.counter, self.loss)
-            self.note(self.predictor_note())
+            widened = self.script.text("notes.widened") if self.is_narrow else ""
+            self.note(widened, self.predictor_note())
             self.play(bowl.go_inside(), show(self.walk_in_bowl))
 
         watched = min(STEPS_TO_WATCH, walk.steps)
@@ -572,7 +574,7 @@ class GradientDescent(Lesson):
         tangent = self.section.tangent(self.landed)
         self.tell("curvature", curvature=self.problem.curvatures[0])
         self.play(draw(tangent), show(derivation.gradient).during(0.3, 0.6))
-        self.tell("factor")
+        self.tell("factor", curvature=self.problem.curvatures[0])
         self.play(hide(tangent).during(0, 0.2), show(derivation.step).during(0, 0.3), self.step_by_step(1, 2))
         self.tell("factor_at_limit")
         self.show_formula(self.script.text("formulas.limit"))
@@ -633,6 +635,7 @@ class GradientDescent(Lesson):
             self.run_across.to(1.0).during(0.3, 1),
             run_time=Duration.LONGER,
         )
+        self.tell("undo_centring")
         self.show_formula(undo_centring)
         self.play(hide(marks.rise).during(0, 0.2), self.origin.to(0.0), run_time=Duration.LONGER)
 
@@ -652,7 +655,7 @@ class GradientDescent(Lesson):
         self.tell("straight" if walk.steps == 1 else "run_again", rate=rate)
         self.rate.set(rate)
         self.follow(path)
-        self.readouts(self.rate_readout, self.counter, self.loss)
+        self.readouts(self.rate_readout)
         if walk.steps == 1:
             self.show_formula(
                 self.script.text("formulas.worked_factor", rate=rate, curvature=problem.curvatures[0])
@@ -665,6 +668,7 @@ class GradientDescent(Lesson):
         self.play(draw(first_step), hide(marks.height, marks.rise, marks.rise_name), run_time=Duration.MEDIUM)
         self.play(show(bowl.route(path, self.step)).during(0, 0.05), run_to(self.step, walk.steps))
 
+        self.readouts(self.rate_readout, self.counter, self.loss)
         earlier = min(self.stable_walk, self.fast_walk, key=lambda run: run.converged_at or math.inf)
         before = earlier.converged_at
         if walk.converged_at is None:

@@ -15,6 +15,7 @@ _MATH, _END_MATH, _TINT, _TINTED, _END_TINT = "\ufdd0\ufdd1\ufdd2\ufdd3\ufdd4"
 _TOKEN = re.compile(f"({_MATH}[^{_END_MATH}]*{_END_MATH}|{_TINT}\\w+{_TINTED}|{_END_TINT})")
 _RAISED = str.maketrans("0123456789-−+⊤Tk", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺ᵀᵀᵏ")
 _LOWERED = str.maketrans("0123456789ijk", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖ")
+_SYMBOLS = {"slash": "/", "sum": "Σ", "times": "×", "dots.c": "⋯", "dots.v": "⋮"}
 _ACCENTS = {"hat": "\u0302", "macron": "\u0304", "tilde": "\u0303"}
 # Text between these takes its own direction, and has no effect on the order of what surrounds it.
 _ISOLATE, _END_ISOLATE = "\u2068\u2069"
@@ -153,6 +154,8 @@ def _plain_math(source: str) -> str:
             return inside
         if name == "norm":
             return f"‖{inside}‖"
+        if name == "abs":
+            return f"|{inside}|"
         if name in _ACCENTS:
             return inside + _ACCENTS[name]
         # Other brackets stand aside as noncharacters, so that the call around them can match next.
@@ -165,6 +168,7 @@ def _plain_math(source: str) -> str:
         source = simpler
     source = re.sub(f"\\^{_MATH}?([-−]?\\d+|[+⊤Tk]){_END_MATH}?", lambda match: raised(match[1]), source)
     source = re.sub(r"_(\d+|[ijk]\b)", lambda match: match[1].translate(_LOWERED), source)
-    source = re.sub(r"\s*\bthin\b\s*", " ", source).replace("-", "−").replace("\\", "")
+    source = re.sub(r"(?<![a-z])[a-z]+(\.[a-z])?", lambda word: _SYMBOLS.get(word[0], word[0]), source)
+    source = re.sub(r"\s*\b(thin|thick|quad)\b\s*", " ", source).replace("-", "−").replace("\\", "")
     source = source.replace(_MATH, "(").replace(_END_MATH, ")")
     return re.sub(_TINT, lambda _: strings.pop(0), source)

@@ -38,6 +38,7 @@ def test_symbols_take_the_colours_of_their_roles():
 
 def test_formulas_read_as_text_in_subtitles():
     assert plain(math("data(X)^⊤ fit(hat(β)_1) - R^2")) == "Xᵀ β̂₁ − R²"
+    assert plain(math('sum_i abs(e_i) slash n, quad 2 times "sum"')) == "Σᵢ |eᵢ| / n, 2 × sum"
 
 
 def test_all_digits_are_equally_wide():

@@ -157,7 +157,7 @@ class RescalableBowl(BowlView):
             # Each name stands clear of the valley, on a leader.
             beside = point + 2.6 * np.linalg.norm(steep) * side
             ends = self.on_floor(np.array([beside, point]))
-            marks.append(self.arrow(*ends, "ink", width=Width.THIN))
+            marks.append(self.arrow(ends[0], ends[1], "ink", width=Width.THIN))
             marks.append(self.label(self.script.text(key), ends[0], away_from=ends[1], size=TextSize.LABEL))
         return marks
 
