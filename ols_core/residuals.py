@@ -121,15 +121,24 @@ class Diagnosis:
     def normality(self) -> Normality | None:
         return normality(self._residuals) if self.can_be_judged else None
 
+    @property
+    def _bonferroni_t(self) -> float:
+        return float(-stdtrit(self.fit.degrees_of_freedom - 1, SIGNIFICANCE / (2 * self.fit.n)))
+
+    @property
+    def outlier_limit(self) -> float:
+        """The size of standardised residual beyond which a row is one of the `outliers`."""
+        freedom = self.fit.degrees_of_freedom
+        return float(self._bonferroni_t * np.sqrt(freedom / (freedom - 1 + self._bonferroni_t**2)))
+
     @cached_property
     def outliers(self) -> Indices:
         """The rows whose studentised residuals fail Bonferroni's test, the worst first."""
         if not self.can_be_judged:
             return np.array([], dtype=np.intp)
         sizes = np.nan_to_num(np.abs(self.influence.standardized_residuals))
-        critical = -stdtrit(self.fit.degrees_of_freedom - 1, SIGNIFICANCE / (2 * self.fit.n))
         # A studentised residual is NaN where the other rows fit exactly.
-        passes = np.abs(self.influence.studentized_residuals) <= critical
+        passes = np.abs(self.influence.studentized_residuals) <= self._bonferroni_t
         rows = np.flatnonzero(~passes & (sizes > 0))
         return frozen(rows[np.argsort(-sizes[rows], kind="stable")])
 

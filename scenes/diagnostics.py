@@ -15,6 +15,7 @@ from olsanim.scenes.figures.diagnostics.qq_plot import QQPlot
 from olsanim.scenes.figures.diagnostics.quartet import Quartet
 from olsanim.scenes.figures.diagnostics.residual_plot import OrderPlot, ResidualPlot, Scatter, fly
 from olsanim.scenes.figures.diagnostics.residual_transition import against_fitted, against_x
+from olsanim.scenes.figures.diagnostics.statistics import DurbinWatsonScale, SquaredResidualPlot
 
 from ols_core.lessons.diagnostics import distinct_responses, is_discrete, random_rows, rows_to_draw
 from ols_core.residuals import SIGNIFICANCE, Diagnosis, Fault, diagnose, has_trend
@@ -26,6 +27,7 @@ from olsanim.stage.kit import (
     Group,
     Lesson,
     Mark,
+    Readout,
     Seed,
     Signal,
     Tween,
@@ -75,7 +77,9 @@ class Diagnostics(Lesson):
         self.pattern_cards = Group(self.stage)
         self.line_up_cards = Group(self.stage)
         self.residual_plot = ResidualPlot(self.stage, body, self.data, self.rows)
-        self.order_plot = OrderPlot(self.stage, body, self.diagnosis, self.rows)
+        above, below = body.rows(0.8, 0.2)
+        self.order_plot = OrderPlot(self.stage, above, self.diagnosis, self.rows)
+        self.runs_scale = DurbinWatsonScale(self.stage, below)
         self.qq_figure = Group(self.stage).shown()
         self.leverage_plot = LeveragePlot(self.stage, body, self.diagnosis, self.rows)
         self.influence_marks = Group(self.stage)
@@ -217,7 +221,7 @@ class Diagnostics(Lesson):
         self.change_figure(hide(self.pattern_cards), show(self.line_up_cards))
         self.play(*cards.fill())
         self.ask("question")
-        self.wait(Duration.LONGEST)
+        self.wait(Duration.LONG)
 
         others = [card.points for card in cards.simulated]
         revealing = draw(cards.real.border).during(0, 0.3) & fade(0.4, others)
@@ -261,11 +265,13 @@ class Diagnostics(Lesson):
     def explain_p_values(self) -> None:
         plot = self.residual_plot
         sample = Signal(0.0)
-        simulated = plot.by_chance(sample)
+        twin = ResidualPlot(self.stage, self.right, self.data, self.rows)
+        (hide(twin.points) & show(twin.by_chance(sample), twin.title("by_chance", "muted"))).finish()
+        name = plot.title("our_residuals", "residual")
         self.tell("by_chance")
         self.play(
-            show(simulated).during(0.3, 0.5),
-            fade(0.45, plot.points).during(0.3, 0.5),
+            plot.box.to(self.left).during(0, 0.3),
+            show(twin, name).during(0.3, 0.5),
             sample.to(1.0).during(0.7, 1),
         )
         self.tell("p_value")
@@ -273,25 +279,26 @@ class Diagnostics(Lesson):
             self.note_from("many_rows")
         self.play(sample.through(2.0, 3.0, 4.0))
         self.finish_reading()
-        self.play(hide(simulated), show(plot.points), run_time=Duration.SHORT)
+        self.change_figure(hide(twin, name), plot.box.to(self.layout.body))
 
     def test_for_a_fan(self) -> None:
         outcome = self.diagnosis.breusch_pagan
-        outline = self.residual_plot.fan()
+        squares = SquaredResidualPlot(self.stage, self.layout.body, self.data, self.rows)
         self.tell("try_fan")
         self.formula_from("breusch_pagan")
-        self.note_from("breusch_pagan")
-        self.play(draw(outline))
+        self.note_from("breusch_pagan", freedom=self.fit.rank - 1)
+        self.play(fly(self.stage, self.residual_plot, squares))
         if outcome.is_possible:
             self.conclude(
                 "fan" if outcome.is_significant else "no_fan",
-                fade(0.7, outline),
+                draw(squares.level, squares.level_name).during(0, 0.2) & draw(squares.trend).during(0.2, 0.5),
+                statistic=outcome.statistic,
                 p=self.p_value(outcome.p_value),
                 threshold=SIGNIFICANCE,
             )
         else:
             self.conclude("fan_untested")
-        self.play(hide(outline), run_time=Duration.SHORT)
+        self.change_figure(hide(squares), show(self.residual_plot))
 
     def test_for_a_curve(self) -> None:
         outcome = self.diagnosis.reset()
@@ -321,18 +328,20 @@ class Diagnostics(Lesson):
     def test_for_runs(self) -> None:
         outcome = self.diagnosis.durbin_watson
         plot = self.order_plot
+        scale = self.runs_scale
         self.tell("try_runs")
         self.formula_from("durbin_watson")
         self.note_from("durbin_watson")
-        self.play(fly(self.stage, self.residual_plot, plot))
+        self.play(fly(self.stage, self.residual_plot, plot), show(scale).during(0.5, 0.7))
         if not outcome.is_possible:
             self.conclude("sorted_by_y", draw(plot.joined))
             return
         verdict = "no_runs"
         if outcome.is_significant:
             verdict = "runs" if outcome.statistic < 2 else "alternation"
+        reading = show(scale.marker).during(0, 0.1) & scale.statistic.to(outcome.statistic).during(0, 0.5)
         self.conclude(
-            verdict, draw(plot.joined), statistic=outcome.statistic, p=self.p_value(outcome.p_value)
+            verdict, draw(plot.joined), reading, statistic=outcome.statistic, p=self.p_value(outcome.p_value)
         )
         if outcome.is_significant and "curve" in self.diagnosis.faults:
             self.conclude("curve_makes_runs")
@@ -348,7 +357,7 @@ class Diagnostics(Lesson):
         self.tell("sort")
         self.show_formula("")
         self.note(self.drawn_note)
-        self.play(hide(self.order_plot, source), run_time=Duration.BRIEF)
+        self.play(hide(self.order_plot, self.runs_scale, source), run_time=Duration.BRIEF)
         (source.box.to(side) & plot.align_source()).finish()
         self.play(show(source, plot.by_rank), run_time=Duration.SHORT)
         plot.points.shown()
@@ -362,7 +371,8 @@ class Diagnostics(Lesson):
             fade(0.2, plot.points).during(0, 0.15),
             hide(plot.by_rank).during(0, 0.15),
             show(plot).during(0.15, 0.3),
-            draw(*slices).during(0.2, 1),
+            draw(*slices).during(0.2, 0.4),
+            plot.refined.to(1.0).during(0.6, 1),
         )
         self.tell("spaced")
         self.play(
@@ -428,6 +438,12 @@ class Diagnostics(Lesson):
         ring = self.single_out(self.plot, highest)
         if len(self.data.x_names) == 1:
             copy = MovedRow(self.plot, self.data, highest)
+            text = self.script.text
+            size = float(np.ptp(self.data.y))
+            self.readouts(
+                Readout(text("labels.change_in_y"), copy.rise, "rival", size),
+                Readout(text("labels.change_in_fitted"), copy.fitted_rise, "ink", size),
+            )
             self.play(
                 draw(*ring).during(0, 0.2),
                 show(copy.marks).during(0.1, 0.2),
@@ -443,7 +459,8 @@ class Diagnostics(Lesson):
             "highest", emphasis, leverage=told_apart(leverages[highest], 1)[0], row=self.row_name(highest)
         )
         high = self.plot.highlight(np.flatnonzero(diagnosis.has_high_leverage[self.rows]))
-        self.note_from("high_leverage")
+        self.readouts()
+        self.note_from("high_leverage", coefficients=self.fit.rank, rows=self.fit.n)
         self.conclude("high", hide(leaving).during(0, 0.2), draw(high), average=leverages.mean())
 
         self.tell("plot")
@@ -453,7 +470,7 @@ class Diagnostics(Lesson):
         self.leave_time_to_think()
         if diagnosis.outlier is not None:
             others = plot.rings(np.flatnonzero(np.isin(self.rows, diagnosis.outliers[1:])))
-            rings = [*self.single_out(plot, diagnosis.outlier), others]
+            rings = [*self.single_out(plot, diagnosis.outlier), others, *plot.outlier_limits()]
             count = len(diagnosis.outliers)
             self.note_from("bonferroni")
             self.conclude(
@@ -467,7 +484,9 @@ class Diagnostics(Lesson):
         self.tell("cook")
         self.formula_from("cook")
         self.note_from("coefficients", coefficients=self.fit.rank)
-        self.play(draw(plot.contours).during(0, 0.6), show(plot.contour_name).during(0.4, 0.6))
+        self.play(
+            draw(plot.contours).during(0, 0.6), show(plot.contour_name, plot.influential).during(0.4, 0.6)
+        )
         self.leave_time_to_think()
         self.judge_influence()
 

@@ -11,6 +11,7 @@ from olsanim.scenes.figures.gauss_markov.assumptions import assumption_list
 from olsanim.scenes.figures.gauss_markov.bands import Bands
 from olsanim.scenes.figures.gauss_markov.redraws import RedrawPlot
 from olsanim.scenes.figures.gauss_markov.slopes import SlopeDistribution, SlopePlot
+from olsanim.scenes.figures.gauss_markov.sums import ConditionsTable, SquaredWeights
 from olsanim.scenes.figures.gauss_markov.variance_rule import variance_rule
 from olsanim.scenes.figures.gauss_markov.weights import ProductsPlot, WeightArrows, WeightsPlot
 
@@ -21,6 +22,7 @@ from ols_core.sampling import Simulation, line_weights
 from olsanim.stage.kit import (
     Derived,
     Duration,
+    Group,
     Lesson,
     Readout,
     Seed,
@@ -122,6 +124,8 @@ class GaussMarkov(Lesson):
         self.weights_plot = WeightsPlot(
             self.stage, self.layout.body, self.rows, self.comparison, distance=self.proof_distance
         )
+        self.sums = ConditionsTable(self.stage, self.right, self.weights_plot)
+        self.squares = Group(self.stage).shown()
         self.arrows = WeightArrows(self.stage, self.layout.body, self.distance, farthest=self.proof_distance)
 
     def set_up_weighted_fit(self) -> None:
@@ -298,16 +302,28 @@ class GaussMarkov(Lesson):
         self.leave_time_to_think()
         self.tell("conditions")
         self.formula_from("conditions")
-        self.play(show(weights.our_stems).during(0.6, 0.9))
+        self.play(
+            weights.box.to(self.left).during(0, 0.3),
+            show(weights.our_stems).during(0, 0.3),
+            in_turn(show(self.sums), show(self.sums.theirs), show(self.sums.ours)).during(0.3, 1),
+        )
         self.leave_time_to_think()
+        self.square_the_weights()
+
+    def square_the_weights(self) -> None:
+        squares = SquaredWeights(self.squares, self.layout.body, self.weights_plot, place=self.right).shown()
         self.tell("variance")
         self.formula_from("variance")
-        self.play(draw(*weights.their_stems).during(0.5, 1))
+        self.play(
+            hide(self.sums).during(0, 0.15),
+            show(squares.ours, squares.theirs).during(0.1, 0.3),
+            squares.gathered.to(1.0).during(0.5, 1),
+        )
         self.tell(
             "worked", error_variance=self.sigma**2, squares=self.comparison.length**2, variance=self.variance
         )
         self.formula_from("worked")
-        self.play(draw(*weights.our_stems).during(0, 0.5))
+        self.play(draw(*squares.totals).during(0, 0.3))
 
     @beat
     def proof(self) -> None:
@@ -315,7 +331,12 @@ class GaussMarkov(Lesson):
         weights = self.weights_plot
         self.tell("subtract")
         self.formula_from("difference")
-        self.play(weights.subtracted.to(1.0), hide(weights.our_stems, weights.our_name).during(0.6, 1))
+        self.play(
+            hide(self.squares).during(0, 0.2),
+            show(self.sums).during(0.2, 0.4),
+            weights.subtracted.to(1.0),
+            hide(weights.our_stems, weights.our_name).during(0.6, 1),
+        )
 
         products = ProductsPlot(self.stage, self.right, weights)
         self.add_up_the_products(products)
@@ -326,17 +347,18 @@ class GaussMarkov(Lesson):
         weights = self.weights_plot
         self.tell("unbiased")
         self.formula_from("zero_sums")
-        self.play(weights.box.to(self.left).during(0.7, 1))
+        self.play(in_turn(*map(draw, self.sums.differences)).during(0, 0.7))
         self.tell("products")
         self.formula_from("any_line")
         self.play(
             draw(products.any_line, products.any_line_name).during(0, 0.3),
+            hide(self.sums).during(0, 0.3),
             show(products).during(0.3, 0.5),
             draw(products.bars).during(0.5, 1),
         )
         self.tell("cancel")
         self.play(
-            show(products.piles).during(0, 0.1),
+            show(products.piles, products.joints).during(0, 0.1),
             products.piled.to(1.0),
             show(products.totals).during(0.8, 1),
             run_time=Duration.LONGER,
@@ -369,7 +391,11 @@ class GaussMarkov(Lesson):
         self.wait(Duration.LONG)
         self.tell("pythagoras")
         self.formula_from("pythagoras")
-        self.play(draw(arrows.theirs, arrows.their_name).during(0, 0.4))
+        self.play(
+            draw(arrows.theirs, arrows.their_name).during(0, 0.35),
+            show(arrows.compass).during(0.35, 0.45),
+            arrows.swung.to(1.0).during(0.45, 0.9),
+        )
 
     def shrink_the_difference(self) -> None:
         arrows = self.arrows
@@ -379,6 +405,7 @@ class GaussMarkov(Lesson):
         self.note_the_simulation()
         self.compare_variances(self.theirs)
         self.play(
+            hide(arrows.compass).during(0, 0.3),
             arrows.box.to(self.left).during(0, 0.6),
             show(self.slopes).during(0.6, 1),
             run_time=Duration.MEDIUM,
@@ -410,15 +437,18 @@ class GaussMarkov(Lesson):
             show(arrows).during(0.5, 1),
             run_time=Duration.SHORT,
         )
-        self.play(self.distance.through(0.6 * self.proof_distance, self.proof_distance))
+        self.play(draw(*arrows.unbiased_line).during(0, 0.4), draw(arrows.other_rivals).during(0.3, 0.8))
         self.tell("statement")
         self.play(
-            arrows.box.to(self.left).during(0, 0.25), in_turn(*map(show, self.conditions)).during(0.25, 1)
+            hide(arrows.other_rivals).during(0, 0.25),
+            arrows.box.to(self.left).during(0, 0.25),
+            in_turn(*map(show, self.conditions)).during(0.25, 1),
         )
         self.leave_time_to_think()
         self.tell("best")
         self.formula_from("our_variance")
-        self.play(draw(arrows.ours).during(0.3, 0.7))
+        arrows.swung.set(0.0)
+        self.play(show(arrows.compass).during(0.2, 0.3), arrows.swung.to(1.0).during(0.3, 0.8))
 
     @beat
     def intervals(self) -> None:
@@ -427,7 +457,7 @@ class GaussMarkov(Lesson):
         multiple = number(sampling.t_critical(self.rows.n, self.level))
         self.tell("standard_error")
         self.formula_from("standard_error")
-        self.note_the_simulation()
+        self.note_the_simulation("residual_squares")
         hide(self.their_line, self.end_points, self.their_past_lines, self.theirs.marks).finish()
         self.play(
             hide(self.arrows, self.conditions).during(0, 0.5),

@@ -67,6 +67,11 @@ def pattern_outline(fit: Fit, pattern: Pattern) -> Floats:
     return np.stack(np.broadcast_arrays(grid, heights), axis=-1)
 
 
+def trend_in_squares(fit: Fit, along: Floats) -> Floats:
+    """The intercept and slope of the squared residuals against some values."""
+    return least_squares(along, fit.residuals**2).coefficients
+
+
 def pull_on_the_line(x: Floats, row: int) -> Floats:
     """The changes in the intercept and the slope when a row's y rises by 1."""
     return line_weights(x)[:, row].copy()

@@ -76,6 +76,16 @@ def two_group_weights(x: Floats) -> Floats:
     return np.asarray(contrast / (contrast @ centred))
 
 
+def bias_sums(x: Floats, weights: Floats) -> tuple[int, int]:
+    """Σ c and Σ c x, for weights that are unbiased or a difference of such, so that both are whole.
+
+    >>> bias_sums(np.array([0.0, 1, 2]), np.array([-0.5, 0, 0.5]))
+    (0, 1)
+    """
+    # Where Σ c = 0, centring x changes nothing but the rounding.
+    return round(float(weights.sum())), round(float(weights @ (x - x.mean())))
+
+
 def slope_sd(simulation: Simulation, weights: Floats) -> float:
     return float(simulation.sampling_sd(weights)[1])
 

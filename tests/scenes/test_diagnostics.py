@@ -6,6 +6,7 @@ import statsmodels.api as sm
 from numpy.testing import assert_allclose
 from olsanim.scenes.figures.diagnostics.moved_row import MovedRow
 from olsanim.scenes.figures.diagnostics.qq_plot import QQPlot
+from olsanim.scenes.figures.diagnostics.statistics import SquaredResidualPlot
 from rehearsal import captions, drawn_dots, drawn_lines, rehearse, said
 from scipy import stats
 from statsmodels.stats.diagnostic import het_breuschpagan
@@ -34,11 +35,12 @@ def test_the_quoted_numbers_are_those_of_statsmodels(film):
     logged = reference(np.log(ENGEL.x), np.log(ENGEL.y))
     phrases = [
         f"explains {whole.rsquared:.0%}",
-        f"Here it is {number(sm.stats.durbin_watson(whole.resid))}",
+        f"BP = {number(het_breuschpagan(whole.resid, whole.model.exog)[0])}",
+        f"Ours is {number(sm.stats.durbin_watson(whole.resid))}",
         f"moves {number(influence.hat_matrix_diag.max())} times as far",
         f"Here {np.sum(whole.outlier_test()[:, 2] < 0.05)} residuals are too large",
-        "gives p < 0.001, but assumes equal variance. A robust version gives p = 0.17",
-        "revealed unequal variance, non-normal residuals, outliers, and an influential row",
+        "gives p < 0.001, but assumes equal variance. Without that assumption, p = 0.17",
+        "no warning of unequal variance, non-normal residuals, outliers, and an influential row",
         f"distance is {number(distances.max())}, for row {row + 1}",
         f"from {number(whole.params[1])} to {number(without.params[1])}",
         f"about {number(logged.params[1])}% more",
@@ -63,8 +65,23 @@ def test_the_line_that_follows_a_moved_row_is_the_refit(film):
     y[row] = plot.from_screen(drawn_dots(copy.dot.shown()))[0, 1]
     intercept, slope = reference(ENGEL.x, y).params
     across, up = plot.from_screen(drawn_lines(copy.line.shown())[0]).T
+    assert copy.fitted_rise() == pytest.approx(intercept + slope * ENGEL.x[row, 0] - ENGEL.fit.fitted[row])
     assert abs(y[row] - ENGEL.y[row]) > 1000
     assert_allclose(up, intercept + slope * across)
+
+
+def test_the_drawn_regression_of_the_squares_is_the_one_that_is_tested(film):
+    lesson = film.lesson
+    plot = SquaredResidualPlot(lesson.stage, lesson.layout.body, ENGEL, lesson.rows).shown()
+    intercept, slope = reference(ENGEL.x, reference(ENGEL.x, ENGEL.y).resid ** 2).params
+    across, up = plot.from_screen(drawn_lines(plot.trend.shown())[0]).T
+    assert_allclose(up, intercept + slope * across)
+
+
+def test_the_outlier_limit_is_where_bonferronis_test_rejects(film):
+    limit = film.lesson.diagnosis.outlier_limit
+    freedom = ENGEL.n - 2
+    assert ENGEL.n * stats.beta.sf(limit**2 / freedom, 0.5, (freedom - 1) / 2) == pytest.approx(0.05)
 
 
 def test_the_dots_land_on_the_q_q_plot_and_cars_is_not_called_normal():

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 from numpy.testing import assert_allclose
+from olsanim.scenes.figures.gauss_markov.sums import SquaredWeights
 from olsanim.scenes.figures.gauss_markov.weights import ProductsPlot
 from rehearsal import captions, drawn_dots, drawn_lines, rehearse, said, watch
 from scipy import stats
@@ -62,6 +63,16 @@ def test_every_rival_that_is_drawn_meets_the_conditions_for_being_unbiased():
     assert max(watch("gauss_markov", look, beats=["weights"], speed=4)) == 1
 
 
+def test_the_gathered_squares_have_areas_in_the_ratio_of_the_variances():
+    recording = rehearse("gauss_markov", beats=["weights"])
+    (squares,) = [child for child in recording.lesson.squares.children if isinstance(child, SquaredWeights)]
+    ours, theirs = (
+        np.ptp(mark.shapes()[0].polygons, axis=1).prod(axis=1) for mark in (squares.ours, squares.theirs)
+    )
+    assert_allclose(ours / theirs.sum(), OURS**2 / (2 / np.ptp(X) ** 2))
+    assert "for every true line" in said(recording)
+
+
 def test_the_theorem_is_not_footnoted_with_normal_errors(film):
     (theorem,) = [beat for beat in film.manifest.beats if beat.name == "theorem"]
     assert "normal errors" not in " ".join(theorem.screen_text)
@@ -72,7 +83,7 @@ def test_the_products_cancel_for_every_line_and_the_vectors_lengths_give_the_var
         (products,) = [child for child in scene.stage.children if isinstance(child, ProductsPlot)] or [None]
         arrows = scene.arrows
         if products and products.piled() == products.opacity() == 1:
-            pieces = products.from_screen(drawn_lines(products.piles))[..., 1]
+            pieces = products.from_screen(products.piles.shapes()[0].polygons)[:, 1:3, 1]
             assert pieces.max() == pytest.approx(-pieces.min())
             steps.append(pieces[:, 1] - pieces[:, 0])
         if arrows.theirs.drawn() * arrows.theirs.opacity() < 1:

@@ -6,7 +6,7 @@ from olsanim.scenes.figures.diagnostics.residual_plot import Scatter, trace
 from ols_core.arrays import Indices
 from ols_core.lessons.diagnostics import cook_contours
 from ols_core.residuals import Diagnosis
-from olsanim.stage.kit import GROUND, Axis, Box, Group, TextSize, Width
+from olsanim.stage.kit import GROUND, Axis, Box, Group, Mark, TextSize, Width
 
 
 class LeveragePlot(Scatter):
@@ -25,4 +25,15 @@ class LeveragePlot(Scatter):
         super().__init__(parent, box, across, up, places=np.column_stack([leverages, heights]))
         self.line((0, 0), "muted", width=Width.THIN, z=GROUND).shown()
         self.contours = trace(self, contours)
+        far_corners = [[(1, highest)], [(1, -highest)]]
+        self.influential = self.area(np.hstack([contours, far_corners]), "residual", opacity=0.13)
+        self._diagnosis = diagnosis
         self.contour_name = self.label(text("labels.cook"), named_point, toward=(1, -1), size=TextSize.LABEL)
+
+    def outlier_limits(self) -> list[Mark]:
+        limit = self._diagnosis.outlier_limit
+        name = self.script.text("labels.outlier_limit", limit=limit)
+        return [
+            self.line([(limit, 0), (-limit, 0)], "ink", width=Width.THIN, dash="dashed"),
+            self.label(name, (self.x_axis.high / 2, limit), size=TextSize.LABEL),
+        ]

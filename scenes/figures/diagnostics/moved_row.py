@@ -20,7 +20,11 @@ class MovedRow:
         place = Derived(lambda: start + np.array([0, rise()]))
         self.dot = plot.dots(place, "rival", radius=Radius.LARGE, z=DOT + 2)
         self.line = plot.line(lambda: table.fit.coefficients + rise() * pull, "rival")
+        fitted = np.array([x[row], table.fit.fitted[row]])
+        self.rise = rise
+        self.fitted_rise = Derived(lambda: float(rise() * (pull @ (1, x[row]))))
         self.marks = [
+            plot.arrow(fitted, lambda: fitted + np.array([0, self.fitted_rise()]), "ink"),
             self.dot,
             self.line,
             plot.segments(start, place, "rival", width=Width.THIN, dash="dashed"),

@@ -25,6 +25,7 @@ from olsanim.stage.kit import (
     span,
 )
 
+_FIRST_SLICES = 6
 _MOST_SLICES = 250
 
 
@@ -55,6 +56,7 @@ class QQPlot(Plot):
         self.by_rank = Plot(parent, box, Axis.around(text("labels.rank"), [1, fit.n], "whole", pad=0.08), up)
 
         self.sorted = Signal(0.0)
+        self.refined = Signal(0.0)
         self.spaced = Signal(0.0)
         self._places = Derived(self._point_places)
         overlay = Overlay(parent, Box.union([source.box(), box])).shown()
@@ -86,13 +88,19 @@ class QQPlot(Plot):
         return np.column_stack([z, self.y_axis.low + share_up * bell_height * normal_kernel(z)])
 
     def slices(self) -> list[Mark]:
-        """The bell, cut into a slice for each point, or into as many as can be seen."""
+        """The bell, in a few slices. As `refined` goes to 1 each point has one, or as many as can be seen."""
         bell = self._on_bell(np.linspace(self.x_axis.low, self.x_axis.high, 81))
-        cuts = slice_edges(min(self._count, _MOST_SLICES))
+        most = min(self._count, _MOST_SLICES)
+        fewest = min(most, _FIRST_SLICES)
+        cuts = Derived(lambda: slice_edges(round(fewest * (most / fewest) ** self.refined())))
         return [
             self.path(bell, "ink", width=Width.THIN),
             self.segments(
-                self._on_bell(cuts, 0), self._on_bell(cuts), "ink", width=Width.HAIRLINE, opacity=0.4
+                lambda: self._on_bell(cuts(), 0),
+                lambda: self._on_bell(cuts()),
+                "ink",
+                width=Width.HAIRLINE,
+                opacity=lambda: lerp(1.0, 0.4, self.refined()),
             ),
         ]
 

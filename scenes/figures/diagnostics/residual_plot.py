@@ -49,7 +49,7 @@ class Scatter(Plot):
         return "residual"
 
     def highlight(self, indices: Indices) -> Mark:
-        return self.dots(lambda: self.places()[indices], "ink", radius=self.radius, z=DOT + 1)
+        return self.dots(lambda: self.places()[indices], "ink", radius=self.radius + 2, glow=True, z=DOT + 1)
 
     def rings(self, indices: Indices | int) -> Mark:
         return self.dots(lambda: self.places()[indices], "ink", radius=self.radius + Radius.LARGE, ring=True)
@@ -129,6 +129,10 @@ class ResidualPlot(Scatter):
             return np.column_stack([self.places()[:, 0], heights])
 
         return self.dots(places, "muted", radius=self.radius, opacity=0.85)
+
+    def title(self, name: str, colour: Role) -> Mark:
+        top = (lerp(self.x_axis.low, self.x_axis.high, 0.5), self.y_axis.high)
+        return self.label(self.script.text(f"labels.{name}"), top, colour, size=TextSize.LABEL)
 
     def fan(self) -> Mark:
         return trace(self, pattern_outline(self._fit, "fan"))

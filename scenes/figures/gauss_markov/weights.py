@@ -12,6 +12,7 @@ from olsanim.data import Dataset
 from olsanim.stage.kit import (
     DOT,
     DOWN,
+    FRONT,
     GROUND,
     LEFT,
     RIGHT,
@@ -39,7 +40,12 @@ from olsanim.stage.panel import Panel, Points, array
 from olsanim.stage.panels.data import dot_radius, x_axis
 from olsanim.stage.signals import Live
 
-_PILE_WIDTH = 14.0
+
+def rectangles(left: ArrayLike, right: ArrayLike, bottom: ArrayLike, top: ArrayLike) -> Floats:
+    """Corners, (…, 4, 2), from the bottom left and along the bottom."""
+    across = np.stack(np.broadcast_arrays(left, right, right, left), axis=-1)
+    up = np.stack(np.broadcast_arrays(bottom, bottom, top, top), axis=-1)
+    return np.stack(np.broadcast_arrays(across, up), axis=-1)
 
 
 def _stems(plot: Plot, x: Floats, heights: Points, colour: Live[Colour]) -> list[Mark]:
@@ -115,11 +121,11 @@ class ProductsPlot(Plot):
         self._heights = Switch(self._line_between(0.25, 0.6))
         self._another_line = self._line_between(0.45, 0.1)
         self._products = Derived(lambda: weights.d * self._heights())
-        _, self._positive_x = span(x, 0.19)
-        _, self._negative_x = span(x, 0.25)
-        _, right_edge = span(x, 0.4)
-        # Ticks would give the piles a value of x.
-        across = replace(weights.x_axis, high=right_edge, scale="none")
+        _, self._positive_x = span(x, 0.2)
+        _, self._negative_x = span(x, 0.38)
+        _, right_edge = span(x, 0.55)
+        # Ticks or a name would give the piles a value of x.
+        across = replace(weights.x_axis, label="", high=right_edge, scale="none")
         up = Axis(parent.script.text("labels.products"), *self._range(self._heights(), self._another_line))
         super().__init__(parent, box, across, up)
         self.piled = Signal(0.0)
@@ -138,11 +144,10 @@ class ProductsPlot(Plot):
         self.line((0, 0), "muted", width=Width.HAIRLINE, z=GROUND).shown()
         self._feet = np.column_stack([x, np.zeros_like(x)])
         self.bars = self.segments(
-            self._feet, lambda: np.column_stack([x, self._products()]), "data", width=Width.MEDIUM
+            self._feet, lambda: np.column_stack([x, self._products()]), "data", width=Width.HEAVY
         )
-        self.piles = self.path(
-            self._pile_pieces, "data", width=lambda: lerp(Width.MEDIUM, _PILE_WIDTH, self.piled())
-        )
+        self.piles = self.area(self._pile_blocks, "data", opacity=0.55)
+        self.joints = self.path(lambda: self._pile_blocks()[:, 2:], "data", width=Width.HAIRLINE)
         text = self.script.text
         self.totals = [
             self.label(text("labels.positive"), lambda: (self._positive_x, self._pile_height()), toward=UP),
@@ -170,14 +175,15 @@ class ProductsPlot(Plot):
     def _pile_height(self) -> float:
         return float(np.abs(self._products()).sum() / 2)
 
-    def _pile_pieces(self) -> Floats:
+    def _pile_blocks(self) -> Floats:
         products = self._products()
         upwards = np.cumsum(np.maximum(products, 0))
         downwards = np.cumsum(np.minimum(products, 0))
         starts = np.where(products > 0, upwards, downwards) - products
         on_the_pile = np.column_stack([np.where(products > 0, self._positive_x, self._negative_x), starts])
-        feet = lerp(self._feet, on_the_pile, self.piled())
-        return np.stack([feet, feet + np.outer(products, (0, 1))], axis=1)
+        across, up = lerp(self._feet, on_the_pile, self.piled()).T
+        half_width = np.ptp(self._weights.x) * lerp(0.01, 0.08, self.piled())
+        return rectangles(across - half_width, across + half_width, up, up + products)
 
 
 class WeightArrows(Panel):
@@ -190,7 +196,7 @@ class WeightArrows(Panel):
     def __init__(self, parent: Group, box: Box, distance: Callable[[], float], *, farthest: float) -> None:
         super().__init__(parent, box)
         self._distance = distance
-        self._right_edge = max(farthest, 1.0)
+        self._right_edge = max(farthest, 1.0) + 0.15
         text = self.script.text
         self.ours = self.arrow(self._ORIGIN, self._OUR_TIP, "optimum", z=DOT + 12)
         self.our_name = self.label(
@@ -200,7 +206,11 @@ class WeightArrows(Panel):
         self.corner = self.right_angle(self._OUR_TIP, self._ORIGIN, self._their_tip, size=40)
         self.theirs = self.arrow(self._ORIGIN, self._their_tip, "rival")
         self.difference_name = self.label(
-            text("labels.difference_vector"), lambda: (distance() / 2, 1), "residual", size=TextSize.LARGE
+            text("labels.difference_vector"),
+            lambda: (distance() / 2, 1),
+            "residual",
+            toward=DOWN,
+            size=TextSize.LARGE,
         )
         self.their_name = self.label(
             text("labels.their_vector"),
@@ -210,6 +220,22 @@ class WeightArrows(Panel):
             gap=Gap.WIDER,
             size=TextSize.LARGE,
         )
+        self.unbiased_line = [
+            self.segments((self._LEFT_EDGE, 1), (self._right_edge, 1), "muted", dash="dashed"),
+            self.label(text("labels.unbiased_line"), (self._right_edge / 2, 1), size=TextSize.LABEL),
+        ]
+        self.swung = Signal(0.0)
+        self.compass = [
+            self.path(self._arc, "optimum", width=Width.THIN, dash="dashed"),
+            self.segments(self._ORIGIN, lambda: self._arc()[-1], "optimum", width=Width.HEAVY, z=FRONT + 2),
+        ]
+        tips = np.column_stack([np.linspace(self._LEFT_EDGE + 0.05, farthest, 12), np.ones(12)])
+        self.other_rivals = self.arrow(self._ORIGIN, tips, "rival", width=Width.THIN, opacity=0.35, z=GROUND)
+
+    def _arc(self) -> Floats:
+        """The path of our tip, as our arrow is `swung` onto the rival's."""
+        angles = np.linspace(0, self.swung() * np.arctan(self._distance()), 30)
+        return np.column_stack([np.sin(angles), np.cos(angles)])
 
     def _their_tip(self) -> tuple[float, float]:
         return self._distance(), 1.0
