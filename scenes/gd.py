@@ -576,7 +576,7 @@ class GradientDescent(Lesson):
         self.play(draw(tangent), show(derivation.gradient).during(0.3, 0.6))
         self.tell("factor", curvature=self.problem.curvatures[0])
         self.play(hide(tangent).during(0, 0.2), show(derivation.step).during(0, 0.3), self.step_by_step(1, 2))
-        self.tell("factor_at_limit")
+        self.tell("factor_at_limit", curvature=self.problem.curvatures[0])
         self.show_formula(self.script.text("formulas.limit"))
         self.play(show(derivation.limit).during(0.2, 0.4), self.step_by_step(2, self.trials.limit.steps))
         self.finish_reading()
@@ -613,9 +613,13 @@ class GradientDescent(Lesson):
         names = self.valley_names if self.is_narrow else []
         self.play(bowl.trace_contour(self.first), show(names).during(0, 0.3))
 
-        self.tell("cause")
+        self.finish_reading()
         self.note()
-        self.play(hide(names), bowl.box.to(self.main), show(self.plot).during(0.7, 1), run_time=Duration.LONG)
+        self.play(
+            hide(names), bowl.box.to(self.main), show(self.plot).during(0.7, 1), run_time=Duration.MEDIUM
+        )
+        self.show_why_the_valley_is_narrow()
+        self.tell("cause")
         self.play(draw(*marks.height) if self.has_line else bowl.trace_contour(self.first))
         self.tell("centre")
         self.play(bowl.centred.to(1.0), self.origin.to(float(self.data.x[:, 0].mean())))
@@ -631,13 +635,23 @@ class GradientDescent(Lesson):
         undo_scaling, undo_centring = conversion_formulas(self.script, self.data)
         self.show_formula(undo_scaling)
         self.play(
-            show(marks.height, marks.rise).during(0, 0.3),
-            self.run_across.to(1.0).during(0.3, 1),
+            show(marks.height, marks.rise, marks.rise_name).during(0, 0.3),
             run_time=Duration.LONGER,
         )
         self.tell("undo_centring")
         self.show_formula(undo_centring)
-        self.play(hide(marks.rise).during(0, 0.2), self.origin.to(0.0), run_time=Duration.LONGER)
+        self.play(
+            hide(marks.rise, marks.rise_name).during(0, 0.2), self.origin.to(0.0), run_time=Duration.LONGER
+        )
+
+    def show_why_the_valley_is_narrow(self) -> None:
+        """Both coefficients change by the same amount. Only where that is the reason is it given."""
+        lifting, tilting = np.diag(self.problem.hessian)[:2]
+        if self.has_line and self.is_narrow and tilting > 6 * lifting:
+            first, second = short_axis_names(self.script, self.data, self.rescaling)
+            self.tell("why_narrow", first=first, second=second)
+            tilted, lifted = self.first + np.sqrt(self.variance / tilting) * np.eye(2)[::-1]
+            self.play(in_turn(*map(self.beta.to, (tilted, self.first, lifted, self.first))))
 
     def descend_the_standardised_bowl(self) -> None:
         bowl = self.bowl
@@ -648,7 +662,7 @@ class GradientDescent(Lesson):
         times = number(gd.elongation(problem))
         if times == "1":
             outline = bowl.trace_contour(self.first)
-            self.conclude("round", outline, curvature=problem.curvatures[0], limit=problem.rate_limit)
+            self.conclude("round", outline, limit=problem.rate_limit)
         else:
             self.conclude("correlated", bowl.trace_contour(self.first), times=times)
 

@@ -78,7 +78,7 @@ def test_the_drawn_step_crosses_the_drawn_contour_at_a_right_angle(table):
 
 
 def test_the_partial_derivatives_are_those_of_the_loss_on_the_rows(film):
-    stated = [as_number(rate) for rate in re.findall(r"rises by about (\S+) for each unit", said(film))]
+    stated = [as_number(rate) for rate in re.findall(r"rises by (\S+) per unit", said(film))]
     start = film.lesson.first
     differences = [
         (textbook_loss(SHIFTED_CARS, start + nudge) - textbook_loss(SHIFTED_CARS, start - nudge)) / 2

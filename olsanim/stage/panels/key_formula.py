@@ -65,15 +65,15 @@ class KeyFormula(Group):
         ]
 
     def assemble(self) -> Tween:
-        """The terms arrive from left to right, each operator with the term after it."""
-        steps: list[Tween] = []
-        step = Tween([])
-        for term, arrival in zip(self._terms, self._arrivals, strict=True):
-            step &= arrival
-            if term.name:
-                steps.append(step)
-                step = Tween([])
-        return in_turn(*steps)
+        """The terms that fly arrive first. The operators come last, so that no part reads as a formula."""
+        arrivals = list(zip(self._terms, self._arrivals, strict=True))
+        flying = [arrival for term, arrival in arrivals if term.source]
+        appearing = [arrival for term, arrival in arrivals if term.name and not term.source]
+        operators = Tween([])
+        for term, arrival in arrivals:
+            if not (term.name or term.source):
+                operators &= arrival
+        return in_turn(*flying, *appearing).during(0, 0.88) & operators.during(0.75, 1)
 
     def _size(self, usual: float) -> float:
         return max(usual * self._shrink, TextSize.SMALL)

@@ -10,6 +10,7 @@ from olsanim.scenes.figures.gd.compass import Compass
 from ols_core import Problem
 from ols_core.arrays import Floats
 from ols_core.formulas import rotation, unit_vectors
+from ols_core.lessons.gd import NARROW, elongation
 from ols_core.loss_geometry import LossSlice
 from ols_core.rescaling import Rescaling
 from olsanim.stage.geometry import unit
@@ -42,7 +43,8 @@ _INSIDE_ELEVATION = 50.0
 # How much of the way up to the near rim the bowl's depth may reach on screen, leaving its bottom in view.
 _INSIDE_DEPTH = 0.86
 _ASPECT_LIMITS = (1.65, 2.45)  # of the bowl's width to its height on screen
-_FARNESS = 0.45  # how far round towards the back of the bowl the walk lies, as a sine
+_FARNESS = 0.3  # how far round towards the back of the bowl the walk lies, as a sine
+_VALLEY_THICKNESS = 0.7  # as a share of the picture's height
 _MERIDIANS = 12
 
 
@@ -72,6 +74,7 @@ class RescalableBowl(BowlView):
         self.first_slice = LossSlice.of(problem)
         self.slice = Derived(lambda: LossSlice.of(self.change().reshape(problem), like=self.first_slice))
         self._start = start
+        self._is_narrow = elongation(problem) > NARROW
         self._inside = Signal(0.0)
         self.axis_names = Derived(lambda: names(self.centred(), self.scaled()))
         rim = float(problem.excess(start)) / 0.88
@@ -79,7 +82,7 @@ class RescalableBowl(BowlView):
         super().__init__(parent, box, lambda: self.slice().bowl, rim, live_names)
         self.hover.set(min(self.true_hover(), _HIGHEST_HOVER))
         self._floor_marks = [self.ground, self.axes, self.contours]
-        self._compass = Compass(self, short_names)
+        self._compass = Compass(self, short_names, on_the_right=self.start_side > 0)
         self._meridians = self.path(
             self._meridian_points, "surface", width=Width.HAIRLINE, opacity=0.28, z=SURFACE + 1
         )
@@ -239,7 +242,7 @@ class RescalableBowl(BowlView):
         return Box(*lerp(np.array(super().inner_box()), self.box().inset(Gap.WIDE), self._inside()).tolist())
 
     def _flatten(self) -> Floats:
-        """Inside, the picture is levelled and stretched to fill its box. No common scale is lost."""
+        """Inside, the picture is sheared and stretched to fill its box. No common scale is lost."""
         flatten = super()._flatten()
         if not (inside := self._inside()):
             return flatten
@@ -248,8 +251,19 @@ class RescalableBowl(BowlView):
         levelling = np.array([[1, -(rim[:, 0] @ rim[:, 1]) / (rim[:, 0] @ rim[:, 0])], [0, 1]])
         width, height = np.ptp(seen.reshape(-1, 2) @ levelling, axis=0)
         box = self.inner_box()
-        stretch = width / height / float(np.clip(box.width / box.height, *_ASPECT_LIMITS))
-        return np.asarray(flatten @ lerp(np.eye(2), levelling * (1, stretch), inside))
+        room = width / float(np.clip(box.width / box.height, *_ASPECT_LIMITS))
+        # Level, any ellipse passes for a circle seen from the side. A valley must lie aslant to look long.
+        thickness = _VALLEY_THICKNESS if self._is_narrow else 1.0
+        slant = -self.start_side * math.sqrt(1 - thickness**2) * room / width
+        shaping = np.array([[1, slant], [0, thickness * room / height]])
+        return np.asarray(flatten @ lerp(np.eye(2), levelling @ shaping, inside))
+
+    @cached_property
+    def start_side(self) -> float:
+        """1 if the walk begins on the right of the inside view, and −1 if on the left."""
+        bowl = self.first_slice.bowl
+        start = (self.first_slice.project(self._start) - bowl.optimum) @ np.linalg.inv(bowl.half_axes)
+        return math.copysign(1, (start * (0, 1) @ self._seen_from(self.inside_azimuth).turn)[0])
 
     def _bowl_alone(self) -> Floats:
         rings = self.problem().contours(self.rim() * np.linspace(0, 1, 6), 49)

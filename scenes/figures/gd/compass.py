@@ -12,10 +12,11 @@ _LENGTH = 100.0
 class Compass(Overlay):
     """`names` are those of the floor's two axes. The third arrow is the loss."""
 
-    def __init__(self, view: View3D, names: tuple[str, str]) -> None:
+    def __init__(self, view: View3D, names: tuple[str, str], *, on_the_right: bool) -> None:
         super().__init__(view, view.box())
         self.box = view.box
         self._view = view
+        self._side = 1.0 if on_the_right else -1.0
         for axis, name in enumerate((*names, self.script.text("labels.loss"))):
             self._add_arrow(axis, name)
 
@@ -27,14 +28,15 @@ class Compass(Overlay):
         return unit(matrix)
 
     def _origin(self) -> Floats:
-        """As near to the bottom left corner as leaves room for the arrows and their names."""
+        """As near to a bottom corner as leaves room for the arrows and their names."""
         line = self.theme.scaled(TextSize.SMALL)
         tips = self._directions() * _LENGTH
-        leftwards = min(tips[:, 0].min(), 0)
+        outwards = max((self._side * tips[:, 0]).max(), 0)
         downwards = max(tips[:, 1].max(), 0)
-        room_for_a_name = 3 * line if leftwards < -1 else line
+        room_for_a_name = 3.5 * line if outwards > 1 else line
         box = self.box()
-        return np.array([box.left - leftwards + room_for_a_name, box.bottom - downwards - line])
+        across = box.centre[0] + self._side * (box.width / 2 - outwards - room_for_a_name)
+        return np.array([across, box.bottom - downwards - line])
 
     def _add_arrow(self, axis: int, name: str) -> None:
         def tip() -> Floats:
