@@ -16,6 +16,7 @@ from olsanim.scenes.figures.normal_equations.listing import (
 )
 from olsanim.scenes.figures.normal_equations.loads import STYLES, Derivatives
 from olsanim.scenes.figures.normal_equations.residual_vector import ResidualVectorView
+from olsanim.scenes.figures.normal_equations.slices import Slice
 from olsanim.scenes.figures.normal_equations.springs import RowTest, SpringPlot
 from olsanim.scenes.figures.normal_equations.table import FullDesign, TableDisplay
 from olsanim.scenes.figures.normal_equations.worked_example import Inversion, Multiplication, Stacking
@@ -77,8 +78,7 @@ class NormalEquations(Lesson):
         self._prepare_the_table()
         self._choose_boxes()
         self._make_plot()
-        body = self.layout.body
-        self.working = Derivatives(self.stage, body)
+        self._make_derivatives()
         self.residual_vector = ResidualVectorView(self.stage, self.main, self.model, self.line)
         self.map = CoefficientMap(self.stage, self.main, self.plot.spring_model, self.line)
         self._make_worked_example()
@@ -151,6 +151,19 @@ class NormalEquations(Lesson):
             )
         return guess
 
+    def _make_derivatives(self) -> None:
+        body = self.layout.body
+        if self.layout.is_wide:
+            curves, sheet = body.columns(0.34, 0.66, gap=Gap.WIDER)
+            boxes = curves.rows(1, 1, gap=0)
+        else:
+            curves, sheet = body.rows(0.4, 0.6)
+            boxes = curves.columns(1, 1)
+        self.working = Derivatives(self.stage, body, sheet)
+        self.slices = [
+            Slice(self.stage, box, self.model, load) for load, box in zip(Load, boxes, strict=True)
+        ]
+
     def _make_worked_example(self) -> None:
         body = self.layout.body
         self.algebra = MatrixDisplay(self.stage)
@@ -159,8 +172,7 @@ class NormalEquations(Lesson):
             self.stage, self.algebra, body, self.stacking, x=self.table.x[:, 0], y=self.table.y
         )
         self.by_hand = without_rounding_error(self.multiplication.sums.solution, self.model)
-        answer = [written(value, 4) for value in self.by_hand]
-        self.inversion = Inversion(self.algebra, body, self.stacking, self.multiplication, answer)
+        self.inversion = Inversion(self.algebra, body, self.stacking, self.multiplication, self.by_hand)
         formula = "" if self.is_bare else self.script.text("formulas.normal")
         self.key_formula = Text(self.stage, formula, self.formula_box, size=TextSize.TITLE)
         self.full_design = FullDesign(self.stage, body, self.data)
@@ -172,11 +184,15 @@ class NormalEquations(Lesson):
             "residual",
             like=self.model.n * self.model.y_spread**2 / 10,
         )
-        self.sum_readouts = [self._sum_readout(load) for load in Load]
+        self.sum_readouts = [self._sum_readout(load, STYLES[load].total) for load in Load]
+        self.spring_readouts = [
+            self._sum_readout(Load.FORCE, "labels.total_force"),
+            self._sum_readout(Load.TORQUE, "labels.total_torque"),
+        ]
 
-    def _sum_readout(self, load: Load) -> Readout:
+    def _sum_readout(self, load: Load, key: str) -> Readout:
         style = STYLES[load]
-        name = self.script.text(style.total)
+        name = self.script.text(key)
         return Readout(name, lambda: self.plot.loads()[load], style.colour, like=self.plot.held_loads[load])
 
     def _at_the_mean(self, line: Floats) -> Floats:
@@ -286,15 +302,19 @@ class NormalEquations(Lesson):
         working = self.working
         self.show_formula("")
         self._watch_the_criterion()
-        for key, step in (
-            ("flat", working.introduce()),
-            ("intercept", working.differentiate(Load.FORCE)),
-            ("slope", working.differentiate(Load.TORQUE)),
-            ("tidy", working.tidy()),
-            ("zero", working.set_to_zero()),
+        first, second = (curve.place for curve in self.slices)
+        self.tell("flat")
+        self._note("slices")
+        self.play(working.introduce(), show(self.slices).during(0.4, 1), run_time=Duration.MEDIUM)
+        self.play(first.to(0.0), second.to(0.0), run_time=Duration.LONG)
+        for key, step, rolling in (
+            ("intercept", working.differentiate(Load.FORCE), first.to(0.7)),
+            ("slope", working.differentiate(Load.TORQUE), second.to(0.7)),
+            ("tidy", working.tidy(), Tween([])),
+            ("zero", working.set_to_zero(), first.to(0.0) & second.to(0.0)),
         ):
             self.tell(key)
-            self.play(step.during(0, 0.5))
+            self.play(step.during(0, 0.5), rolling)
             self.wait(Duration.SHORT)
 
     def _watch_the_criterion(self) -> None:
@@ -325,7 +345,7 @@ class NormalEquations(Lesson):
         with self.lead_in():
             self._show_formula("conditions")
             self.note()
-            self.play(hide(self.working), run_time=Duration.BRIEF)
+            self.play(hide(self.working, self.slices), run_time=Duration.BRIEF)
             (fade(DIMMED, plot.points) & hide(plot.residuals)).finish()
             self.line.set(plot.held)
             (plot.box.to(self.layout.body) & plot.take_in_the_pivot()).finish()
@@ -338,7 +358,7 @@ class NormalEquations(Lesson):
         self.play(draw(*arm), run_time=Duration.LONG)
         self.tell("totals")
         self._note_the_springs()
-        self.readouts(*self.sum_readouts, self.rss_readout)
+        self.readouts(*self.spring_readouts, self.rss_readout)
         self.play(hide(spring, arm).during(0, 0.3), show(plot.points), draw(plot.springs), plot.zoom())
         self.tell("release")
         self.wait(Duration.MEDIUM)
@@ -388,7 +408,7 @@ class NormalEquations(Lesson):
         self.play(hide(self.residual_vector), run_time=Duration.BRIEF)
         self.tell("map")
         tour = self.line.through(self.model.moved(0.6, 0), self.map.on_ring(0))
-        self.play(show(self.map).during(0, 0.15), tour)
+        self.play((show(self.map) & fade(2 * DIMMED, *self.map.contours)).during(0, 0.15), tour)
         self.tell("contour")
         self.readouts(self.rss_readout)
         self.play(show(self.map.contours), run_time=Duration.SHORT)
@@ -484,10 +504,11 @@ class NormalEquations(Lesson):
         """The hand-made line lies on the library's, and beside a wrong one."""
         plot = self.plot
         comparison = self.comparison
-        self.note()
         self.tell("centred")
+        self._note("bar")
         self.play(self.inversion.show_centred_formulas(), run_time=Duration.MEDIUM)
         self.finish_reading()
+        self.note()
         self.line.set(self._at_the_mean(self.by_hand))
         (plot.box.to(self.layout.body) & hide(plot.residuals, plot.model)).finish()
         comparison.place_names()
@@ -597,7 +618,7 @@ class NormalEquations(Lesson):
         self._note_the_springs()
         show(plot, plot.model).finish()
         self.tell("springs")
-        self.readouts(*self.sum_readouts)
+        self.readouts(*self.spring_readouts)
         self.play(draw(plot.springs))
         self.tell("release")
         self.play(plot.release(), run_time=Duration.LONGEST)

@@ -15,6 +15,7 @@ from olsanim.scenes.figures.projection.constructions import (
     face_under_y,
     right_triangle,
 )
+from olsanim.scenes.figures.projection.dimensions import DimensionTiles
 from olsanim.scenes.figures.projection.staircase import Staircase, axes_flight, turns_keeping_right
 from olsanim.scenes.figures.projection.sums_of_squares import CentredTriangle, DeviationBars, Squares
 from olsanim.scenes.figures.projection.three_rows import RESIDUAL_NAMES, PredictionsPlot, ThreeRowsPlot
@@ -40,7 +41,6 @@ from olsanim.stage.kit import (
     Derived,
     Duration,
     Lesson,
-    Mark,
     Readout,
     Signal,
     Switch,
@@ -52,10 +52,12 @@ from olsanim.stage.kit import (
     geometric,
     hide,
     in_turn,
+    lerp,
     number,
     percent,
     show,
 )
+from olsanim.stage.marks import Node
 from olsanim.stage.panels.line_coefficients import predictor_name, x_value
 from olsanim.stage.panels.recap import Recap
 
@@ -134,7 +136,9 @@ class Projection(Lesson):
             space,
             lines=self.plot.opening_residuals,
             start=space.tip,
-            turns=turns_keeping_right(space, self.vectors().predictions(self.wrong_line), space.home_basis),
+            turns=turns_keeping_right(
+                space, self.vectors().predictions(self.wrong_line), space.upright_basis
+            ),
             names=RESIDUAL_NAMES,
             colour="residual",
         )
@@ -149,7 +153,7 @@ class Projection(Lesson):
             self.stage, self.writing, ("orthogonal", "substituted", "normal", "solved"), (1, 1, 1, 1)
         )
         self.falling_dots = FallingDots(space)
-        self.leftovers = Signal[list[Mark]]([])  # what the beat on R² leaves for the recap to clear away
+        self.leftovers = Signal[list[Node]]([])  # what one beat leaves for the next to clear away
 
     def _make_readouts(self) -> None:
         text = self.script.text
@@ -198,7 +202,7 @@ class Projection(Lesson):
         self.play(in_turn(*map(self.beta.to, others)))
         self.tell("criterion")
         self.play(draw(plot.residuals, plot.waiting_residuals))
-        self.conclude("plan", self.beta.to(first))
+        self.finish_reading()
 
     @beat
     def three_rows(self) -> None:
@@ -263,10 +267,11 @@ class Projection(Lesson):
             self._note_the_changes(shifted=True, raised=True)
         self.tell("predictor", predictor=self.predictor)
         self._show_formula("predictor", **_entries(self.table.opening_x))
-        self.play(_draw_column(space.x))
+        widths = [self.plot.widths, *self.plot.width_names]
+        self.play(draw(*widths).during(0, 0.4), _draw_column(space.x).during(0.3, 1))
         self.tell("ones")
         self._show_formula("ones")
-        self.play(_draw_column(space.ones))
+        self.play(hide(widths).during(0, 0.2), _draw_column(space.ones))
         if (space.multiples != 1).any():
             self.tell("multiples")
             self.play(space.stretched.to(1.0), run_time=Duration.LONGER)
@@ -301,6 +306,7 @@ class Projection(Lesson):
         self.play(self.beta.to(example), show(combination.slope_name).during(0.5, 0.7))
         self.wait(Duration.SHORT)
         self.tell("sum")
+        self._show_formula("predictions", **_entries(space.axes @ space.tip()))
         self.play(draw(space.prediction), run_time=Duration.LONG)
         self._write_the_design_matrix()
 
@@ -319,15 +325,17 @@ class Projection(Lesson):
         self.play(
             hide(combination.parts, space.tip_name).during(0, 0.3),
             self.beta.to(np.zeros(2)),
+            space.turn(elevation=38),
             space.reframe(space.on_floor),
             run_time=Duration.MEDIUM,
         )
         space.slab.drawn.set(0.0)
         self.beta.set(spiral.coefficients)
-        self.play(draw(space.slab), show(spiral.trail).during(0.01, 0.1), run_time=Duration.LONGEST)
+        tried = [spiral.trail, spiral.other_lines]
+        self.play(draw(space.slab), show(tried).during(0.01, 0.1), run_time=Duration.LONGEST)
         self.play(
             self.beta.to(self.wrong_line),
-            hide(spiral.trail),
+            hide(tried).during(0.4, 1),
             show(space.tip_name),
             space.turn_home(),
             run_time=Duration.LONG,
@@ -370,10 +378,13 @@ class Projection(Lesson):
         steps.flight.mark.shown()
         self.play(
             draw(self.plot.residuals),
-            show(self.plot.residual_names, space.row_axes, space.axis_names),
-            hide(space.tip_name),
+            show(self.plot.residual_names, space.row_axes),
+            show(space.axis_names, [] if space.needs_close_up else space.ground).during(0.8, 1),
+            hide(space.tip_name, space.plane_name, space.y_shadow, space.slab).during(0, 0.4),
+            fade(2 * DIMMED, space.y, space.prediction),
+            space.level.to(0.0),
             space.reframe(space.with_axes),
-            run_time=Duration.MEDIUM,
+            run_time=Duration.LONG,
         )
         self.play(
             steps.flight.fly(),
@@ -381,15 +392,20 @@ class Projection(Lesson):
             hide(space.residual_name).during(0, 0.1),
             run_time=Duration.LONGER,
         )
+        self.wait(Duration.SHORT)
         self.tell("length")
         self._show_formula("squared_length")
         self.readouts(self.rss)
-        self.play(show(self.residual_box), run_time=Duration.LONG)
-        self.tell("shorter")
+        better_line = lerp(self.wrong_line, self.vectors().coefficients, 0.6)
+        tips = [space.tip(), self.vectors().predictions(better_line)]
         self.play(
-            in_turn(self.beta.to(beside_fit(space, 60, 0.5)), self.beta.to(self.wrong_line)),
-            run_time=Duration.LONGER,
+            hide(space.row_axes, space.axis_names, space.ground).during(0, 0.3),
+            space.reframe(np.vstack([space.around_residual(tip) for tip in tips])),
+            show(self.residual_box, space.residual_name, space.tip_name).during(0.4, 1),
+            run_time=Duration.LONG,
         )
+        self.tell("shorter")
+        self.play(self.beta.to(better_line))
 
     @beat
     def nearest(self) -> None:
@@ -403,11 +419,13 @@ class Projection(Lesson):
         steps = self.residual_steps
         self.ask("question")
         self.play(
-            hide(steps.flight.mark, steps.names, self.residual_box, self.plot.residual_names),
-            hide(space.row_axes, space.axis_names),
-            show(space.residual_name, space.tip_name),
+            hide(steps.flight.mark, steps.names, self.residual_box, self.plot.residual_names).during(0, 0.2),
+            show(space.y, space.prediction, space.slab),
+            show(space.plane_name, space.y_shadow).during(0.8, 1),
+            space.level.to(1.0),
+            self.beta.to(self.wrong_line),
             space.reframe(space.with_ball),
-            run_time=Duration.MEDIUM,
+            run_time=Duration.LONG,
         )
         self.tell("sphere")
         self.play(self._inflate())
@@ -509,11 +527,11 @@ class Projection(Lesson):
         self.play(steps.rewrite("expanded", "collected"), run_time=Duration.LONG)
         self.finish_reading()
         self._show_formula("hat")
-        self.play(hide(steps), run_time=Duration.BRIEF)
+        self.play(hide(steps, space.plane_name), run_time=Duration.BRIEF)
         if not self.is_bare:
             self._work_the_hat_matrix()
 
-        self.play(space.box.to(self.layout.body), show(space), run_time=Duration.SHORT)
+        self.play(space.box.to(self.layout.body), show(space, space.plane_name), run_time=Duration.SHORT)
         dots = self.falling_dots
         self.tell("drop")
         self.play(dots.fall())
@@ -526,20 +544,22 @@ class Projection(Lesson):
         self.play(hide(dots.parts).during(0, 0.2), draw(space.residual).during(0.2, 0.7))
 
     def _work_the_hat_matrix(self) -> None:
-        above, below = self.layout.body.rows(0.36, 0.64, gap=0)
-        formula = hat_formula(self.stage, above, self.space).shown()
-        example = HatExample(self.stage, below, self.table)
+        formula = hat_formula(self.stage, self.writing, self.space).shown()
+        example = HatExample(self.stage, self.layout.body, self.table)
         self.tell("name")
-        self.play(hide(self.space).during(0, 0.25), formula.assemble(), run_time=Duration.LONG)
-        self.play(example.write())
+        self.play(formula.assemble(), run_time=Duration.LONG)
         self.tell("worked")
-        self.play(show(example.first_row).during(0, 0.3))
+        self.play(
+            hide(formula, self.space).during(0, 0.1),
+            example.write().during(0.1, 0.9),
+            show(example.first_row).during(0.4, 0.6),
+        )
         self.tell("symmetric")
         self.play(
             hide(example.first_row).during(0, 0.1), example.compare_across_the_diagonal().during(0.1, 1)
         )
-        self.finish_reading()
-        self.play(hide(formula, example), run_time=Duration.BRIEF)
+        self.conclude("diagonal", show(example.diagonal).during(0, 0.3))
+        self.play(hide(example, example.diagonal), run_time=Duration.BRIEF)
 
     @beat
     def all_rows(self) -> None:
@@ -557,11 +577,19 @@ class Projection(Lesson):
             self.finish_reading()
             self._show_formula("summary")
             self.conclude("still_orthogonal", space.close_in().during(0, 0.5), self.contact.touch())
-            columns = len(self.data.fit.coefficients)
-            rows = self.data.n
-            self.conclude("freedom", self.contact.touch(), columns=columns, rows=rows, left=rows - columns)
+            self._count_the_dimensions()
         else:
             self.conclude("exact", self.contact.touch())
+
+    def _count_the_dimensions(self) -> None:
+        columns = len(self.data.fit.coefficients)
+        rows = self.data.n
+        above, below = self.main.rows(0.8, 0.2, gap=0)
+        tiles = DimensionTiles(self.stage, below, rows=rows, columns=columns)
+        self.leftovers.set([tiles])
+        making_room = self.space.box.to(above).during(0, 0.2)
+        counts = {"columns": columns, "rows": rows, "left": rows - columns}
+        self.conclude("freedom", making_room, tiles.share_out().during(0.15, 1), **counts)
 
     def _bring_back_every_row(self) -> None:
         plot = self.plot
@@ -620,6 +648,8 @@ class Projection(Lesson):
         self.show_formula("")
         self.play(
             space.zoom_out(),
+            hide(self.leftovers()).during(0, 0.3),
+            space.box.to(self.main),
             draw(*bars.mean_line),
             hide(self.contact.parts, space.plane_name, space.x.arrow, space.x.name),
             run_time=Duration.MEDIUM,
@@ -745,11 +775,19 @@ class Projection(Lesson):
         (space.reframe(space.with_ball) & show(plot, plot.three, space.slab, space.plane_name)).finish()
 
         self.tell("response")
-        self.play(draw(space.y), show(space.y_name, space.y_shadow).during(0.7, 1))
+        self._show_formula("response", **_entries(self.table.opening_y))
+        self.play(draw(space.y), show(plot.height_names), show(space.y_name, space.y_shadow).during(0.7, 1))
         self.tell("plane")
-        self.play(draw(space.prediction, plot.model), show(space.tip_name), run_time=Duration.SHORT)
+        self.play(
+            draw(space.prediction, plot.model),
+            show(space.tip_name, plot.predictions),
+            hide(plot.height_names),
+            run_time=Duration.SHORT,
+        )
         self.play(in_turn(self.beta.to(beside_fit(space, 120)), self.beta.to(self.wrong_line)))
         self.tell("nearest")
+        self._show_formula("residual")
+        self.readouts(self.rss)
         self.play(draw(space.residual, plot.residuals), show(space.residual_name), run_time=Duration.SHORT)
         self.play(self._inflate(), run_time=Duration.LONG)
         self.play(self.contact.touch(), self.beta.to(self.vectors().coefficients), run_time=Duration.LONG)

@@ -80,6 +80,18 @@ class SpringModel:
         """The best line, raised and then tilted about the mean, by so many standard deviations of y."""
         return np.asarray(self.optimum + self.y_spread * np.array([slide, tilt / self.spread]))
 
+    def varied(self, load: Load, amount: float) -> Floats:
+        """The best line with only its intercept, or only its slope, changed.
+
+        The predictions move by so many standard deviations of y, as a root mean square.
+        """
+        step = (1, 0) if load is Load.FORCE else np.array([self.mean, 1]) / np.hypot(self.mean, self.spread)
+        return np.asarray(self.optimum + amount * self.y_spread * np.asarray(step))
+
+    def derivatives(self, line: ArrayLike) -> Floats:
+        """Of the RSS, by the intercept and by the slope."""
+        return -2 * self.loads(line)
+
     def _errors(self, line: ArrayLike) -> Floats:
         """The line's excess height and slope."""
         return np.asarray(np.asarray(line) - self.optimum)
@@ -89,7 +101,7 @@ class SpringModel:
         return float(self.least_rss + self.n * (height**2 + (self.spread * slope) ** 2))
 
     def loads(self, line: ArrayLike) -> Floats:
-        """Xᵀe: the force, and the torque about x = 0. The derivatives of the RSS are −2 times these."""
+        """Xᵀe: the force, and the torque about x = 0."""
         height, slope = self._errors(line)
         return np.multiply(-self.n, [height, self.mean * height + self.spread**2 * slope])
 

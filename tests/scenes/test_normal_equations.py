@@ -40,6 +40,23 @@ def test_the_worked_sums_are_those_of_the_table_s_own_columns(film):
     assert {round(np.linalg.det(DESIGN.T @ DESIGN)), -770, -17.58, 3.932} <= set(numbers(film, "invert"))
 
 
+def test_the_inverse_is_multiplied_out_before_it_is_divided(film):
+    numerators = np.linalg.det(DESIGN.T @ DESIGN) * REFERENCE.params
+    assert set(numerators.round()) <= set(numbers(film, "invert"))
+
+
+@pytest.mark.parametrize("load", Load)
+def test_each_tangent_touches_the_sum_of_squares_with_its_derivative(film, load):
+    curve = film.lesson.slices[load]
+    curve.place.set(0.6)
+    ends = curve.tangent_ends()
+    beta = REFERENCE.params.copy()
+    beta[load], height = ends.mean(axis=0)
+    residuals = CARS.y - DESIGN @ beta
+    run, rise = ends[1] - ends[0]
+    assert (height, rise / run) == pytest.approx((residuals @ residuals, -2 * DESIGN[:, load] @ residuals))
+
+
 def test_the_captions_agree_with_statsmodels(film):
     intercept, slope = REFERENCE.params
     assert f"the intercept, −{-intercept:.2f}, and the slope, {slope:.3f}" in said(film)

@@ -99,6 +99,23 @@ def test_the_hat_matrix_is_worked_in_numbers(film):
     assert hat | {"23.8", "43.3", "55.0"} <= set(frame_with(film, min(hat)))
 
 
+def test_the_first_fitted_value_and_the_trace_are_worked_from_the_hat_matrix():
+    played = rehearse("projection", beats=["hat_matrix"], every=2.0)
+    shown = " ".join(text for still in played.moments for text in still.screen_text())
+    design = with_ones(SPEEDS)
+    hat = design @ np.linalg.pinv(design)
+    a, b, c = hat[0]
+    assert f"{THREE.fittedvalues[0]:.1f} ≈ {a:.3f} × 10 + {b:.3f} × 80 + (−{-c:.3f}) × 32" in shown
+    assert " + ".join(f"{leverage:.3f}" for leverage in np.diag(hat)) in shown
+
+
+def test_the_gap_ends_shorter_than_it_began_and_among_upright_axes():
+    scene = rehearse("projection", beats=["gap"]).lesson
+    assert THREE.ssr < scene.rss.value() < np.sum((DISTANCES - with_ones(SPEEDS) @ scene.wrong_line) ** 2)
+    across = scene.space.axes @ scene.space.basis()[0]
+    assert np.abs(across).min() == pytest.approx(0, abs=1e-9)
+
+
 def test_the_captions_agree_with_statsmodels(film):
     intercept, slope = WHOLE.params
     for phrase in (

@@ -49,6 +49,11 @@ def symbol(source: str) -> Cell:
     return Cell(math(source))
 
 
+def as_factor(text: str) -> str:
+    """A number, in brackets if it has a minus sign."""
+    return f"({text})" if "−" in text else text
+
+
 def as_column(cells: Iterable[Cell]) -> list[list[Cell]]:
     return [[cell] for cell in cells]
 
@@ -108,6 +113,7 @@ class _Rules(NamedTuple):
 
     key: str
     is_fraction: bool
+    denominator: Cell | None  # tells one fraction from another
 
 
 Piece = Cell | _Rules
@@ -203,7 +209,8 @@ class MatrixDisplay(Mark):
                 left += width + size * _COLUMN_GAP
         if term.key or term.is_fraction:
             width = size * term.bracketed_width(self.theme)
-            places[_Rules(term.key, term.is_fraction)] = Place(x, y, size, width, height)
+            denominator = term.rows[-1][0] if term.is_fraction else None
+            places[_Rules(term.key, term.is_fraction, denominator)] = Place(x, y, size, width, height)
         if term.name:
             offset = (height + size * _NAME_HEIGHT) / 2
             places[term.name] = Place(x, y - offset, size, 0, 0)

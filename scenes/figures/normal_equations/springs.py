@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ols_core.arrays import Floats, Indices
-from ols_core.formulas import predict
+from ols_core.formulas import predict, unit_vectors
 from ols_core.lessons.normal_equations import Load, SpringModel, damped_displacement
 from olsanim.data import Dataset
 from olsanim.stage.kit import (
@@ -41,6 +41,7 @@ _ZIGZAG = np.array([0, 0, *[1, -1] * 5, 0, 0])
 _ALONG = np.array([0, 0.12, *(0.12 + 0.76 * (np.arange(10) + 0.5) / 10), 0.88, 1])
 _COIL_TO_WIRE = 3.0  # half the width of a coil, in widths of its wire
 _FAR_OFF_SCREEN = 4000
+_TURN = 190 * unit_vectors(np.radians(np.linspace(14, 55, 12)))  # the torque's arrow, on screen
 
 
 class ExampleSpring(NamedTuple):
@@ -141,6 +142,18 @@ class SpringPlot(DataPlot):
             ),
             self.label(text("labels.pivot"), pivot, toward=UP if is_below else DOWN, gap=Gap.WIDE),
             self.dots(pivot, "ink", z=FRONT + 1),
+            *self._turn(pivot, side=np.copysign(1, foot[0]), is_upwards=is_below),
+        ]
+
+    def _turn(self, pivot: Floats, *, side: float, is_upwards: bool) -> list[Mark]:
+        """An arrow that curves round the pivot, the way that a spring on one side turns the line."""
+        signs = (side, -1 if is_upwards else 1)
+        arc = Derived(lambda: self.from_screen(self.to_screen(pivot) + _TURN * signs))
+        name = self.script.text("labels.torque")
+        return [
+            self.path(lambda: arc()[:-2], "ink"),
+            self.arrow(lambda: arc()[-4], lambda: arc()[-1], "ink", width=Width.MEDIUM),
+            self.label(name, lambda: arc()[-1], toward=signs, size=TextSize.BODY),
         ]
 
     def take_in_the_pivot(self) -> Tween:
@@ -160,9 +173,14 @@ class SpringPlot(DataPlot):
         lines = self._start.lines_without(Load.FORCE, np.linspace(-1, 1, 9), slope_unit=steeper)
         return self.prediction(lines, Mix("fit", "background", 0.6), width=Width.THIN)
 
-    def point_of_means(self) -> Mark:
+    def point_of_means(self) -> list[Mark]:
         means = (self._start.mean, self._start.optimum[0])
-        return self.dots(means, "ink", radius=Radius.LARGE, glow=True, z=FRONT)
+        above = Derived(lambda: (self._start.mean, lerp(self.window().y_low, self.window().y_high, 0.9)))
+        return [
+            self.dots(means, "ink", radius=Radius.LARGE, glow=True, z=FRONT),
+            self.segments(means, above, "ink", dash="dotted"),
+            self.label(self.script.text("labels.means"), above, size=TextSize.LABEL),
+        ]
 
     def origin(self) -> list[Mark]:
         return [

@@ -20,7 +20,7 @@ from olsanim.scenes.figures.normal_equations.loads import STYLES
 from ols_core.arrays import Floats
 from ols_core.lessons.normal_equations import Load
 from ols_core.line_sums import LineSums
-from olsanim.stage.kit import Box, Group, Signal, Text, TextSize, Tween, math, steady, tint
+from olsanim.stage.kit import Box, Group, Signal, Text, TextSize, Tween, in_turn, math, steady, tint
 from olsanim.stage.panels.matrices import (
     SPACE,
     Cell,
@@ -28,6 +28,7 @@ from olsanim.stage.panels.matrices import (
     Matrix,
     MatrixDisplay,
     as_column,
+    as_factor,
     band,
     box_around,
     symbol,
@@ -54,11 +55,6 @@ def _gram(equations: Sequence[Equation], name: Cell | None) -> Matrix:
 
 def _moments(equations: Sequence[Equation], name: Cell | None) -> Matrix:
     return Matrix(as_column(row.moment for row in equations), "moments", name)
-
-
-def _as_factor(text: str) -> str:
-    """A number, in brackets if it has a minus sign."""
-    return f"({text})" if "−" in text else text
 
 
 def _are_small_and_whole(x: Floats, y: Floats, sums: LineSums) -> bool:
@@ -229,7 +225,7 @@ class Multiplication:
         def product(index: int | None) -> str:
             if index is None:
                 return math("⋯")
-            factors = (_as_factor(tint(listed.colour, listed.texts[index])) for listed in (left, right))
+            factors = (as_factor(tint(listed.colour, listed.texts[index])) for listed in (left, right))
             return f"{_NO_BREAK}×{_NO_BREAK}".join(factors)
 
         products = f" +{_NO_BREAK}".join(map(product, self._listed))
@@ -253,7 +249,7 @@ class Multiplication:
 
 
 class Inversion:
-    """The system, its determinant, the inverse times Xᵀy, and the `answer`."""
+    """The system, its determinant, the inverse times Xᵀy, and the `solution`."""
 
     def __init__(
         self,
@@ -261,17 +257,18 @@ class Inversion:
         box: Box,
         stacking: Stacking,
         multiplication: Multiplication,
-        answer: Sequence[str],
+        solution: Floats,
     ) -> None:
         self._box = box
         self._display = display
         sums = multiplication.sums
         (a, b, _), (c, d, _) = multiplication.equations
         self._diagonal = [a, d]
+        answer = [written(value, 4) for value in solution]
         self._system = stacking.system(multiplication.equations)
 
         determinant = Cell(written(sums.determinant))
-        n, sum_x, sum_squares = (_as_factor(multiplication.total(*at)) for at in ((0, 0), (0, 1), (1, 1)))
+        n, sum_x, sum_squares = (as_factor(multiplication.total(*at)) for at in ((0, 0), (0, 1), (1, 1)))
         products = Cell(f"{n} × {sum_squares} − {sum_x}²", "column")
         is_exact = (sums.gram == sums.gram.round()).all() and np.diag(sums.gram).prod() < 1e9
         comes_to = symbol("=" if is_exact else "≈")
@@ -281,6 +278,7 @@ class Inversion:
         negated = written(sums.adjugate[0, 1], multiplication.digits)
         minus_b = Cell(negated, "column", source=b)
         minus_c = Cell(negated, "column", source=c)
+        self._negated = {b: minus_b, c: minus_c}
         self._inverse: Line = [
             Cell(display.script.text("labels.estimates"), "optimum"),
             symbol("="),
@@ -288,7 +286,12 @@ class Inversion:
             Matrix([[d, minus_b], [minus_c, a]], "gram"),
             _moments(multiplication.equations, stacking.moments_name),
         ]
+        numerators = sums.determinant * solution
+        are_in_full = multiplication.is_exact and np.abs(numerators).max() < 1e9
         self._answer: Line = [
+            symbol("=" if are_in_full else "≈"),
+            Matrix([[Cell("1")], [Cell(determinant.text)]], is_fraction=True),
+            Matrix(as_column(Cell(written(value)) for value in numerators), "numerators"),
             symbol("≈"),
             Matrix(as_column(Cell(text, "optimum") for text in answer), "answer"),
         ]
@@ -307,7 +310,7 @@ class Inversion:
             symbol("≈"),
             Cell(slope, "optimum"),
         ]
-        return [slope_line, [SPACE], [Cell(text("formulas.from_means"))]]
+        return [[Cell(text("formulas.from_means"))], [SPACE], slope_line]
 
     def show_centred_formulas(self) -> Tween:
         return self._become(*self._centred)
@@ -322,8 +325,20 @@ class Inversion:
         return self._become(self._system, *self._determinant)
 
     def invert(self) -> Tween:
-        inverted = self._display.lay_out(self._box, self._inverse)
-        return self._display.become(inverted, swerve=0.9, swerving=self._diagonal)
+        """The matrix goes to its place, its diagonal is swapped, and then the rest is written."""
+        display = self._display
+        inverted = display.lay_out(self._box, self._inverse)
+        gram = display.lay_out(self._box, self._system[:1])
+        swapped = {piece: place for piece, place in inverted.items() if piece in gram}
+        a, d = self._diagonal
+        unswapped = swapped | {a: inverted[d], d: inverted[a]}
+        for cell, negated in self._negated.items():
+            unswapped[cell] = inverted[negated]
+        return in_turn(
+            display.become(unswapped),
+            display.become(swapped, swerve=0.7, swerving=self._diagonal),
+            display.become(inverted),
+        )
 
     def show_answer(self) -> Tween:
         return self._become(self._inverse, self._answer)

@@ -117,6 +117,7 @@ class ColumnSpace(View3D):
         orbit = self.basis
         self.home_basis = orbit()
         upright = upright_view(self.axes, arrows, self.home_basis)
+        self.upright_basis = upright
         tilt = Rotation.from_matrix(self.home_basis.T @ upright).as_rotvec()
         self.basis = Derived(lambda: orbit() @ Rotation.from_rotvec(tilt * (1 - self.level())).as_matrix())
         self._upright_axis = int(np.abs(self.axes @ upright[1]).argmax())
@@ -334,8 +335,14 @@ class ColumnSpace(View3D):
         return np.vstack([floor.outline, self._y() + headroom])
 
     def with_axes(self) -> Floats:
-        axis_ends = lerp(self.vectors().fitted, 1.12 * self.axis_ends(), self.nearness())
-        return np.vstack([self.on_floor(), axis_ends])
+        """The rows' axes, as far as a close-up allows, and the residual."""
+        axes = lerp(self._y(), self.among_axes(), self.nearness())
+        return np.vstack([axes, self.around_residual(self.tip())])
+
+    def around_residual(self, tip: Floats) -> Floats:
+        """The box between some predictions and y, with room for the names of its edges."""
+        corners = tip + np.array(list(np.ndindex(2, 2, 2))) @ self.vectors().components(tip, self.axes)
+        return np.asarray(lerp(corners.mean(axis=0), corners, 1.3))
 
     def with_ball(self) -> Floats:
         vectors = self.vectors()

@@ -56,6 +56,7 @@ class ThreeRowsPlot(Plot):
 
         self._add_dots()
         self._add_row_axes()
+        self._add_widths()
         self._add_line()
 
     def _add_dots(self) -> None:
@@ -80,6 +81,16 @@ class ThreeRowsPlot(Plot):
         self.height_names = [
             self.label(number(point[1], 4), point, "data", toward=RIGHT, gap=Gap.WIDE, size=TextSize.LABEL)
             for point in self._points()[_OPENING]
+        ]
+
+    def _add_widths(self) -> None:
+        """The three values of x, as level bars from where x is measured."""
+        points = self._points()[_OPENING]
+        starts = np.column_stack([np.full(len(LETTERS), self.table.origin), points[:, 1]])
+        self.widths = self.segments(starts, points, "column", width=Width.THICK)
+        self.width_names = [
+            self.label(number(x, 4), point, "column", toward=RIGHT, gap=Gap.WIDE, size=TextSize.LABEL)
+            for x, point in zip(self.table.opening_x, points, strict=True)
         ]
 
     def _add_line(self) -> None:

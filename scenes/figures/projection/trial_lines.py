@@ -8,8 +8,10 @@ from olsanim.scenes.figures.projection.viewpoints import bearing, clearance
 from ols_core.arrays import Floats
 from ols_core.formulas import unit_vectors
 from ols_core.lessons.projection import GrowingTable
-from olsanim.stage.kit import Width
+from olsanim.stage.kit import Mark, Radius, Width
 from olsanim.stage.panels.solids import on_floor
+
+_DOTS = (17, 12)  # along the floor and across it
 
 
 class Spiral:
@@ -23,6 +25,26 @@ class Spiral:
             width=Width.THIN,
             opacity=0.6,
         )
+
+        self.other_lines = self._other_lines()
+
+    def _other_lines(self) -> Mark:
+        """A dot for each of many lines, which springs up just ahead of the floor."""
+        space = self._space
+        floor = space.floor()
+        shares = (np.array(list(np.ndindex(*_DOTS))) + 0.5) / _DOTS
+        points = floor.at(shares)
+        anchor = np.clip(0, floor.low, floor.high)
+        offsets = points @ floor.sides.T - anchor
+        edges = np.where(offsets > 0, floor.high, floor.low) - anchor
+        reached_at = (offsets / edges).max(axis=1)
+
+        def radii() -> Floats:
+            return np.asarray(
+                0.7 * Radius.MEDIUM * np.clip(8 * (1.3 * space.slab.drawn() - reached_at), 0, 1)
+            )
+
+        return space.dots(points, "fit", radius=radii, opacity=0.7)
 
     def coefficients(self) -> Floats:
         """Of the end of the trail."""
@@ -50,13 +72,14 @@ def beside_fit(space: ColumnSpace, degrees: float, distance: float = 1.0) -> Flo
 
 
 def clearest_wrong_line(space: ColumnSpace) -> Floats:
-    """One whose arrow and three residuals can all be told apart in the home view."""
+    """One whose arrow is clear in the home view, and whose three residuals are clear among the axes."""
     vectors = space.vectors()
     view = space.home_basis
 
     def merit(beta: Floats) -> float:
         tip = vectors.predictions(beta)
-        shortest_residual = np.linalg.norm(vectors.components(tip, space.axes) @ view[:2].T, axis=1).min()
+        residuals = vectors.components(tip, space.axes) @ space.upright_basis[:2].T
+        shortest_residual = np.linalg.norm(np.vstack([residuals, residuals.sum(axis=0)]), axis=1).min()
         (clear,) = clearance(view[None], np.vstack([vectors.columns, vectors.fitted, tip]))
         return float(shortest_residual * clear**1.5)
 

@@ -19,12 +19,14 @@ from olsanim.stage.kit import (
     Text,
     TextSize,
     Tween,
+    fade,
     hide,
     in_turn,
     math,
     number,
     show,
     steady,
+    tint,
 )
 from olsanim.stage.numerals import fixed
 from olsanim.stage.panels.key_formula import KeyFormula, Term
@@ -34,10 +36,14 @@ from olsanim.stage.panels.matrices import (
     Matrix,
     MatrixDisplay,
     as_column,
+    as_factor,
     band,
     box_around,
     symbol,
 )
+
+_ROOMY_SIZE = 70.0  # of a derivation, where its longest line fits
+_EARLIER = 0.5  # the opacity of the lines that lead to the latest
 
 
 def _columns_of_x(table: GrowingTable) -> list[list[Cell]]:
@@ -112,8 +118,10 @@ class Derivation(Group):
         super().__init__(parent)
         self.shown()
         rows = box.rows(*heights, gap=Gap.NORMAL)
+        size = _ROOMY_SIZE if box.width > 10.5 * self.theme.scaled(_ROOMY_SIZE) else TextSize.LARGE
+        self._above = dict(zip(keys[1:], keys, strict=False))
         self._lines = {
-            key: Text(self, self._formula(above), row, size=TextSize.LARGE)
+            key: Text(self, self._formula(above), row, size=size)
             for key, above, row in zip(keys, [keys[0], *keys], rows, strict=False)
         }
 
@@ -121,7 +129,10 @@ class Derivation(Group):
         return self.script.text(f"formulas.{key}")
 
     def write(self, key: str) -> Tween:
-        return show(self._lines[key]).during(0, 0.15) & self.rewrite(key, key).during(0.2, 0.55)
+        writing = show(self._lines[key]).during(0, 0.15) & self.rewrite(key, key).during(0.2, 0.55)
+        if key in self._above:
+            writing &= fade(_EARLIER, self._lines[self._above[key]]).during(0.5, 0.7)
+        return writing
 
     def rewrite(self, key: str, new_key: str) -> Tween:
         return self._lines[key].morph(self._formula(new_key))
@@ -141,7 +152,7 @@ def hat_formula(parent: Group, box: Box, space: ColumnSpace) -> KeyFormula:
 
 
 class HatExample(MatrixDisplay):
-    """ŷ ≈ H y in the numbers of the three rows, with bands on its `first_row` and on `mirrored` entries."""
+    """ŷ ≈ H y in numbers, with marks on its `first_row`, `mirrored` entries and `diagonal`."""
 
     def __init__(self, parent: Group, box: Box, table: GrowingTable) -> None:
         super().__init__(parent)
@@ -151,17 +162,29 @@ class HatExample(MatrixDisplay):
         weights = [[Cell(fixed(weight, 3)) for weight in row] for row in hat]
         observed = [Cell(number(value, 4), "data") for value in table.opening_y]
         line: Line = [
-            Matrix(as_column(fitted), "fitted"),
+            Matrix(as_column(fitted), "fitted", symbol("fit(hat(y))")),
             symbol("≈"),
-            Matrix(weights, "hat"),
-            Matrix(as_column(observed), "y"),
+            Matrix(weights, "hat", symbol("H")),
+            Matrix(as_column(observed), "y", symbol("data(y)")),
         ]
-        self._places = self.lay_out(box, line)
+        above, below = box.rows(0.78, 0.22, gap=0)
+        self._places = self.lay_out(above, line)
 
         def bands(*groups: Sequence[Cell]) -> list[Mark]:
             return [band(parent, box_around(self._places, cells), "fit") for cells in groups]
 
-        self.first_row = bands(fitted[:1], weights[0], observed)
+        def working(markup: str) -> Mark:
+            return Text(parent, markup, below, size=TextSize.LARGE)
+
+        products = " + ".join(
+            f"{as_factor(str(weight.text))} × {as_factor(tint('data', str(y.text)))}"
+            for weight, y in zip(weights[0], observed, strict=True)
+        )
+        first_value = tint("fit", str(fitted[0].text))
+        self.first_row = [*bands(fitted[:1], weights[0], observed), working(f"{first_value} ≈ {products}")]
+        a, b, c = (weights[row][row] for row in range(3))
+        trace = self.script.text("formulas.trace", a=a.text, b=b.text, c=c.text)
+        self.diagonal = [*bands([a], [b], [c]), working(trace)]
         self.mirrored = [bands([weights[i][j]], [weights[j][i]]) for i, j in combinations(range(3), 2)]
 
     def compare_across_the_diagonal(self) -> Tween:
