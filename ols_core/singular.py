@@ -69,6 +69,13 @@ class Svd2D:
         largest, smallest = self.values
         return float(largest / smallest) if smallest else math.inf
 
+    @property
+    def gram(self) -> Floats:
+        """XᵀX, whose eigenvalues are the squares of the singular values. Rounding error counts as zero."""
+        gram = self.rows * self.bowl.factor.T @ self.bowl.factor
+        lengths = np.sqrt(gram.diagonal())
+        return np.where(np.abs(gram) > 64 * EPSILON * np.outer(lengths, lengths), gram, 0.0)
+
     def carry(self, points: ArrayLike, *, turned: float = 1.0, stretched: float = 1.0) -> Floats:
         """ΣVᵀβ, or part of the way there: a share of the angle, and a power of the singular values."""
         rotated = np.asarray(points) @ rotation(turned * self.angle)

@@ -10,11 +10,13 @@ import numpy as np
 from olsanim.scenes.figures.conditioning.accuracy import CosineStrip, DigitChart, SolvedPlot
 from olsanim.scenes.figures.conditioning.columns import ColumnAngleView, ColumnScatter
 from olsanim.scenes.figures.conditioning.inflation import InflationPlot
+from olsanim.scenes.figures.conditioning.inflation_bars import InflationBars
 from olsanim.scenes.figures.conditioning.intervals import IntervalPlot
 from olsanim.scenes.figures.conditioning.magnified_angle import MagnifiedAngle
 from olsanim.scenes.figures.conditioning.remedies import REMEDIES, RemedyCard
 from olsanim.scenes.figures.conditioning.valley import JIGGLE, JIGGLE_CIRCLE, ValleyView
 
+from ols_core import sampling
 from ols_core.fitting import fit
 from ols_core.formulas import unit_vectors
 from ols_core.lessons import conditioning
@@ -31,6 +33,7 @@ from olsanim.stage.kit import (
     Duration,
     Group,
     Lesson,
+    Radius,
     Readout,
     Seed,
     Signal,
@@ -56,6 +59,7 @@ from olsanim.stage.panels.recap import Recap
 CONDITIONS = 10 ** np.linspace(0, 10, 21)
 RIGHT_ANGLE = np.pi / 2
 NARROWEST, USUAL, WIDEST = 3.0, 8.0, 30.0  # the angles that suit the pictures, in degrees
+NOISY_FITS = 120
 TERMS = ("collinear", "condition", "inflation", "rounding")
 
 
@@ -80,7 +84,7 @@ class Conditioning(Lesson):
         Annotated[float, msgspec.Meta(ge=NARROWEST, le=WIDEST)] | None,
         "between the columns when y is nudged, in degrees; by default the table's own, if 3 to 30",
     ] = None
-    seed: Annotated[Seed, "for the simulated columns"] = 0
+    seed: Annotated[Seed, "for the simulated columns and noise"] = 0
 
     def setup(self) -> None:
         self.choose_the_pair()
@@ -123,10 +127,22 @@ class Conditioning(Lesson):
         jiggle = Derived(lambda: self.jiggle_size() * unit_vectors(2 * np.pi * self.jiggle_turns()))
         self.beta = Derived(lambda: pair.refit(self.pair_angle(), jiggle(), penalty=self.bowl.penalty()))
         self.marker = self.bowl.marker(self.beta, raised=0.0)
+        self.swings = pair.refit(self.narrow, JIGGLE_CIRCLE)
+        circle = pair.fitted + JIGGLE_CIRCLE
+        self.combination = self.columns.combination(self.beta, circle, self.swings, angle=self.narrow)
         self.swept_angle = Signal(RIGHT_ANGLE)
         self.inflation_plot = InflationPlot(self.stage, body, self.swept_angle, pair.own_angle)
         self.intervals = PairIntervals.of(pair, self.data.y)
-        self.interval_plot = self.intervals and IntervalPlot(self.stage, self.right, self.intervals)
+        names = self.x_name, second
+        self.interval_plot = self.intervals and IntervalPlot(self.stage, self.right, self.intervals, names)
+        self.all_inflations = Group(self.stage).shown()
+
+        noise = 0.4 * JIGGLE * sampling.noise(2, draws=NOISY_FITS, seed=self.seed)
+        refits = self.bowl.on_floor(pair.refit(self.narrow, noise))
+        self.clouds = [
+            self.columns.cloud(pair.fitted + noise),
+            self.bowl.dots(refits, "fit", radius=Radius.SMALL, opacity=0.75),
+        ]
 
     def make_rounding_figures(self) -> None:
         body = self.layout.body
@@ -237,9 +253,16 @@ class Conditioning(Lesson):
             self.pair_angle.to(RIGHT_ANGLE),
             run_time=Duration.LONG,
         )
-        self.play(show(bowl).during(0, 0.4))
+        wandering = Signal(0.0)
+        guess = bowl.marker(
+            lambda: self.pair.refit(RIGHT_ANGLE, JIGGLE * (1 - wandering()) * unit_vectors(9 * wandering())),
+            raised=0.0,
+        )
+        self.play(show(bowl, guess).during(0, 0.2), wandering.to(1.0), run_time=Duration.LONGER)
         self.tell("bowl")
-        self.play(show(bowl.contours, bowl.optimum).during(0, 0.4), draw(bowl.surface))
+        self.play(
+            show(bowl.contours, bowl.optimum).during(0, 0.4), hide(guess).during(0, 0.2), draw(bowl.surface)
+        )
         self.tell("close")
         self.play(
             self.pair_angle.to(self.narrow, geometric),
@@ -288,12 +311,11 @@ class Conditioning(Lesson):
 
     def nudge_the_predictions(self) -> None:
         columns = self.columns
-        betas = self.pair.refit(self.narrow, JIGGLE_CIRCLE)
-        combination = columns.combination(self.beta, self.pair.fitted + JIGGLE_CIRCLE, betas)
+        combination = self.combination
         self.tell("combination")
         self.readouts(*self.beta_readouts)
         with self.lead_in():
-            widen = columns.box.to(self.layout.body) & columns.make_room_for(betas)
+            widen = columns.box.to(self.layout.body) & columns.make_room_for(self.swings)
             self.play(
                 hide(self.bowl, columns.wedge).during(0, 0.3), widen.during(0.3, 1), run_time=Duration.MEDIUM
             )
@@ -318,7 +340,10 @@ class Conditioning(Lesson):
         angle = self.pair.own_angle
         factor = number(float(f"{self.inflation_factor:.3g}"))
         self.tell("variance")
-        self.play(self.go_round())
+        self.note(self.simulation_note() or self.script.text("notes.noise"))
+        leaving = hide(self.bowl.half_axes, self.bowl.half_axis_names, self.bowl.orbit, self.marker)
+        resting = self.jiggle_size.to(0.0) & hide(self.combination.path)
+        self.play((leaving & resting).during(0, 0.2), draw(*self.clouds).during(0.2, 1))
         self.tell("factor")
         self.formula_named("inflation")
         self.readouts()
@@ -337,13 +362,17 @@ class Conditioning(Lesson):
             self.play(plot.box.to(self.left), show(intervals).during(0.7, 1), run_time=Duration.MEDIUM)
             self.play(in_turn(draw(*intervals.uncorrelated), draw(*intervals.actual)))
         if len(self.data.x_names) > 2:
-            self.tell(
-                "all_predictors",
-                predictors=len(self.data.x_names),
-                factor=conditioning.first_inflation(self.data.x),
-            )
-            self.formula_named("general_inflation")
-            self.play(hide(plot.threshold, plot.point, plot.name).during(0, 0.3))
+            self.inflate_every_predictor()
+
+    def inflate_every_predictor(self) -> None:
+        factors = conditioning.inflation_factors(self.data.x)
+        chart = InflationBars(self.all_inflations, self.layout.body, self.data.x_names, factors)
+        self.tell("all_predictors", predictors=len(factors), factor=factors[0])
+        self.formula_named("general_inflation")
+        self.play(hide(self.inflation_plot, self.interval_plot or []), run_time=Duration.BRIEF)
+        self.play(
+            show(chart).during(0, 0.15), draw(chart.bars).during(0.1, 0.5), show(chart.names).during(0.5, 0.6)
+        )
 
     @beat
     def penalise(self) -> None:
@@ -351,16 +380,21 @@ class Conditioning(Lesson):
         bowl = self.bowl
         penalty = round_near(self.data.n / 25)
         orbits = [self.pair.refit(self.narrow, 1.3 * JIGGLE_CIRCLE, penalty=size) for size in (0, penalty)]
-        in_view = np.vstack([*orbits, 3 * JIGGLE_CIRCLE])  # with room round the origin
+        in_view = np.vstack([*orbits, 5 * JIGGLE_CIRCLE])  # with room round the origin
         self.tell("unbiased")
         self.formula_named("model")
-        self.note(self.simulation_note() or self.script.text("notes.nudge", size=JIGGLE))
-        self.play(hide(self.inflation_plot, self.interval_plot or []), run_time=Duration.BRIEF)
+        self.note(self.simulation_note() or self.script.text("notes.noise"))
+        self.play(
+            hide(self.inflation_plot, self.interval_plot or [], self.all_inflations), run_time=Duration.BRIEF
+        )
         bowl.window.set(lambda: bowl.one_scale(Window.around(in_view)))
-        (hide(bowl.half_axes, bowl.half_axis_names) & bowl.box.to(self.layout.body)).finish()
-        self.play(show(bowl, bowl.unpenalised_orbit).during(0, 0.15), self.go_round())
+        self.play(show(bowl, self.columns).during(0, 0.15), draw(*self.clouds))
         self.tell("no_solver")
-        self.play(self.go_round(), show(bowl.origin).during(0.8, 1))
+        self.note(self.simulation_note() or self.script.text("notes.nudge", size=JIGGLE))
+        nudging = show(bowl.orbit, bowl.unpenalised_orbit, self.marker) & self.jiggle_size.to(JIGGLE)
+        self.play(
+            (nudging & hide(self.clouds)).during(0, 0.2), self.go_round(), show(bowl.origin).during(0.8, 1)
+        )
 
         self.tell("ridge")
         self.formula_named("ridge")
@@ -384,21 +418,21 @@ class Conditioning(Lesson):
         self.show_formula("")
         self.note(self.simulation_note())
         self.readouts(self.angle_readout, self.condition_readout)
-        self.play(hide(self.bowl).during(0, 0.15), show(arrows).during(0.15, 0.4))
+        self.play(hide(self.bowl, self.columns).during(0, 0.15), show(arrows, cosine).during(0.15, 0.4))
         self.tell("gram")
         self.formula_named("normal_equations")
         self.play(show(gram).during(0.2, 0.5))
         self.tell("digits")
-        self.play(show(cosine).during(0, 0.3))
+        self.play(cosine.lit.to(1.0).during(0.3, 0.6))
 
         self.tell("divide")
         self.note(self.script.text("notes.simulated_angles"))
         divisions = Signal(0.0)
         self.shown_angle.set(lambda: self.narrow / 10 ** divisions())
         steps = (divisions.to(float(count)).during(0, 0.4) for count in (1, 2, 3))
-        self.play(in_turn(*steps), run_time=Duration.LONGEST + Duration.LONGER)
+        self.play(in_turn(*steps), run_time=Duration.LONGEST + Duration.LONG)
         self.tell("run_out")
-        self.play(divisions.to(8.0).steadily(), run_time=Duration.LONGEST + Duration.SHORT)
+        self.play(divisions.to(8.0).steadily(), run_time=Duration.LONGEST)
         self.conclude("singular", gram.morph(self.gram_matrix("1")).during(0, 0.3))
 
         series = self.chart.normal_equations
@@ -411,6 +445,7 @@ class Conditioning(Lesson):
             run_time=Duration.SHORT,
         )
         self.play(series.plotted.to(1.0).steadily(), show(series.name).during(0.6, 0.8))
+        self.finish_reading()
         self.formula_named("squared")
         self.note(self.script.text("notes.rule_of_thumb"))
         self.conclude("squared", show(series.rule).during(0, 0.4))
@@ -466,10 +501,26 @@ class Conditioning(Lesson):
         self.play(show(solved), draw(solved.points), run_time=Duration.MEDIUM)
         self.play(draw(solved.normal_line, solved.qr_line), show(solved.names).during(0.6, 1))
 
+        self.finish_reading()
         self.formula_named("shifted")
+        shift = Readout(text("labels.shift"), lambda: number(shifts[self.shift_index()]), like="100,000")
+        self.readouts(shift, *self.digit_readouts())
+        if len(shifts) > 1:
+            self.tell("add")
+            self.play(show(self.angle_to_ones).during(0, 0.1), step_to(self.shift_index, len(shifts) // 4))
+        self.tell("parallel" if len(shifts) > 1 else "already_far")
+        self.note(text("notes.uncentred"))
+        self.play(
+            show(self.angle_to_ones).during(0, 0.1),
+            step_to(self.shift_index, len(shifts) - 1),
+            run_time=Duration.LONGEST,
+        )
+        self.judge_the_lines()
+
+    def digit_readouts(self) -> list[Readout]:
+        text = self.script.text
         widest = text("labels.digits", digits=15)
-        self.readouts(
-            Readout(text("labels.shift"), lambda: number(shifts[self.shift_index()]), like="100,000"),
+        return [
             Readout(
                 text("labels.normal_equations"),
                 lambda: text("labels.digits", digits=self.trial().normal_equations.digits),
@@ -482,15 +533,7 @@ class Conditioning(Lesson):
                 "fit",
                 like=widest,
             ),
-        )
-        if len(shifts) > 1:
-            self.tell("add")
-            self.play(step_to(self.shift_index, len(shifts) // 4))
-        self.tell("parallel" if len(shifts) > 1 else "already_far")
-        self.note(text("notes.uncentred"))
-        self.play(show(self.angle_to_ones), run_time=Duration.SHORT)
-        self.play(step_to(self.shift_index, len(shifts) - 1), run_time=Duration.LONGEST)
-        self.judge_the_lines()
+        ]
 
     def judge_the_lines(self) -> None:
         normal, qr, _ = self.trial()
@@ -521,6 +564,7 @@ class Conditioning(Lesson):
         self.formula_named("centred")
         self.column_name.set(self.script.text("labels.centred_column"))
         self.trial.set(centred)
+        self.readouts(*self.digit_readouts())
         digits = min(centred.normal_equations.digits, centred.qr.digits)
         redrawn = draw(self.solved.normal_line) & show(self.solved.names)
         self.conclude("result", redrawn.during(0, 0.4), digits=digits)
@@ -532,8 +576,12 @@ class Conditioning(Lesson):
         self.note()
         self.readouts()
         self.play(hide(self.solved, self.angle_to_ones), run_time=Duration.BRIEF)
-        for box, (key, remedy) in zip(self.layout.body.rows(1, 1, 1), REMEDIES.items(), strict=True):
-            card = RemedyCard(self.cards, box, remedy)
+        boxes = self.layout.body.rows(1, 1, 1)
+        cards = [
+            RemedyCard(self.cards, box, remedy) for box, remedy in zip(boxes, REMEDIES.values(), strict=True)
+        ]
+        self.play(*(card.opacity.to(0.25) for card in cards), run_time=Duration.BRIEF)
+        for key, card in zip(REMEDIES, cards, strict=True):
             self.tell(key)
             self.play(show(card).during(0, 0.2), draw(*card.sketch).during(0.1, 0.7))
 
@@ -554,11 +602,10 @@ class Conditioning(Lesson):
         self.tell("harm")
         self.play(recap.define("inflation", "rounding"))
         self.conclude(
-            "answer",
+            self.verdict,
             draw(self.scatter.trend),
             other=self.other,
             correlation=written_correlation(angle),
-            condition=condition_at(angle),
         )
         if self.intervals and self.interval_plot:
             self.judge_the_effects(self.intervals, self.interval_plot)
@@ -593,7 +640,18 @@ class Conditioning(Lesson):
         self.note(self.script.text("notes.simulated"))
         self.play(self.pair_angle.to(self.narrow, geometric), run_time=Duration.LONGEST)
         self.tell("nudge")
-        self.play(bowl.from_above(), hide(bowl.surface), run_time=Duration.MEDIUM)
-        self.play(show(bowl.best, self.marker), self.jiggle_size.to(JIGGLE), run_time=Duration.BRIEF)
+        columns = self.columns
+        combination = self.combination
+        parting = columns.box.to(self.left) & bowl.box.to(self.right) & columns.make_room_for(self.swings)
+        leaving = hide(bowl.surface, columns.arrows, columns.names, columns.wedge)
+        self.play(bowl.from_above(), parting, leaving, run_time=Duration.MEDIUM)
+        terms = show(combination.lines, combination.first, combination.second, combination.point)
+        self.play(
+            terms,
+            show(combination.path, bowl.best, self.marker),
+            self.jiggle_size.to(JIGGLE),
+            run_time=Duration.BRIEF,
+        )
         self.play(self.go_round(), draw(bowl.orbit))
-        self.conclude("ratio", self.go_round(), times=condition_at(self.narrow))
+        axes = draw(bowl.half_axes) & show(bowl.half_axis_names)
+        self.conclude("ratio", self.go_round(), axes.during(0, 0.3), times=condition_at(self.narrow))

@@ -18,16 +18,17 @@ from olsanim.scenes.figures.svd.response import Response
 from olsanim.scenes.figures.svd.shrinking_plot import ShrinkingPlot
 from olsanim.scenes.figures.svd.solutions import Solutions
 from olsanim.scenes.figures.svd.spectrum import Spectrum
-from olsanim.scenes.figures.svd.step_sketches import StepSketches
+from olsanim.scenes.figures.svd.step_sketches import SolutionSketches, StepSketches
 from olsanim.scenes.figures.svd.svd_view import CIRCLE, ORIGIN, SingularDirection, SvdView
 
 from ols_core import sampling
 from ols_core.formulas import unit_vectors
-from ols_core.lessons.svd import ShrinkingDesign, SolutionLine, cancelling_products, is_nearly_round
+from ols_core.lessons.svd import ShrinkingDesign, SolutionLine, is_nearly_round
 from ols_core.rescaling import Rescaling
 from ols_core.singular import Svd2D, singular_values
 from olsanim.stage.equation import equation
 from olsanim.stage.kit import (
+    UP,
     Box,
     Derived,
     Duration,
@@ -40,11 +41,13 @@ from olsanim.stage.kit import (
     Text,
     TextSize,
     Tween,
+    Window,
     beat,
     draw,
     geometric,
     hide,
     in_turn,
+    lerp,
     number,
     show,
 )
@@ -127,16 +130,25 @@ class SingularValues(Lesson):
         self.v1 = SingularDirection(view, 0)
         self.v2 = SingularDirection(view, 1)
         self.arrow = [view.pointer(self.unit_beta), view.marker(self.unit_beta)]
-        self.u = LeftVectors(self.stage, body.split(1, 1), self.predictions, self.svd).shown()
+        predictor = self.rescaling.apply(self.table.x[:, 0])
+        self.u = LeftVectors(self.stage, body.split(1, 1), self.predictions, self.svd, predictor).shown()
         self.beside_matrix, matrix_box = body.split(0.64, 0.36)
         self.matrix = Text(self.stage, "", matrix_box, size=TextSize.LARGE).shown()
 
-        formula_box, working_box = body.rows(0.42, 0.58)
+        formula_box, working_box = body.rows(0.36, 0.64)
         self.forwards = KeyFormula(self.stage, formula_box, factors.decomposition_terms(self.script))
         self.backwards = KeyFormula(self.stage, formula_box, factors.solution_terms(self.script))
         self.steps = StepSketches(self.stage, working_box, self.svd)
-        self.steps_back = StepSketches(self.stage, working_box, self.svd, is_undoing=True)
+        self.steps_back = SolutionSketches(self.stage, working_box, self.svd)
         self.working = Text(self.stage, "", working_box, size=TextSize.LARGE).shown()
+        self.by_hand = [
+            Text(self.stage, line, box, size=TextSize.LARGE)
+            for line, box in zip(
+                (self.script.text("formulas.by_hand"), factors.eigenvalues(self.script, self.svd)),
+                working_box.rows(0.4, 0.6),
+                strict=True,
+            )
+        ]
 
         self.response = Response(view)
         self.beta_dot = view.marker(self.beta, self.plot.colour)
@@ -144,6 +156,12 @@ class SingularValues(Lesson):
         self.answer = [view.target(self.optimum), answer_name]
         radius = self.noise_level * math.sqrt(self.table.n)
         self.loss_contours = LossContours(view, self.current_svd, radius)
+        self.as_in_table = Signal(0.0)
+        to_table = self.rescaling.to_original(np.eye(2))
+        self.table_contour, self.table_outline = self.loss_contours.rewritten(
+            lambda: lerp(np.eye(2), to_table, self.as_in_table())
+        )
+        self.residuals = self.plot.gaps(self.beta)
         self.refits = Refits(view, self.plot, self.current_svd, noise_level=self.noise_level, seed=self.seed)
 
     def make_readouts(self) -> None:
@@ -217,9 +235,28 @@ class SingularValues(Lesson):
         self.formula_named("rewritten")
         self.play(draw(*marks.height))
         self.tell(kind, value=x_value(self.table, shift), amount=scale)
-        self.play(draw(marks.rise).during(0, 0.3), self.wobble())
+        height_name = self.plot.label(
+            self.script.text("labels.first_coefficient"),
+            lambda: (shift, self.beta()[0]),
+            "fit",
+            toward=UP,
+            gap=Gap.WIDER,
+            size=TextSize.BODY,
+        )
+        rise_name = self.plot.label(
+            self.script.text("labels.second_coefficient"),
+            lambda: (shift + scale, self.beta()[0]),
+            toward=(1, 1),
+            size=TextSize.BODY,
+        )
+        naming = show(height_name, rise_name) & self.plot.points.opacity.to(0.25)
+        self.play(draw(marks.rise).during(0, 0.3), naming.during(0, 0.2), self.wobble())
         self.finish_reading()
-        self.play(hide(marks.height, marks.rise), run_time=Duration.BRIEF)
+        self.play(
+            hide(marks.height, marks.rise, height_name, rise_name),
+            show(self.plot.points),
+            run_time=Duration.BRIEF,
+        )
 
     @beat
     def changes(self) -> None:
@@ -279,7 +316,6 @@ class SingularValues(Lesson):
     def left_vectors(self) -> None:
         """The predictions of v₁ and v₂, at length 1, are u₁ and u₂. They are orthogonal too."""
         u = self.u
-        text = self.script.text
         self.tell("first")
         self.formula_named("pairs")
         self.note(self.bars_note())
@@ -289,18 +325,16 @@ class SingularValues(Lesson):
         self.play(u.normalise(0))
         self.tell("second")
         self.play(self.swing(RIGHT_ANGLE), run_time=Duration.MEDIUM)
-        self.play(u.normalise(1), run_time=Duration.LONGEST)
+        self.play(u.normalise(1), run_time=Duration.LONGER)
 
         self.tell("multiply")
-        positive, negative = cancelling_products(self.svd, self.rescaling.apply(self.table.x))
         self.play(hide(self.predictions), run_time=Duration.BRIEF)
-        self.play(show(u.products).during(0, 0.2), draw(u.products.bars))
-        self.readouts(
-            Readout(text("labels.positive"), lambda: positive, "column"),
-            Readout(text("labels.negative"), lambda: negative, "column"),
-        )
+        self.play(show(u.products).during(0, 0.2), draw(*u.products.bars))
+        self.tell("add")
+        self.readouts()
+        self.play(u.products.add_up(), run_time=Duration.LONGER)
         self.formula_named("orthogonal")
-        self.conclude("orthogonal", show(u.products))
+        self.conclude("orthogonal", show(u.products.total).during(0, 0.3))
 
     @beat
     def turn(self) -> None:
@@ -321,7 +355,7 @@ class SingularValues(Lesson):
         matrix = self.script.text("formulas.rotation_matrix", matrix=factors.rotation_matrix(self.svd))
         self.play(view.box.to(self.beside_matrix).during(0, 0.3), self.matrix.become(matrix).during(0.3, 0.5))
         self.tell("rotate" if abs(self.svd.angle) > VISIBLE_TURN else "in_place")
-        self.play(self.rotation(), run_time=Duration.LONGEST)
+        self.play(self.rotation())
 
     def rotation(self) -> Tween:
         return (
@@ -384,14 +418,16 @@ class SingularValues(Lesson):
         self.tell("numbers", rows=self.table.n)
         self.note(self.predictor_note())
         self.play(hide(self.steps), run_time=Duration.BRIEF)
-        numbers = factors.in_numbers(self.script, self.svd, self.rescaling.apply(self.table.x[:, 0]))
+        predictor = self.rescaling.apply(self.table.x[:, 0])
+        numbers = factors.in_numbers(self.script, self.svd, predictor, "in_numbers")
         self.play(self.working.become(numbers).during(0, 0.2), run_time=Duration.LONGEST)
         self.tell("orthonormal")
         self.note()
-        self.play(self.working.become(self.script.text("formulas.orthonormal")).during(0, 0.2))
-        self.tell("by_hand")
         self.formula_named("orthonormal")
-        self.play(self.working.become(self.script.text("formulas.by_hand")).during(0, 0.2))
+        highlighted = factors.in_numbers(self.script, self.svd, predictor, "orthonormal_in_numbers")
+        self.play(self.working.morph(highlighted).during(0, 0.3))
+        self.tell("by_hand")
+        self.play(self.working.become("").during(0, 0.1), in_turn(*map(show, self.by_hand)).during(0.1, 0.6))
 
     @beat
     def read_y(self) -> None:
@@ -403,7 +439,7 @@ class SingularValues(Lesson):
         self.tell("response", rows=self.table.n)
         self.show_formula("")
         self.note(self.script.text("notes.grey") if response.keeps_circle else "")
-        self.play(hide(self.forwards), self.working.become(""), run_time=Duration.BRIEF)
+        self.play(hide(self.forwards, self.by_hand), run_time=Duration.BRIEF)
         hide(v1.arrow, v2.arrow, v1.placed_name, v2.placed_name, view.quarter, view.rim).finish()
         view.greyed.set(1.0)
         if not response.keeps_circle:
@@ -417,14 +453,10 @@ class SingularValues(Lesson):
         self.play(view.step_back(), self.flourish(view.turn(elevation=24)))
         self.tell("project")
         self.formula_named("project")
-        self.play(
-            draw(v1.axis, v2.axis),
-            show(v1.along_u, v2.along_u),
-            hide(view.column_space_name),
-            run_time=Duration.MEDIUM,
-        )
+        self.play(draw(v1.axis, v2.axis), hide(view.column_space_name), run_time=Duration.MEDIUM)
         leaving = hide(response.residual, response.vector, response.name)
-        self.play(view.turn(0, 90), leaving.during(0.6, 0.8), run_time=Duration.LONGEST)
+        naming = show(v1.along_u, v2.along_u)
+        self.play(view.turn(0, 90), leaving.during(0.6, 0.8), naming.during(0.8, 1), run_time=Duration.LONGER)
         self.play(
             draw(response.guides), show(response.named_components).during(0.5, 1), run_time=Duration.MEDIUM
         )
@@ -457,7 +489,7 @@ class SingularValues(Lesson):
         self.play(view.pick_up(), leaving.during(0, 0.5), run_time=Duration.SHORT)
         view.stand_up()
         self.play(show(response.components), run_time=Duration.BRIEF)
-        self.play(view.stretched.to(0.0), view.call_axes("divided_axis"), run_time=Duration.LONGEST)
+        self.play(view.stretched.to(0.0), view.call_axes("divided_axis"), run_time=Duration.LONGER)
         self.conclude("result", draw(response.guides).during(0, 0.4), **factors.divisions(self.svd))
 
     @beat
@@ -514,7 +546,11 @@ class SingularValues(Lesson):
         self.note()
         self.close_in_on_the_answer()
         self.readouts(self.loss)
-        self.play(show(self.view, self.plot).during(0, 0.2), show(figure.directions).during(0.4, 0.7))
+        self.play(
+            show(self.view, self.plot).during(0, 0.2),
+            draw(self.residuals).during(0.3, 0.7),
+            show(figure.directions).during(0.6, 0.9),
+        )
 
         self.tell("strong")
         self.plot.colour.set("fit")
@@ -529,10 +565,24 @@ class SingularValues(Lesson):
         self.play(figure.angle.to(math.tau), show(figure.shading).during(0.85, 1))
         self.formula_named("condition")
         self.readouts(self.sigma1, self.sigma2)
-        self.conclude("condition", self.beta.to(self.optimum).during(0, 0.4), times=times)
+        returning = self.beta.to(self.optimum) & hide(self.residuals)
+        self.conclude("condition", returning.during(0, 0.4), times=times)
         if not self.rescaling.changes_nothing:
-            self.tell("as_given", times=self.table.fit.condition_number)
-            self.play(self.wobble())
+            self.undo_the_rescaling()
+
+    def undo_the_rescaling(self) -> None:
+        """The contour takes its shape for the table's own intercept and slope."""
+        view = self.view
+        figure = self.loss_contours
+        times = self.table.fit.condition_number
+        self.tell("as_given", times=times)
+        self.readouts()
+        leaving = hide(figure.parts, self.beta_dot)
+        following = view.cover(lambda: Window.around(self.table_outline(), 0.06))
+        self.play(leaving, show(self.table_contour), following, run_time=Duration.BRIEF)
+        names = axis_names(self.script, self.table, self.rescaling.partly(0, 0))
+        self.play(self.as_in_table.to(1.0), view.rename(names), run_time=Duration.LONGER)
+        self.readouts(Readout(self.script.text("labels.condition"), lambda: times))
 
     def close_in_on_the_answer(self) -> None:
         view = self.view
@@ -540,7 +590,7 @@ class SingularValues(Lesson):
         self.play(hide(self.backwards, self.steps_back, view), run_time=Duration.BRIEF)
         hide(view.disc, self.answer, response.fit_arrow, response.guides, response.components).finish()
         hide(self.v1.axis, self.v2.axis, self.v1.along_v, self.v2.along_v).finish()
-        (view.look_at(self.loss_contours.outline, 0.12) & show(self.loss_contours.answer)).finish()
+        (view.look_at(self.loss_contours.outline, 0.06) & show(self.loss_contours.answer)).finish()
 
     @beat
     def noise(self) -> None:
@@ -551,8 +601,15 @@ class SingularValues(Lesson):
         self.tell("shake")
         self.show_formula("")
         self.note(self.script.text("notes.noise", level=self.noise_level))
-        window = self.view.look_at(refits.extent(self.svd), 0.3)
-        self.play(hide(figure.bold, figure.shading, figure.half_axes), window, run_time=Duration.SHORT)
+        window = self.view.look_at(refits.extent(self.svd), 0.1)
+        self.readouts(self.sigma1, self.sigma2)
+        self.play(
+            hide(figure.bold, figure.shading, figure.half_axes, self.table_contour).during(0, 0.4),
+            show(figure.directions, figure.answer, self.beta_dot).during(0.6, 1),
+            self.view.rename(self.coefficient_names),
+            window,
+            run_time=Duration.SHORT,
+        )
         self.beta.set(self.plot.rows_fit)
         refits.watched_dots.shown()
         self.play(refits.shake_rows())
@@ -567,6 +624,7 @@ class SingularValues(Lesson):
         both_clouds = np.vstack([refits.extent(self.svd), refits.extent(self.svd_at(shrunken))])
         self.play(show(refits.first_spread), self.view.look_at(both_clouds), run_time=Duration.MEDIUM)
         self.play(self.plot.spread.to(shrunken, geometric), run_time=Duration.LONGEST)
+        self.formula_named("variance")
         self.conclude("result", draw(refits.other_dots).during(0, 0.4), times=number(self.shrink))
 
     @beat
@@ -622,7 +680,7 @@ class SingularValues(Lesson):
         self.play(recap.define("pseudoinverse", "inverted"))
         self.tell("noise")
         self.play(in_turn(hide(steps), show(self.plot)), run_time=Duration.SHORT)
-        self.play(recap.define("condition"), self.wobble())
+        self.play(recap.define("condition"), show(self.refits.lines).during(0, 0.4))
         answer, below = recap.answer(self.best_line(), self.side)
         self.show_the_answer(answer, below.trim(top=Gap.WIDE))
         if len(self.data.x_names) > 1:

@@ -78,11 +78,11 @@ def correlation_that_checks(angle: float) -> Decimal:
     return next(filter(checks, roundings), roundings[-1])
 
 
-def first_inflation(x: Floats) -> float:
-    """The variance inflation factor of the first of several predictors, given all the others."""
-    first_last = np.roll(x - x.mean(axis=0), -1, axis=1)
-    column = np.asarray(np.linalg.qr(first_last, mode="r"))[:, -1]
-    return float(np.sum(column**2) / column[-1] ** 2)
+def inflation_factors(x: Floats) -> Floats:
+    """The variance inflation factor of each of several predictors, given all the others."""
+    factor = np.asarray(np.linalg.qr(x - x.mean(axis=0), mode="r"))
+    _, values, directions = np.linalg.svd(factor / np.linalg.norm(factor, axis=0), full_matrices=False)
+    return np.asarray(np.sum((directions / values[:, None]) ** 2, axis=0))
 
 
 def closest_to_first(x: Floats) -> int:

@@ -21,10 +21,12 @@ def left_vectors_at(svd: Svd2D, x: Floats) -> Floats:
     return svd.left_vectors(np.column_stack([np.ones(len(x)), x]))
 
 
-def cancelling_products(svd: Svd2D, x: Floats) -> tuple[float, float]:
-    """The sums of the positive and of the negative terms of u₁ᵀu₂, where x is the whole predictor."""
-    products = left_vectors_at(svd, x).prod(axis=0)
-    return float(products[products > 0].sum()), float(products[products < 0].sum())
+def running_products(svd: Svd2D, x: Floats, places: Floats) -> Floats:
+    """The terms of u₁ᵀu₂, summed over all of the predictor x up to each place. The last takes any rest."""
+    ordered = np.sort(x)
+    totals = np.cumsum(left_vectors_at(svd, ordered).prod(axis=0))
+    last_rows = np.searchsorted(ordered, places[:-1], side="right") - 1
+    return np.asarray(totals[np.append(last_rows, -1)])
 
 
 def figures_that_divide(top: float, bottom: float) -> int:

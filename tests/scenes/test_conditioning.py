@@ -36,17 +36,17 @@ def test_the_captions_agree_with_statsmodels():
     factor = variance_inflation_factor(sm.add_constant(PAIR), 1)
     for words in (
         f"correlation, here {np.corrcoef(PAIR.T)[0, 1]:.4f}",
-        f"condition number {np.linalg.cond(COLUMNS):.3g}",
+        f"ellipse is {np.linalg.cond(COLUMNS):.3g} times",
         f"the VIF is {factor:.3g}",
         f"interval is {factor**0.5:.2g} times as wide",
-        f"Its VIF is then {variance_inflation_factor(sm.add_constant(LONGLEY.x), 1):.0f}",
+        f"VIF of gnp is then {variance_inflation_factor(sm.add_constant(LONGLEY.x), 1):.0f}",
         f"has slope {both.params[1]:.3g}, with standard error {both.bse[1]:.3g}",
     ):
         assert words in said(recording)
 
 
 def test_the_drawn_intervals_agree_with_statsmodels():
-    plot = played("inflation").lesson.interval_plot
+    plot = played("inflation", Dataset(PAIR, LONGLEY.y)).lesson.interval_plot
     actual, uncorrelated = (
         plot.from_screen(np.array(drawn_lines(bars)))[..., 1] for bars in (plot.bars, plot.uncorrelated[0])
     )
@@ -61,12 +61,21 @@ def test_the_drawn_intervals_agree_with_statsmodels():
     ("data", "words"),
     [
         (LONGLEY, "interval for year contains zero"),
+        (LONGLEY, "hard to tell apart"),
+        (Dataset.builtin("stackloss"), "collinearity is mild"),
         (Dataset.builtin("stackloss"), "Neither interval"),
         (Dataset(PAIR, np.resize([0, 1, 1, 0], 16)), "Both intervals"),
     ],
 )
 def test_the_verdict_follows_the_intervals(data, words):
     assert words in said(played("recap", data))
+
+
+def test_each_predictors_bar_is_its_inflation_factor():
+    (chart,) = played("inflation").lesson.all_inflations.children
+    tips = chart.from_screen(np.array(drawn_lines(chart.bars)))[:, 1, 0]
+    design = sm.add_constant(LONGLEY.x)
+    assert tips == pytest.approx([variance_inflation_factor(design, k) for k in range(1, 7)], rel=1e-4)
 
 
 def test_the_rule_of_thumb_never_has_a_false_slope():
@@ -119,10 +128,10 @@ def test_the_coefficients_orbit_is_as_long_and_thin_as_the_caption_says():
 
 def test_the_cosine_shows_sixteen_decimals_and_loses_two_to_each_tenth_of_the_angle():
     def look(scene):
-        strips = [mark for mark in scene.stage.marks() if isinstance(mark, CosineStrip)]
+        strips = [mark for mark in scene.stage.marks() if isinstance(mark, CosineStrip) and mark.lit()]
         shapes = [shape for strip in strips for shape in strip.shapes()]
         texts = [shape.typeset.text for shape in shapes if isinstance(shape, TextShape)]
-        return (scene.shown_angle(), "".join(texts[:16]), int(texts[-1].split()[0])) if texts else None
+        return (scene.shown_angle(), "".join(texts[:16]), int(texts[-2].split()[0])) if texts else None
 
     seen = watch("conditioning", look, beats=["lost_digits"], speed=4)
     for angle, decimals, left in seen:

@@ -10,6 +10,7 @@ from rehearsal import drawn_dots, drawn_lines, rehearse, said, watch
 import ols_core
 from olsanim.data import Dataset
 from olsanim.errors import UserError
+from olsanim.stage.kit import show
 from olsanim.stage.panels.solids import Gradient
 
 CRIME = Dataset.builtin("crime")
@@ -77,10 +78,35 @@ def test_the_left_vectors_are_the_columns_of_u_and_their_products_cancel():
     figure = recording.lesson.u
     drawn = np.array([bar_heights(plot) for plot in figure.plots])
     assert np.allclose(np.abs(drawn @ U[BY_POVERTY]), np.eye(2))
-    products = bar_heights(figure.products)
-    assert np.allclose(products, drawn.prod(axis=0))
-    half = f"{np.abs(products).sum() / 2:.3f}"
-    assert {half, f"−{half}"} <= set(recording.stills[0].screen_text())
+    plot = figure.products
+    up, down = (np.diff(plot.from_screen(np.array(drawn_lines(bars)))[..., 1]).sum() for bars in plot.bars)
+    half = np.abs(U.prod(axis=1)).sum() / 2
+    assert (up, down) == pytest.approx((half, -half))
+    assert plot.from_screen(drawn_dots(plot.total[0]))[0, 1] == pytest.approx(0, abs=1e-9)
+
+
+def test_the_solutions_sketches_follow_y_to_the_coefficients():
+    shown = set(rehearse("svd", beats=["solution"]).stills[0].screen_text())
+    first, second = np.abs(U.T @ CRIME.y)
+    assert {
+        f"({first:.3g}, −{second:.3g})",
+        f"({first / VALUES[0]:.3g}, −{second / VALUES[1]:.3g})",
+        "({:.3g}, {:.3g})".format(*FIT.params),
+    } <= shown
+
+
+def test_the_contour_for_the_tables_own_predictor_has_its_condition_number():
+    scene = rehearse("svd", beats=["contours"]).lesson
+    ring = on_paper(scene.view, drawn_lines(scene.table_contour[1])[0])[:-1]
+    own = sm.OLS(CRIME.y, sm.add_constant(CRIME.x)).fit()
+    assert np.allclose(ring.mean(axis=0), own.params)
+    losses = np.mean((CRIME.y - ring @ own.model.exog.T) ** 2, axis=1)
+    assert np.allclose(losses, losses[0])
+    assert np.linalg.cond(ring - own.params) == pytest.approx(own.condition_number)
+
+
+def test_the_gram_matrix_is_that_of_the_design(film):
+    assert np.allclose(film.lesson.svd.gram, DESIGN.T @ DESIGN)
 
 
 def test_the_circle_stays_a_circle_and_keeps_its_handedness_in_the_turn():
@@ -150,6 +176,7 @@ def test_the_point_lands_on_the_fit():
 def test_the_contour_has_one_loss_and_the_reciprocal_lengths():
     scene = rehearse("svd", beats=["contours"]).lesson
     figure = scene.loss_contours
+    show(figure.parts).finish()
     ring = on_paper(scene.view, drawn_lines(figure.bold)[0])[:-1]
     tips = [on_paper(scene.view, drawn_lines(half_axis)[0][-1]) for half_axis in figure.half_axes]
     losses = np.mean((CRIME.y - np.vstack([ring, tips]) @ DESIGN.T) ** 2, axis=1)
@@ -209,7 +236,7 @@ def test_the_captions_give_the_computed_numbers(film):
         f"It is {FIT.condition_number:.3g} times as long",
         f"poverty itself in X, it is {np.linalg.cond(sm.add_constant(CRIME.x)):.3g}",
         f"−{10 * slope - height:.3g} + {slope:.3g} × poverty",
-        f"a standard error of {FIT.bse[1]:.3g}",
+        f"slopes, is {FIT.bse[1]:.3g}",
     ):
         assert words in said(film)
 
@@ -229,7 +256,7 @@ def test_y_keeps_its_units_and_a_rescaled_predictor_is_announced():
     assert re.search(r"we use \(?dose.* / \d+ as the predictor", said(recording))
     fit = sm.OLS(data.y, sm.add_constant(data.x)).fit()
     assert f"has slope {fit.params[1]:.3g}" in said(recording)
-    assert f"a standard error of {fit.bse[1]:.3g}" in said(recording)
+    assert f"slopes, is {fit.bse[1]:.3g}" in said(recording)
 
 
 def test_with_several_predictors_it_says_which_it_takes_and_closes_on_every_singular_value():

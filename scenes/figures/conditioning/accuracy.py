@@ -39,11 +39,12 @@ from olsanim.stage.text import words
 
 
 class CosineStrip(Mark):
-    """An angle's cosine, a decimal to a cell. Those after the leading nines are lit."""
+    """An angle's cosine, a decimal to a cell. Those after the leading nines can be `lit`."""
 
     def __init__(self, parent: Group, box: Box, angle: Callable[[], float]) -> None:
         super().__init__(parent, lambda _: self._build(StoredCosine.of(angle())), z=TEXT)
         self._box = box
+        self.lit = Signal(0.0)
 
     def _build(self, cosine: StoredCosine) -> list[Shape]:
         box = self._box
@@ -60,15 +61,25 @@ class CosineStrip(Mark):
 
         shapes: list[Shape] = [Fills(cells, theme.rgba("floor"))]
         if cosine.informative:
-            shapes.append(Fills(cells[is_lit], theme.rgba("column", 0.26)))
+            shapes.append(Fills(cells[is_lit], theme.rgba("column", 0.26 * self.lit())))
         for figure, x, lit in zip(cosine.decimals, xs.tolist(), is_lit, strict=True):
             shapes.append(
-                words(figure, theme, (x, middle), size=unscaled_size, colour="ink" if lit else "muted")
+                words(
+                    figure,
+                    theme,
+                    (x, middle),
+                    size=unscaled_size,
+                    colour="ink" if lit or not self.lit() else "muted",
+                )
             )
         shapes.append(words(f"{cosine.whole}.", theme, (box.left + 0.7 * pitch, middle), size=unscaled_size))
 
         above = middle - 0.62 * size - Gap.NORMAL
         remaining = self.script.text("labels.digits_left", digits=cosine.informative)
+        if self.lit():
+            shapes.append(
+                words(remaining, theme, (box.right, above), anchor=(1, 1), size=TextSize.BODY, colour="ink")
+            )
         return [
             *shapes,
             words(
@@ -79,7 +90,6 @@ class CosineStrip(Mark):
                 size=TextSize.BODY,
                 colour="column",
             ),
-            words(remaining, theme, (box.right, above), anchor=(1, 1), size=TextSize.BODY, colour="ink"),
         ]
 
 

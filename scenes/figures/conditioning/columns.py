@@ -124,12 +124,12 @@ class ColumnAngleView(View3D):
         clearance = (0, 2 * _BRACKET_CLEARANCE, 0)
         return self.reframe(np.vstack([reached + clearance, reached - clearance]))
 
-    def combination(self, beta: Points, circle: Floats, betas: Floats) -> Combination:
+    def combination(self, beta: Points, circle: Floats, betas: Floats, *, angle: float) -> Combination:
         """So far along one column and so far along the other, to a prediction that goes round a `circle`.
 
-        `betas` are the coefficients of the circle's points.
+        `betas` are the coefficients of the circle's points, for columns that are `angle` apart.
         """
-        tips = self._tips()
+        tips = _flat(unit_columns(angle))
         corner = Derived(lambda: array(beta)[0] * tips[0])
         prediction = Derived(lambda: array(beta) @ tips)
         heights = np.concatenate([circle[:, 1], betas[:, 0] * tips[0, 1], tips[:, 1]])
@@ -157,6 +157,9 @@ class ColumnAngleView(View3D):
                 ),
             ],
         )
+
+    def cloud(self, predictions: Floats) -> Mark:
+        return self.dots(_flat(predictions), "fit", radius=Radius.SMALL, opacity=0.5)
 
     def _term(
         self, number: int, start: Points, end: Points, colour: Role, *, bracket_height: float

@@ -12,9 +12,9 @@ _OFFSET = 0.14
 class IntervalPlot(Plot):
     """An upright interval for each coefficient, and to its right the `uncorrelated` one."""
 
-    def __init__(self, parent: Group, box: Box, intervals: PairIntervals) -> None:
+    def __init__(self, parent: Group, box: Box, intervals: PairIntervals, names: tuple[str, str]) -> None:
         text = parent.script.text
-        across = Axis(text("labels.interval_number"), 0.4, 2.6, "whole")
+        across = Axis("", 0.4, 2.6, "none")
         up = Axis.around(text("labels.interval_axis"), np.append(intervals.actual, 0), pad=0.2)
         super().__init__(parent, box, across, up)
         self.line((0, 0), "ink", width=Width.THIN, dash="dashed").shown()
@@ -22,9 +22,8 @@ class IntervalPlot(Plot):
         narrow = np.stack(np.broadcast_arrays(_PLACES[:, None] + _OFFSET, intervals.uncorrelated), axis=-1)
         self.bars = self.path(actual, "fit", width=Width.HEAVY)
         self.actual = [self.bars, self.dots(actual.mean(axis=1), "fit", radius=Radius.LARGE)]
-        for index, (bottom, top) in enumerate(actual):
+        for name, (bottom, top) in zip(names, actual, strict=True):
             is_up = top[1] + bottom[1] > 0
-            name = text("labels.coefficient", k=str(index + 1))
             end, side = (top, UP) if is_up else (bottom, DOWN)
             self.actual.append(self.label(name, end, "fit", toward=side, size=TextSize.BODY))
         self.uncorrelated = [

@@ -6,11 +6,29 @@ import numpy as np
 
 from ols_core.arrays import Floats
 from ols_core.formulas import predict
-from ols_core.lessons.svd import left_vectors_at
+from ols_core.lessons.svd import left_vectors_at, running_products
 from ols_core.rescaling import Rescaling
 from ols_core.singular import Svd2D
 from olsanim.data import Dataset
-from olsanim.stage.kit import Axis, Box, Group, Overlay, Plot, Signal, Tween, Width, hide, in_turn, lerp, show
+from olsanim.stage.kit import (
+    LINE,
+    Axis,
+    Box,
+    Gap,
+    Group,
+    Overlay,
+    Plot,
+    Radius,
+    Signal,
+    TextSize,
+    Tween,
+    Width,
+    hide,
+    in_turn,
+    lerp,
+    show,
+    span,
+)
 from olsanim.stage.panel import Points, array
 from olsanim.stage.panels.data import MOST_RESIDUALS, x_axis
 
@@ -53,25 +71,68 @@ class PredictionPlot(BarPlot):
         self.model = self.path(ends, width=Width.THICK)
 
 
+class ProductPlot(Plot):
+    """The terms of u₁ᵀu₂ as bars, which `add_up` end to end. `predictor` is that of every row."""
+
+    def __init__(
+        self, parent: Group, box: Box, source: PredictionPlot, svd: Svd2D, predictor: Floats
+    ) -> None:
+        text = parent.script.text
+        places = source.places
+        products = left_vectors_at(svd, source.predictor).prod(axis=0)
+        self._totals = running_products(svd, predictor, source.predictor)
+        self._name = Signal(text("labels.products"))
+        self._stacked = Signal(0.0)
+        super().__init__(parent, box, source.x_axis, Axis.around(self._name, np.append(products, 0)))
+        self.line((0, 0), "muted", width=Width.HAIRLINE).shown()
+
+        apart = source.bar_ends(products)
+        end_to_end = source.bar_ends(self._totals)
+        end_to_end[1:, 0, 1] = self._totals[:-1]
+
+        def ends() -> Floats:
+            count = len(places)
+            shares = np.clip(self._stacked() * (count + 8) - np.arange(count), 0, 8) / 8
+            return np.asarray(apart + shares[:, None, None] * (end_to_end - apart))
+
+        self.bars = [
+            self.path(lambda: ends()[products >= 0], "column", width=source.bar_width),
+            self.path(lambda: ends()[products < 0], "ink", width=source.bar_width),
+        ]
+        self.staircase = self.path(end_to_end.reshape(-1, 2), "muted", width=Width.HAIRLINE, z=LINE - 1)
+        finish = end_to_end[-1, 1]
+        self.total = [
+            self.dots(finish, "ink", radius=Radius.LARGE, glow=True),
+            self.label(text("labels.total"), finish, toward=(-1, -1), gap=Gap.WIDE, size=TextSize.BODY),
+        ]
+        self._reach = span(np.concatenate([self._totals, products, [0]]), 0.2)
+
+    def add_up(self) -> Tween:
+        self._name.set(self.script.text("labels.running_total"))
+        stacking = self._stacked.to(1.0).steadily() & show(self.staircase).during(0.8, 1)
+        return self.zoom(y=self._reach).during(0, 0.25) & stacking.during(0.15, 1)
+
+
 class LeftVectors(Group):
     """A plot of u₁, of u₂, and of their products. Bars fly to the first two from a plot of predictions."""
 
-    def __init__(self, parent: Group, boxes: list[Box], source: PredictionPlot, svd: Svd2D) -> None:
+    def __init__(
+        self, parent: Group, boxes: list[Box], source: PredictionPlot, svd: Svd2D, predictor: Floats
+    ) -> None:
         super().__init__(parent)
         self._source = source
         self._vectors = left_vectors_at(svd, source.predictor)
         self._values = svd.values
         products_box, vectors_box = boxes
         self.plots = [
-            self._plot(box, self.script.text("labels.left_vector", k=str(index + 1)), vector, self._vectors)
+            self._plot(box, self.script.text("labels.left_vector", k=str(index + 1)), vector)
             for index, (box, vector) in enumerate(zip(vectors_box.rows(1, 1), self._vectors, strict=True))
         ]
-        products = self._vectors.prod(axis=0)
-        self.products = self._plot(products_box, self.script.text("labels.products"), products, products)
+        self.products = ProductPlot(self, products_box, source, svd, predictor)
         self._overlay = Overlay(self, Box.union(boxes)).shown()
 
-    def _plot(self, box: Box, name: str, heights: Floats, reach: Floats) -> BarPlot:
-        axes = self._source.x_axis, Axis.around(name, np.append(reach, 0))
+    def _plot(self, box: Box, name: str, heights: Floats) -> BarPlot:
+        axes = self._source.x_axis, Axis.around(name, np.append(self._vectors, 0))
         return BarPlot(self, box, axes, self._source.places, heights)
 
     def normalise(self, index: int) -> Tween:

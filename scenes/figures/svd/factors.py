@@ -41,17 +41,23 @@ def _first_rows(matrix: Floats, *, of: int) -> str:
     return _matrix(rows if len(rows) == of else [*rows, ["", ""]])
 
 
-def in_numbers(script: Script, svd: Svd2D, predictor: Floats) -> str:
-    """X = UΣVᵀ, for the first few rows of a design with this predictor."""
+def in_numbers(script: Script, svd: Svd2D, predictor: Floats, key: str) -> str:
+    """X = UΣVᵀ, for the first few rows of a design with this predictor, in the formula `key`."""
     listed = predictor[:_ROWS_LISTED]
     design = np.column_stack([np.ones(len(listed)), listed])
     return script.text(
-        "formulas.in_numbers",
+        f"formulas.{key}",
         design=_first_rows(design, of=svd.rows),
         left=_first_rows(svd.left_vectors(design).T, of=svd.rows),
         values=stretch_matrix(svd),
         right=rotation_matrix(svd),
     )
+
+
+def eigenvalues(script: Script, svd: Svd2D) -> str:
+    matrix = _matrix([quote(number(value, 5)) for value in row] for row in svd.gram)
+    first, second = svd.values**2
+    return script.text("formulas.eigenvalues", matrix=matrix, first=first, second=second)
 
 
 def divisions(svd: Svd2D) -> dict[str, str]:

@@ -36,6 +36,21 @@ class LossContours:
         self.directions = [*self._direction(0, gap=Gap.WIDE), *self._direction(1, gap=Gap.WIDER)]
         self.half_axes = [self._half_axis(end) for end in (self.along_first, self.along_second)]
         self.bold = view.path(self._traced, "surface", width=Width.MEDIUM)
+        self.parts = [*self.shading, self.answer, *self.directions, *self.half_axes, self.bold]
+
+    def rewritten(self, matrix: Callable[[], Floats]) -> tuple[list[Mark], Callable[[], Floats]]:
+        """The marks and the outline of the bold contour, when a `matrix` changes the coefficients."""
+        view = self._view
+
+        def outline() -> Floats:
+            return self.outline @ matrix()
+
+        marks = [
+            view.area(lambda: view.at(outline()), "deep", opacity=0.8),
+            view.path(lambda: view.at(outline()), "surface", width=Width.MEDIUM),
+            view.dots(lambda: view.at(self._optimum @ matrix()), "optimum", z=FRONT + 1),
+        ]
+        return marks, outline
 
     def tracing_point(self) -> Floats:
         """The coefficients at the end of the bold contour."""

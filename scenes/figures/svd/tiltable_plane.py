@@ -174,7 +174,9 @@ class TiltablePlane(View3D):
         most = max(4, int(max(inner.width, inner.height) / spacing))
         across = ticks("linear", square.x_low, square.x_high, most)
         up = ticks("linear", square.y_low, square.y_high, most)
-        return _between(across, window.x_low, window.x_high), _between(up, window.y_low, window.y_high)
+        # A number at the very top would run into the name of the axis.
+        top = window.y_high - 0.5 * self.theme.scaled(TextSize.SMALL) * window.size[1] / inner.height
+        return _between(across, window.x_low, window.x_high), _between(up, window.y_low, top)
 
     def _grid_lines(self) -> Floats:
         """Square cells, as far apart as the ticks."""

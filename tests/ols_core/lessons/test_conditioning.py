@@ -10,8 +10,8 @@ from ols_core.lessons.conditioning import (
     closest_to_first,
     condition_at,
     digits_left,
-    first_inflation,
     inflation_at,
+    inflation_factors,
     measure_digits,
     unit_columns,
 )
@@ -56,7 +56,8 @@ def test_among_several_predictors_the_closest_is_found_and_all_inflate_the_first
     predictors = np.column_stack([x, y, other])
     assert closest_to_first(predictors) == 2
     design = np.column_stack([np.ones(40), predictors])
-    assert first_inflation(predictors) == pytest.approx(variance_inflation_factor(design, 1))
+    expected = [variance_inflation_factor(design, column) for column in range(1, design.shape[1])]
+    assert inflation_factors(predictors) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("seed", range(4))
