@@ -11,7 +11,7 @@ import numpy as np
 from olsanim.scenes.figures.optimizers.adam import AdamMove, MoveBars, running_means
 from olsanim.scenes.figures.optimizers.conjugate_gradients import ConjugateWalk
 from olsanim.scenes.figures.optimizers.convergence_plot import ConvergencePlot
-from olsanim.scenes.figures.optimizers.fixed_rate import ACROSS, ALONG, FixedRateDescent
+from olsanim.scenes.figures.optimizers.fixed_rate import ACROSS, ALONG, CrossSections, FixedRateDescent
 from olsanim.scenes.figures.optimizers.lanes import Lanes
 from olsanim.scenes.figures.optimizers.mini_batches import BatchWalk
 from olsanim.scenes.figures.optimizers.momentum import BOTH_DRAWN, KEPT_DRAWN, MomentumWalk, velocity_rule
@@ -97,6 +97,7 @@ class Optimizers(Lesson):
         self.adam_walk = Walk(self.map, self.comparison.adam.run, self.adam_step, "rival")
         self.adam_move = AdamMove(self.map, self.comparison)
         self.conjugate_walk = ConjugateWalk(self.map, self.comparison.conjugate_gradients.run, "rival")
+        self.direction_names = self.conjugate_walk.step_names()
         self.race = Group(self.stage).shown()
 
     def compute_runs(self) -> None:
@@ -265,13 +266,20 @@ class Optimizers(Lesson):
         self.play(descent.step.through(1.0, 2.0))
         steep, flat = self.problem.curvatures[[0, -1]]
         self.tell("curvature", flat=flat, steep=steep)
-        self.play(self.map.sweep_the_axes())
+        sections = CrossSections(self.stage, self.side, self.map, descent.walk, self.start)
+        self.play(self.map.box.to(self.main), run_time=Duration.SHORT)
+        self.play(
+            show(sections).during(0, 0.1),
+            self.map.sweep_the_axes(),
+            in_turn(*map(draw, sections.parabolas)).during(0, 0.67),
+        )
         self.tell("factor")
         self.show_formula(text("formulas.factor"))
         self.readouts(rate, descent.factor_readout(ALONG), descent.factor_readout(ACROSS))
         self.play(run_to(descent.step, descent.steps))
 
         self.tell("higher")
+        self.play(hide(sections).during(0, 0.4), self.map.box.to(self.layout.body), run_time=Duration.SHORT)
         self.play(descent.rate.to(0.93 * self.problem.rate_limit))
         self.tell("too_high", limit=self.problem.rate_limit)
         self.show_formula(text("formulas.rate_limit"))
@@ -307,7 +315,7 @@ class Optimizers(Lesson):
         self.readouts(rate_readout)
         self.play(hide(self.fixed_rate.marks), run_time=Duration.BRIEF)
         self.follow(walk)
-        self.play(self.map.look_at(walk.close_up()), show(walk.marks, arrows), run_time=Duration.MEDIUM)
+        self.play(self.map.look_at(walk.close_up), show(walk.marks, arrows), run_time=Duration.MEDIUM)
         self.play(walk.clock.finish_step(1))
 
         self.tell("keep", share=number(share, 6))
@@ -316,29 +324,35 @@ class Optimizers(Lesson):
         self.tell("add")
         self.play(walk.clock.to(1 + BOTH_DRAWN).steadily(), run_time=Duration.LONG)
         self.play(walk.clock.finish_step(2))
-        self.tell("name")
-        self.play(walk.clock.finish_step(walk.clock.slow_steps))
         if not self.is_bare:
             self.state_the_rule()
+        self.tell("name")
+        self.play(walk.clock.finish_step(walk.clock.slow_steps))
         self.finish_reading()
         self.show_formula(text("formulas.momentum"))
         self.readouts(self.counter)
-        self.play(
-            hide(arrows), show(self.map), self.map.look_at(self.valley_window), run_time=Duration.MEDIUM
-        )
+        self.play(hide(arrows), self.map.look_at(self.valley_window), run_time=Duration.MEDIUM)
 
     def state_the_rule(self) -> None:
         run = self.momentum_walk.run
-        rule = velocity_rule(self.stage, self.layout.body, self.map, run, self.momentum_settings).shown()
+        beside, box = self.layout.body.split(0.42, 0.58)
+        rule = velocity_rule(self.stage, box, self.map, run, self.momentum_settings).shown()
         self.tell("rule")
-        self.play(hide(self.map), run_time=Duration.BRIEF)
+        ends = (run.path[:3], run.path[1] + run.carried[1])
+        two_steps = self.map.look_at(lambda: self.map.close_up(*ends, pad=0.25))
+        self.play(self.map.box.to(beside), two_steps, run_time=Duration.SHORT)
         self.play(rule.assemble())
         if rule.examples:
             self.tell("worked")
             self.play(in_turn(*map(show, rule.examples)), run_time=Duration.LONG)
             self.wait(Duration.LONG)
         self.finish_reading()
-        self.play(hide(rule), run_time=Duration.BRIEF)
+        self.play(
+            hide(rule).during(0, 0.4),
+            self.map.box.to(self.layout.body),
+            self.map.look_at(self.momentum_walk.close_up),
+            run_time=Duration.SHORT,
+        )
 
     def compare_with_gradient_descent(self) -> None:
         walk = self.momentum_walk
@@ -518,7 +532,7 @@ class Optimizers(Lesson):
         view = self.map
         walk = self.conjugate_walk
         last_step = self.comparison.conjugate_gradients.last_step
-        line_search = walk.line_search() if self.has_line else []
+        guides = walk.line_search() if self.has_line else []
         self.tell("no_rate")
         self.show_formula("")
         self.note()
@@ -529,19 +543,21 @@ class Optimizers(Lesson):
             view.look_at(view.following_optimum(self.valley_window)),
             run_time=Duration.LONG,
         )
-        self.play(show(walk.marks).during(0, 0.3), draw(*line_search))
+        self.play(show(walk.marks).during(0, 0.3), draw(*guides))
         self.tell("line_search")
         self.play(walk.clock.to(1.0))
         if last_step == 1:
             self.conclude("one_step", view.point_out(self.problem.optimum))
+            self.meanwhile(hide(guides))
             return
 
         self.tell("circles")
         self.play(view.look_at(view.circular_window(self.start)))
         if self.has_line:
             self.tell("right_angle")
-            self.play(show(walk.right_angle()).during(0.2, 0.4), walk.clock.to(2.0))
-            names = walk.step_names()
+            guides.append(walk.right_angle())
+            self.play(show(guides[-1]).during(0.2, 0.4), walk.clock.to(2.0))
+            names = self.direction_names
         else:
             self.tell("many_directions")
             self.play(walk.clock.to(float(last_step)))
@@ -549,7 +565,9 @@ class Optimizers(Lesson):
         self.finish_reading()
         self.show_formula(self.script.text("formulas.conjugate"))
         self.note(self.script.text("notes.hessian"))
-        self.conclude("conjugate", show(names).during(0, 0.4) & hide(line_search).during(0.5, 1))
+        self.conclude("conjugate", show(names).during(0, 0.4))
+        self.tell("new_direction")
+        self.play(hide(guides).during(0, 0.2), view.look_at(self.valley_window))
         self.conclude("bound", view.point_out(self.problem.optimum), coefficients=len(self.start))
 
     @beat
@@ -564,7 +582,9 @@ class Optimizers(Lesson):
         self.readouts()
         self.play(hide(self.map), run_time=Duration.BRIEF)
         self.play(show(lanes), run_time=Duration.MEDIUM)
-        self.tell("passes", share=percent(self.comparison.batch_size / self.data.n))
+        self.tell("passes")
+        share = percent(self.comparison.batch_size / self.data.n)
+        self.note(self.script.text("notes.batch_share", share=share))
         self.readouts(Readout(self.script.text("labels.passes"), lambda: f"{int(passes()):,}", like="2,000"))
         self.play(
             run_to(passes, max(tuned.passes for tuned in runs.values()) + 1e-6),
@@ -619,25 +639,36 @@ class Optimizers(Lesson):
         self.tell("rate")
         self.standing_note()
         self.play(hide(self.race), run_time=Duration.BRIEF)
-        self.beta.set(self.start)
-        self.colour.set("fit")
-        if self.is_bare:
-            self.plot.box.set(self.layout.body)
-        self.play(show(self.plot).during(0, 0.3), recap.define("learning_rate"))
+        box = self.layout.body if self.is_bare else self.side
+        descent_step = Signal(0.0)
+        momentum_step = Signal(0.0)
+        descent = self.gradient_descent_walk(descent_step)
+        momentum = Walk(self.map, self.momentum_walk.run, momentum_step, "rival")
+        hide(self.conjugate_walk.marks, self.direction_names).finish()
+        (self.map.box.to(box) & self.plot.box.to(box)).finish()
+        self.map.window.set(self.map.window_from(self.start, beyond=0.4, height=6))
+        self.play(
+            show(self.map, descent.marks).during(0, 0.2),
+            descent_step.to(float(STEPS_COMPARED)).steadily(),
+            recap.define("learning_rate"),
+        )
         self.tell("momentum")
         self.play(
             show(recap.formula).during(0, 0.3),
             recap.define(*TERMS[1:]),
-            self.beta.to(self.problem.optimum),
+            (show(momentum.marks) & fade(DIMMED, descent.trail)).during(0, 0.1),
+            momentum_step.to(2.0 * STEPS_COMPARED).steadily(),
             run_time=Duration.LONGEST,
         )
 
         intercept, slope = self.data.fit.coefficients[:2]
         self.finish_reading()
         self.colour.set("optimum")
+        self.beta.set(self.problem.optimum)
         fitted = equation(self.data, self.data.fit.coefficients, 3, self.script)
         answer, below = recap.answer(fitted, self.plot.box())
-        self.play(self.plot.box.to(below), run_time=Duration.BRIEF)
+        self.plot.box.set(below)
+        self.play(hide(self.map).during(0, 0.5), show(self.plot).during(0.5, 1), run_time=Duration.SHORT)
         self.conclude(
             "answer",
             show(answer).during(0, 0.2) & draw(self.plot.residuals),
@@ -664,11 +695,18 @@ class Optimizers(Lesson):
         self.tell("descent")
         self.step.set(descent_step)
         self.readouts(self.counter)
-        self.play(descent_step.to(2.0 * STEPS_COMPARED).steadily(), run_time=Duration.LONGEST)
+        descent_name = descent.name(name_of(self.script, Optimizer.GRADIENT_DESCENT))
+        momentum_name = momentum.name(name_of(self.script, Optimizer.MOMENTUM), above=True)
+        self.play(
+            descent_step.to(2.0 * STEPS_COMPARED).steadily(),
+            show(descent_name).during(0.9, 1),
+            run_time=Duration.LONGEST,
+        )
         self.tell("momentum")
         self.step.set(momentum_step)
         self.play(
             show(momentum.marks).during(0, 0.1),
+            show(momentum_name).during(0.9, 1),
             fade(DIMMED, descent.trail).during(0, 0.1),
             momentum_step.to(2.0 * STEPS_COMPARED).steadily(),
             run_time=Duration.LONGEST,

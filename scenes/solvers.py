@@ -42,7 +42,9 @@ from olsanim.stage.kit import (
     Gap,
     Group,
     Lesson,
+    Mark,
     Positive,
+    Radius,
     Readout,
     Signal,
     Switch,
@@ -68,6 +70,7 @@ from olsanim.stage.panels.recap import Recap
 
 TERMS = ("normal_equations", "orthonormal", "back_substitution", "iterative", "convex")
 STEPS_TO_WATCH = 4
+DOTTED_STEPS = 300
 WIDEST_NUMBER = "−0.000000"
 
 
@@ -138,13 +141,18 @@ class Solvers(Lesson):
         self.equation_lines = [NormalEquationLine(bowl, index, name) for index, name in enumerate(self.names)]
         self.normal_system = NormalSystem(self.stage, body, bowl.factors, self.names)
         self.columns = ColumnArrows(self.stage, body, bowl)
-        self.back_substitution = BackSubstitution(self.stage, body, bowl.factors, self.names)
+        self.beside_the_working, working = body.split(0.36, 0.64)
+        self.back_substitution = BackSubstitution(self.stage, working, bowl.factors, self.names)
         self.singular_axes = singular_axes(bowl)
         self.descent_step = Signal(0.0)
         walked = Derived(lambda: so_far(self.results.descent.path, self.descent_step()))
         self.descent_trail = [
-            bowl.path(lambda: bowl.clipped(walked()), "fit", width=Width.THICK),
-            bowl.dots(lambda: bowl.on_floor(walked()[:-1][: 2 * STEPS_TO_WATCH]), "fit"),
+            bowl.path(lambda: bowl.clipped(walked()), "fit", width=Width.HAIRLINE),
+            bowl.dots(lambda: bowl.on_floor(walked()[:-1][:DOTTED_STEPS]), "fit", radius=Radius.TINY),
+        ]
+        self.minimum = [
+            bowl.optimum,
+            bowl.label(self.script.text("labels.minimum"), bottom, "optimum", toward=(-1, -1), gap=Gap.WIDER),
         ]
         self.triangle = SimplexTriangle(bowl, self.results.simplex, "rival")
 
@@ -292,17 +300,19 @@ class Solvers(Lesson):
             show(self.marker, bottom_name).during(0.7, 1),
         )
         if not self.is_bare:
-            self.back_substitute()
+            self.back_substitute(measurements)
         self.meanwhile(hide(guides, bottom_name))
 
-    def back_substitute(self) -> None:
+    def back_substitute(self, measurements: list[Mark]) -> None:
         working = self.back_substitution
         first_name, second_name = self.names
         self.tell("triangular")
         self.note_the_model()
         self.show_formula(self.script.text("formulas.qr"))
-        self.play(hide(self.bowl, self.columns), run_time=Duration.BRIEF)
-        self.play(show(working).during(0, 0.1), show(working.matrix).during(0, 0.5))
+        columns = self.columns
+        self.play(hide(self.bowl, columns.y, columns.projections), run_time=Duration.BRIEF)
+        self.play(columns.box.to(self.beside_the_working), self.bowl.scaled.to(0.0), run_time=Duration.MEDIUM)
+        self.play(show(working, measurements).during(0, 0.2), show(working.matrix).during(0.2, 0.6))
         self.tell("system")
         self.play(show(working.formula).during(0, 0.5))
         self.tell("last_row", name=second_name)
@@ -320,6 +330,7 @@ class Solvers(Lesson):
         self.show_formula(self.script.text("formulas.svd"))
         self.play(hide(bowl, self.marker, self.columns, self.back_substitution), run_time=Duration.BRIEF)
         (bowl.scaled.to(0.0) & bowl.sheared.to(0.0) & bowl.box.to(self.layout.body)).finish()
+        bowl.window.set(bowl.close_to_the_axes)
         self.play(show(bowl).during(0, 0.3), draw(*self.singular_axes).during(0.3, 1))
         self.tell("rotate")
         self.play(bowl.turned.to(1.0))
@@ -329,7 +340,8 @@ class Solvers(Lesson):
         self.play(bowl.stretched.to(1.0))
         bottom_name = bowl.name_point(math("U^⊤ y"), self.problem.optimum, toward=(-1, 1))
         self.beta.set(self.results[Solver.SVD])
-        self.conclude("project", show(self.marker, bottom_name).during(0.4, 0.7))
+        place = bowl.name_point(self.place_of_the_minimum, self.problem.optimum, toward=(1, 1))
+        self.conclude("project", show(self.marker, bottom_name, place).during(0.4, 0.7))
 
         self.tell("divide")
         self.show_formula(self.script.text("formulas.svd_solution"))
@@ -337,7 +349,11 @@ class Solvers(Lesson):
         self.tell("rotate_back")
         self.play(bowl.turned.to(0.0))
         self.readouts(*self.beta_readouts)
-        self.conclude("direct", self.point_out(self.beta()))
+        self.conclude("direct", self.point_out(self.beta()) & hide(place).during(0, 0.2))
+
+    def place_of_the_minimum(self) -> str:
+        across, up = self.bowl.problem().optimum
+        return "" if self.bowl.is_changing() else self.script.text("labels.point", across=across, up=up)
 
     @beat
     def descent(self) -> None:
@@ -352,7 +368,10 @@ class Solvers(Lesson):
         self.beta.set(lambda: run.at(step()))
         # With one scale for both axes, each step is seen to cross its contour at a right angle.
         route = Window.around(np.vstack([self.problem.optimum, run.path[:2]]), pad=0.2)
-        self.play(bowl.look_at(bowl.one_scale(route)), show(self.marker, self.descent_trail).during(0.6, 1))
+        self.play(
+            bowl.look_at(bowl.one_scale(route)),
+            show(self.marker, self.descent_trail, self.minimum).during(0.6, 1),
+        )
 
         self.tell("rule")
         self.show_formula(self.script.text("formulas.descent"))
@@ -376,11 +395,20 @@ class Solvers(Lesson):
         self.show_formula("")
         self.readouts()
         self.play(hide(self.descent_trail, self.marker), run_time=Duration.BRIEF)
-        self.play(bowl.look_at(triangle.window(0, 2)), show(triangle.marks).during(0.4, 0.8))
+        losses = triangle.corner_losses()
+        self.play(
+            bowl.look_at(triangle.window(0, 2)).during(0, 0.7),
+            hide(self.minimum).during(0, 0.1),
+            show(triangle.marks, losses).during(0.5, 0.8),
+        )
         self.tell("reflect")
-        self.play(show(guide).during(0, 0.3), triangle.step.to(triangle.first_reflection()).during(0.5, 1))
+        self.play(
+            hide(losses).during(0, 0.15),
+            show(guide).during(0.15, 0.4),
+            triangle.step.to(triangle.first_reflection()).during(0.5, 1),
+        )
 
-        self.tell("expand")
+        self.finish_reading()
         move = Readout(
             self.script.text("labels.move"),
             triangle.move_name,
@@ -388,32 +416,35 @@ class Solvers(Lesson):
             self.script.text("labels.contraction"),
         )
         self.readouts(move, self.step_counter(triangle.step_under_way, run.steps))
-        self.show_the_first("expansion")
-        self.tell("contract")
-        self.show_the_first("contraction")
+        self.show_the_first("expansion", "expand")
+        self.show_the_first("contraction", "contract")
 
         self.tell("fast_forward")
         whole_search = Window.around(np.vstack([self.problem.optimum, *run.simplices]), pad=0.12)
         self.play(
             (bowl.look_at(whole_search) & hide(guide)).during(0, 0.3),
+            show(self.minimum).during(0.3, 0.4),
             run_to(triangle.step, run.steps).during(0.2, 1),
-            run_time=Duration.LONGEST,
+            run_time=Duration.LONGER + Duration.SHORT,
         )
         self.beta.set(run.coefficients)
         self.say_how_it_ended(run)
 
-    def show_the_first(self, move: SimplexMove) -> None:
-        """Hurry on to the next step of this kind, and take it slowly."""
+    def show_the_first(self, move: SimplexMove, caption: str) -> None:
+        """Hurry on to the next step of this kind, and take it slowly under its caption."""
         triangle = self.triangle
         step = triangle.next_step(move)
         if step is None:
+            self.tell(caption)
             self.play(self.point_out(triangle.vertices().mean(axis=0)))
             return
         if step - 1 > triangle.step():
+            self.finish_reading()
             closing_in = self.bowl.look_at(triangle.window(int(triangle.step()), step))
             self.play(
-                closing_in.during(0, 0.3), triangle.step.to(step - 1.0).steadily(), run_time=Duration.LONGER
+                closing_in.during(0, 0.3), triangle.step.to(step - 1.0).steadily(), run_time=Duration.LONG
             )
+        self.tell(caption)
         self.play(triangle.step.to(step - JUST_SHORT).during(0.3, 1))
 
     @beat
@@ -427,7 +458,9 @@ class Solvers(Lesson):
             self.tell("apart")
         self.readouts()
         self.play(hide(bowl), run_time=Duration.BRIEF)
-        (hide(self.triangle.marks, self.plot.model) & self.plot.box.to(self.layout.body)).finish()
+        (
+            hide(self.triangle.marks, self.minimum, self.plot.model) & self.plot.box.to(self.layout.body)
+        ).finish()
         self.play(show(self.plot).during(0, 0.2), in_turn(*map(draw, self.answer_lines)))
 
         self.tell("magnify" if zoom.depth else "mark")
@@ -479,20 +512,29 @@ class Solvers(Lesson):
 
     def compare_the_digits(self) -> None:
         text = self.script.text
-        columns = ColumnAngle(self.charts, self.layout.body, self.bowl.factors)
+        left, right = self.layout.body.split(0.44, 0.56)
+        columns = ColumnAngle(self.charts, left, self.bowl.factors)
+        trough = columns.contour_map(self.charts, right)
         self.tell("stress")
-        self.note_the_model()
-        self.readouts(Readout(text("labels.angle"), columns.degrees, "column", "0.00000°"))
-        self.play(show(columns), run_time=Duration.SHORT)
+        self.note(text("notes.unit_columns"))
+        angle = Readout(text("labels.angle"), columns.degrees, "column", "0.00000°")
+        self.readouts(angle)
+        self.play(show(columns, trough), run_time=Duration.SHORT)
         self.play(columns.close())
-        self.conclude("condition")
+        self.finish_reading()
+        self.readouts(
+            angle, Readout(text("labels.condition"), columns.condition_number, "surface", "0,000,000")
+        )
+        self.conclude("condition", pulse(trough, np.zeros(3), "ink"))
 
         digits = digits_after_a_shift(self.fit.design[:, 1], self.fit.y)
         accuracy = digits_chart(self.charts, self.layout.body, digits)
         self.tell("digits")
         self.readouts()
         self.note(text("notes.digits", trials=len(SHIFTS)))
-        self.play(hide(columns).during(0, 0.5), show(accuracy).during(0.5, 1), run_time=Duration.SHORT)
+        self.play(
+            hide(columns, trough).during(0, 0.5), show(accuracy).during(0.5, 1), run_time=Duration.SHORT
+        )
         self.play(accuracy.grow())
         if normal_equations_lose(digits):
             self.conclude("normal_loses", accuracy.stress([Solver.NORMAL_EQUATIONS]))
@@ -550,9 +592,9 @@ class Solvers(Lesson):
         self.conclude("meaning", draw(plot.residuals), slope=slope)
 
     def short_cut(self) -> None:
-        """Two lines cross at the bottom, and then a simplex searches its way there."""
+        """Two lines cross at the bottom, and then gradient descent walks there."""
         bowl = self.bowl
-        triangle = self.triangle
+        run = self.results.descent
         lines = [line.line for line in self.equation_lines]
         bowl.box.set(self.layout.body)
         show(bowl, bowl.contours).finish()
@@ -561,9 +603,12 @@ class Solvers(Lesson):
         self.tell("bowl")
         self.play(self.point_out(self.problem.optimum))
         self.tell("direct")
-        self.play(in_turn(*map(draw, lines), show(bowl.optimum)))
+        names = [line.name for line in self.equation_lines]
+        self.play(in_turn(*map(draw, lines), show(bowl.optimum)), show(names).during(0.5, 0.8))
         self.tell("iterative")
-        self.play(show(triangle.marks), fade(0.4, lines), run_time=Duration.BRIEF)
-        self.play(run_to(triangle.step, self.results.simplex.steps), run_time=Duration.LONGEST)
+        self.beta.set(lambda: run.at(self.descent_step()))
+        self.readouts(self.step_counter(self.descent_step, run.steps))
+        self.play(show(self.marker, self.descent_trail), hide(lines, names), run_time=Duration.BRIEF)
+        self.play(run_to(self.descent_step, run.steps), run_time=Duration.LONGEST)
         fit = equation(self.table, self.table.fit.coefficients, 3, self.script)
         self.conclude("answer", self.point_out(self.problem.optimum), equation=fit)

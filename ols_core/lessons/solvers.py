@@ -217,6 +217,19 @@ class Factorisations:
         """Between the columns, in radians, once `shift` times the first has been added to the second."""
         return math.atan2(self.r[1, 1], self.r[0, 1] + shift * self.r[0, 0])
 
+    def unit_column_bowl(self, shift: float) -> Problem:
+        """After that shift, with both columns scaled to length 1, and its minimum moved to zero.
+
+        Its coordinates are the difference of the two coefficients, and their sum.
+        """
+        half = self.angle(shift) / 2
+        return Problem.of(np.diag([math.sin(half), math.cos(half)]), np.zeros(2))
+
+    def condition_number(self, shift: float) -> float:
+        """Of the columns after that shift, once both are scaled to length 1."""
+        tangent = math.tan(self.angle(shift) / 2)
+        return max(tangent, 1 / tangent)
+
     def qr_map(self, *, sheared: float, scaled: float) -> Floats:
         """From I to R: a shear makes the columns perpendicular, and a stretch gives each length 1."""
         lengths = self.r.diagonal()

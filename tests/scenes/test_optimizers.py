@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from beat_ends import on_map
 from numpy.testing import assert_allclose
+from olsanim.scenes.figures.optimizers.fixed_rate import CrossSections
 from olsanim.scenes.optimizers import Optimizers
 from rehearsal import drawn_dots, drawn_lines, faults, rehearse, said
 
@@ -61,6 +62,16 @@ def test_the_zigzag_is_descent_at_the_best_rate(film):
     assert f"κ = {np.linalg.cond(DESIGN) ** 2:.3g}." in said(film)
     assert f"η = {rate:.3g}." in said(film)
     assert f"removes {100 * rate * FLAT:.2g}% of the error" in said(film)
+
+
+def test_the_cross_sections_are_the_loss_along_each_principal_axis(film):
+    scene = film.lesson
+    sections = CrossSections(scene.stage, scene.side, scene.map, scene.fixed_rate.walk, scene.start)
+    for parabola, direction in zip(sections.parabolas, np.linalg.eigh(DESIGN.T @ DESIGN)[1].T, strict=True):
+        drawn = drawn_lines(parabola.shown())[0]
+        origin, corner = sections.to_screen(np.array([[0.0, 0.0], [1.0, 1.0]]))
+        errors, excess = ((drawn - origin) / (corner - origin)).T
+        assert_allclose(excess, loss(BEST + errors[:, None] * direction) - loss(BEST), atol=1e-6)
 
 
 def test_the_momentum_setting_moves_both_paths_and_their_losses():
@@ -125,12 +136,13 @@ def test_adam_follows_the_rules_on_screen(film):
     assert_allclose(tuned.run.path[5], beta, rtol=1e-5)
 
 
-def test_the_two_drawn_directions_are_conjugate_and_end_on_the_answer(film):
-    scene = film.lesson
+def test_the_two_drawn_directions_are_conjugate_and_end_on_the_answer():
+    scene = rehearse(Optimizers, beats=["conjugate_gradients"]).lesson
     path = drawn_path(scene, scene.conjugate_walk)
     first, second = np.diff(path, axis=0) @ DESIGN.T
     assert first @ second == pytest.approx(0, abs=1e-6)
     assert_allclose(path[-1], BEST)
+    scene.map.window.set(scene.map.circular_window(scene.start))
     on_screen = np.diff(drawn_lines(scene.conjugate_walk.line)[0], axis=0)
     assert on_screen[0] @ on_screen[1] == pytest.approx(0, abs=1e-6)
 

@@ -68,6 +68,27 @@ def test_the_svd_names_the_real_singular_values(film):
     assert f"{first:.3g} and {second:.3g}" in said(film)
 
 
+def test_the_svd_shows_the_minimum_at_each_stage():
+    u, values, _ = np.linalg.svd(DESIGN, full_matrices=False)
+    texts = shown(rehearse(Solvers, beats=["svd"], every=0.5), "svd")
+    places = [numbers(text.replace(",", "")) for text in texts if text.startswith("(")]
+    for stage in (DATA.y @ u, DATA.y @ u / values):
+        assert any(np.allclose(place, np.abs(stage), rtol=5e-3) for place in places)
+
+
+def test_the_condition_number_is_that_of_the_shifted_unit_columns(film):
+    shifted = DESIGN + np.array([0, 1e6])
+    condition = np.linalg.cond(shifted / np.linalg.norm(shifted, axis=0))
+    assert f"{float(f'{condition:.2g}'):,.0f}" in shown(film, "scorecard")
+    assert film.lesson.bowl.factors.unit_column_bowl(1e6).condition_number == pytest.approx(condition**2)
+
+
+def test_descent_has_a_dot_for_each_small_step_so_that_none_looks_like_a_leap():
+    scene = rehearse(Solvers, beats=["descent"]).lesson
+    dots = on_map(scene.bowl, drawn_dots(scene.descent_trail[1]))
+    assert np.linalg.norm(dots[-1] - BEST) < 0.1 * np.linalg.norm(dots[0] - BEST)
+
+
 def test_a_scaled_coefficient_is_never_called_the_slope():
     data = Dataset(1000 * DATA.x, DATA.y)
     recording = rehearse(Solvers, data, beats=["normal_equations", "qr", "svd", "recap"])

@@ -36,7 +36,7 @@ class ConjugateWalk(Walk):
     def step_names(self) -> list[Mark]:
         """The names of the first two directions."""
         view = self._view
-        start, corner, end = self.run.path[:3]
+        start, corner, end = map(self.run.at, range(3))
         return [
             view.label(
                 math("d_1"),

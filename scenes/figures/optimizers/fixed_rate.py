@@ -10,7 +10,22 @@ from ols_core import Problem, gradient_descent
 from ols_core.arrays import Floats
 from ols_core.digits import significant
 from ols_core.optimizers import shrink_factors
-from olsanim.stage.kit import DOWN, Derived, Gap, Readout, Role, Signal, TextSize, Width
+from olsanim.stage.kit import (
+    DOWN,
+    Axis,
+    Box,
+    Derived,
+    Gap,
+    Group,
+    Mark,
+    Plot,
+    Radius,
+    Readout,
+    Role,
+    Signal,
+    TextSize,
+    Width,
+)
 
 
 class ErrorPart(NamedTuple):
@@ -60,7 +75,7 @@ class FixedRateDescent:
                 view.script.text(ACROSS.name_key),
                 tip,
                 ACROSS.colour,
-                toward=(1, -1),
+                toward=lambda: (1, -1 if tip()[1] >= 0 else 1),
                 gap=Gap.WIDE,
                 size=TextSize.LABEL,
             ),
@@ -77,3 +92,32 @@ class FixedRateDescent:
             0.1,
             digits,
         )
+
+
+class CrossSections(Plot):
+    """The loss along the valley and across it, on one scale, with a dot for each part of a walk's error."""
+
+    def __init__(self, parent: Group, box: Box, view: ValleyMap, walk: Walk, start: Floats) -> None:
+        self._view = view
+        self._walk = walk
+        text = parent.script.text
+        self._curvatures = view.loss_slice.bowl.curvatures[::-1]
+        self._top = 1.3 * float(view.loss_slice.problem.excess(start))
+        self._reaches = np.sqrt(2 * self._top / self._curvatures)
+        reach = float(self._reaches.max())
+        x = Axis(text("labels.error"), -reach, reach)
+        super().__init__(parent, box, x, Axis(text("labels.excess"), 0, 1.15 * self._top))
+        self.parabolas = [self._section(0, ALONG), self._section(1, ACROSS)]
+
+    def _section(self, axis: int, part: ErrorPart) -> Mark:
+        def on_the_parabola(errors: Floats) -> Floats:
+            return np.stack([errors, self._curvatures[axis] * errors**2 / 2], axis=-1)
+
+        def walker() -> Floats:
+            return on_the_parabola(self._view.error_parts(self._walk.coefficients())[axis])
+
+        curve = on_the_parabola(self._reaches[axis] * np.linspace(-1, 1, 81))
+        name = self.script.text(part.name_key)
+        self.label(name, curve[-1], part.colour, size=TextSize.LABEL).shown()
+        self.dots(walker, self._walk.colour, radius=Radius.LARGE, glow=True).shown()
+        return self.path(curve, part.colour, width=Width.THICK)

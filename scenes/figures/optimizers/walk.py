@@ -25,7 +25,7 @@ from olsanim.stage.kit import (
 from olsanim.stage.panels.progress import so_far
 from olsanim.stage.signals import Live, read
 
-_DOTTED_STEPS = 16
+_DOTTED_STEPS = 40
 
 
 class StepClock(Signal[float]):

@@ -8,7 +8,21 @@ from ols_core.arrays import Floats
 from ols_core.digits import significant
 from ols_core.formulas import unit_vectors
 from ols_core.lessons.solvers import SHIFT, Factorisations
-from olsanim.stage.kit import DOWN, UP, Box, Gap, Group, Signal, TextSize, Tween, View3D, Width, number
+from olsanim.stage.kit import (
+    DOWN,
+    UP,
+    Box,
+    Gap,
+    Group,
+    Signal,
+    TextSize,
+    Tween,
+    View3D,
+    Width,
+    Window,
+    number,
+)
+from olsanim.stage.panels.bowl import BowlView
 
 _ORIGIN = np.zeros(3)
 
@@ -46,6 +60,17 @@ class ColumnAngle(View3D):
 
     def degrees(self) -> str:
         return f"{number(math.degrees(self._factors.angle(self._shift())), 2)}°"
+
+    def condition_number(self) -> str:
+        return number(significant(self._factors.condition_number(self._shift()), 2))
+
+    def contour_map(self, parent: Group, box: Box) -> BowlView:
+        """The loss for these two columns, whose contours lengthen as the angle closes."""
+        names = (self.script.text("labels.difference"), self.script.text("labels.sum"))
+        bowl = BowlView(parent, box, lambda: self._factors.unit_column_bowl(self._shift()), 0.5, names)
+        bowl.window.set(bowl.one_scale(Window(-2.0, 2.0, -1.5, 1.5)))
+        bowl.contours.shown()
+        return bowl
 
     def close(self) -> Tween:
         return self._progress.to(1.0)

@@ -67,7 +67,7 @@ class ColumnArrows(View3D):
             self.label(
                 text("labels.removed", length=removed),
                 self._unsheared_tip,
-                toward=(outward, 1),
+                toward=(outward, -1),
                 size=size,
             ),
         ]
@@ -83,8 +83,16 @@ class ColumnArrows(View3D):
         """Room is made for y as the columns come to length 1."""
         normalised = self._bowl.scaled()
         unsheared = (1 - normalised) * self._unsheared_tip * self._tips()[1, 1] / self._unsheared_tip[1]
+        room_for_a_length = unsheared * (-0.3, 0, 0)
         return np.vstack(
-            [_ORIGIN, self._tips(), unsheared, normalised * self._y_tip, normalised * self._feet()]
+            [
+                _ORIGIN,
+                self._tips(),
+                unsheared,
+                room_for_a_length,
+                normalised * self._y_tip,
+                normalised * self._feet(),
+            ]
         )
 
     def _column_name(self, column: int) -> str:

@@ -34,6 +34,7 @@ class Bar(NamedTuple):
 
     share: float
     figure: str
+    has_track: bool = False  # whether the whole room is shaded behind it
 
 
 class BarChart(Overlay):
@@ -64,14 +65,19 @@ class BarChart(Overlay):
         def end() -> float:
             return room.left + max(self._grown() * bar.share * room.width, _SHORTEST_BAR)
 
-        def corners() -> list[tuple[float, float]]:
-            return [(room.left, room.top), (end(), room.top), (end(), room.bottom), (room.left, room.bottom)]
+        def corners(right: float) -> list[tuple[float, float]]:
+            return [(room.left, room.top), (right, room.top), (right, room.bottom), (room.left, room.bottom)]
+
+        def figure_place() -> tuple[float, float]:
+            return room.right if bar.has_track else end(), room.centre[1]
 
         def figure() -> str:
             return bar.figure if self._grown() == 1 else ""
 
-        self.label(figure, lambda: (end(), room.centre[1]), toward=RIGHT, size=self._size).shown()
-        return self.area(corners, colour, opacity=1).shown()
+        if bar.has_track:
+            self.area(corners(room.right), "muted", opacity=0.15).shown()
+        self.label(figure, figure_place, toward=RIGHT, size=self._size).shown()
+        return self.area(lambda: corners(end()), colour, opacity=1).shown()
 
     def grow(self) -> Tween:
         return self._grown.to(1.0).during(0, 0.7)
@@ -97,5 +103,9 @@ def cost_chart(parent: Group, box: Box, operations: Mapping[Solver, int | None])
 
 
 def digits_chart(parent: Group, box: Box, digits: Mapping[Solver, int]) -> BarChart:
-    bars = {solver: Bar(count / ALL_DIGITS, str(count)) for solver, count in digits.items()}
+    def bar(count: int) -> Bar:
+        figure = parent.script.text("labels.digits_kept", kept=count, all=round(ALL_DIGITS))
+        return Bar(count / ALL_DIGITS, figure, has_track=True)
+
+    bars = {solver: bar(count) for solver, count in digits.items()}
     return BarChart(parent, box, parent.script.text("labels.digits"), bars)

@@ -72,6 +72,21 @@ class SimplexTriangle:
         tried = _reflection(triangles[max(0, len(triangles) - 2)])
         return Window.around(np.vstack([*triangles, tried]), pad=0.2)
 
+    def corner_losses(self) -> list[Mark]:
+        """The loss at each vertex of the first triangle."""
+        bowl = self._bowl
+        corners = self._simplices[0]
+        middle = bowl.on_floor(corners.mean(axis=0))
+        return [
+            bowl.label(
+                bowl.script.text("labels.corner_loss", loss=loss),
+                corner,
+                away_from=middle,
+                size=TextSize.LABEL,
+            )
+            for corner, loss in zip(bowl.on_floor(corners), bowl.problem().loss(corners), strict=True)
+        ]
+
     def reflection_guide(self) -> list[Mark]:
         """The vertex that this step moves, and its line through the midpoint of the other two."""
         bowl = self._bowl

@@ -21,6 +21,7 @@ from olsanim.stage.kit import (
 )
 from olsanim.stage.panel import Dash, Points, array
 from olsanim.stage.panels.bowl import BowlView
+from olsanim.stage.signals import Live
 
 BOTH_WAYS = np.array([[-1.0], [1.0]])
 
@@ -72,6 +73,12 @@ class WarpedBowl(BowlView):
     def true_to_scale(self) -> Window:
         return self.one_scale(self.whole())
 
+    def close_to_the_axes(self) -> Window:
+        """True to scale, and closer while the turned bowl is a narrow upright strip."""
+        whole = self.true_to_scale()
+        share = 1 - 0.7 * self.turned() * (1 - self.stretched())
+        return Window.around(self.problem().optimum + BOTH_WAYS * share * whole.size / 2, pad=0)
+
     def step_across(self, direction: Floats, share: float) -> Floats:
         """A step in a direction of the coefficients, which crosses this share of the map."""
         heading = self.coordinates(direction)
@@ -85,7 +92,7 @@ class WarpedBowl(BowlView):
 
         return self.path(ends, colour, width=width, dash=dash)
 
-    def name_point(self, name: str, coefficients: Floats, *, toward: Points = (1, -1)) -> Mark:
+    def name_point(self, name: Live[str], coefficients: Floats, *, toward: Points = (1, -1)) -> Mark:
         return self.label(
             name,
             lambda: self.on_floor(self.coordinates(coefficients)),

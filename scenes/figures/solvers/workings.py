@@ -50,11 +50,11 @@ class BackSubstitution(Group):
         text = self.script.text
         system = WrittenSystem.of(factors.r, factors.svd.bowl.optimum)
         top, last, last_result, first, first_result = box.rows(2.4, 1, 1.2, 1, 1, gap=0)
-        matrix_box, formula_box = top.split(1, 1)
+        matrix_box, formula_box = top.split(1.5, 1)
         top_left, top_right, _, bottom_right = (number(entry, _ALL_FIGURES) for entry in system.matrix.flat)
         matrix = text("working.r", top_left=top_left, top_right=top_right, bottom_right=bottom_right)
         self.matrix = Text(self, matrix, matrix_box, size=TextSize.LARGE)
-        self.formula = Text(self, text("formulas.triangular"), formula_box, size=TextSize.DISPLAY)
+        self.formula = Text(self, text("formulas.triangular"), formula_box, size=TextSize.LARGE)
 
         def result(index: int, where: Box) -> Text:
             value = text(
