@@ -384,6 +384,7 @@ class GradientDescent(Lesson):
 
     def take_the_first_step(self) -> None:
         self.tell("take_the_step")
+        self.note()
         self.readouts(*self.coefficient_readouts, self.loss)
         making_room = show(self.bowl) & self.bowl.box.to(self.main)
         self.play(making_room.during(0, 0.7), show(self.plot).during(0.7, 1), run_time=Duration.MEDIUM)
@@ -662,7 +663,7 @@ class GradientDescent(Lesson):
         times = number(gd.elongation(problem))
         if times == "1":
             outline = bowl.trace_contour(self.first)
-            self.conclude("round", outline, limit=problem.rate_limit)
+            self.conclude("round", outline, curvature=problem.curvatures[0], limit=problem.rate_limit)
         else:
             self.conclude("correlated", bowl.trace_contour(self.first), times=times)
 

@@ -10,7 +10,9 @@ from ols_core.formulas import predict
 from olsanim.stage.geometry import Box
 from olsanim.stage.labels import thinned
 from olsanim.stage.marks import GROUND, LINE, Group, Mark
+from olsanim.stage.markup import plain
 from olsanim.stage.panel import Dash, Panel, Points, array
+from olsanim.stage.script import AXES
 from olsanim.stage.shapes import Shape, Strokes
 from olsanim.stage.signals import Derived, Live, Signal, Tween, lerp, read, steady_zoom
 from olsanim.stage.text import words
@@ -137,9 +139,9 @@ class Plot(Panel):
         return self.path(ends, colour, width=width, opacity=opacity, dash=dash, z=z)
 
     def _axis_title(self, axis: Axis, name: str, suffix: str) -> str:
-        """The script knows the units of a lesson's own table."""
-        if self.script.offers(f"axes.{name}"):
-            name = self.script.text(f"axes.{name}")
+        """A script can give a column's axis a longer name, such as one with units."""
+        if self.script.offers(key := f"{AXES}.{plain(name)}"):
+            name = self.script.text(key)
         name += suffix
         return self.script.text("labels.log_axis", name=name) if axis.scale in LOGGED else name
 

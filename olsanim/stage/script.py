@@ -18,6 +18,7 @@ from olsanim.wording import suggestion
 
 COMMON = "common"
 NOTATION = "notation"
+AXES = "axes"  # its keys are the names of columns
 # Any key may be given again with one of these endings: for a kind of table, or as it is to be spoken.
 SUFFIXES = ("several", "date", "spoken")
 _COLUMN_NAMES = ("x", "y")

@@ -10,13 +10,22 @@ from typing import Any
 
 from olsanim.errors import UserError
 from olsanim.options import SPEED
-from olsanim.stage.script import NOTATION, SUFFIXES, Entry, Script, entries_of, forms_of
+from olsanim.stage.script import AXES, NOTATION, SUFFIXES, Entry, Script, entries_of, forms_of
 from olsanim.stage.template import TemplateError, parse
 from olsanim.wording import suggestion
 
 VERSION = 1
 LARGEST = 1_000_000
 _PLURAL_FORMS = ("zero", "one", "two", "few", "many", "other")
+# TOML turns the start of \theta, \beta, \frac, \rho or \nabla into a control character.
+_LATEX = re.compile(r"[\x00-\x09\x0b-\x1f]|\n(abla|u|eq)\b|(\$|math:)[^}]*\\[A-Za-z]{2}")
+_NOT_LATEX = (
+    "A script does not read LaTeX. Write a formula with no backslash, as in {math: hat(y) = theta_0}."
+)
+_QUOTES = (
+    'Write key = "text" in straight quotes, with \\" for one inside it, and true or false in lower case.'
+)
+_SPACED_LETTERS = "Put a space between letters that are multiplied, and double quotes round a word."
 
 
 @dataclass(frozen=True)
@@ -34,7 +43,9 @@ class ScriptFile:
         try:
             self._document = tomllib.loads(self._text)
         except tomllib.TOMLDecodeError as error:
-            raise UserError(f"{path} is not a TOML file: {error}.") from error
+            raise UserError(
+                f"{path} is not a TOML file: {error}.{_syntax_help(self._text, error)}"
+            ) from error
         except RecursionError as error:
             raise UserError(f"{path} is nested too deeply to be a script.") from error
         version = self._document.pop("version", None)
@@ -63,7 +74,8 @@ class ScriptFile:
                 for markup in script.samples(key):
                     typeset(markup)
             except UserError as error:
-                raise self._mistake(key, str(error)) from error
+                hint = f" {_SPACED_LETTERS}" if "unknown variable" in str(error) else ""
+                raise self._mistake(key, f"{error}{hint}") from error
 
     def _require_known_sections(self, script: Script, beats: Sequence[str]) -> None:
         known = [*beats, *(key.partition(".")[0] for key in script.entries)]
@@ -90,7 +102,7 @@ class ScriptFile:
     def _checked_entry(self, key: str, entry: Any, script: Script) -> Entry:
         section, _, name = key.partition(".")
         stem = _stem(key, script)
-        if script.name and stem is None:
+        if script.name and stem is None and section != AXES:
             siblings = [
                 known.partition(".")[2] for known in script.entries if known.startswith(f"{section}.")
             ]
@@ -104,13 +116,15 @@ class ScriptFile:
             if "other" not in entry:
                 raise self._mistake(key, f"It needs the form {name}.other too.")
         for sentence in entry.values() if isinstance(entry, dict) else [entry]:
-            self._check_sentence(key, sentence, script.values_of(stem) if script.name and stem else None)
+            self._check_sentence(key, sentence, script.values_of(stem or key) if script.name else None)
         checked: Entry = entry
         return checked
 
     def _check_sentence(self, key: str, sentence: object, allowed: Sequence[str] | None) -> None:
         if not isinstance(sentence, str):
             raise self._mistake(key, f"It must be text in quotes, not {sentence!r}.")
+        if _LATEX.search(sentence):
+            raise self._mistake(key, _NOT_LATEX)
         try:
             names = list(parse(sentence).names())
         except TemplateError as error:
@@ -144,6 +158,20 @@ def _read(path: Path) -> str:
         return content.decode(json.detect_encoding(content))
     except UnicodeError as error:
         raise UserError(f"{path} is not in UTF-8. Save it again with that encoding.") from error
+
+
+def _syntax_help(text: str, error: tomllib.TOMLDecodeError) -> str:
+    """The line that TOML could not read, and how such a line is written."""
+    place = re.search(r"line (\d+)", str(error))
+    line = text.split("\n")[int(place[1]) - 1].strip()[:200] if place else ""
+    if "\\" in line:
+        advice = _NOT_LATEX
+    elif line.startswith("["):
+        advice = "Write each heading once, in square brackets."
+    else:
+        advice = _QUOTES
+    shown = "".join(filter(str.isprintable, line))
+    return f"\n{shown}\n{advice}" if shown else ""
 
 
 def _stem(key: str, script: Script) -> str | None:

@@ -84,7 +84,7 @@ def test_a_written_script_changes_nothing_and_shows_each_sentence_in_playing_ord
 
 def test_a_columns_name_cannot_break_out_of_a_comment():
     data = Dataset([1, 2, 3, 5], [1, 3, 2, 5], x_names='a"\nb = 1', y_name="{y} \x00")
-    ordinary = Dataset(data.x, data.y)
+    ordinary = Dataset(data.x, data.y, x_names="dose", y_name="relief")
     assert tomllib.loads(write_script("gd", data)) == tomllib.loads(write_script("gd", ordinary))
 
 
@@ -109,6 +109,13 @@ def test_a_teachers_sentence_comes_before_ours_for_the_lessons_own_table(script_
     assert captions(rehearse("gd", script=path, beats="opening"))[0] == "Here are 50 rows."
 
 
+def test_a_script_can_put_units_on_an_axis_alone(script_file):
+    path = script_file('[axes]\nincome = "income, in francs"')
+    recording = rehearse("gd", Dataset.builtin("engel"), script=path, beats="opening")
+    assert "income, in francs" in recording.stills[0].screen_text()
+    assert "francs" not in said(recording)
+
+
 def test_a_script_skips_beats_and_sets_their_speeds(script_file):
     path = script_file("[stall]\nskip = true\n[descent]\nspeed = 2")
     usual, ours = (
@@ -131,6 +138,12 @@ def test_a_script_skips_beats_and_sets_their_speeds(script_file):
         ('[descent]\nconverged.ohter = "A."', "Did you mean 'other'"),
         ('[descent]\nrepeat = "{fitt: A}"', "Did you mean 'fit'"),
         ('[descent]\nrepeat = "{math: nosuch(x)}"', r"line 3, \[descent\] repeat.*nosuch"),
+        ('[descent]\nrepeat = "See $\\theta_0$."', "line 3.*does not read LaTeX"),
+        ('[descent]\nrepeat = "{math: \\nabla L}"', "does not read LaTeX"),
+        ("[descent]\nrepeat = '{math: \\hat(y)}'", "does not read LaTeX"),
+        ('[descent]\nrepeat = "{math: \\hat{y}}"', "\n.*hat.*\n.*does not read LaTeX"),
+        ("[descent]\nrepeat = “Hi”", "\nrepeat = “Hi”\n.*straight quotes"),
+        ('[descent]\nrepeat = "{math: y = mx}"', "space between letters"),
         ("[descent]\nrepeat = 3", "must be text"),
         ("[descent]\nspeed = 0", "line 3.*from 0.25 to 4"),
         ('[descent]\nskip = "yes"', "true or false"),
