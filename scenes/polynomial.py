@@ -10,7 +10,7 @@ from msgspec import Meta
 from olsanim.scenes.figures.polynomial.basis_plots import DesignColumn, DesignMatrix, LegendreBars
 from olsanim.scenes.figures.polynomial.curve_plot import CurvePlot, HeldBackRows
 from olsanim.scenes.figures.polynomial.error_bars import ErrorStacks
-from olsanim.scenes.figures.polynomial.loss_plot import LossByDegree
+from olsanim.scenes.figures.polynomial.loss_plot import LossByDegree, LossByPenalty
 from olsanim.scenes.figures.polynomial.simulated_fits import RefitPlot
 
 from ols_core.arrays import Floats
@@ -44,6 +44,7 @@ from olsanim.stage.panels.recap import Recap
 SAMPLES = 24
 OUTSIDE = 0.1  # how far beyond the last row to predict, as a share of the range of x
 HEADING_LINES = 3.0
+FAR_WORSE = 3
 TERMS = ("overfit", "validation", "bias", "variance", "extrapolation")
 EQUATIONS = ("constant", "fitted_line", "fitted_parabola", "fitted_cubic")
 
@@ -87,6 +88,8 @@ class PolynomialFit(Lesson):
         self.plot = CurvePlot(self.stage, body, self.drawn.first_predictor(), self.fits, self.weights)
         self.matrix = DesignMatrix(self.stage, self.side, self.powers, self.weights, self.variable)
         self.loss_plot = LossByDegree(self.stage, self.side, self.comparison, self.degree)
+        self.strength = Signal(self.comparison.gentle_penalty)
+        self.penalty_plot = LossByPenalty(self.stage, self.side, self.comparison, self.strength)
         self.bars = LegendreBars(self.stage, self.side, self.fits, self.weights, self.comparison.penalties)
 
     def make_simulated_fits(self) -> None:
@@ -200,7 +203,7 @@ class PolynomialFit(Lesson):
         self.play(
             show(matrix).during(0, 0.2), in_turn(show(matrix.ones.entries), show(matrix.linear.entries))
         )
-        self.tell("shapes")
+        self.tell("shapes", v=self.variable)
         self.play(in_turn(self.graph(matrix.ones), self.graph(matrix.linear)))
         self.tell("square", v=self.variable)
         self.show_formula(self.formula_of("parabola"))
@@ -225,7 +228,9 @@ class PolynomialFit(Lesson):
         self.tell("training")
         self.readouts(self.degree_readout, self.training_readout)
         self.play(
-            show(self.loss_plot).during(0, 0.2), draw(training.line), show(training.marker).during(0.8, 1)
+            show(self.loss_plot).during(0, 0.2),
+            draw(training.line),
+            show(training.dots, training.marker).during(0.8, 1),
         )
 
         if self.highest > 2:
@@ -268,28 +273,35 @@ class PolynomialFit(Lesson):
         self.play(show(held.fit_to_all).during(0, 0.1), self.weights.to(held.fit_without(row)))
         _, residual = plot.barred[row] - plot.feet(self.fits.target)[row]
         self.conclude(
-            "miss", draw(held.miss).during(0, 0.4), miss=abs(held.errors[row]), residual=abs(residual)
+            "miss",
+            draw(held.miss, held.miss_size).during(0, 0.4),
+            miss=abs(held.errors[row]),
+            residual=abs(residual),
         )
 
     def hold_back_each_row(self, held: HeldBackRows) -> None:
         self.tell("others")
         for row in held.examples[1:]:
-            self.play(hide(held.ring, held.miss), self.weights.to(self.fits.target), run_time=Duration.SHORT)
+            self.play(
+                hide(held.ring, held.miss, held.miss_size),
+                self.weights.to(self.fits.target),
+                run_time=Duration.SHORT,
+            )
             held.row.set(row)
             self.play(
                 draw(held.ring).during(0, 0.3),
                 self.weights.to(held.fit_without(row)),
                 run_time=Duration.SHORT,
             )
-            self.play(draw(held.miss).during(0, 0.5), run_time=Duration.SHORT)
+            self.play(draw(held.miss, held.miss_size).during(0, 0.5), run_time=Duration.SHORT)
         self.tell("every_row")
         self.note(self.bars_note())
         self.play(
-            hide(held.ring, held.miss, held.fit_to_all),
+            hide(held.ring, held.miss, held.miss_size, held.fit_to_all, self.plot.curve),
             self.weights.to(self.fit_of_the_degree),
             run_time=Duration.SHORT,
         )
-        self.play(draw(held.every_row, *held.arrows))
+        self.play(draw(held.refits).during(0, 0.6), draw(held.every_row, *held.arrows).during(0.5, 1))
         if held.runs_off_the_chart:
             self.conclude("off_chart", draw(*held.arrows).during(0, 0.5), miss=self.comparison.largest_miss)
         self.tell("name")
@@ -307,7 +319,9 @@ class PolynomialFit(Lesson):
         self.note()
         self.readouts(self.degree_readout, self.training_readout, self.validation_readout)
         self.play(self.plot.box.to(self.main), show(self.loss_plot).during(0.7, 1), run_time=Duration.MEDIUM)
-        self.play(draw(validation.line), show(validation.marker, validation.name).during(0.8, 1))
+        self.play(
+            draw(validation.line), show(validation.dots, validation.marker, validation.name).during(0.8, 1)
+        )
         self.conclude(
             "compare",
             draw(validation.marker).during(0, 0.3),
@@ -316,7 +330,8 @@ class PolynomialFit(Lesson):
             validation=comparison.validation[-1],
         )
         self.conclude(
-            "overfits" if comparison.overfits else "no_overfitting", hide(held.every_row, held.arrows)
+            "overfits" if comparison.overfits else "no_overfitting",
+            (hide(held.every_row, held.arrows, held.refits) & draw(self.plot.curve)).during(0, 0.5),
         )
         if comparison.repeats_every_x:
             self.conclude("repeats", draw(self.plot.curve))
@@ -352,13 +367,14 @@ class PolynomialFit(Lesson):
         self.readouts()
         self.show_formula("")
         self.play(hide(self.plot, self.loss_plot), run_time=Duration.SHORT)
-        self.play(show(stiff).during(0, 0.2), draw(stiff.truth))
+        truth_name, bias_name = stiff.names()
+        self.play(show(stiff).during(0, 0.2), draw(stiff.truth), show(truth_name).during(0.7, 1))
         self.tell("sample", degree=stiff.degree)
         self.play(show(stiff.heading).during(0, 0.2), stiff.tables.to(0.9))
         self.tell("repeat", samples=SAMPLES)
         self.fit_the_samples(stiff)
         if stiff.degree < self.best:
-            self.conclude("bias", draw(*stiff.bias()).during(0, 0.5))
+            self.conclude("bias", draw(*stiff.bias(), bias_name).during(0, 0.5))
             self.conclude("underfits", degree=stiff.degree)
         else:
             self.conclude("no_bias", draw(stiff.truth))
@@ -370,8 +386,10 @@ class PolynomialFit(Lesson):
             run_time=Duration.SHORT,
         )
         self.fit_the_samples(flexible)
-        self.conclude("unbiased")
-        self.conclude("variance")
+        self.conclude("unbiased", draw(flexible.truth).during(0, 0.6))
+        band, band_name = flexible.spread()
+        self.conclude("variance", draw(band, band_name).during(0, 0.4))
+        self.play(hide(band, band_name, truth_name, bias_name), run_time=Duration.BRIEF)
         self.compare_side_by_side()
         self.add_up_the_error()
 
@@ -402,17 +420,21 @@ class PolynomialFit(Lesson):
         self.play(
             hide(self.refits.values()).during(0, 0.5), show(stacks).during(0.5, 1), run_time=Duration.SHORT
         )
-        self.play(stacks.stack(1))
+        noise, variance, bias = map(stacks.part_name, range(3))
+        self.play(stacks.stack(1), show(noise).during(0.8, 1))
         self.tell("add_variance")
-        self.play(stacks.stack(2))
+        self.play(hide(noise).during(0, 0.1), stacks.stack(2), show(variance).during(0.8, 1))
         self.tell("sum")
         self.show_formula(self.script.text("formulas.decomposition"))
-        self.play(stacks.stack(3))
+        self.play(hide(variance).during(0, 0.1), stacks.stack(3), show(bias).during(0.8, 1))
         least = min(stacks.degrees, key=self.simulation.expected_error)
         totals = [stacks.total(degree) for degree in sorted({stacks.degrees[0], least, self.highest})]
-        self.conclude(
-            "trade_off" if self.best else "nothing_to_trade", show(totals).during(0, 0.3), degree=least
-        )
+        verdict = "truth_wins" if least == self.best else "trade_off"
+        self.conclude(verdict if self.best else "nothing_to_trade", show(totals).during(0, 0.3), degree=least)
+        error = self.simulation.expected_error(self.highest)
+        if self.comparison.validation[-1] > FAR_WORSE * error and not self.comparison.repeats_every_x:
+            score = stacks.validation_score(self.comparison.validation[-1])
+            self.conclude("unseen", show(score).during(0, 0.3), degree=self.highest)
 
     @beat
     def extrapolation(self) -> None:
@@ -421,6 +443,8 @@ class PolynomialFit(Lesson):
         _, outside = span(self.fits.span, OUTSIDE)
         self.tell("zoom")
         self.show_formula("")
+        for plot in plots:
+            plot.give_degree().finish()
         self.play(hide(self.stacks).during(0, 0.5), show(plots).during(0.5, 1), run_time=Duration.SHORT)
         self.play(*(show(plot.data_range()).during(0, 0.2) & plot.zoom_out() for plot in plots))
         self.tell("name")
@@ -445,8 +469,10 @@ class PolynomialFit(Lesson):
         self.note()
         self.degree.set(float(self.highest))
         self.play(hide(self.refits.values()), run_time=Duration.SHORT)
+        self.plot.box.set(self.layout.body)
         self.play(show(self.plot).during(0, 0.3), draw(self.plot.curve), run_time=Duration.LONG)
         self.tell("shapes")
+        self.play(self.plot.box.to(self.main), run_time=Duration.SHORT)
         self.play(show(self.bars).during(0, 0.1), draw(*self.bars.shapes))
         self.tell("bars")
         self.play(show(self.bars.bars), run_time=Duration.MEDIUM)
@@ -454,7 +480,7 @@ class PolynomialFit(Lesson):
         self.show_formula(text("formulas.penalty"))
         self.play(draw(*self.bars.shapes), run_time=Duration.LONG)
 
-        penalty = Signal(float(comparison.penalties.min()))
+        penalty = self.strength
         self.tell("turn_up")
         self.readouts(
             Readout(text("labels.strength"), lambda: number(penalty(), 2), "column", like="0.000000")
@@ -464,6 +490,7 @@ class PolynomialFit(Lesson):
         if comparison.strongest_penalty_underfits:
             self.conclude("too_strong")
         self.tell("choose")
+        self.play(in_turn(hide(self.bars), show(self.penalty_plot)), run_time=Duration.SHORT)
         self.play(penalty.to(comparison.best_penalty, geometric))
         self.judge_the_penalty()
 
@@ -471,7 +498,7 @@ class PolynomialFit(Lesson):
         comparison = self.comparison
         self.conclude(
             "helps" if comparison.penalty_helps else "helps_little",
-            draw(self.plot.residuals).during(0, 0.4),
+            draw(self.penalty_plot.marker).during(0, 0.4),
             before=comparison.validation[-1],
             after=comparison.penalised_validation.min(),
             degree=self.best,
@@ -479,8 +506,7 @@ class PolynomialFit(Lesson):
         )
         if self.plot.leaves_the_chart(self.weights()):
             self.conclude("swings")
-        self.conclude("optimistic")
-        self.conclude("test_set", hide(self.plot.residuals))
+        self.conclude("test_set", draw(self.plot.curve).during(0, 0.5))
 
     @beat
     def recap(self) -> None:
@@ -495,7 +521,7 @@ class PolynomialFit(Lesson):
         self.show_formula("")
         self.note(self.rescaling_note())
         self.play(
-            hide(self.bars),
+            hide(self.penalty_plot),
             self.plot.box.to(self.layout.body if self.is_bare else plot_box),
             run_time=Duration.SHORT,
         )
@@ -538,7 +564,10 @@ class PolynomialFit(Lesson):
         self.play(self.step_to_degree(self.highest), run_time=Duration.LONGEST)
         losses.reached.set(float(self.highest))
         self.tell("validate")
-        self.play(draw(losses.validation.line), show(losses.validation.name, losses.validation.marker))
+        self.play(
+            draw(losses.validation.line),
+            show(losses.validation.dots, losses.validation.name, losses.validation.marker).during(0.7, 1),
+        )
         self.tell("choose")
         self.play(show(losses.band).during(0, 0.2), self.step_to_degree(self.best), run_time=Duration.LONGER)
         self.conclude("answer", draw(losses.pointer), degree=self.best)

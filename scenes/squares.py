@@ -29,13 +29,14 @@ from olsanim.stage.kit import (
     draw,
     fade,
     hide,
+    in_turn,
     number,
     percent,
     show,
     tint,
 )
 from olsanim.stage.panels.added_points import pulse
-from olsanim.stage.panels.line_coefficients import CoefficientMarks, x_value
+from olsanim.stage.panels.line_coefficients import x_value
 from olsanim.stage.panels.lines import Named
 from olsanim.stage.panels.recap import Recap
 
@@ -52,6 +53,7 @@ ROWS_SHOWN_WHOLE = 60
 SQUARES_OF_A_LONG_TABLE = 40
 LONGEST_NAMES = 40
 DIMMED = 0.22
+FURTHEST_ZERO = 3  # in ranges of x. To show a zero further off would squash the dots together.
 TERMS = ("residual", "rss", "least_squares", "r_squared")
 
 
@@ -136,7 +138,9 @@ class Squares(Lesson):
         )
         self.highest = self.total(SLIDE.applied(OTHER_TILTS[0], SLIDE.reach))
         self.by_slope = Parabola(self.stage, self.side, self.plot, TILT, highest=self.highest)
+        self.best_slope_guide = self.by_slope.best_guide()
         self.average_area = Signal(least)
+        self.cells = squares.grid(least, self.table.n)
         self.average_square = squares.inner_square(self.average_area, text("labels.average_square"))
 
     def total(self, offset: Floats) -> float:
@@ -231,13 +235,10 @@ class Squares(Lesson):
         text = self.script.text
         self.ask("question")
         self.show_formula(text("formulas.sum"))
-        self.play(
-            hide(self.example.residual, self.name_a).during(0, 0.4),
-            plot.box.to(self.main),
-            run_time=Duration.MEDIUM,
-        )
+        self.play(hide(self.example.residual, self.name_a), run_time=Duration.SHORT)
         self.tell("piles")
         self.note(text("notes.piles"))
+        self.play(plot.box.to(self.main), run_time=Duration.SHORT)
         self.play((show(piles) & hide(plot.residuals)).during(0, 0.1), piles.gathered.to(1.0).steadily())
 
         self.tell("mean_point")
@@ -323,20 +324,30 @@ class Squares(Lesson):
         """Sliding the line traces one parabola, and pivoting it another."""
         plot = self.plot
         self.ask("question")
-        self.play(hide(self.line_b, self.score_b, self.score_a, self.squares.body), run_time=Duration.SHORT)
+        self.play(hide(self.line_b, self.score_b, self.score_a), run_time=Duration.SHORT)
 
         self.tell("slide")
         self.readouts(Readout(self.script.text("labels.rss"), plot.rss, "residual", like=self.highest / 2))
         height = plot.height_marker()
         by_height = Parabola(self.stage, self.side, plot, SLIDE, highest=self.highest)
-        self.play(hide(self.name_a), show(self.pivot, self.guides, height), run_time=Duration.BRIEF)
+        self.play(
+            hide(self.name_a, self.squares.body),
+            show(self.pivot, self.guides, height),
+            run_time=Duration.BRIEF,
+        )
         self.trace(by_height)
         self.tell("lowest")
         self.play(by_height.to_lowest().during(0, 0.5), show(by_height.lowest).during(0.4, 0.6))
         self.tell("any_slope")
         self.play(
             draw(*by_height.mean_guide()).during(0, 0.2),
-            plot.offset.through(*OTHER_TILTS, A_THROUGH_THE_MEAN),
+            in_turn(
+                *(
+                    plot.offset.to(tilt) & show(by_height.left_behind(tilt)).during(0.9, 1)
+                    for tilt in OTHER_TILTS
+                ),
+                plot.offset.to(A_THROUGH_THE_MEAN),
+            ),
         )
         self.conclude("keep", pulse(plot, self.lines.mean, "ink"))
 
@@ -346,7 +357,12 @@ class Squares(Lesson):
         self.tell("second")
         self.play(self.by_slope.to_lowest(), show(self.by_slope.lowest).during(0.8, 1))
         _, slope = self.table.fit.coefficients
-        self.conclude("best", plot.is_best.to(1.0), least=self.total(BEST), slope=slope)
+        self.conclude(
+            "best",
+            (plot.is_best.to(1.0) & draw(*self.best_slope_guide)).during(0, 0.3),
+            least=self.total(BEST),
+            slope=slope,
+        )
 
     def trace(self, parabola: Parabola) -> None:
         """Sweep the line from one end of a parabola to the other."""
@@ -362,7 +378,7 @@ class Squares(Lesson):
         squares = self.squares
         with self.lead_in():
             self.readouts()
-            self.play(hide(self.by_slope), run_time=Duration.BRIEF)
+            self.play(hide(self.by_slope, self.best_slope_guide), run_time=Duration.BRIEF)
         self.tell("name")
         self.show_formula(tint("optimum", self.equation()))
         self.play(show(squares.body, self.least_score), run_time=Duration.MEDIUM)
@@ -382,11 +398,15 @@ class Squares(Lesson):
         self.play(plot.offset.to(BEST), run_time=Duration.SHORT)
         *average_square, name = self.average_square
         settle = show(average_square) & plot.is_best.to(1.0) & hide(self.score, excess, best_line)
-        self.play(settle.during(0, 0.2), self.average_area.to(loss).during(0.2, 1))
+        self.play(
+            (settle & hide(squares.seams, squares.joints)).during(0, 0.2),
+            (self.average_area.to(loss) & draw(self.cells)).during(0.2, 1),
+        )
         self.conclude("loss", show(name).during(0, 0.2), loss=loss)
         if self.table.n > 2:
             self.tell("variance")
             self.show_formula(self.script.text("formulas.variance", variance=self.lines.error_variance))
+            self.play(draw(self.plot.residuals), run_time=Duration.LONG)
 
     @beat
     def coefficients(self) -> None:
@@ -396,6 +416,7 @@ class Squares(Lesson):
         self.tell("derivative")
         self.show_formula("")
         self.play(hide(self.squares, self.average_square), run_time=Duration.BRIEF)
+        (hide(self.cells) & show(self.squares.seams, self.squares.joints)).finish()
         self.play(show(self.by_slope).during(0, 0.2), draw(*self.by_slope.level_tangent()).during(0.3, 0.8))
 
         deviations = self.plot.deviations()
@@ -498,21 +519,26 @@ class Squares(Lesson):
             answer, below = recap.answer(self.equation(), plot.box())
             self.play(plot.box.to(below), show(answer).during(0.6, 1), run_time=Duration.SHORT)
         self.play(hide(plot.residuals), run_time=Duration.MEDIUM)
-        where = Signal(low)
-        prediction = CoefficientMarks(plot, plot.height_and_slope, where, lambda: 1.0, "optimum").height
-        self.conclude("meaning", show(prediction).during(0, 0.2) & where.to(high), slope=slope)
+        triangle = plot.slope_triangle()
+        self.conclude("meaning", (fade(DIMMED, plot.points) & draw(*triangle)).during(0, 0.5), slope=slope)
+        reveal = hide(triangle) & show(plot.points)
+        if not self.table.x_is_date[0] and max(low, -high) < FURTHEST_ZERO * (high - low):
+            name = self.script.text("labels.intercept_value", intercept=intercept)
+            marks = plot.intercept_marks(name)
+            reveal = in_turn(reveal & plot.widen_to_zero(), draw(*marks))
         key = "intercept" if low <= 0 <= high else "intercept_outside"
-        self.conclude(key, where.to(0.0), zero=x_value(self.table, 0))
+        self.conclude(key, reveal.during(0, 0.5), zero=x_value(self.table, 0))
 
     def short_cut(self) -> None:
         """The squares fill one big square, which shrinks as the line settles."""
         plot = self.plot
         squares = self.squares
-        (plot.box.to(self.main) & show(plot.with_model(), squares)).finish()
+        show(plot.with_model(), squares).finish()
         self.tell("residuals")
         self.play(squares.grown.to(1.0).steadily())
         self.tell("pour")
         self.show_formula(self.script.text("formulas.rss"))
+        self.play(plot.box.to(self.main), run_time=Duration.SHORT)
         self.play(draw(squares.rim).during(0, 0.2), squares.poured.to(1.0).steadily())
         self.play(
             squares.completed.to(1.0), squares.melted.to(1.0), show(self.score), run_time=Duration.SHORT

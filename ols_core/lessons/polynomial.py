@@ -204,6 +204,15 @@ class DegreeComparison:
     def penalised_validation(self) -> Floats:
         return self._without_rounding(self.fits.penalised_cross_validation_errors(self.penalties))
 
+    @cached_property
+    def gentle_penalty(self) -> float:
+        """The strongest penalty that still leaves the curve within 1% of sd(y) of the unpenalised one."""
+        changes = [
+            np.sum((self.fits.penalised_weights(one) - self.fits.target) ** 2) for one in self.penalties
+        ]
+        is_gentle = np.array(changes) < 1e-4 * self.variance * len(self.fits.y)
+        return float(self.penalties[:-1][is_gentle[:-1]].max(initial=self.penalties[0]))
+
     @property
     def best_penalty(self) -> float:
         return float(self.penalties[self.penalised_validation.argmin()])

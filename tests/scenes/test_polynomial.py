@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 from numpy.polynomial import Legendre
+from numpy.polynomial.legendre import legvander
 from rehearsal import drawn_dots, drawn_lines, rehearse, said, watch
 
 from olsanim.data import Dataset
@@ -65,7 +66,27 @@ def test_the_stacks_total_the_expected_error_at_the_tables_own_x(film):
     noise = parabola * 40 / 37
     totals = [line - parabola + noise * 42 / 40, noise * 43 / 40, noise * 53 / 40]
     assert set(map(number, totals)) <= set(still.screen_text())
-    assert "The total is least at degree 2." in said(film)
+    assert "least at our truth’s own degree, 2." in said(film)
+    assert "Degree 12 did far worse in cross-validation" in said(film)
+
+
+def test_the_ring_rests_on_the_least_cross_validation_loss_of_any_penalty():
+    def look(lesson):
+        plot = lesson.penalty_plot
+        return plot.from_screen(drawn_dots(plot.marker))[0] if plot.opacity() == 1 else None
+
+    def left_out_error(row, penalty):
+        design = legvander(np.interp(X, (X.min(), X.max()), (-1, 1)), 12)
+        others = np.delete(design, row, axis=0)
+        normal = others.T @ others + penalty * np.diag(np.arange(13.0) ** 4)
+        return CURVED.y[row] - design[row] @ np.linalg.solve(normal, others.T @ np.delete(CURVED.y, row))
+
+    def loss(penalty):
+        return np.mean([left_out_error(row, penalty) ** 2 for row in range(CURVED.n)])
+
+    penalty, shown = watch("polynomial", look, beats=["penalty"], speed=4)[-1]
+    assert shown == pytest.approx(loss(penalty))
+    assert shown < min(loss(penalty / 2), loss(2 * penalty))
 
 
 def test_no_verdict_turns_on_the_seed(film):

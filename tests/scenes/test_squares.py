@@ -85,6 +85,13 @@ def test_the_worked_numbers_are_those_of_r(film):
     assert "outside our data" in said(film)
 
 
+def test_the_closing_picture_reaches_the_intercept(film):
+    assert "intercept −17.6 |" in shown(film, "recap") + " |"
+    window = film.lesson.plot.window()
+    assert window.x_low < 0
+    assert window.y_low < -17.6
+
+
 @pytest.mark.parametrize("table", ["engel", "stackloss"])
 def test_every_result_is_that_of_all_rows_and_the_first_predictor(table):
     data = Dataset.builtin(table)

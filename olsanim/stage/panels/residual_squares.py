@@ -76,14 +76,14 @@ class ResidualSquares(Overlay):
         self.magnified = Signal(1.0)
         self.corner = Signal(np.zeros(2))
         self._squares = Derived(self._squares_on_bars)
-        pieces = Derived(self._pieces)
+        self.pieces = Derived(self._pieces)
 
         self.traces = Mark(self, lambda _: self._left_behind(), z=SURFACE, clip=plot.frame).shown()
         self.filling = self.area(
-            pieces, colour, opacity=lambda: 0.2 + 0.3 * min(1, 3 * self.poured())
+            self.pieces, colour, opacity=lambda: 0.2 + 0.3 * min(1, 3 * self.poured())
         ).shown()
         self.seams = self.path(
-            lambda: closed(pieces()),
+            lambda: closed(self.pieces()),
             colour,
             width=Width.HAIRLINE,
             opacity=lambda: 1 - 0.65 * self.melted(),

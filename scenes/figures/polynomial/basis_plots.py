@@ -107,17 +107,21 @@ class DesignMatrix(Board):
         return DesignColumn([name, *entries], self._graph(power, middle, plotted), coefficient, plotted)
 
     def _graph(self, power: int, middle: float, plotted: Signal[float]) -> list[Mark]:
+        has_negatives = self._curves.min() < 0
+        zero = 0.0 if has_negatives else -1.0
+
         def placed(u: Floats, heights: Floats) -> Floats:
             return np.column_stack([middle + 0.11 * u, 0.68 - 0.11 * heights])
 
         def on_card(columns: Floats) -> Floats:
             across = np.interp(columns[:, 1], self._curves[[0, -1], 1], (-1, 1))
-            return placed(across, columns[:, power] / np.abs(self._curves[:, power]).max())
+            shares = columns[:, power] / np.abs(self._curves[:, power]).max()
+            return placed(across, zero + (1 - zero) * shares)
 
         in_matrix = np.column_stack(np.broadcast_arrays(middle, self._row_heights))
         on_graph = on_card(self._entries)
         card = placed(1.17 * np.array([-1, 1, 1, -1]), 1.25 * np.array([-1, -1, 1, 1]))
-        zero_line = placed(np.array([-1.17, 1.17]), np.zeros(2))
+        zero_line = placed(np.array([-1.17, 1.17]), np.full(2, zero))
         curve = on_card(self._curves)
         return [
             self.area(card, "floor", opacity=1.0, z=GROUND),
@@ -165,8 +169,15 @@ class LegendreBars(Board):
         curves = legendre_curves(fits.highest_degree)
         across = np.linspace(0.14, 0.46, curves.shape[1])
         down = middles[:, None] - half_height * curves
+        unpenalised = np.maximum(sizes(fits.target), 1e-9 * longest)
+        kept = Derived(lambda: np.minimum(sizes(weights()) / unpenalised, 1))
+
+        def shape(row: int) -> Mark:
+            points = np.column_stack([across, down[row]])
+            return self.path(points, "column", width=Width.THIN, opacity=lambda: 0.2 + 0.8 * kept()[row])
+
         self.shapes = [
-            self.path(np.stack(np.broadcast_arrays(across, down), axis=-1), "column", width=Width.THIN),
+            *map(shape, range(fits.highest_degree)),
             self.label(
                 self.script.text("labels.shape"), (0.27, 0), "column", toward=DOWN, gap=0, size=TextSize.LABEL
             ),

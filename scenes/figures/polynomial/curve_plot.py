@@ -8,11 +8,28 @@ from ols_core.arrays import Floats
 from ols_core.lessons.polynomial import DegreeComparison
 from ols_core.polynomials import NestedFits
 from olsanim.data import Dataset
-from olsanim.stage.kit import DOT, FRONT, LINE, Box, Derived, Group, Mark, Plot, Radius, Signal, Width, span
+from olsanim.stage.kit import (
+    DOT,
+    FRONT,
+    LINE,
+    Box,
+    Derived,
+    Gap,
+    Group,
+    Mark,
+    Plot,
+    Radius,
+    Signal,
+    TextSize,
+    Width,
+    number,
+    span,
+)
 from olsanim.stage.panels.data import MOST_RESIDUALS, dot_radius, x_axis, y_axis
 
 _GRID_POINTS = 300
 _EXAMPLES = 3
+_MOST_REFITS = 60
 
 
 class CurvePlot(Plot):
@@ -87,6 +104,20 @@ class HeldBackRows:
         self.arrows = [
             plot.arrow(plot.barred[row], edges[row], "rival") for row in np.flatnonzero(~is_in_view)
         ]
+        self.miss_size = plot.label(
+            lambda: number(abs(self.errors[self.row()])),
+            point,
+            "rival",
+            away_from=lambda: predictions[self.row()],
+            gap=Radius.HUGE + Gap.NORMAL,
+            size=TextSize.LABEL,
+        )
+        largest = np.argsort(-np.abs(self.errors))[:_MOST_REFITS]
+        self.refits = plot.path(
+            np.array([plot.points_of(self.fit_without(row)) for row in largest]),
+            width=Width.HAIRLINE,
+            opacity=0.45,
+        )
         self.fit_to_all = plot.path(
             plot.points_of(comparison.fits.target), "muted", width=Width.THIN, dash="dashed"
         )

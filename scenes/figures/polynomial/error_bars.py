@@ -8,6 +8,8 @@ from olsanim.stage.kit import Axis, Box, Gap, Group, Mark, Plot, Role, Signal, T
 
 _HALF_WIDTH = 0.36
 _HEADROOM = 1.2
+_COLOURS: tuple[Role, ...] = ("muted", "fit", "residual")
+_PART_NAMES = ("labels.noise_part", "labels.variance_part", "labels.bias_part")
 
 
 class ErrorStacks(Plot):
@@ -23,8 +25,8 @@ class ErrorStacks(Plot):
         y = Axis(text("labels.expected_error"), 0, _HEADROOM * self._levels.max())
         super().__init__(parent, box, x, y)
         self._stacked = Signal(0.0)
-        colours: tuple[Role, ...] = ("muted", "fit", "residual")
-        self.layers = [self._layer(part, colour) for part, colour in enumerate(colours)]
+        self._fit_axis_to(2).finish()
+        self.layers = [self._layer(part, colour) for part, colour in enumerate(_COLOURS)]
 
     def _layer(self, part: int, colour: Role) -> Mark:
         across = np.array(self.degrees)[:, None] + _HALF_WIDTH * np.array([-1, 1, 1, -1])
@@ -37,7 +39,28 @@ class ErrorStacks(Plot):
         return self.area(corners, colour, opacity=0.85).shown()
 
     def stack(self, parts: int) -> Tween:
-        return self._stacked.to(float(parts))
+        """The axis makes room for the bias only when it comes, so that the variance can be seen first."""
+        return self._stacked.to(float(parts)) & self._fit_axis_to(max(parts, 2))
+
+    def _fit_axis_to(self, parts: int) -> Tween:
+        return self.zoom(y=(0, _HEADROOM * self._levels[:, parts].max()), evenly=True)
+
+    def part_name(self, part: int) -> Mark:
+        """Over the last bar, or for the bias, beside the first."""
+        name = self.script.text(_PART_NAMES[part])
+        if part < 2:
+            top = (self.degrees[-1], self._levels[-1, part + 1])
+            return self.label(name, top, _COLOURS[part], size=TextSize.BODY)
+        side = (self.degrees[0] + _HALF_WIDTH, self._levels[0, 2:].mean())
+        has_bias = self._levels[0, 3] > 1.2 * self._levels[:, 2].max()
+        return self.label(name if has_bias else "", side, _COLOURS[part], toward=(1, -1), size=TextSize.BODY)
+
+    def validation_score(self, loss: float) -> Mark:
+        """Above the last bar's total."""
+        words = self.script.text("labels.validation_score", loss=loss)
+        top = (self.degrees[-1], self._levels[-1, -1])
+        gap = self.theme.scaled(TextSize.LABEL) + Gap.WIDE
+        return self.label(words, top, "rival", gap=gap, size=TextSize.LABEL)
 
     def total(self, degree: int) -> Mark:
         error = self._simulation.expected_error(degree)

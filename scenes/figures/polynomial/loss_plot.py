@@ -1,4 +1,4 @@
-"""The training loss and the cross-validation loss against the degree."""
+"""The training loss and the cross-validation loss against the degree, and against a penalty."""
 
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ class LossCurve(NamedTuple):
     """One loss at every degree, with a `marker` on the current one."""
 
     line: Mark
+    dots: Mark
     marker: Mark
     name: Mark
 
@@ -32,16 +33,18 @@ class LossByDegree(Plot):
 
         degrees = np.arange(highest + 1)
         training = np.column_stack([degrees, comparison.training])
-        validation = np.column_stack([degrees, comparison.validation])
+        validation = np.column_stack([degrees, _drawable(comparison.validation)])
         size = TextSize.LABEL
         self.training = LossCurve(
             self.path(lambda: so_far(training, max(self.reached(), degree())), "residual"),
-            self.dots(lambda: training[round(degree())], "residual"),
+            self.dots(lambda: training[: round(max(self.reached(), degree())) + 1], "residual"),
+            self.dots(lambda: training[round(degree())], "residual", radius=Radius.LARGE),
             self.label(text("labels.training"), training[-1], "residual", toward=(-1, 1), size=size),
         )
         peak = (highest, min(comparison.validation[-1], self.y_axis.high))
         self.validation = LossCurve(
             self.path(validation, "rival"),
+            self.dots(validation, "rival"),
             self.dots(lambda: validation[round(degree())], "rival", radius=Radius.HUGE, ring=True),
             self.label(text("labels.validation"), peak, "rival", toward=(-1, -1), gap=Gap.WIDE, size=size),
         )
@@ -55,10 +58,42 @@ class LossByDegree(Plot):
         )
 
 
+class LossByPenalty(Plot):
+    """The cross-validation loss at each penalty, with a ring on `penalty`, and the chosen degree's level."""
+
+    def __init__(self, parent: Group, box: Box, comparison: DegreeComparison, penalty: Signal[float]) -> None:
+        text = parent.script.text
+        penalties = comparison.penalties
+        losses = _drawable(comparison.penalised_validation)
+        simple = comparison.validation[comparison.best_degree]
+        y = _loss_axis(parent.script, np.append(losses, [simple, 0.7 * simple]), comparison.variance)
+        super().__init__(parent, box, Axis.around(text("labels.strength"), penalties, "log"), y)
+
+        def current() -> tuple[float, float]:
+            return penalty(), float(np.interp(np.log(penalty()), np.log(penalties), losses))
+
+        start = (penalties[0], simple)
+        name = text("labels.unpenalised", degree=comparison.best_degree)
+        self.segments(start, (penalties[-1], simple), "muted", dash="dashed").shown()
+        self.label(name, start, "muted", toward=(1, 1)).shown()
+        self.path(np.column_stack([penalties, losses]), "rival").shown()
+        self.label(
+            text("labels.validation"), (penalties[-1], y.high), "rival", toward=(-1, 1), size=TextSize.LABEL
+        ).shown()
+        self.marker = self.dots(current, "rival", radius=Radius.HUGE, ring=True).shown()
+
+
+def _drawable(losses: Floats) -> Floats:
+    """A row with all the leverage makes a loss infinite. It is then only placed far off the chart."""
+    return np.asarray(np.minimum(losses, 1e200))
+
+
 def _loss_axis(script: Script, losses: Floats, variance: float) -> Axis:
     """On a log scale, unless some fit is exact. Enormous losses run off the top."""
     name = script.text("labels.loss")
     highest = min(float(losses.max()), 100 * variance)
     if losses.min() > 1e-9 * variance:
-        return Axis.around(script.text("labels.log_axis", name=name), [losses.min(), highest], "log", pad=0.2)
+        return Axis.around(
+            script.text("labels.log_axis", name=name), [losses.min(), highest], "log", pad=0.11
+        )
     return Axis.around(name, [0, max(highest, 1e-3 * variance)], pad=0.2)

@@ -25,7 +25,7 @@ from olsanim.stage.kit import (
 )
 from olsanim.stage.panels.data import dot_radius
 
-_BEYOND = 0.14  # how far outside the data the curves go, as a share of its range
+_BEYOND = 0.35  # how far outside the data the curves go, as a share of its range
 _LINE_SPACING = 1.3
 
 
@@ -36,13 +36,13 @@ class RefitPlot(Plot):
         super().__init__(parent, box, like.x_axis, like.y_axis)
         self._simulation = simulation
         self._within_data = np.linspace(*simulation.fits.span, 101)
-        name = self.script.text("labels.fits_of_degree", degree=degree)
+        self._name = self.script.text("labels.fits_of_degree", degree=degree)
         self.degree = degree
         self.heading_lines = Signal(1.0)
         self.tables = Signal(0.0)
-        self.heading = Text(self, name, self._heading_box, size=TextSize.LABEL)
+        self.heading = Text(self, self._name, self._heading_box, size=TextSize.LABEL)
 
-        grid = np.linspace(*span(self._within_data, _BEYOND), 161 if degree > 1 else 2)
+        grid = np.linspace(*span(self._within_data, _BEYOND), 241 if degree > 1 else 2)
         fits = np.stack(np.broadcast_arrays(grid, simulation.refits(grid, degree=degree)), axis=-1)
         latest = Derived(lambda: max(0, math.ceil(self.tables()) - 1))
         finished = Derived(lambda: int(self.tables()))
@@ -79,6 +79,37 @@ class RefitPlot(Plot):
             self.area(np.vstack([truth, average[::-1]]), "residual", opacity=0.25),
             self.path(average, "fit", width=Width.HEAVY, z=DOT - 1),
         ]
+
+    def names(self) -> tuple[Mark, Mark]:
+        """Of the truth and of the bias, on either side of the truth where the gap is wide."""
+        x = self._within_data[25:-25]
+        truth = self._simulation.truth(x)
+        gaps = self._simulation.refits(x, degree=self.degree).mean(axis=0) - truth
+        widest = np.abs(gaps).argmax()
+        point = np.array([x[widest], truth[widest]])
+        below = 1 if gaps[widest] > 0 else -1
+        rises = 1 if truth[min(widest + 1, len(x) - 1)] > truth[max(widest - 1, 0)] else -1
+        text = self.script.text
+        size = TextSize.LABEL
+        return (
+            self.label(text("labels.truth"), point, toward=(rises * below, below), size=size),
+            self.label(text("labels.bias"), np.add(point, (0, gaps[widest] / 2)), toward=(0, 0), size=size),
+        )
+
+    def spread(self) -> list[Mark]:
+        """Two standard deviations to either side of the truth, for a degree that has no bias."""
+        x = self._within_data
+        reach = 2 * np.array([self._simulation.standard_deviation(one, degree=self.degree) for one in x])
+        upper = np.column_stack([x, self._simulation.truth(x) + reach])
+        lower = np.column_stack([x, self._simulation.truth(x) - reach])
+        name = self.script.text("labels.spread")
+        return [
+            self.area(np.vstack([upper, lower[::-1]]), "fit", opacity=0.25),
+            self.label(name, upper[len(x) * 2 // 5], "fit", gap=Gap.WIDER, size=TextSize.LABEL),
+        ]
+
+    def give_degree(self) -> Tween:
+        return self.heading.become(self._name)
 
     def give_bias_and_variance(self) -> Tween:
         bias = self._simulation.squared_bias(self.degree)

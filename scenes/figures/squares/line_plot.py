@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from olsanim.scenes.figures.squares.working import bracketed
 
 from ols_core.arrays import Floats
 from ols_core.lessons.squares import NearbyLines, rows_to_square
@@ -22,12 +23,16 @@ from olsanim.stage.kit import (
     Role,
     Signal,
     TextSize,
+    Tween,
     Width,
     lerp,
+    number,
+    span,
 )
 from olsanim.stage.panel import Points, array
 from olsanim.stage.panels.data import DataPlot, y_axis
 from olsanim.stage.panels.residual_squares import Bars
+from olsanim.stage.ticks import ticks
 
 
 class MeanGuides(NamedTuple):
@@ -111,6 +116,47 @@ class LinePlot(DataPlot):
             self.segments(lambda: [on_x_axis(), on_y_axis()], self.lines.mean, "ink", dash="dotted"),
             self.label(self.script.text("labels.mean_x"), on_x_axis, toward=(1, -1), gap=Gap.TIGHT),
             self.label(self.script.text("labels.mean_y"), on_y_axis, toward=(1, -1), gap=Gap.TIGHT),
+        )
+
+    def slope_triangle(self) -> list[Mark]:
+        """A round step across from the point of means, and the best line's change over that step."""
+        low, high = span(self.rows.x, 0)
+        first, second, *_ = ticks("linear", 0, high - low, 5).positions
+        mean = self.lines.mean
+        _, slope = self.lines.fit.coefficients
+        run = second - first
+        start = mean if mean[0] + 1.5 * run < high else mean - (run, run * slope)
+        corner = np.add(start, (run, 0))
+        end = np.add(corner, (0, run * slope))
+        text = self.script.text
+        size = TextSize.BODY
+        rise = text("labels.rise_over_run", run=run, slope=bracketed(number(slope)))
+        return [
+            self.area([start, corner, end], "optimum", opacity=0.25),
+            self.path([start, corner, end], "ink", width=Width.THICK, z=FRONT),
+            self.label(
+                text("labels.run", run=run), (start + corner) / 2, toward=DOWN if slope > 0 else UP, size=size
+            ),
+            self.label(rise, (corner + end) / 2, toward=(1, 0), size=size),
+        ]
+
+    def intercept_marks(self, name: str) -> list[Mark]:
+        """The upright at x = 0, and the point where the best line crosses it."""
+        intercept, slope = self.lines.fit.coefficients
+        point = (0, intercept)
+        return [
+            self.segments(
+                lambda: (0, self.window().y_low), lambda: (0, self.window().y_high), "muted", dash="dotted"
+            ),
+            self.dots(point, "optimum", radius=Radius.LARGE, glow=True, z=FRONT),
+            self.label(name, point, "optimum", toward=(1, 1 if slope > 0 else -1), size=TextSize.LABEL),
+        ]
+
+    def widen_to_zero(self) -> Tween:
+        """Bring the intercept into view."""
+        intercept, _ = self.lines.fit.coefficients
+        return self.zoom(
+            span([0, *span(self.rows.x, 0)], 0.06), span([intercept, *span(self.rows.y, 0)], 0.15)
         )
 
     def deviations(self) -> list[Mark]:

@@ -7,7 +7,21 @@ from numpy.typing import ArrayLike
 from olsanim.scenes.figures.squares.line_plot import LinePlot
 
 from ols_core.arrays import Floats
-from olsanim.stage.kit import DOWN, Axis, Box, Gap, Group, Mark, Plot, Radius, Signal, TextSize, Tween
+from olsanim.stage.kit import (
+    DOWN,
+    Axis,
+    Box,
+    Gap,
+    Group,
+    Mark,
+    Plot,
+    Radius,
+    Signal,
+    TextSize,
+    Tween,
+    Width,
+    number,
+)
 
 _CURVE_POINTS = 49
 
@@ -62,6 +76,21 @@ class Parabola(Plot):
         return [
             self.segments((x, 0), (x, self.window().y_high), "ink", dash="dotted"),
             self.label(name, (x, 0), toward=(1, -1), gap=Gap.TIGHT, size=TextSize.LABEL),
+        ]
+
+    def left_behind(self, offset: Floats) -> list[Mark]:
+        """A faint copy of the parabola through an offset, with its lowest point."""
+        return [
+            self.path(self._arc(offset, -self._sweep.reach), "residual", width=Width.THIN, opacity=0.5),
+            self.dots(self._points(self._sweep.applied(offset, 0)), "ink"),
+        ]
+
+    def best_guide(self) -> list[Mark]:
+        """From the lowest point down to its value on the axis."""
+        x, y = self._points(np.zeros(2))
+        return [
+            self.segments((x, y), (x, 0), "optimum", dash="dotted"),
+            self.label(number(x), (x, 0), "optimum", toward=(1, -1), gap=Gap.TIGHT, size=TextSize.BODY),
         ]
 
     def level_tangent(self) -> list[Mark]:

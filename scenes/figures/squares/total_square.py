@@ -4,11 +4,12 @@ import numpy as np
 from olsanim.scenes.figures.squares.line_plot import LinePlot
 
 from ols_core.arrays import Floats
-from olsanim.stage.kit import Box, Colour, Gap, Group, Mark, Signal, TextSize
-from olsanim.stage.panels.residual_squares import ResidualSquares
+from olsanim.stage.kit import SURFACE, Box, Colour, Gap, Group, Mark, Signal, TextSize, Width
+from olsanim.stage.panels.residual_squares import ResidualSquares, closed
 from olsanim.stage.signals import Live, read
 
 _SHARE_WIDTH = 6.5  # of words such as "90.5% removed", in their own font size
+_MOST_CELLS_ACROSS = 30
 
 
 class TotalSquare(ResidualSquares):
@@ -28,6 +29,9 @@ class TotalSquare(ResidualSquares):
         self.completed = Signal(0.0)
         self.rim = self.outline(self.rss, "residual")
         self.rest = self.between(self._filled, self.total, "residual", opacity=0.5).shown()
+        self.joints = self.path(
+            lambda: closed(self.pieces()), "floor", width=Width.THIN, opacity=self.melted, z=SURFACE + 1
+        ).shown()
 
     def _filled(self) -> float:
         return self.total() + self.completed() * (self.rss() - self.total())
@@ -38,7 +42,7 @@ class TotalSquare(ResidualSquares):
     @property
     def body(self) -> list[Mark]:
         """The big square, without the traces that stay on the plot."""
-        return [self.filling, self.seams, self.rest, self.rim]
+        return [self.filling, self.seams, self.joints, self.rest, self.rim]
 
     def inner_square(self, area: Live[float], name: str) -> list[Mark]:
         """A solid square in the corner of this one, named at its top right."""
@@ -49,6 +53,15 @@ class TotalSquare(ResidualSquares):
                 name, lambda: self.bounds(area).at(1, 0), toward=(1, -1), gap=Gap.TIGHT, size=TextSize.BODY
             ),
         ]
+
+    def grid(self, area: float, cells: int) -> Mark:
+        """Rules a square into cells, each with an equal share of its area, unless they would be specks."""
+        across = np.sqrt(cells)
+        shares = np.arange(1, across) / across if across <= _MOST_CELLS_ACROSS else np.ones(1)
+        bounds = self.bounds(area)
+        uprights = [[bounds.at(share, 0), bounds.at(share, 1)] for share in shares]
+        levels = [[bounds.at(0, 1 - share), bounds.at(1, 1 - share)] for share in shares]
+        return self.path(np.array(uprights + levels), "ink", width=Width.HAIRLINE, opacity=0.6)
 
     def between(self, outer: Live[float], inner: Live[float], colour: Colour, *, opacity: float) -> Mark:
         """The part of one square that a smaller one leaves uncovered."""
