@@ -25,7 +25,6 @@ from olsanim.stage.kit import (
     FRONT,
     Duration,
     Gap,
-    Group,
     Lesson,
     Overlay,
     Radius,
@@ -112,6 +111,7 @@ class Influence(Lesson):
         self.leverage_rule = formulas.leverage_formula(
             self.stage, self.formula_box, self.examples, is_flat=not self.layout.is_wide
         )
+        self.hat_rule = formulas.hat_matrix(self.stage, self.formula_box)
         self.from_mean = self.plot.distance_from_mean(self.examples.b)
 
     def make_distance_views(self) -> None:
@@ -286,7 +286,6 @@ class Influence(Lesson):
     def leverage_formula(self) -> None:
         """The formula for leverage, worked for A and B."""
         text = self.script.text
-        plot = self.plot
         rule = self.leverage_rule
         point = self.examples.b
         for_a, for_b = rule.examples
@@ -294,22 +293,23 @@ class Influence(Lesson):
         self.present(rule, in_turn(hide(self.strip), self.step_aside()))
         self.tell("point_a")
         self.note(text("notes.with_the_point"))
-        self.play(self.visit("A", for_a))
+        self.play(self.visit("A", show(for_a)))
         self.tell("point_b", leverage=leverage_text(point.leverage))
         self.play(
-            self.visit("B", for_b),
+            self.visit("B", show(for_b)),
             hide(self.targets["A"]).during(0, 0.2),
             show(self.from_mean).during(0.4, 0.6),
         )
         self.wait(Duration.SHORT)
         self.finish_reading()
-        self.show_formula(text("formulas.hat_matrix"))
-        self.conclude("hat_matrix", plot.pulse("column"))
+        self.tell("hat_matrix")
+        self.note(text("notes.design"))
+        self.present(self.hat_rule, hide(rule))
 
-    def visit(self, letter: str, example: Group) -> Tween:
-        """The point goes to one of its three places, and the formula is worked for it."""
+    def visit(self, letter: str, on_arrival: Tween) -> Tween:
+        """The point goes to one of its three places."""
         journey = self.plot.point.to(self.examples.by_letter[letter].place)
-        return (journey & show(self.targets[letter])).during(0, 0.4) & show(example).during(0.3, 0.5)
+        return (journey & show(self.targets[letter])).during(0, 0.4) & on_arrival.during(0.3, 0.5)
 
     @beat
     def pull(self) -> None:
@@ -318,7 +318,7 @@ class Influence(Lesson):
         point = self.examples.c
         self.show_formula("")
         self.note()
-        self.play(hide(self.leverage_rule, self.strip, self.from_mean), run_time=Duration.BRIEF)
+        self.play(hide(self.hat_rule, self.strip, self.from_mean), run_time=Duration.BRIEF)
         self.tell("pull")
         self.readouts(self.slope_readout)
         self.play(plot.box.to(self.layout.body), show(plot, self.targets["C"]), run_time=Duration.SHORT)
@@ -327,9 +327,17 @@ class Influence(Lesson):
         old, new = told_apart(plot.base.slope, point.refit.slope)
         self.conclude("slope_stays" if old == new else "slope_changes", plot.pulse(), old=old, new=new)
         residual, gap = told_apart(abs(point.residual), abs(point.gap))
-        self.conclude(
-            "hides", show(plot.residual_name, plot.share).during(0, 0.2), residual=residual, gap=gap
-        )
+        self.tell("hides", residual=residual, gap=gap)
+        self.readouts()
+        self.show_formula(self.script.text("formulas.shrinking"))
+        self.play(hide(plot.names), run_time=Duration.BRIEF)
+        self.play(self.shrink_the_residual())
+
+    def shrink_the_residual(self) -> Tween:
+        """The line lets go of the point, and is drawn towards it again."""
+        plot = self.plot
+        pull = in_turn(plot.copies.to(0.0), plot.copies.to(1.0))
+        return pull.during(0, 0.7) & show(plot.residual_name, plot.share).during(0.7, 0.8)
 
     @beat
     def leave_one_out(self) -> None:
@@ -337,7 +345,7 @@ class Influence(Lesson):
         plot = self.plot
         deletions = self.deletions
         self.tell("each_row")
-        self.readouts()
+        self.show_formula("")
         clear = hide(plot.old_line, plot.names, plot.wedge, plot.residual, plot.residual_name, plot.followed)
         self.play(clear, hide(plot.share, self.targets["B"]), run_time=Duration.BRIEF)
         self.play(show(deletions), run_time=Duration.BRIEF)
@@ -373,7 +381,7 @@ class Influence(Lesson):
         self.note()
         self.play(hide(definition, self.shifts), run_time=Duration.BRIEF)
         plot.box.set(self.layout.body)
-        hide(self.shifts.bars, self.shifts.bar_name, self.letters, self.without_c.name).finish()
+        hide(self.shifts.bars, self.shifts.bar_name, self.letters).finish()
         show(plot.points, plot.handle).finish()
         self.tell("winner", letter=self.examples.most_influential)
         self.show_formula(self.script.text("formulas.ratio"))
@@ -386,12 +394,19 @@ class Influence(Lesson):
         is_partial = shifts.count <= self.examples.rows.n
         undrawn = self.script.text("notes.squares", rows=shifts.count) if is_partial else ""
         self.note(undrawn)
-        self.play(hide(self.deletions), fade(DIMMED, plot.points), run_time=Duration.SHORT)
+        self.play(
+            hide(self.deletions),
+            fade(DIMMED, plot.points),
+            plot.close_on_the_lines(),
+            run_time=Duration.MEDIUM,
+        )
         self.play(draw(shifts.bars).during(0, 0.6), show(shifts.bar_name).during(0.5, 0.7))
 
         self.tell("squares")
         shifts.shown()
-        self.play(shifts.grown.to(1.0).steadily(), run_time=Duration.LONG)
+        self.play(
+            shifts.grown.to(1.0).steadily(), hide(self.without_c.name).during(0, 0.2), run_time=Duration.LONG
+        )
         self.play(plot.box.to(self.beside_square), run_time=Duration.MEDIUM)
         shifts.move_to(self.square_box, shifts.total()).finish()
         total, _ = formulas.ratio_operands(self.examples.c)
@@ -400,7 +415,7 @@ class Influence(Lesson):
         line = self.theme.scaled(TextSize.LABEL) + Gap.WIDE
         room = self.square_box.trim(left=Gap.WIDE, top=line, right=Gap.WIDE, bottom=line)
         self.note(undrawn, self.script.text("notes.own_scale"))
-        self.play(shifts.fill(room, shifts.larger_area), shifts.melted.to(1.0), run_time=Duration.SHORT)
+        self.play(shifts.fill_and_zoom_out(room), shifts.melted.to(1.0), run_time=Duration.SHORT)
         self.play(show(shifts.total_name), run_time=Duration.BRIEF)
 
     def divide_by_the_yardstick(self) -> None:
@@ -418,7 +433,9 @@ class Influence(Lesson):
         self.show_formula(text("formulas.ratio"))
         self.readouts(self.distance_readout)
         self.play(
-            draw(shifts.grid).during(0, 0.5),
+            shifts.stretched.to(1.0).during(0, 0.35),
+            draw(shifts.grid).during(0.3, 0.5),
+            show(shifts.counts()).during(0.4, 0.6),
             hide(shifts.seams).during(0, 0.3),
             hide(plot.residuals, plot.residual).during(0, 0.3),
         )
@@ -468,27 +485,24 @@ class Influence(Lesson):
     def shortcut_formula(self) -> None:
         """Cook's distance from the standardised residual and the leverage, worked for A, B and C."""
         plot = self.plot
-        point = self.examples.c
+        rule = formulas.standardised_residual(self.stage, self.formula_box, self.examples.c)
+        pull = [plot.old_line, plot.wedge, plot.followed]
         self.tell("standardise")
-        self.show_formula(self.script.text("formulas.standardised"))
+        self.show_formula("")
         self.play(
-            hide(self.plane, self.without_c).during(0, 0.4),
-            plot.box.to(self.layout.body).during(0.4, 1),
-            run_time=Duration.MEDIUM,
+            in_turn(hide(self.plane, self.without_c), show(pull, plot.residual)), run_time=Duration.SHORT
         )
-        self.play(draw(plot.residual).during(0, 0.4), show(plot.residual_name).during(0.3, 0.5))
+        self.play(self.shrink_the_residual(), run_time=Duration.LONG)
+        self.present(rule, hide(plot.share) & self.step_aside())
         self.tell("standardised")
-        self.show_formula(formulas.standardised_residual(self.script, point))
-        self.play(plot.pulse())
+        self.play(show(rule.examples).during(0, 0.25), plot.pulse())
 
         self.tell("formula")
-        self.present(
-            self.product_rule, hide(plot.residual_name) & show(self.targets["C"]) & self.step_aside()
-        )
+        self.present(self.product_rule, hide(rule, pull, plot.residual_name) & show(self.targets["C"]))
         keys = ("point_a", "point_b", "point_c")
         for key, letter, example in zip(keys, "ABC", self.product_rule.examples, strict=True):
             self.tell(key)
-            self.play(self.visit(letter, example), run_time=Duration.LONGER)
+            self.play(self.visit(letter, show(example)), run_time=Duration.LONGER)
         self.wait(Duration.SHORT)
 
     @beat
@@ -644,16 +658,33 @@ class Influence(Lesson):
         definitions = {term: text(f"definitions.{term}") for term in TERMS}
         recap = Recap(self.stage, self.side, text("formulas.product"), definitions)
         recap.opacity.set(float(not self.is_bare))
+        plot = self.plot
         self.tell("outlier")
         self.readouts()
         self.show_formula("")
-        self.play(hide(self.own.map), run_time=Duration.BRIEF)
-        self.play(recap.define("outlier", "leverage"))
+        self.play(hide(self.own), run_time=Duration.BRIEF)
+        self.return_to_point_a()
+        self.play(recap.define("outlier"), run_time=Duration.LONG)
+        self.play(self.visit("B", recap.define("leverage")))
         self.tell("distance")
-        self.play(show(recap.formula).during(0, 0.3), recap.define("distance", "rule"))
+        self.play(self.visit("C", show(recap.formula)), recap.define("distance", "rule"))
         self.tell("masking")
-        self.play(recap.define("masking"))
+        count = hide(self.letters[-1]).during(0, 0.1) & show(self.copy_marks).during(0.1, 0.2)
+        self.play(recap.define("masking"), count, self.add_copies(self.copies).during(0.2, 0.9))
+        self.finish_reading()
+        self.standing_note()
+        hide(self.own.map).finish()
+        self.play(in_turn(hide(plot), show(self.own)), run_time=Duration.SHORT)
         self.give_the_answer()
+
+    def return_to_point_a(self) -> None:
+        plot = self.plot
+        plot.copies.set(1.0)
+        plot.point.set(self.examples.a.place)
+        (hide(self.copy_marks, self.without_one) & show(self.targets["A"], plot.residual)).finish()
+        self.note()
+        self.note_the_invented_points()
+        self.play(show(plot), run_time=Duration.BRIEF)
 
     def give_the_answer(self) -> None:
         notable = self.own.notable
@@ -680,9 +711,12 @@ class Influence(Lesson):
         self.standing_note(self.first_predictor_note())
         self.readouts(self.slope_readout, self.leverage_readout)
         self.tell("outlier")
-        self.play(plot.point.to(self.examples.a.place))
+        self.play(plot.point.to(self.examples.a.place), show(self.targets["A"].mark).during(0.9, 1))
         self.tell("leverage")
-        self.play(in_turn(plot.point.to(plot.mean), plot.point.to(self.examples.b.place)))
+        self.play(
+            in_turn(plot.point.to(plot.mean), plot.point.to(self.examples.b.place)),
+            show(self.targets["B"].mark).during(0.9, 1),
+        )
         self.tell("influence")
         self.play(plot.point.to(self.examples.c.place), show(plot.names).during(0.5, 0.8))
         self.wait(Duration.LONG)

@@ -11,7 +11,13 @@ import numpy as np
 from msgspec import Meta
 from olsanim.scenes.figures.robust.fits_plot import FitsPlot, NamedLine
 from olsanim.scenes.figures.robust.losses import LossChart
-from olsanim.scenes.figures.robust.methods import LOSS_METHODS, METHODS, method_name, tinted_names
+from olsanim.scenes.figures.robust.methods import (
+    LOSS_METHODS,
+    METHODS,
+    method_name,
+    shown_slope,
+    tinted_names,
+)
 from olsanim.scenes.figures.robust.pulls import Pulls
 from olsanim.scenes.figures.robust.ransac import Trials, VoteChart
 from olsanim.scenes.figures.robust.reweighting import Rounds, weight_formula
@@ -76,7 +82,7 @@ class Robust(Lesson):
         self.choose_places(rows)
         self.make_loss_figures()
         self.make_ransac_figures()
-        self.table = SlopeTable(self.stage, self.layout.body, self.clean.typical_slope)
+        self.table = SlopeTable(self.stage, self.layout.body, self.clean.typical_slope, self.plot.row_points)
 
     def choose_places(self, rows: Dataset) -> None:
         """Where the added point goes, and the fits with it there."""
@@ -127,7 +133,7 @@ class Robust(Lesson):
         name = method_name(self.script, key)
         if key == "squared":
             name = self.script.text("labels.slope_of", method=name)
-        return Readout(name, lambda: line()[1], METHODS[key].colour, like=self.clean.typical_slope)
+        return Readout(name, lambda: shown_slope(line()), METHODS[key].colour, like=self.clean.typical_slope)
 
     def unsettled_note(self) -> str:
         return "" if self.plot.fits().converged else self.script.text("notes.unsettled")
@@ -160,10 +166,15 @@ class Robust(Lesson):
         residuals = self.residuals
         self.tell("squared")
         self.show_formula(self.script.text("formulas.squared"))
-        self.play(draw(residuals["squared"]))
+        squares = self.plot.squares(self.stage).shown()
+        self.play(
+            draw(residuals["squared"]).during(0, 0.3), squares.grown.to(1.0).steadily().during(0.3, 0.9)
+        )
         self.tell("absolute")
         self.show_formula(self.script.text("formulas.absolute"))
-        swap = hide(residuals["squared"]).during(0, 0.2) & draw(residuals["absolute"]).during(0.4, 0.8)
+        swap = hide(residuals["squared"], squares).during(0, 0.2) & draw(residuals["absolute"]).during(
+            0.4, 0.8
+        )
         self.play(self.draw_line(lines["absolute"]), swap)
         self.tell("huber")
         self.show_formula("")
@@ -279,7 +290,7 @@ class Robust(Lesson):
         self.play(in_turn(hide(self.chart), show(self.plot)), run_time=Duration.MEDIUM)
         self.play(draw(pulls.rows, pulls.point).during(0, 0.6))
         self.tell("cut_off")
-        swap = show(lines["huber"]) & fade(FAINT, lines["squared"].stroke)
+        swap = show(lines["huber"], pulls.band) & fade(FAINT, lines["squared"].stroke)
         self.play(swap.during(0, 0.3), pulls.capped.to(1.0).during(0.1, 0.7))
 
     @beat
@@ -314,7 +325,7 @@ class Robust(Lesson):
         rounds = self.rounds
         first = min(1.0, self.with_y_outlier.rounds)
         self.tell("start")
-        hide(plot.lines["huber"], self.pulls.rows, self.pulls.point).finish()
+        hide(plot.lines["huber"], self.pulls.band, self.pulls.rows, self.pulls.point).finish()
         plot.weights.set(rounds.weights)
         self.play(in_turn(hide(self.chart), show(plot)), run_time=Duration.MEDIUM)
         self.play(show(rounds.marks).during(0, 0.3))
@@ -360,7 +371,9 @@ class Robust(Lesson):
         self.tell("leverage")
         self.show_formula(self.script.text("formulas.leverage"))
         self.play(
-            draw(self.lever.mark).during(0, 0.5), show(self.lever.name, plot.handle.name).during(0.2, 0.4)
+            show(self.lever.pivot).during(0, 0.1),
+            draw(self.lever.mark).during(0, 0.5),
+            show(self.lever.name, self.lever.tie, plot.handle.name).during(0.4, 0.6),
         )
 
         followers = self.clean.followers(self.with_x_outlier.lines)
@@ -371,10 +384,17 @@ class Robust(Lesson):
             self.conclude("some_follow", emphasis, methods=tinted_names(self.script, followers))
         else:
             self.conclude("none_follow", emphasis)
-        self.conclude("breakdown", pulse(plot, self.x_outlier))
+        self.conclude("breakdown", self.swing_the_lever() if plot.is_live else pulse(plot, self.x_outlier))
         self.tell("one_row")
         self.show_formula(self.script.text("formulas.breakdown"))
         self.play(draw(self.lever.mark))
+
+    def swing_the_lever(self) -> Tween:
+        """The far point crosses the view and comes back, while the lines are refitted."""
+        x, y = self.x_outlier
+        heights = self.plot.row_points[:, 1]
+        furthest = heights[np.abs(heights - y).argmax()]
+        return self.plot.move_point(np.array([x, furthest]), self.x_outlier)
 
     @beat
     def ransac(self) -> None:
@@ -389,6 +409,7 @@ class Robust(Lesson):
         self.play(hide(self.three_lines, self.lever), run_time=Duration.SHORT)
         self.play(self.draw_trial())
         self.tell("band", threshold=self.clean.consensus.threshold)
+        self.note(self.script.text("notes.band"))
         self.play(show(attempts.band).during(0, 0.4))
         self.tell("votes", votes=attempts.current().votes)
         self.play(self.count_votes().during(0, 0.4))
@@ -403,6 +424,7 @@ class Robust(Lesson):
         self.play(self.count_votes().during(0, 0.3))
 
         self.tell("many")
+        self.note()
         chart.counted.set(2.0)
         make_room = plot.view(self.main, self.x_outlier, below=ROOM_FOR_THE_LEVER)
         self.play(in_turn(make_room, show(chart)), run_time=Duration.MEDIUM)
@@ -470,13 +492,16 @@ class Robust(Lesson):
         self.play(show(table.column(1, text("labels.real_rows"), self.clean.four_lines)).during(0, 0.3))
 
         failed = set()
-        for place, key, fits in ((2, "in_y", self.with_y_outlier), (3, "in_x", self.with_x_outlier)):
+        for place, key, point in ((2, "in_y", self.y_outlier), (3, "in_x", self.x_outlier)):
+            fits = self.with_y_outlier if key == "in_y" else self.with_x_outlier
             followers = self.clean.misled(fits)
             failed.update(followers)
             self.tell(key)
             self.note(text("notes.followed"))
             self.play(
-                show(table.column(place, text(f"labels.{key}"), fits.four_lines, followers)).during(0, 0.3)
+                show(table.column(place, text(f"labels.{key}"), fits.four_lines, followers, point)).during(
+                    0, 0.3
+                )
             )
             self.wait(Duration.LONG)
         resisting = tinted_names(self.script, (key for key in METHODS if key not in failed))
@@ -487,7 +512,13 @@ class Robust(Lesson):
         self.show_formula(text("formulas.efficiency"))
         self.note(text("notes.efficiency"))
         self.play(show(table.efficiencies(shares)).during(0.3, 0.6))
-        self.conclude("efficiency", huber=percent(shares["huber"]), absolute=percent(shares["absolute"]))
+        self.conclude(
+            "efficiency",
+            table.underline("huber"),
+            huber=percent(shares["huber"]),
+            lost=percent(1 - shares["huber"]),
+            absolute=percent(shares["absolute"]),
+        )
 
     @beat
     def recap(self) -> None:

@@ -5,7 +5,7 @@ import pytest
 import statsmodels.api as sm
 from awkward_tables import X, Y
 from numpy.testing import assert_allclose
-from olsanim.scenes.figures.influence.formulas import standardised_residual
+from olsanim.scenes.figures.influence import formulas
 from plot_units import in_units
 from rehearsal import drawn_dots, drawn_lines, rehearse, said, watch
 
@@ -45,7 +45,7 @@ def test_the_captions_numbers_agree_with_statsmodels(film):
     for part in (
         f"moves {found.hat_matrix_diag[-1]:.0%} as far as the point",
         f"The slope goes from {number(before.params[1])} to {number(after.params[1])}.",
-        f"a gap of only {number(-after.resid[-1])}.",
+        f"from {number(-after.resid[-1] - shifts[-1])} to {number(-after.resid[-1])}.",
         f"add up to {number(shifts @ shifts)}.",
         f"which is {number(after.scale)}.",
         f"The total is {cooks_distances(c)[-1]:.2f} times",
@@ -54,7 +54,7 @@ def test_the_captions_numbers_agree_with_statsmodels(film):
         f"changes the slope from {number(before.params[1])} to {number(without_dc.params[1])}.",
     ):
         assert part in words
-    assert "neither rule flags them" in words
+    assert "yet each has D below 4/n" in words
     assert cooks_distances(*[c] * 10)[-1] < 4 / 61
 
 
@@ -73,7 +73,8 @@ def test_the_worked_examples_check_as_displayed(film, beat, rows):
 def test_the_standardised_residual_agrees_with_statsmodels(film):
     point = film.lesson.examples.c
     expected = reference(point.place).get_influence().resid_studentized_internal[-1]
-    assert standardised_residual(film.lesson.script, point).endswith(f"≈ {number(expected)}")
+    (example,) = formulas.standardised_residual(film.lesson.stage, film.lesson.side, point).examples
+    assert example.children[1].markup() == number(expected)
 
 
 @pytest.mark.parametrize("rows", [6, 12, 51])
@@ -81,7 +82,7 @@ def test_no_residual_takes_a_point_at_the_mean_to_the_curves(film, rows):
     data = CRIME.take(np.arange(CRIME.n) < rows)
     found = reference((data.x.mean(), 1e6), data=data).get_influence()
     assert found.cooks_distance[0][-1] < 0.5
-    assert "no residual could reach the curves" in said(film)
+    assert "its low leverage keeps D below 1" in said(film)
 
 
 def test_b_and_c_show_the_same_leverage(film):
@@ -104,7 +105,8 @@ def test_a_long_table_is_fitted_whole_in_every_frame_of_a_drag():
 
     def look(scene):
         plot = scene.plot
-        return (plot.point(), in_units(plot, drawn_lines(plot.model)[0])) if plot.alpha() else None
+        is_whole = plot.alpha() and plot.copies() == 1
+        return (plot.point(), in_units(plot, drawn_lines(plot.model)[0])) if is_whole else None
 
     frames = watch("influence", look, data, beats=["pull"], speed=4)
     assert len({tuple(point) for point, _ in frames}) > 8
@@ -121,9 +123,9 @@ def test_the_drawn_squares_are_cooks_distance_in_yardsticks(film):
         areas = [np.ptp(drawn_lines(mark)[0], axis=0).prod() for mark in (shifts.rim, shifts.yardstick_rim)]
         return np.sum(bars**2), *areas
 
-    bars, total, yardstick = watch("influence", look, beats=["cooks_distance"], speed=4)[0]
-    assert bars == pytest.approx(total)
-    assert total / yardstick == pytest.approx(cooks_distances(film.lesson.examples.c.place)[-1])
+    bars, total, yardstick = np.transpose(watch("influence", look, beats=["cooks_distance"], speed=4))
+    assert bars[0] == pytest.approx(total[0])
+    assert_allclose(total / yardstick, cooks_distances(film.lesson.examples.c.place)[-1])
 
 
 def test_cooks_distance_is_a_squared_length_on_the_stretched_map(film):

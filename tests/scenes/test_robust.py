@@ -3,6 +3,7 @@ import pytest
 import statsmodels.api as sm
 from awkward_tables import X, Y
 from numpy.testing import assert_allclose
+from olsanim.scenes.figures.robust.methods import shown_slope
 from plot_units import in_units
 from rehearsal import drawn_dots, drawn_lines, rehearse, said, watch
 
@@ -47,9 +48,9 @@ def test_the_story_on_the_cars(film):
     for part in (
         "the three lines lie close together",
         "The other two move far less",
-        "take no notice of how far",
-        "from the scatter of the real rows",
-        "Huber’s efficiency is 95%, and LAD’s is 64%",
+        "no longer moves LAD or Huber",
+        "choose a band to suit the usual scatter",
+        "Huber is 95% efficient, like losing 5% of the rows. LAD is 64% efficient.",
         "all three lines have followed",
         "is not an inlier",
         "the four lines nearly agree",
@@ -71,6 +72,17 @@ def test_the_lines_are_the_real_fits_and_the_point_is_drawn_where_it_is():
     for point, lines in frames:
         x, y = with_copies(point)
         assert_allclose(lines, [np.polyfit(x, y, 1)[::-1], huber(x, y).params], rtol=1e-5)
+
+
+def test_a_slope_that_does_not_change_is_always_written_alike(film):
+    lesson = film.lesson
+    x, y = lesson.y_outlier
+    lines = [lesson.plot.fits_with((x, height)).lines["absolute"] for height in np.linspace(0.7 * y, y, 12)]
+    assert set(map(shown_slope, lines)) == {4.375}
+
+
+def test_the_short_cut_calls_nothing_an_outlier_while_it_is_on_the_line(film):
+    assert "outlier" not in film.lesson.script.text("short_cut.add", copies=5)
 
 
 def test_a_long_table_is_fitted_whole():

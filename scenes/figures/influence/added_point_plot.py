@@ -24,6 +24,7 @@ from olsanim.stage.kit import (
     Tween,
     Width,
     percent,
+    span,
 )
 from olsanim.stage.panel import Panel, Points
 from olsanim.stage.panels.added_points import pulse
@@ -83,7 +84,7 @@ class AddedPointPlot(DataPlot):
             size=TextSize.LABEL,
         )
         self.share = self.label(
-            lambda: percent(self.leverage()),
+            lambda: percent(float(self.base.added_leverage(self.point()[0]))),
             lambda: (self.old_foot() + self.new_foot()) / 2,
             "column",
             toward=(self.outwards, 0),
@@ -121,6 +122,17 @@ class AddedPointPlot(DataPlot):
         across = x_axis(self.rows, *x)
         up = y_axis(self.rows, *y)
         return self.zoom((across.low, across.high), (up.low, up.high))
+
+    def close_on_the_lines(self) -> Tween:
+        """Spend the whole height on C, and on the lines with and without it."""
+        point = self.examples.c
+        ends = np.vstack([line.at(self.x_range()) for line in (point.line, point.refit)])
+        low, high = span(np.append(ends[:, 1], point.place[1]), 0.05)
+        _, y = point.place
+        room_for_the_letter = 0.16 * (high - low)
+        low = max(min(low, y - room_for_the_letter), self.y_axis.low)
+        high = min(max(high, y + room_for_the_letter), self.y_axis.high)
+        return self.zoom(y=(low, high))
 
     def pulse(self, colour: Colour = "residual") -> Tween:
         return pulse(self, self.point, colour)

@@ -71,17 +71,27 @@ def definition(parent: Group, box: Box, point: AddedPoint) -> KeyFormula:
     return KeyFormula(parent, box, terms, [_example(parent.script, "C", *cells)])
 
 
-def standardised_residual(script: Script, point: AddedPoint) -> str:
-    """r = e / (s√(1 − h)), with a point's numbers."""
+def hat_matrix(parent: Group, box: Box) -> KeyFormula:
+    """h is on the diagonal of X(XᵀX)⁻¹Xᵀ."""
+    term = partial(_term, parent.script)
+    return KeyFormula(parent, box, [term("leverage", "column"), Term("="), term("hat_matrix", "data")])
+
+
+def standardised_residual(parent: Group, box: Box, point: AddedPoint) -> KeyFormula:
+    """r = e / (s√(1 − h)), for C."""
+    term = partial(_term, parent.script)
+    terms = [
+        term("standardised", "residual"),
+        Term("="),
+        term("residual", "residual"),
+        Term("÷"),
+        term("standard_error"),
+    ]
     values = (point.residual, math.sqrt(point.refit.variance), point.leverage)
     residual, deviation, leverage = operands(lambda e, s, h: e / (s * math.sqrt(1 - h)), values, number)
-    return script.text(
-        "formulas.standardised_worked",
-        residual=residual,
-        deviation=deviation,
-        leverage=leverage,
-        value=point.standardised_residual,
-    )
+    error = parent.script.text("labels.root", deviation=deviation, leverage=leverage)
+    cells = (number(point.standardised_residual), "≈", residual, "÷", f"({error})")
+    return KeyFormula(parent, box, terms, [_example(parent.script, "C", *cells)])
 
 
 def product_formula(parent: Group, box: Box, examples: ExamplePoints, *, is_flat: bool) -> KeyFormula:

@@ -34,10 +34,12 @@ from olsanim.stage.kit import (
 from olsanim.stage.panel import Points, array
 from olsanim.stage.panels.data import MOST_RESIDUALS, dot_radius, x_axis, y_axis
 from olsanim.stage.panels.lines import Named, points_on
+from olsanim.stage.panels.residual_squares import Bars, ResidualSquares
 from olsanim.stage.signals import Live, read
 from olsanim.stage.text import words
 
 _MOST_ROWS_REFITTED_LIVE = 500
+_PIVOT = 26.0  # its height on screen
 
 
 class NamedLine(NamedTuple):
@@ -54,6 +56,15 @@ class Handle(NamedTuple):
     dot: Mark
     ring: Mark
     name: Mark
+
+
+class Lever(NamedTuple):
+    """A bar that rests on a pivot at the mean, its name, and the tie from its end to the point."""
+
+    mark: Mark
+    name: Mark
+    pivot: Mark
+    tie: Mark
 
 
 class FitsPlot(Plot):
@@ -190,19 +201,32 @@ class FitsPlot(Plot):
         rows = self.row_points[:: -(-len(self.row_points) // MOST_RESIDUALS)]
         return self.segments(rows, points_on(self.clean.lines[key], rows[:, 0]))
 
-    def lever(self) -> Named:
-        """The point's distance from the real rows' mean, laid along the foot of the plot."""
+    def squares(self, parent: Group) -> ResidualSquares:
+        """The squares of the rows' residuals from their own least-squares line."""
+        rows = self.row_points[:: -(-len(self.row_points) // MOST_RESIDUALS)]
+        bars = Bars(rows, residuals(self.clean.lines["squared"], rows), self.clean.summary.rss)
+        return ResidualSquares(parent, self.box(), self, lambda: bars)
+
+    def lever(self) -> Lever:
+        """The point's distance from the real rows' mean, as a lever along the foot of the plot."""
         mean_x, _ = self.clean.summary.mean
 
         def ends() -> Floats:
             _, up = self.per_pixel()
-            y = self.window().y_low + Gap.NORMAL * up
+            y = self.window().y_low + _PIVOT * up
             return np.array([(mean_x, y), (self.point()[0], y)])
 
+        def pivot() -> Floats:
+            return np.asarray(
+                ends()[0] + _PIVOT * self.per_pixel() * np.array([(0, 0), (-0.7, -1), (0.7, -1)])
+            )
+
         name = self.script.text("labels.lever")
-        return Named(
+        return Lever(
             self.path(ends, "column", width=Width.HEAVY),
             self.label(name, lambda: ends()[0], "column", toward=(1, -1), size=TextSize.LABEL),
+            self.area(pivot, "column", opacity=1),
+            self.segments(lambda: ends()[1], self.point, "column", dash="dotted"),
         )
 
     # Lines and their names
@@ -221,7 +245,7 @@ class FitsPlot(Plot):
 
         return self.area(corners, colour, opacity=0.17)
 
-    def named_line(self, line: Points, key: str, text: str = "") -> NamedLine:
+    def named_line(self, line: Points, key: str, text: Live[str] = "") -> NamedLine:
         """In the look of a method, and by default with its name."""
         method = METHODS[key]
         stroke = self.path(
@@ -234,7 +258,7 @@ class FitsPlot(Plot):
         leader, name = self.name_in_column(text or method_name(self.script, key), line, method.colour)
         return NamedLine(stroke, name, leader)
 
-    def name_in_column(self, text: str, line: Points, colour: Colour) -> Named:
+    def name_in_column(self, text: Live[str], line: Points, colour: Colour) -> Named:
         """A name in the column on the right, and a leader to it from a line that gets that far."""
         end = partial(self._last_in_view, line)
 

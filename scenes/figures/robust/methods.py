@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from ols_core.arrays import Floats
 from olsanim.stage.kit import Role, Width, tint
 from olsanim.stage.panel import Dash
 from olsanim.stage.script import Script
@@ -27,6 +28,12 @@ METHODS = {**LOSS_METHODS, "ransac": Method("ink")}
 
 def method_name(script: Script, key: str) -> str:
     return script.text(f"methods.{key}")
+
+
+def shown_slope(line: Floats) -> float:
+    """Without the solver's last digits, which would tip a slope such as 4.375 to either side when written."""
+    _, slope = line
+    return float(f"{slope:.10g}")
 
 
 def tinted_names(script: Script, keys: Iterable[str]) -> list[str]:

@@ -13,7 +13,7 @@ from olsanim.stage.panels.lines import points_on
 class Pulls:
     """Bars from the least-squares line to the `rows`, and an arrow to the added `point`.
 
-    Once `capped` is 1, they stand on Huber's line, and none is longer than δ.
+    Once `capped` is 1, they stand on Huber's line, and none reaches past its `band` of δ.
     """
 
     def __init__(self, plot: FitsPlot, fits: RobustFits, point: Floats) -> None:
@@ -27,5 +27,6 @@ class Pulls:
         cut_off = feet_and_tips("huber")
         self.capped = Signal(0.0)
         bars = Derived(lambda: lerp(whole, cut_off, self.capped()))
-        self.rows = plot.path(lambda: bars()[:-1], "residual", width=Width.THIN)
+        self.band = plot.band(fits.lines["huber"], fits.thresholds[-1], "fit")
+        self.rows = plot.path(lambda: bars()[:-1], "residual", width=Width.MEDIUM)
         self.point = plot.arrow(lambda: bars()[-1, 0], lambda: bars()[-1, 1], "residual", width=Width.THICK)

@@ -26,7 +26,7 @@ class Rounds:
         self.weighed = Signal(0.0)
         self.fitted = Signal(0.0)
         self._coefficients = Derived(lambda: point_along(fits.path, self.fitted()))
-        self.line = plot.named_line(self._coefficients, "huber", text("labels.current"))
+        self.line = plot.named_line(self._coefficients, "huber", self._name)
         self.marks = [
             *self.line,
             plot.band(self._coefficients, self._threshold, "fit"),
@@ -36,6 +36,10 @@ class Rounds:
 
     def weights(self) -> Floats:
         return self._fits.weights(self._plot.all_points(), self.weighed())
+
+    def _name(self) -> str:
+        is_found = self._fits.converged and self.fitted() >= self._fits.rounds
+        return self._plot.script.text("methods.huber" if is_found else "labels.current")
 
     def _threshold(self) -> float:
         """Never quite zero, so that the names of the band's edges keep their order."""
