@@ -9,9 +9,10 @@ import numpy as np
 from olsanim.scenes.figures.likelihood.bells import Bells, DensityPlot, NoiseDensity
 from olsanim.scenes.figures.likelihood.formula import log_likelihood_formula
 from olsanim.scenes.figures.likelihood.line_plot import LinePlot
+from olsanim.scenes.figures.likelihood.outlier import Outlier
 from olsanim.scenes.figures.likelihood.posterior import PosteriorPlot, Updating
 from olsanim.scenes.figures.likelihood.product import ProductPlot
-from olsanim.scenes.figures.likelihood.profile import NoisePlot, ProfilePlot
+from olsanim.scenes.figures.likelihood.profile import LogProfilePlot, NoisePlot, ProfilePlot
 
 from ols_core.arrays import Floats
 from ols_core.lessons.likelihood import ShuffledRows, SlopeLikelihood, SlopeProfile, two_figures
@@ -47,6 +48,7 @@ from olsanim.stage.panels.recap import Recap
 
 LINES_IN_THE_FAN = 24
 MOST_STEMS = 80
+MOST_ROWS_FOR_AN_OUTLIER = 200  # among more, one row hardly moves either line
 DIMMED = 0.45
 TERMS = ("likelihood", "log_likelihood", "normal", "laplace", "prior", "posterior")
 
@@ -86,7 +88,8 @@ class Likelihood(Lesson):
         self.line = self.plot.lines(self.beta, self.density.colour)
         self.gaps = self.plot.gaps(self.beta)
         self.bells = Bells(self.plot, self.beta, self.density)
-        self.least_squares = self.plot.lines(profile.line(profile.slope), "optimum", dash="dotted")
+        self.best_line: Switch[Floats] = Switch(profile.line(profile.slope))
+        self.least_squares = self.plot.lines(self.best_line, "optimum", dash="dotted")
         every = 1 + len(self.plot.x) // MOST_STEMS
         self.stem_residuals = Derived(lambda: self.plot.residuals(self.beta)[::every])
         self.density_plot = DensityPlot(
@@ -98,6 +101,7 @@ class Likelihood(Lesson):
         )
         self.profile_plot = ProfilePlot(self.stage, self.side, profile, self.slope, self.density.sigma)
         self.noise_plot = NoisePlot(self.stage, self.side, profile, self.density.sigma)
+        self.log_profile_plot = LogProfilePlot(self.stage, self.side, profile, self.slope)
         self.sheet = Group(self.stage)
 
         steepest = abs(profile.slope) + profile.half_range
@@ -178,7 +182,6 @@ class Likelihood(Lesson):
         self.ask("question")
         self.play(draw(self.line, self.gaps), run_time=Duration.MEDIUM)
         self.play(self.slope.to(self.profile.slope))
-        self.conclude("plan", draw(self.gaps))
 
     @beat
     def bells_on_the_line(self) -> None:
@@ -207,10 +210,15 @@ class Likelihood(Lesson):
         residual = self.bells.first_residual()
         self.tell("height", residual=residual, density=float(np.exp(self.density.log_density(residual))))
         self.formula_from("density")
-        self.play(hide(density_plot.sigma_arrow).during(0, 0.2), draw(self.bells.stems, *density_plot.stem))
+        self.play(
+            hide(density_plot.sigma_arrow).during(0, 0.2),
+            draw(*self.bells.first_gap, self.bells.stems, *density_plot.stem),
+        )
 
         self.tell("nearer")
-        self.play(self.beta.to(self.beta() + np.array([residual, 0])))
+        self.play(
+            self.beta.to(self.beta() + np.array([residual, 0])), hide(self.bells.first_gap).during(0.3, 0.6)
+        )
         self.finish_reading()
         self.play(self.beta.to(self.turning_line), run_time=Duration.SHORT)
 
@@ -272,19 +280,37 @@ class Likelihood(Lesson):
         self.play(draw(density_plot.other_rows))
         if not self.is_bare:
             self.add_up_the_parabolas()
+        self.turn_the_likelihood_over()
 
     def add_up_the_parabolas(self) -> None:
         formula = log_likelihood_formula(self.sheet, self.layout.body, self.profile).shown()
         self.finish_reading()
         self.formula_from("constant")
-        self.note()
+        self.note(self.script.text("notes.rss"))
         self.swap(self.density_plot, self.sheet)
         self.tell("formula")
         self.play(formula.assemble())
-        self.tell("worked")
         self.play(show(formula.examples), run_time=Duration.MEDIUM)
-        self.conclude("increasing")
-        self.conclude("only_squares")
+        self.wait(Duration.LONGER)
+
+    def turn_the_likelihood_over(self) -> None:
+        text = self.script.text
+        profile = self.profile
+        plot = self.log_profile_plot
+        self.finish_reading()
+        self.formula_from("squares")
+        self.note(text("notes.turning"))
+        (hide(self.bells.marks) & show(self.gaps, self.plot.points)).finish()
+        self.swap([self.sheet, self.density_plot], [self.plot, plot])
+        self.tell("increasing")
+        self.play(plot.take_logs())
+        self.tell("only_squares")
+        widest = f"{number(float(profile.rss(profile.slope + profile.half_range)))}0"
+        rss = Readout(
+            text("labels.rss"), lambda: number(float(profile.rss(self.slope()))), "residual", widest
+        )
+        self.readouts(self.slope_readout, rss)
+        self.play(self.rock_the_line(0.8), show(plot.least_squares).during(0, 0.2))
 
     @beat
     def noise(self) -> None:
@@ -294,7 +320,8 @@ class Likelihood(Lesson):
         self.formula_from("squares")
         self.note()
         self.readouts(Readout(self.script.text("labels.sigma"), sigma, like=fitted))
-        self.swap([self.sheet, self.density_plot], [self.plot, self.profile_plot])
+        self.meanwhile(hide(self.gaps), fade(DIMMED, self.plot.points), show(self.bells.marks))
+        self.swap(self.log_profile_plot, self.profile_plot)
         self.tell("wider")
         self.play(sigma.to(self.noise_plot.sigmas[-1]))
         self.tell("narrower")
@@ -355,11 +382,28 @@ class Likelihood(Lesson):
         self.tell("line")
         self.readouts(self.slope_readout)
         self.play(show(self.least_squares).during(0, 0.2), self.beta.to(line))
+        self.drag_an_outlier(line)
         names = plot.compare(line, "labels.least_absolute", "rival")
         if number(line[1]) == number(best):
             self.conclude("agrees", show(names).during(0, 0.3), slope=best)
         else:
             self.conclude("differs", show(names).during(0, 0.3), absolute=line[1], slope=best)
+
+    def drag_an_outlier(self, absolute_line: Floats) -> None:
+        outlier = Outlier(self.plot, absolute_line)
+        if self.table.n > MOST_ROWS_FOR_AN_OUTLIER or not outlier.is_off_the_line:
+            return
+        text = self.script.text
+        steepest = abs(self.profile.slope) + self.profile.slope_scale
+        self.tell("outlier")
+        self.best_line.set(outlier.least_squares)
+        self.readouts(
+            Readout(text("labels.slope"), lambda: self.best_line()[1], "optimum", steepest),
+            self.slope_readout,
+        )
+        self.play((hide(self.gaps) & show(outlier.marks)).during(0, 0.15), outlier.drag())
+        self.finish_reading()
+        self.play(outlier.put_back(), hide(outlier.marks).during(0.7, 1), run_time=Duration.SHORT)
 
     @beat
     def prior(self) -> None:
@@ -375,7 +419,8 @@ class Likelihood(Lesson):
         self.readouts()
         self.play(
             hide(self.line, self.gaps, self.least_squares, plot.names, plot.points).during(0, 0.3),
-            draw(line).during(0.3, 1),
+            show(line).during(0.2, 0.3),
+            beta.through(*updating.prior.draws(3, seed=self.seed), updating.prior.mean).during(0.3, 1),
         )
         self.density.laplace.set(0.0)
         self.tell("map")
@@ -405,7 +450,7 @@ class Likelihood(Lesson):
             "data",
             like=f"{rows:,}",
         )
-        strip = self.posterior_plot.first_row_strip()
+        strip = self.posterior_plot.row_strip(0)
         self.tell("one_row")
         self.note(self.noise_note("notes.known_noise"))
         self.readouts(counter)
@@ -419,7 +464,15 @@ class Likelihood(Lesson):
         self.play(rows_used.to(1.0))
 
         self.tell("more_rows")
-        self.play(hide(strip).during(0, 0.2), rows_used.through(2.0, 3.0))
+        for arrival in (1, 2):
+            last_strip, strip = strip, self.posterior_plot.row_strip(arrival)
+            self.play(
+                (hide(last_strip) & show(strip) & updating.rows_previewed.to(arrival + 1.0)).during(0, 0.3),
+                rows_used.to(arrival + 1.0).during(0.4, 1),
+                run_time=Duration.LONG,
+            )
+        self.finish_reading()
+        self.meanwhile(hide(strip))
         if rows > 3:
             self.tell("all_rows")
             self.play(
@@ -428,7 +481,11 @@ class Likelihood(Lesson):
         last = updating.after(rows)
         plot = self.posterior_plot
         self.tell("result", mean=last.mean[1], deviation=last.sd[1])
-        self.play((hide(plot.prior) & show(plot.peak)).during(0, 0.2), plot.close_in_on(last))
+        self.play(
+            (hide(plot.prior) & show(plot.peak)).during(0, 0.2),
+            plot.close_in_on(last).during(0, 0.65),
+            draw(plot.slope_bell(last)).during(0.65, 1),
+        )
         low, high = told_apart(*last.credible_interval(1))
         self.tell("credible", low=low, high=high)
         self.note(self.script.text("notes.joint"))
@@ -535,14 +592,15 @@ class Likelihood(Lesson):
         best = self.profile.slope
         half_range = self.profile.half_range
         self.slope.set(best - half_range)
-        (self.plot.box.to(self.main) & fade(DIMMED, self.plot.points)).finish()
-        show(self.plot, self.line, self.bells.marks, self.profile_plot).finish()
+        fade(DIMMED, self.plot.points).finish()
+        show(self.plot, self.line, self.bells.marks).finish()
 
         self.tell("bells")
         self.play(in_turn(self.bells.first_raised.to(1.0), self.bells.rest_raised.to(1.0)))
         self.tell("product")
         self.formula_from("product")
         self.readouts(self.slope_readout, self.likelihood_readout)
+        self.play(in_turn(self.plot.box.to(self.main), show(self.profile_plot)), run_time=Duration.SHORT)
         self.play(self.slope.to(best + half_range), run_time=Duration.LONGEST)
         self.profile_plot.is_traced.set(True)
         self.play(self.slope.to(best), run_time=Duration.LONG)

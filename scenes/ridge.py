@@ -190,7 +190,15 @@ class RidgeAndLasso(Lesson):
             opacity=0.8,
             z=LINE,
         )
+        self.compared_refits = Signal(self.simulation.refits(0))
+        self.uncorrelated = [
+            view.dots(lambda: view.on_floor(self.compared_refits()), "ink", radius=Radius.TINY, z=LINE),
+            *view.callout(text("labels.uncorrelated"), self.least_squares, "ink"),
+        ]
         self.bias = view.bias_arrow(self.slopes)
+        outline = self.simulation.outline
+        self.unpenalised_outline = view.path(view.on_floor(outline(0)), "optimum", width=Width.THIN)
+        self.outline = view.path(lambda: view.on_floor(outline(self.strength())), "fit")
 
     def make_other_panels(self) -> None:
         body = self.layout.body
@@ -319,8 +327,12 @@ class RidgeAndLasso(Lesson):
         self.tell("standardise")
         self.show_formula(self.script.text("formulas.standardise"))
         self.note(self.script.text("notes.deviation"), self.rows_drawn_note(self.rows.n))
-        self.play(hide(scatter.trend), run_time=Duration.LONG)
-        self.swap(scatter, self.standardised_plot)
+        plot = self.standardised_plot
+        gather = plot.gather_from(scatter.to_screen(self.rows.x))
+        hide(plot.axes).finish()
+        self.play(hide(scatter.trend, scatter.axes), run_time=Duration.SHORT)
+        (hide(scatter) & show(plot)).finish()
+        self.play(gather.during(0, 0.6), show(plot.axes).during(0.4, 0.7))
         self.tell("slopes")
         self.show_formula(self.script.text("formulas.model"))
         self.play(draw(*self.standardised_plot.unit_steps))
@@ -371,11 +383,16 @@ class RidgeAndLasso(Lesson):
             self.tell("along", times=number(steep / flat, 2))
             self.play(self.slopes.to(along), draw(step_along))
             self.tell("cancel")
+            self.play(self.slopes.to(2 * self.least_squares - along))
         else:
             self.tell("second_step")
             self.play(self.slopes.to(along), draw(step_along))
             self.finish_reading()
-        self.play(self.slopes.to(self.least_squares), hide(step_across, step_along, contour).during(0.7, 1))
+        self.play(
+            self.slopes.to(self.least_squares),
+            hide(step_across, step_along, contour),
+            run_time=Duration.SHORT,
+        )
 
     def refit_with_fresh_noise(self) -> None:
         plot = self.predictions
@@ -409,10 +426,18 @@ class RidgeAndLasso(Lesson):
             self.tell("high_variance", times=number(variance_inflation(self.table), 2))
             self.show_formula(self.script.text("formulas.inflation"))
             self.note(self.script.text("notes.correlation", correlation=self.pair.written_correlation))
-            self.play(fade(0.55, self.view.contours), run_time=Duration.LONG)
-            self.finish_reading()
+            self.compare_with_uncorrelated_predictors()
         else:
             self.conclude("variance")
+
+    def compare_with_uncorrelated_predictors(self) -> None:
+        cloud, *name = self.uncorrelated
+        self.play(
+            (show(cloud) & hide(self.truth) & fade(0.55, self.view.contours)).during(0, 0.15),
+            self.compared_refits.to(self.simulation.uncorrelated_refits()).during(0.1, 0.7),
+            show(name).during(0.6, 0.8),
+        )
+        self.finish_reading()
 
     @beat
     def add_a_bowl(self) -> None:
@@ -421,7 +446,11 @@ class RidgeAndLasso(Lesson):
         rss_name, penalty_name = self.bowl_names
         self.note(self.script.text("notes.heights"))
         self.show_formula("")
-        self.play(hide(self.unpenalised_refits, self.truth), show(view.contours), run_time=Duration.BRIEF)
+        self.play(
+            hide(self.unpenalised_refits, self.uncorrelated, self.truth),
+            show(view.contours),
+            run_time=Duration.BRIEF,
+        )
         self.tell("bowl")
         self.play(
             (view.frame_bowls() & view.broadside()).during(0, 0.7),
@@ -531,8 +560,8 @@ class RidgeAndLasso(Lesson):
     def sweep(self) -> None:
         """As λ grows, the slopes trace their paths, and each singular direction shrinks by its own factor."""
         view = self.view
-        penalties = self.penalties[self.penalties < 4 * self.table.singular_values.max() ** 2]
-        paths = SlopeChart(self.stage, self.side, self.ridge_at, penalties=penalties, penalty=self.strength)
+        paths = self.ridge_paths()
+        penalties = paths.penalties
         trail = view.path(
             view.on_floor(self.ridge_at(np.append(0, self.penalties))), width=Width.THIN, dash="dashed"
         )
@@ -553,6 +582,10 @@ class RidgeAndLasso(Lesson):
         self.finish_reading()
         self.play(hide(self.touching, paths, trail), run_time=Duration.SHORT)
         self.shrink_the_singular_parts()
+
+    def ridge_paths(self) -> SlopeChart:
+        penalties = self.penalties[self.penalties < 4 * self.table.singular_values.max() ** 2]
+        return SlopeChart(self.stage, self.side, self.ridge_at, penalties=penalties, penalty=self.strength)
 
     def shrink_the_singular_parts(self) -> None:
         view = self.view
@@ -587,7 +620,7 @@ class RidgeAndLasso(Lesson):
         self.note(self.script.text("notes.noise", sigma=self.simulation.sigma))
         self.play(
             hide(self.parts.marks, self.least_squares_name).during(0, 0.4),
-            view.frame_round(self.simulation.refits(0), self.simulation.refits(errors.strongest), pad=0.01),
+            view.frame_round(self.simulation.outline(0), self.simulation.outline(errors.strongest), pad=0.03),
             fade(0.3, view.contours),
             run_time=Duration.MEDIUM,
         )
@@ -596,20 +629,21 @@ class RidgeAndLasso(Lesson):
 
         self.strength.set(errors.weakest)
         self.tell("variance")
+        self.note(self.script.text("notes.outlines"))
         self.readouts(self.strength_readout)
         self.play(
-            (show(self.refits) & fade(0.55, self.unpenalised_refits)).during(0, 0.15),
+            (
+                show(self.refits, self.outline, self.unpenalised_outline) & hide(self.unpenalised_refits)
+            ).during(0, 0.15),
             self.strength.to(errors.strongest, geometric),
         )
         self.tell("bias")
-        self.play(
-            draw(*self.bias), (fade(0.4, self.refits) & fade(0.2, self.unpenalised_refits)).during(0, 0.3)
-        )
+        self.play(draw(*self.bias), fade(0.45, self.refits).during(0, 0.3))
 
         self.tell("error")
         self.show_formula(self.script.text("formulas.error"))
         self.play(view.box.to(self.main).during(0, 0.5), show(errors).during(0.5, 1))
-        self.play(self.strength.to(errors.weakest, geometric), show(self.refits), run_time=Duration.LONG)
+        self.play(self.strength.to(errors.weakest, geometric), run_time=Duration.LONG)
         self.tell("trade")
         self.play(self.strength.to(errors.strongest, geometric))
         self.finish_reading()
@@ -633,9 +667,9 @@ class RidgeAndLasso(Lesson):
         )
         self.finish_reading()
         self.show_formula("")
-        self.note(self.rows_drawn_note(len(plot.rows)))
+        self.note(self.script.text("notes.before_holding_out"), self.rows_drawn_note(len(plot.rows)))
         self.swap(self.view, plot)
-        hide(self.refits, self.unpenalised_refits).finish()
+        hide(self.refits, self.outline, self.unpenalised_outline).finish()
         self.strength.set(self.shown_penalty)
 
         self.tell("folds", folds=len(folds))
@@ -644,7 +678,14 @@ class RidgeAndLasso(Lesson):
         self.play(show(plot.band).during(0, 0.3), plot.turn.to(1.0).during(0.5, 1))
         self.tell("each_fold")
         self.play(plot.turn.to(float(len(folds))).steadily(), run_time=Duration.LONGEST)
-        self.conclude("error", hide(plot.band), error=float(folds.loss(self.shown_penalty)))
+        self.note(self.rows_drawn_note(len(plot.rows)))
+        self.conclude(
+            "error",
+            hide(plot.band).during(0, 0.15),
+            plot.square_the_errors().during(0.1, 0.7),
+            show(plot.mean).during(0.7, 1),
+            error=float(folds.loss(self.shown_penalty)),
+        )
         self.note()
         self.choose_the_penalty(in_place_of=plot)
 
@@ -798,17 +839,22 @@ class RidgeAndLasso(Lesson):
         self.tell("ridge")
         self.show_formula(self.script.text("formulas.ridge"))
         self.readouts(self.strength_readout, *self.slope_readouts)
-        self.play(show(self.touching).during(0, 0.15), self.strength.to(3 * self.shown_penalty, geometric))
+        paths = self.ridge_paths()
+        self.play(
+            view.box.to(self.main).during(0, 0.15),
+            show(self.touching, paths).during(0.15, 0.25),
+            self.strength.to(3 * self.shown_penalty, geometric).during(0.2, 1),
+        )
         self.finish_reading()
 
         self.readouts()
-        self.play(hide(self.contour, self.marker, self.method_name), run_time=Duration.BRIEF)
+        self.play(hide(self.contour, self.marker, self.method_name, paths), run_time=Duration.BRIEF)
         self.tell("diamond")
         self.show_formula(self.script.text("formulas.lasso"))
         self.radius.set(self.radius())
         self.play(self.norm_power.to(DIAMOND), self.radius.to(float(norm(start, power=DIAMOND))))
         self.follow_the_lasso(self.lasso_sweep.start)
         self.readouts(self.strength_readout, *self.slope_readouts)
-        self.play(show(self.touching), run_time=Duration.BRIEF)
+        self.play(show(self.touching, self.lasso_paths), run_time=Duration.BRIEF)
         self.play(self.move_to_a_corner(), run_time=Duration.LONGER)
         self.conclude("corner")

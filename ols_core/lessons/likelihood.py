@@ -119,8 +119,17 @@ class SlopeProfile:
         return np.append(ends - sigmas * self.sigma, ends + sigmas * self.sigma)
 
     def log_likelihood(self, slopes: ArrayLike, *, sigma: ArrayLike) -> Floats:
-        loss = self.least_loss + (self.x_sd * (np.asarray(slopes) - self.slope)) ** 2
-        return gaussian_log_likelihood(loss, sigma=sigma, rows=self.rows)
+        return gaussian_log_likelihood(self.rss(slopes) / self.rows, sigma=sigma, rows=self.rows)
+
+    def rss(self, slopes: ArrayLike) -> Floats:
+        return np.asarray(
+            self.rows * (self.least_loss + (self.x_sd * (np.asarray(slopes) - self.slope)) ** 2)
+        )
+
+    def line_after_shift(self, x: float, shift: float) -> Floats:
+        """Least squares, once the y of a row at x has had `shift` added."""
+        pull = np.array([1, (x - self.x_mean) / self.x_sd**2]) / self.rows
+        return np.asarray(self.line(self.slope) + shift * pull)
 
     def relative_likelihood(self, slopes: ArrayLike, *, sigma: float) -> Floats:
         """As a share of the greatest."""

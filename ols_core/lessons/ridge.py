@@ -11,6 +11,7 @@ from ols_core import penalised
 from ols_core.arrays import Floats
 from ols_core.formulas import residualise, unit_circle
 from ols_core.held_out import LeaveOneOut
+from ols_core.likelihood import ellipse_radius
 from ols_core.penalised import Centred, lasso, ridge
 from ols_core.problem import Problem
 
@@ -154,6 +155,20 @@ class Simulation:
         return penalised.resampled_ridge(
             self.data, penalty=penalty, sigma=self.sigma, draws=SIMULATED_TABLES, seed=self.seed
         )
+
+    def uncorrelated_refits(self) -> Floats:
+        """Least squares' slopes for the same noise, had the predictors been uncorrelated."""
+        data = self.data
+        truth = ridge(data, penalty=0)
+        parts = (self.refits(0) - truth) @ data.directions.T
+        return np.asarray(truth + (parts * data.singular_values / np.sqrt(data.rows)) @ data.directions)
+
+    def outline(self, penalty: float) -> Floats:
+        """The ellipse that holds ridge's slopes with probability 95%."""
+        data = self.data
+        deviations = self.sigma * penalised.shrinkage(data, penalty=penalty) / data.singular_values
+        half_axes = ellipse_radius(0.95) * deviations[:, None] * data.directions
+        return np.asarray(ridge(data, penalty=penalty) + unit_circle(121) @ half_axes)
 
     def errors(self, penalty: ArrayLike) -> SquaredErrors:
         """The exact ones, which do not depend on the seed."""

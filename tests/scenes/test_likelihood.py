@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 from numpy.testing import assert_allclose
+from olsanim.scenes.figures.likelihood.outlier import Outlier
 from plot_units import in_units
 from rehearsal import drawn_dots, drawn_lines, faults, rehearse, said, watch
 from scipy import stats
@@ -65,8 +66,9 @@ def test_the_negative_logarithms_are_at_their_true_scale():
         assert_allclose(heights, -law.logpdf(residuals))
 
 
-def test_the_worked_log_likelihood_is_that_of_statsmodels(film):
-    shown = next(beat.screen_text for beat in film.manifest.beats if beat.name == "negative_log")
+def test_the_worked_log_likelihood_is_that_of_statsmodels():
+    moments = rehearse("likelihood", beats=["negative_log"], every=2).moments
+    shown = {text for still in moments for text in still.screen_text()}
     assert {number(-OLS.llf, 4), number(OLS.ssr)} <= set(shown)
 
 
@@ -77,7 +79,7 @@ def test_the_captions_numbers_are_those_of_statsmodels(film):
     assert f"Most software reports {number(OLS.scale**0.5)} instead" in words
     assert "intercept −17.6 and slope 3.93" in words
     (absolute,) = QuantileRegressor(alpha=0).fit(DATA.x, Y).coef_
-    assert f"Its slope is {number(absolute)}," in words
+    assert f"LAD’s slope is {number(absolute)}," in words
 
 
 def test_the_posterior_is_the_textbooks(film):
@@ -88,7 +90,7 @@ def test_the_posterior_is_the_textbooks(film):
     mean = covariance @ (prior_precision * (updating.height_mean, 0) + design.T @ Y / SIGMA**2)
     assert f"mean {number(mean[1])} and standard deviation {number(covariance[1, 1] ** 0.5)}." in said(film)
     low, high = stats.norm.interval(0.95, mean[1], covariance[1, 1] ** 0.5)
-    assert f"between {number(low)} and {number(high)}. This is a credible interval" in said(film)
+    assert f"from {number(low)} to {number(high)}: a credible interval" in said(film)
 
 
 def test_the_rows_on_the_parabola_are_those_of_the_line_that_is_summed():
@@ -142,7 +144,7 @@ def test_a_rare_value_of_x_still_gives_every_row_its_say():
     y = np.where(rare, 5, np.arange(3001) % 3 - 1.0)
     words = said(rehearse("likelihood", Dataset(rare * 1.0, y)))
     assert "The peak is at slope 5," in words
-    assert "its slope is 5, much the same" in words
+    assert "LAD’s slope is 5, much the same" in words
 
 
 def test_a_slope_near_zero_is_not_said_to_move():
@@ -169,3 +171,24 @@ def test_a_left_out_predictor_is_announced_and_the_footnotes_fit():
     assert "we use only household income" in said(recording)
     assert "other predictors fixed" not in said(recording)
     assert [fault for still in recording.stills for fault in faults(still, smallest=TextSize.SMALL)] == []
+
+
+def test_the_likelihood_turns_into_the_negative_log_likelihood():
+    plot = after("negative_log").log_profile_plot
+    slopes, heights = curve_of(plot, plot.curve)
+    assert_allclose(
+        heights, -stats.norm.logpdf(Y, Y.mean() + np.outer(slopes, X - X.mean()), SIGMA).sum(axis=1)
+    )
+
+
+def test_the_dragged_row_moves_least_squares_and_not_lad():
+    scene = after("opening")
+    line = scene.profile.least_absolute_line()
+    outlier = Outlier(scene.plot, line)
+    row = np.flatnonzero((np.column_stack([X, Y]) == outlier.point()).all(axis=1))[0]
+    outlier.drag().finish()
+    y = Y.copy()
+    y[row] = outlier.point()[1]
+    assert_allclose(outlier.least_squares(), np.polyfit(X - X.mean(), y, 1)[::-1])
+    assert outlier.least_squares()[1] > OLS.params[1] + 0.5
+    assert_allclose(QuantileRegressor(alpha=0).fit(DATA.x, y).coef_, line[1])

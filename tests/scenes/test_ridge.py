@@ -160,7 +160,7 @@ def test_the_saving_is_that_of_the_least_mean_squared_error(film):
 def test_the_folds_error_is_that_of_scikit_learn(film):
     splitter = PredefinedSplit(np.random.default_rng(0).permutation(DATA.n) % 10)
     predicted = cross_val_predict(make_pipeline(StandardScaler(), Ridge(2.5)), DATA.x, DATA.y, cv=splitter)
-    assert f"squared errors is {number(np.mean((DATA.y - predicted) ** 2))}." in said(film)
+    assert f"Their mean is {number(np.mean((DATA.y - predicted) ** 2))}." in said(film)
 
 
 def test_the_answer_is_leave_one_out_ridge_in_the_tables_units_whatever_the_seed(film):
@@ -208,3 +208,15 @@ def test_a_caption_says_where_the_two_predictors_come_from(data, words):
 def test_bad_settings_are_refused(settings):
     with pytest.raises(UserError, match=next(iter(settings))):
         rehearse("ridge", settings=settings)
+
+
+def test_the_clouds_have_the_variances_that_are_claimed(film):
+    simulation = film.lesson.simulation
+    noise = np.random.default_rng(0).standard_normal((200, 2))
+    distances = np.linalg.norm(simulation.uncorrelated_refits() - simulation.data.bowl().optimum, axis=1)
+    assert_allclose(distances, np.sqrt(OLS.scale / DATA.n) * np.linalg.norm(noise, axis=1))
+
+    weights = np.linalg.solve(Z.T @ Z + 2 * np.eye(2), Z.T)
+    offsets = simulation.outline(2) - weights @ DATA.y
+    precision = np.linalg.inv(OLS.scale * weights @ weights.T)
+    assert_allclose(np.sum(offsets @ precision * offsets, axis=1), -2 * np.log(0.05))

@@ -79,6 +79,18 @@ class Bells:
         shading = plot.area(self._closed_curves, density.colour, opacity=0.16, z=DOT + 1)
         bases = plot.path(self._base_ends, "muted", width=Width.HAIRLINE)
         rows = plot.dots(self._rows, radius=lambda: Radius.LARGE * self._raised(), z=FRONT - 1)
+        foot = Derived(lambda: self._centres()[self._first])
+        row = self._rows[self._first]
+        self.first_gap = [
+            plot.segments(foot, row, width=Width.THICK, z=FRONT - 2),
+            plot.label(
+                plot.script.text("labels.error"),
+                lambda: (foot() + row) / 2,
+                "residual",
+                toward=(-1, 0),
+                size=TextSize.BODY,
+            ),
+        ]
         self.bodies = [shading, bases, self.outlines, rows]
         self.marks = [*self.bodies, self.stems]
 

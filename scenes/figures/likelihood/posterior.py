@@ -9,7 +9,6 @@ from ols_core.lessons.likelihood import ShuffledRows
 from ols_core.likelihood import GaussianPosterior, ellipse_radius
 from olsanim.stage.kit import (
     DOWN,
-    RIGHT,
     UP,
     Axis,
     Box,
@@ -29,6 +28,7 @@ from olsanim.stage.kit import (
 from olsanim.stage.signals import Live
 
 _MASSES = (0.5, 0.95)
+_BELL_BASE = 3.0  # in standard deviations of the height, from its mean
 
 
 class Updating:
@@ -109,28 +109,46 @@ class PosteriorPlot(Plot):
         ]
 
     def close_in_on(self, posterior: GaussianPosterior) -> Tween:
-        window = Window.around(posterior.ellipses(4.5), pad=0)
-        return self.zoom((window.x_low, window.x_high), (window.y_low, window.y_high))
+        """With room for the slope's bell."""
+        low = posterior.mean - posterior.sd * (3, 4.2)
+        high = posterior.mean + posterior.sd * (_BELL_BASE + 3.3, 4.2)
+        return self.zoom((low[0], high[0]), (low[1], high[1]))
+
+    def slope_bell(self, posterior: GaussianPosterior) -> Mark:
+        """The slope's own posterior, on its side beside the ellipses."""
+        slopes = posterior.mean[1] + posterior.sd[1] * np.linspace(-4, 4, 81)
+        return self.path(self._on_bell(posterior, slopes), "fit")
+
+    def _on_bell(self, posterior: GaussianPosterior, slopes: Floats) -> Floats:
+        heights = np.exp(-(((slopes - posterior.mean[1]) / posterior.sd[1]) ** 2) / 2)
+        return np.column_stack([posterior.mean[0] + posterior.sd[0] * (_BELL_BASE + 3 * heights), slopes])
 
     def slope_interval(self, posterior: GaussianPosterior) -> list[Mark]:
-        """The slope's credible interval, as a bar beside the ellipses with guides back to the axis."""
-        across = posterior.mean[0] + posterior.sd[0] * np.array([-4.5, 3.0])
-        guides = np.array([[(x, slope) for x in across] for slope in posterior.credible_interval(1)])
-        bar = guides[:, 1]
+        """The slope's credible interval, shaded under its bell, with guides back to the axis."""
+        low, high = posterior.credible_interval(1)
+        left, base, middle = posterior.mean[0] + posterior.sd[0] * np.array(
+            [-3, _BELL_BASE, _BELL_BASE + 1.3]
+        )
+        arc = self._on_bell(posterior, np.linspace(low, high, 41))
         return [
-            self.path(guides, "ink", width=Width.HAIRLINE, dash="dashed"),
-            self.path(bar, "ink", width=Width.THICK),
+            self.path(
+                [[(left, end[1]), end] for end in arc[[0, -1]]], "ink", width=Width.HAIRLINE, dash="dashed"
+            ),
+            self.area(np.vstack([arc, (base, high), (base, low)]), "fit", opacity=0.3),
             self.label(
-                self.script.text("labels.credible"), bar.mean(axis=0), toward=RIGHT, size=TextSize.LABEL
+                self.script.text("labels.credible"),
+                (middle, posterior.mean[1]),
+                toward=(0, 0),
+                size=TextSize.LABEL,
             ),
         ]
 
-    def first_row_strip(self) -> list[Mark]:
-        """The lines that pass within σ, and within 2σ, of the first row to arrive."""
+    def row_strip(self, arrival: int) -> list[Mark]:
+        """The lines that pass within σ, and within 2σ, of the row that arrives at this place, from zero."""
         rows = self._updating.rows
-        first = rows.order[0]
+        row = rows.order[arrival]
         slopes = np.array([self.y_axis.low, self.y_axis.high])
-        through_the_row = np.column_stack([rows.y[first] - rows.x[first] * slopes, slopes])
+        through_the_row = np.column_stack([rows.y[row] - rows.x[row] * slopes, slopes])
 
         def strip(sigmas: float) -> Mark:
             shift = np.array([sigmas * self._updating.sigma, 0])

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from olsanim.scenes.figures.likelihood.log_plot import area_under
+from olsanim.scenes.figures.likelihood.log_plot import LogPlot, area_under
 
 from ols_core.arrays import Floats
 from ols_core.lessons.likelihood import SlopeProfile
@@ -11,6 +11,7 @@ from olsanim.stage.kit import FRONT, Axis, Box, Derived, Gap, Group, Plot, Radiu
 
 # A large table's peak is a spike, so the points of a curve crowd round it.
 _NEAR_A_PEAK = np.sinh(np.linspace(-7, 7, 141)) / np.sinh(7)
+_OFFSETS = np.union1d(np.linspace(-1, 1, 161), _NEAR_A_PEAK)
 
 
 class ProfilePlot(Plot):
@@ -25,8 +26,7 @@ class ProfilePlot(Plot):
         sigma: Callable[[], float],
     ) -> None:
         text = parent.script.text
-        offsets = np.union1d(np.linspace(-1, 1, 161), _NEAR_A_PEAK)
-        slopes = profile.slope + profile.half_range * offsets
+        slopes = profile.slope + profile.half_range * _OFFSETS
         up = Axis(text("labels.relative_likelihood"), -0.04, 1.19)
         super().__init__(parent, box, Axis.around(text("labels.slope_axis"), slopes, pad=0.03), up)
         self.is_traced = Signal(False)
@@ -44,6 +44,35 @@ class ProfilePlot(Plot):
         self.least_squares = [
             self.path([(profile.slope, 0), top], "optimum", width=Width.THIN, dash="dotted"),
             self.label(text("labels.least_squares"), top, "optimum", gap=Gap.TIGHT, size=TextSize.LABEL),
+        ]
+
+
+class LogProfilePlot(LogPlot):
+    """The likelihood of each slope, which turns into the negative log-likelihood."""
+
+    def __init__(self, parent: Group, box: Box, profile: SlopeProfile, slope: Callable[[], float]) -> None:
+        text = parent.script.text
+        slopes = profile.slope + profile.half_range * _OFFSETS
+
+        def negative_log(at: Floats | float) -> Floats:
+            return -profile.log_likelihood(at, sigma=profile.sigma)
+
+        def points(at: Floats | float) -> Floats:
+            return self.on_curve(at, profile.relative_likelihood(at, sigma=profile.sigma), negative_log(at))
+
+        super().__init__(
+            parent,
+            box,
+            Axis.around(text("labels.slope_axis"), slopes, pad=0.03),
+            Axis(text("labels.relative_likelihood"), -0.04, 1.19),
+            Axis.around(text("labels.negative_log_likelihood"), negative_log(slopes), pad=0.2),
+        )
+        self.curve = self.path(lambda: points(slopes), "residual").shown()
+        self.dots(lambda: points(slope()), "fit", radius=Radius.LARGE, glow=True, z=FRONT).shown()
+        lowest = Derived(lambda: points(profile.slope))
+        self.least_squares = [
+            self.dots(lowest, "optimum"),
+            self.label(text("labels.least_squares"), lowest, "optimum", toward=(0, 1), size=TextSize.LABEL),
         ]
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from ols_core.arrays import Floats
 from ols_core.held_out import Folds
-from olsanim.stage.kit import DOWN, Axis, Box, Derived, Gap, Group, Plot, Signal, Width
+from olsanim.stage.kit import DOWN, Axis, Box, Derived, Gap, Group, Plot, Signal, TextSize, Tween, Width, lerp
 from olsanim.stage.panels.data import dot_radius
 
 _MOST_ROWS = 100
@@ -24,7 +24,13 @@ class FoldPlot(Plot):
         self._residuals = folds.residuals(self.rows, penalty=penalty)
         reach = np.abs(self._residuals).max()
         x = Axis(text("labels.fold"), 0.5, len(folds) + 0.5, "whole")
-        y = Axis.around(text("labels.prediction_error"), [-reach, 1.2 * reach])
+        self._squared = Signal(0.0)
+        y = Axis.around(
+            lambda: text("labels.squared_error" if self._squared() > 0.5 else "labels.prediction_error"),
+            [-reach, 1.2 * reach],
+        )
+        loss = float(folds.loss(penalty))
+        self._largest_square = max(loss, float(np.max(self._held_out_residuals() ** 2)))
         super().__init__(parent, box, x, y)
 
         self.turn = Signal(0.0)
@@ -39,7 +45,10 @@ class FoldPlot(Plot):
         self.points = self.dots(points, radius=radius, opacity=untested)
         edges = np.arange(1, len(folds)) + 0.5
         self.dividers = self.path(
-            [[(edge, y.low), (edge, y.high)] for edge in edges], "muted", width=Width.HAIRLINE, opacity=0.5
+            lambda: [[(edge, self.window().y_low), (edge, self.window().y_high)] for edge in edges],
+            "muted",
+            width=Width.HAIRLINE,
+            opacity=0.5,
         )
         self.held_out_points = self.dots(points, "residual", radius=radius, opacity=self._tested).shown()
         self.segments(points, lambda: np.column_stack([across, heights() * untested()])).shown()
@@ -53,6 +62,17 @@ class FoldPlot(Plot):
                 gap=Gap.TIGHT,
             ),
         ]
+        self.mean = [
+            self.path([(x.low, loss), (x.high, loss)], "ink", dash="dashed"),
+            self.label(text("labels.mean"), (x.high, loss), toward=(-1, -1), size=TextSize.LABEL),
+        ]
+
+    def square_the_errors(self) -> Tween:
+        top = 1.1 * self._largest_square
+        return self._squared.to(1.0) & self.zoom(y=(-0.04 * top, top), evenly=True)
+
+    def _held_out_residuals(self) -> Floats:
+        return np.asarray(self._residuals[self._part, np.arange(len(self.rows))])
 
     def _spread_across_parts(self) -> Floats:
         """Evenly spaced places for each part's rows, round that part's number."""
@@ -67,8 +87,8 @@ class FoldPlot(Plot):
     def _heights(self) -> Floats:
         """Each residual passes from the fit without the part in hand to the fit without its own part."""
         before = self._residuals[int(np.ceil(self._in_hand())) - 1]
-        after = self._residuals[self._part, np.arange(len(self.rows))]
-        return np.asarray(before + (after - before) * self._tested())
+        errors = before + (self._held_out_residuals() - before) * self._tested()
+        return np.asarray(lerp(errors, errors**2, self._squared()))
 
     def _band_corners(self) -> Floats:
         xs = self._in_hand() + np.array([-0.5, 0.5, 0.5, -0.5])

@@ -51,15 +51,18 @@ class PenaltyChart(Plot):
         )
         self._cursor = Derived(lambda: float(np.clip(penalty(), self.weakest, self.strongest)))
         self.path(self._level(0), "muted", width=Width.HAIRLINE, z=GROUND + 1).shown()
-        self.segments(
-            lambda: (self._cursor(), y.low), lambda: (self._cursor(), y.high), "column", dash="dashed"
-        ).shown()
 
     def _level(self, height: float) -> Floats:
         return np.array([(self.weakest, height), (self.strongest, height)])
 
     def _mark_cursor(self, heights_at: Callable[[float], Floats]) -> None:
-        """Put a dot where the cursor meets each curve."""
+        """Put a dot where the cursor meets each curve. It stops at the highest, clear of the names above."""
+        self.segments(
+            lambda: (self._cursor(), self.y_axis.low),
+            lambda: (self._cursor(), np.max(heights_at(self._cursor()))),
+            "column",
+            dash="dashed",
+        ).shown()
         self.dots(lambda: [(self._cursor(), y) for y in np.ravel(heights_at(self._cursor()))], "ink").shown()
 
     def _add_curve(

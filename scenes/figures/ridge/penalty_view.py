@@ -298,7 +298,7 @@ class PenaltyView(BowlView):
                 lambda: (truth + tip()) / 2,
                 "column",
                 toward=inwards,
-                gap=2 * Gap.WIDER,
+                gap=3 * Gap.WIDER,
                 size=TextSize.BODY,
             ),
         )

@@ -27,6 +27,7 @@ from olsanim.stage.kit import (
     Switch,
     Text,
     TextSize,
+    Tween,
     Width,
     lerp,
     math,
@@ -163,7 +164,9 @@ class StandardisedPlot(Plot):
         )
         # With a far row, one scale for both axes would crowd the other rows into a speck.
         super().__init__(parent, box, x, y, equal=bool(np.abs(points).max() < 4))
-        self.dots(points, radius=dot_radius(rows.n)).shown()
+        self._points = points
+        self._places = Signal(points)
+        self.dots(self._places, radius=dot_radius(rows.n)).shown()
         self.unit_steps = [
             self.arrow((0, 0), np.eye(2), "ink"),
             self.label(text("labels.one_deviation"), (1, 0), toward=RIGHT, size=TextSize.LABEL),
@@ -174,6 +177,12 @@ class StandardisedPlot(Plot):
                 size=TextSize.LABEL,
             ),
         ]
+
+    def gather_from(self, on_screen: Floats) -> Tween:
+        """Put the dots at these points of the screen, from where they move to their own places."""
+        zero, one = self.to_screen([(0, 0), (1, 1)])
+        self._places.set((on_screen - zero) / (one - zero))
+        return self._places.to(self._points)
 
 
 class PredictionPlot(Plot):
