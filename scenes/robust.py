@@ -394,7 +394,9 @@ class Robust(Lesson):
         x, y = self.x_outlier
         heights = self.plot.row_points[:, 1]
         furthest = heights[np.abs(heights - y).argmax()]
-        return self.plot.move_point(np.array([x, furthest]), self.x_outlier)
+        swing = self.plot.move_point(np.array([x, lerp(y, furthest, 0.7)]), self.x_outlier)
+        name = self.plot.handle.name
+        return swing & in_turn(hide(name).during(0, 0.15), show(name).during(0.85, 1))
 
     @beat
     def ransac(self) -> None:
