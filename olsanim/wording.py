@@ -1,7 +1,10 @@
 """Phrases that many messages share."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
+from itertools import islice
+
+_LISTED_ROWS = 10
 
 
 def suggestion(typed: str, names: Iterable[str]) -> str:
@@ -20,3 +23,14 @@ def counted(amount: int, noun: str) -> str:
     """1 step, 2 steps, 1,500 steps."""
     ending = "" if amount == 1 else "s"
     return f"{amount:,} {noun}{ending}"
+
+
+def row_list(numbers: Collection[object]) -> str:
+    """Row numbers, of which only the first few are spelt out.
+
+    >>> row_list([7]), row_list(range(1, 14))
+    ('row 7', 'rows 1, 2, 3, 4, 5, 6, 7, 8, 9, 10 and 3 more')
+    """
+    listed = ", ".join(map(str, islice(numbers, _LISTED_ROWS)))
+    more = f" and {len(numbers) - _LISTED_ROWS:,} more" if len(numbers) > _LISTED_ROWS else ""
+    return f"row {listed}" if len(numbers) == 1 else f"rows {listed}{more}"

@@ -12,10 +12,11 @@ import pyarrow.compute as pc
 from ols_core.arrays import Indices, Mask
 from olsanim.data.cell_types import Kind
 from olsanim.data.cells import Cells, as_mask, trimmed
-from olsanim.data.messages import quoted, row_list, row_ranges
+from olsanim.data.messages import quoted, row_ranges
 from olsanim.data.observations import LeftOut
 from olsanim.data.table import RowChoice, Table, row_names, row_spans
 from olsanim.errors import UserError
+from olsanim.wording import row_list
 
 
 class RowAccount:

@@ -18,17 +18,7 @@ MISSING_TEXT = (
 )
 MISSING_NUMBER = (
     *MISSING_TEXT,
-    "None",
-    "none",
-    "missing",
-    "n.a.",
-    "n.d.",
-    "-",
-    "--",
-    "..",
-    "...",
-    "***",
-    ":",
+    *("None", "none", "missing", "n.a.", "n.d.", "-", "--", "..", "...", "***", ":"),
 )
 _MISSING = {mark.casefold() for mark in MISSING_NUMBER}
 
@@ -43,6 +33,7 @@ DIGITS: dict[Decimal, str] = {
     "point": rf"^(?:[0-9]*|[1-9][0-9]{{0,2}}(?:[,'’ ][0-9]{{3}})+|{_LAKHS})(?:\.[0-9]*)?{_EXPONENT}",
     "comma": rf"^(?:[0-9]*|[1-9][0-9]{{0,2}}(?:[.'’ ][0-9]{{3}})+)(?:,[0-9]+)?{_EXPONENT}",
 }
+THOUSANDS_MARKS: dict[Decimal, str] = {"point": "[,'’ ]", "comma": "[.'’ ]"}
 # NFKC would turn 10² into 102, so these characters are masked before it.
 RAISED = "[²³¹¼-¾⁰-₉⅐-⅟①-⑳]"
 

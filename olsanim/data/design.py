@@ -21,10 +21,11 @@ from olsanim.data.expressions import (
     walk,
 )
 from olsanim.data.limits import check_predictors
-from olsanim.data.messages import fold, quoted, quoted_list, row_list, row_ranges, tidy
+from olsanim.data.messages import fold, quoted, quoted_list, row_ranges, tidy
 from olsanim.data.terms import Indicator, Term
 from olsanim.data.variables import Variables
 from olsanim.errors import UserError
+from olsanim.wording import row_list
 
 
 class Design:

@@ -65,6 +65,12 @@ class Evidence:
             found |= self._throughout(agrees) & ((agrees & ~self._is_heading).sum(axis=0) >= least_columns)
         return found
 
+    def of_a_weighted_mean(self) -> Mask:
+        """Whether each is within half a standard deviation of the mean, throughout."""
+        data = np.ma.masked_invalid(self._data)
+        gaps = np.abs(self._own - data.mean(axis=1, keepdims=True).filled(np.nan))
+        return self._throughout(gaps <= data.std(axis=1, keepdims=True).filled(np.nan) / 2)
+
     def of(self, statistic: Callable[[Floats], Any]) -> Mask:
         columns = (column[np.isfinite(column)] for column in self._data)
         values = [[statistic(column) if len(column) > 1 else np.nan] for column in columns]

@@ -12,7 +12,7 @@ from functools import cached_property
 from itertools import islice, pairwise, takewhile
 from typing import Literal
 
-from olsanim.data.cell_types import Kind, kind, number_parts
+from olsanim.data.cell_types import THOUSANDS_MARKS, Kind, kind, number_parts
 from olsanim.data.cells import Row
 from olsanim.data.expressions import ExpressionError, names_in, parse_term
 from olsanim.data.limits import check_shape
@@ -73,8 +73,8 @@ def find_header(head: list[Row], table: Table) -> Header | None:
         header, start, is_in_doubt = _by_appearance(head, first_kept)
         if (named := _by_names(head[:first_kept], wanted, start)) is not None:
             header, start, is_in_doubt = named, max(named + 1, start if named == header else 0), False
-        if header is not None and start < first_kept and _numbers_the_columns(head[start : start + 1]):
-            start += 1
+        if header is not None:
+            start = min(start + _rest_of_header(head[start : start + 3]), max(start, first_kept))
 
     rows = list(islice(filter(_has_values, head[start:]), _TYPICAL_ROWS))
     names = [] if header is None else head[header]
@@ -86,6 +86,7 @@ def find_header(head: list[Row], table: Table) -> Header | None:
     near: list[Row] = []
     if header is not None:
         below = [row for row in head[header + 1 : header + 3] if not _has_values(row)]
+        below = head[header + 1 : start] if start == header + 3 else below
         if len(below) == 2 and _filled(below[1]) == _filled(below[1][:1]) == 1 and _filled(below[0]) > 1:
             names = [below[1][0], *names[1:]]  # pandas names its index under a header of several rows
         above = [row for row in takewhile(_filled, head[:header][::-1][:2]) if _filled(row[1:])]
@@ -285,11 +286,22 @@ def _number(cell: str) -> float | None:
     parts = number_parts(cell)
     if parts is None:
         return None
-    digits = re.sub("[,'’ ]" if "point" in parts[2] else "[.'’ ]", "", parts[0]).replace(",", ".")
+    digits = re.sub(THOUSANDS_MARKS[parts[2][0]], "", parts[0]).replace(",", ".")
     return -float(digits) if cell.lstrip().startswith("-") else float(digits)
 
 
-def _numbers_the_columns(rows: list[Row]) -> bool:
-    """Whether a row reads (1), (2), (3), as in a yearbook. Those are not negative amounts."""
-    cells = [cell.strip() for row in rows for cell in row if cell.strip()]
-    return len(cells) > 1 and cells == [f"({number + 1})" for number in range(len(cells))]
+def _rest_of_header(rows: list[Row]) -> int:
+    """How many of the rows under the names belong to the header, though they hold numbers."""
+    if not rows:
+        return 0
+    leading = [kind(row[0]) if row else Kind.BLANK for row in rows]
+    cells = [cell.strip() for cell in rows[0] if cell.strip()]
+    counted = [str(k + 1) for k in range(len(cells))]
+    # A yearbook numbers its columns, even the one of names. (1), (2), (3) are not negative amounts.
+    if len(cells) > 1 and cells == [f"({number})" for number in counted]:
+        return 1
+    if len(cells) > 2 and cells == counted and leading == [Kind.NUMBER, Kind.WORD, Kind.WORD]:
+        return 1
+    # pandas writes a level such as the ticker 7203, and then the name of its index of dates.
+    is_level = leading == [Kind.WORD, Kind.WORD, Kind.DATE] and _has_values(rows[0])
+    return 2 if is_level and _filled(rows[1]) == 1 else 0

@@ -43,9 +43,3 @@ def row_ranges(numbers: Indices, limit: int = 40) -> str:
     lasts = np.append(numbers[breaks], numbers[-1])
     ranges = [f"{a}" if a == b else f"{a}-{b}" for a, b in zip(firsts[:limit], lasts[:limit], strict=True)]
     return ",".join(ranges) + (",..." if len(firsts) > limit else "")
-
-
-def row_list(numbers: Indices) -> str:
-    """The first few row numbers, as in "rows 4, 9, 12, ..."."""
-    shown = ", ".join(map(str, numbers[:3])) + (", ..." if len(numbers) > 3 else "")
-    return f"row {shown}" if len(numbers) == 1 else f"rows {shown}"

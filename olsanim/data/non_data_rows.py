@@ -106,7 +106,7 @@ class RowClassifier:
     def further_tables(self) -> Iterator[tuple[int, bool]]:
         """Each index at which another table seems to start, and whether that is certain.
 
-        It is when a row of new names stands apart, and has a title, an old name or more fields.
+        It is when a row of new names follows an empty line, and has a title, an old name or more fields.
         """
         first, last = self._span
         repeated = set(self.repeated_headers)
@@ -120,11 +120,11 @@ class RowClassifier:
             above = self._unvalued.get(index - 1, [])
             has_title = sum(bool(cell.strip()) for cell in above) == 1
             start = index - has_title
+            is_akin = bool(set(names) & set(map(fold, self.header)))
             if index in repeated:
                 if has_title:
                     yield start, False
-            elif has_title or self._follows_gap(start):
-                is_akin = bool(set(names) & set(map(fold, self.header)))
+            elif has_title or is_akin or self._follows_gap(start):
                 is_wider = len(self.cells.ragged.get(int(self.cells.numbers[index]), ())) > len(row)
                 yield start, self._follows_gap(start) and (has_title or is_akin or is_wider)
 

@@ -14,6 +14,7 @@ from olsanim.data.cell_types import (
     DIGITS,
     NUMBER_PARTS,
     RAISED,
+    THOUSANDS_MARKS,
     TRAILER,
     is_measure,
     number_parts,
@@ -130,7 +131,7 @@ def _formatted(column: Column, name: str, reader: NumberReader) -> Values:
     fits = {mark: matches(digits, pattern) & (signs != 0) for mark, pattern in DIGITS.items()}
     mark, remarks = _decimal_mark(digits, fits, name, unit, reader)
 
-    bare = pc.replace_substring_regex(digits, "[,'’ ]" if mark == "point" else "[.'’ ]", "")
+    bare = pc.replace_substring_regex(digits, THOUSANDS_MARKS[mark], "")
     numbers = signs * _floats(pc.if_else(fits[mark], pc.replace_substring(bare, ",", "."), None))
     if unit:
         remarks += (f"{quoted(name)} is in {unit}",)

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ols_core.arrays import Floats, Indices
-from olsanim.data.messages import row_list
 from olsanim.data.terms import Term
+from olsanim.wording import row_list
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,7 +16,8 @@ from olsanim.data.account import RowAccount
 from olsanim.data.cell_types import Kind
 from olsanim.data.cells import Cells, matches
 from olsanim.data.evidence import UNLIKELY, Evidence
-from olsanim.data.messages import fold, quoted, row_list
+from olsanim.data.messages import fold, quoted
+from olsanim.wording import row_list
 
 # These patterns are read both by `re` and by Arrow, which takes \b to be ASCII.
 _TOTAL_WORD = (
@@ -138,8 +139,13 @@ def _called_and_may_be(
 
     # A total of more rows than the table shows is larger than their sum. It stands at an end.
     most = np.where(is_last | (rows == valued[0]), np.inf, 1.1)
-    doubtful = _says(_TOTAL, names) & Evidence(numbers, rows, np.union1d(rows, totals)).of_a_share(0.9, most)
+    evidence = Evidence(numbers, rows, np.union1d(rows, totals))
+    doubtful = _says(_TOTAL, names) & evidence.of_a_share(0.9, most)
     doubtful |= is_last & np.array([bool(re.fullmatch(_MEAN_WORD, name)) for name in names])
+    # A weighted mean is near the plain one. It closes the table, or is named as in OECD average.
+    is_qualified = _says(rf"(?<!above)(?<!below) (?:{_MEAN_WORD})$", names) & is_lone
+    is_closing = is_last & _says(f"{_MEAN}|^(?:{_TOTAL_WORD}|all|overall)$", names)
+    doubtful |= (is_qualified | is_closing) & evidence.of_a_weighted_mean()
     # What follows a summary is likely another, if its name is a statistic's wherever it occurs.
     follows = np.isin(rows - 1, totals)
     elsewhere = {name for name, does in zip(names, follows, strict=True) if not does}
@@ -164,7 +170,9 @@ def _rows_that_halve(column: Floats) -> list[int]:
 
 
 def _are_but_are_not_called(cells: Cells, numbers: Floats, totals: Indices) -> Indices:
-    """The largest row of a column, if it sums the rest; and rows with no name, if they sum their groups."""
+    """The largest row of a column, if it sums the rest; and rows that sum their groups."""
+    subtotals = _close_groups(numbers, totals) if len(cells) <= 2 * _ENDS else totals[:0]
+    totals = np.union1d(totals, subtotals)
     data = numbers.copy()
     data[:, totals] = np.nan
     candidates = {row for column in data for row in _rows_that_halve(column)}
@@ -174,4 +182,28 @@ def _are_but_are_not_called(cells: Cells, numbers: Floats, totals: Indices) -> I
         if column.kind is Kind.WORD and 0 < len(blank) < len(cells) / 2:
             is_sum = Evidence(numbers, blank, np.union1d(blank, totals)).of_a_sum(least_odds=UNLIKELY)
             found += list(blank[is_sum]) if is_sum.mean() > 0.5 else []
-    return np.unique(np.array(found, dtype=np.intp))
+    return np.union1d(np.array(found, dtype=np.intp), subtotals)
+
+
+def _close_groups(numbers: Floats, totals: Indices) -> Indices:
+    """The subtotals, if the whole table falls into groups that each end, or each start, with their sum."""
+    rows = np.setdiff1d(np.flatnonzero(np.isfinite(numbers).any(axis=0)), totals)
+    # A grand total may stand at either end.
+    for order in (rows, rows[::-1], rows[1:], rows[-2::-1]):
+        found: list[int] = []
+        rest = order
+        while len(rest) > 2:
+            own = np.nan_to_num(numbers[:, rest])
+            above = own.cumsum(axis=1) - own
+            is_sum = ((np.abs(own - above) < 0.002 * np.abs(own)).sum(axis=0) > 1)[2:]
+            if not is_sum.any():
+                break
+            end = int(is_sum.argmax()) + 2
+            found.append(int(rest[end]))
+            rest = rest[end + 1 :]
+        if len(found) > 1 and len(rest) < 3:
+            subtotals = np.sort(found)
+            evidence = Evidence(numbers, subtotals, np.union1d(subtotals, totals))
+            if evidence.of_a_sum(least_odds=UNLIKELY).all():
+                return subtotals
+    return rows[:0]

@@ -10,10 +10,9 @@ from rich.cells import cell_len
 
 import ols_core
 from ols_core.arrays import Indices
-from olsanim.wording import counted
+from olsanim.wording import counted, row_list
 
 INFLUENTIAL_ROWS = 5
-LISTED_ROWS = 10
 
 
 class PrintableTerm(Protocol):
@@ -94,14 +93,8 @@ def fit_summary(dataset: Rows, fit: ols_core.Fit | None = None) -> str:
 
 def left_out_sentence(report: Mapping[str, Any]) -> str:
     """What a report from `fit_json` says of the rows that were not used. Empty if there are none."""
-    clauses = [f"{_rows(entry['rows'])} ({entry['reason']})" for entry in report.get("left_out", ())]
+    clauses = [f"{row_list(entry['rows'])} ({entry['reason']})" for entry in report.get("left_out", ())]
     return f"Left out {'; '.join(clauses)}." if clauses else ""
-
-
-def _rows(numbers: Sequence[int]) -> str:
-    listed = ", ".join(map(str, numbers[:LISTED_ROWS]))
-    more = f" and {len(numbers) - LISTED_ROWS:,} more" if len(numbers) > LISTED_ROWS else ""
-    return f"row {listed}" if len(numbers) == 1 else f"rows {listed}{more}"
 
 
 def _number(value: float) -> float | None:

@@ -104,10 +104,12 @@ def _separators(lines: list[bytes], stated: str | None) -> list[str]:
     return [separator]
 
 
-def _merit(grid: TextGrid, header: Header) -> tuple[bool, bool, bool, float]:
+def _merit(grid: TextGrid, header: Header) -> tuple[float, ...]:
     """How well a separator does: the user's names, then unbroken numbers, a fitting header and even rows."""
     rows = header.rows[:20]
     # A wrong separator leaves pieces such as "5;2" or "1,", which are all digits and marks yet no number.
     broken = sum(any(_PIECES.fullmatch(cell) and kind(cell) is Kind.WORD for cell in row) for row in rows)
     even = sum(len(row) == header.width for row in rows) / max(len(rows), 1)
-    return header.has_names, broken <= len(rows) / 2, len(header.names) == header.width, round(even, 1)
+    is_more_than_notes = len(rows) > 2  # a footnote with a year in it also splits into a row, at its spaces
+    is_named = len(header.names) == header.width
+    return header.has_names, broken <= len(rows) / 2, is_more_than_notes, is_named, round(even, 1)
