@@ -34,13 +34,14 @@ LESSONS = list(dict.fromkeys([*HEADLINES, *lesson_names()]))
 @click.option(
     "--lesson", "lessons", multiple=True, type=click.Choice(LESSONS), help="Only this lesson. Repeatable."
 )
-def main(parts: tuple[str, ...], lessons: tuple[str, ...]) -> None:
+@click.option("--speed", default=1.0, help="Play the lessons this many times as fast, for a shorter run.")
+def main(parts: tuple[str, ...], lessons: tuple[str, ...], speed: float) -> None:
     """Time olsanim beside its peers, as whole processes, and print Markdown tables. Use a quiet machine."""
     print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
     if not shutil.which("ffmpeg"):
         print("\nThe matplotlib peer needs the ffmpeg program, which is absent, so its ratios are left out.")
     with TemporaryDirectory(prefix="olsanim-") as scratch:
-        bench = Bench(lessons or LESSONS, Path(scratch))
+        bench = Bench(lessons or LESSONS, Path(scratch), speed)
         for part in parts or PARTS:
             if part in FILM_PARTS:
                 FILM_PARTS[part](bench)

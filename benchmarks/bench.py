@@ -46,7 +46,8 @@ class Run:
 
 
 class Bench:
-    def __init__(self, lessons: Sequence[str], scratch: Path) -> None:
+    def __init__(self, lessons: Sequence[str], scratch: Path, speed: float = 1.0) -> None:
+        self.lesson_speed = speed
         self.lessons, self._scratch = lessons, scratch
         self.headlines = [lesson for lesson in lessons if lesson in HEADLINES] or lessons[:1]
         self._runs: dict[tuple[str | Path, ...], Run] = {}
@@ -63,6 +64,9 @@ class Bench:
 
     def olsanim(self, *arguments: str | Path) -> Run:
         return self.run("-m", "olsanim", *arguments)
+
+    def render(self, lesson: str, *arguments: str | Path) -> Run:
+        return self.olsanim("render", lesson, *arguments, "--speed", str(self.lesson_speed))
 
     def table(self, rows: int) -> Path:
         """Skewed, with scatter that grows: unlike any lesson's own table."""

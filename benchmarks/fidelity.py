@@ -56,14 +56,14 @@ class Comparison:
         pass
 
 
-def film_psnr(lesson: str, film: Path) -> tuple[float, float]:
+def film_psnr(lesson: str, film: Path, speed: float = 1.0) -> tuple[float, float]:
     """In Y′CbCr 4:2:0, as ffmpeg reports it, and in RGB, which also counts the loss from 4:2:0 itself."""
     from olsanim.catalogue import load_lesson
     from olsanim.stage.recording import RenderSettings, record
 
     with av.open(film) as container:
         comparison = Comparison(on_screen(container.decode(video=0), RenderSettings().frame_rate))
-        record(load_lesson(lesson), sink=comparison)
+        record(load_lesson(lesson), render_settings=RenderSettings(speed=speed), sink=comparison)
     return _decibels(comparison.yuv_errors), _decibels(comparison.rgb_errors)
 
 

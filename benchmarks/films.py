@@ -25,7 +25,7 @@ def lessons(bench: Bench) -> None:
     columns = ("lesson", "length, s", "moving frames", *SPEED_COLUMNS, "MB a minute", "PSNR", "RGB PSNR")
     start_table("Lessons: MP4 at 1080p60", columns)
     for lesson in bench.lessons:
-        run = bench.olsanim("render", lesson, "-o", "out.mp4")
+        run = bench.render(lesson, "-o", "out.mp4")
         film = run.folder / "out.mp4"
         row(
             lesson,
@@ -33,14 +33,14 @@ def lessons(bench: Bench) -> None:
             f"{run.moving_frames / run.frames:.0%}",
             *bench.speed(run.moving_frames, run.cost),
             f"{megabytes(film) * 60 / run.length:.1f}",
-            *(f"{decibels:.1f}" for decibels in apart(fidelity.film_psnr, lesson, film)),
+            *(f"{decibels:.1f}" for decibels in apart(fidelity.film_psnr, lesson, film, bench.lesson_speed)),
         )
 
 
 def previews(bench: Bench) -> None:
     start_table("Previews", ("lesson", "`-q l`, seconds", "× real time", "`sheet`, seconds"))
     for lesson in bench.lessons:
-        low, sheet = bench.olsanim("render", lesson, "-q", "l"), bench.olsanim("sheet", lesson)
+        low, sheet = bench.render(lesson, "-q", "l"), bench.olsanim("sheet", lesson)
         seconds = low.cost.seconds
         row(lesson, f"{seconds:.1f}", f"{low.length / seconds:.1f}", f"{sheet.cost.seconds:.1f}")
 
@@ -49,9 +49,9 @@ def rows(bench: Bench) -> None:
     columns = [name for size in ROWS for name in (f"{size:,} rows: × matplotlib", "× usual time", "peak MB")]
     start_table("Large tables: MP4 at 1080p60, from a CSV file", ("lesson", *columns))
     for lesson in bench.lessons:
-        usual, cells = bench.olsanim("render", lesson, "-o", "out.mp4").cost, []
+        usual, cells = bench.render(lesson, "-o", "out.mp4").cost, []
         for size in ROWS:
-            run = bench.olsanim("render", lesson, bench.table(size))
+            run = bench.render(lesson, bench.table(size))
             slower = run.cost.seconds / usual.seconds
             cells += [bench.ratio(run.moving_frames, run.cost), f"{slower:.2f}", f"{run.cost.peak_mb:.0f}"]
         row(lesson, *cells)
@@ -73,13 +73,13 @@ def interfaces(bench: Bench) -> None:
 def formats(bench: Bench) -> None:
     start_table("Formats: seconds, file MB and peak MB", ("format", *bench.headlines))
     for suffix in FORMATS:
-        runs = [bench.olsanim("render", lesson, "-o", f"out{suffix}") for lesson in bench.headlines]
+        runs = [bench.render(lesson, "-o", f"out{suffix}") for lesson in bench.headlines]
         row(f"`{suffix}`", *(run.summary(f"out{suffix}") for run in runs))
     loops = []
     for lesson in bench.headlines:
-        beats = bench.olsanim("render", lesson, "-o", "out.mp4").manifest["beats"]
+        beats = bench.render(lesson, "-o", "out.mp4").manifest["beats"]
         longest = max(beats, key=lambda beat: beat["end"] - beat["start"])["name"]
-        loops.append(bench.olsanim("render", lesson, "--beat", longest, "-o", "out.gif"))
+        loops.append(bench.render(lesson, "--beat", longest, "-o", "out.gif"))
     row("`.gif` of the longest beat", *(run.summary("out.gif") for run in loops))
 
 

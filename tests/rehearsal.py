@@ -13,7 +13,7 @@ from olsanim.stage.shapes import Discs, Strokes
 from olsanim.stage.theme import TextSize
 
 ASPECTS = {"16:9": (1920, 1080), "4:3": (1440, 1080), "1:1": (1080, 1080), "9:16": (1080, 1920)}
-# A footnote or a formula that holds very long names may shrink a little under the smallest size, to stay whole.
+# A footnote or a formula with very long names may shrink a little under the smallest size, to stay whole.
 SMALLEST_OF_LONG_TEXT = TextSize.SMALL - 4
 
 

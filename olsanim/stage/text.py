@@ -52,7 +52,7 @@ def paragraph(
 def pages(markup: str, theme: Theme, box: Box, size: float) -> list[str]:
     """Text in as many parts as it takes for each to fit a box. It parts at a sentence's end where it can."""
     places = spaces(markup)
-    if not places or _lines_that_fit(markup, theme.font, theme.scaled(size), _room(box), "center"):
+    if _lines_that_fit(markup, theme.font, theme.scaled(size), _room(box), "center") or not places:
         return [markup]
 
     def awkwardness(space: int) -> float:

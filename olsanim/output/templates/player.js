@@ -49,6 +49,8 @@ function watch() {
   if (current >= 0 && !video.paused && hasEnded()) rest(current);
 }
 video.addEventListener("timeupdate", watch);
+// On a busy machine the film can run out between two looks, with its last frame dropped.
+video.addEventListener("ended", () => rest(current));
 (function everyFrame() {
   watch();
   requestAnimationFrame(everyFrame);
