@@ -26,6 +26,7 @@ COMMENT = re.compile(r"\s*(?:#+|%|//)(?:\s|$)")
 
 _TYPICAL_ROWS = 30
 _TYPICAL_COLUMNS = 100
+_THOUSANDS = re.compile(r"[('’$£€]+000s?\)?")  # a unit, as in (000) or $'000
 _YEAR = re.compile(r"\s*(?:1[5-9]|2[01])\d\d(?![\d.,])")
 
 
@@ -301,6 +302,10 @@ def _rest_of_header(rows: list[Row]) -> int:
     if len(cells) > 1 and cells == [f"({number})" for number in counted]:
         return 1
     if len(cells) > 2 and cells == counted and leading == [Kind.NUMBER, Kind.WORD, Kind.WORD]:
+        return 1
+    if any(map(_THOUSANDS.fullmatch, cells)) and all(
+        _THOUSANDS.fullmatch(c) or not _number(c) for c in cells
+    ):
         return 1
     # pandas writes a level such as the ticker 7203, and then the name of its index of dates.
     is_level = leading == [Kind.WORD, Kind.WORD, Kind.DATE] and _has_values(rows[0])

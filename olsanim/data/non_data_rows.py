@@ -18,6 +18,7 @@ from olsanim.data.messages import fold, quoted
 _PROSE = re.compile(r"[^\W\d]:|^\W*(?:notes?|sources?)\b|^[*†]|(?:[^\W\d]+\W+){2}[^\W\d]{2}", re.IGNORECASE)
 _CALLED_A_NOTE = re.compile(r"\W*(?:notes?|sources?|quelle|fuente)\s*:", re.IGNORECASE)
 _FOOTER_ROWS = 200
+_YEARS = np.arange(1900, 2101)
 
 
 def blanks_and_marked(cells: Cells) -> tuple[Indices, Indices]:
@@ -127,6 +128,22 @@ class RowClassifier:
             elif has_title or is_akin or self._follows_gap(start):
                 is_wider = len(self.cells.ragged.get(int(self.cells.numbers[index]), ())) > len(row)
                 yield start, self._follows_gap(start) and (has_title or is_akin or is_wider)
+
+        if self.header and kind(self.header[0]) is Kind.WORD:
+            # The names of a wide table are years, so only its corner marks it.
+            corners = np.flatnonzero(as_mask(pc.equal(self.cells.columns[0].text, self.header[0])))
+            for index in corners[self.is_complete[corners]].tolist():
+                if index not in repeated and self._follows_gap(index):
+                    yield index, False
+
+    def opens_with_years(self) -> bool:
+        """Whether the first row has no name, and years over columns that hold other things."""
+        first = self.cells.columns[0]
+        if first.kind is not Kind.WORD or first.text[0].as_py().strip():
+            return False
+        return all(
+            column[0] in _YEARS and not np.isin(column[1:3], _YEARS).all() for column in self.values.values()
+        )
 
     def notes(self) -> list[int]:
         """Units under the header, headings between the rows, and footnotes."""

@@ -71,6 +71,8 @@ def select(found: FoundTable, table: Table) -> Observations:
         _account_for_totals(whole, variables, reader, table, account)
     if found.header:
         account.leave_out(cells.numbers[classifier.notes()], "notes")
+        if classifier.opens_with_years():
+            account.doubt(cells.numbers[:1], "these may be years that belong to the header")
         _require_aligned(cells, found.header, choice, found.separator, account)
     for variable in variables.in_order:
         _account_for_gaps(
