@@ -18,6 +18,7 @@ FILM_PARTS = {
     for part in (
         films.peers,
         films.lessons,
+        films.picture,
         films.previews,
         films.interfaces,
         films.formats,

@@ -22,7 +22,7 @@ def peers(bench: Bench) -> None:
 
 
 def lessons(bench: Bench) -> None:
-    columns = ("lesson", "length, s", "moving frames", *SPEED_COLUMNS, "MB a minute", "PSNR", "RGB PSNR")
+    columns = ("lesson", "length, s", "moving frames", *SPEED_COLUMNS, "MB a minute")
     start_table("Lessons: MP4 at 1080p60", columns)
     for lesson in bench.lessons:
         run = bench.render(lesson, "-o", "out.mp4")
@@ -33,7 +33,15 @@ def lessons(bench: Bench) -> None:
             f"{run.moving_frames / run.frames:.0%}",
             *bench.speed(run.moving_frames, run.cost),
             f"{megabytes(film) * 60 / run.length:.1f}",
-            *(f"{decibels:.1f}" for decibels in apart(fidelity.film_psnr, lesson, film, bench.lesson_speed)),
+        )
+
+
+def picture(bench: Bench) -> None:
+    start_table("Picture: MP4 at 1080p60, in dB", ("lesson", "PSNR", "RGB PSNR"))
+    for lesson in bench.lessons:
+        film = bench.render(lesson, "-o", "out.mp4").folder / "out.mp4"
+        row(
+            lesson, *(f"{level:.1f}" for level in apart(fidelity.film_psnr, lesson, film, bench.lesson_speed))
         )
 
 
