@@ -128,8 +128,9 @@ def choose(columns: list[NamedColumn], table: Table) -> Choice:
     def use(column: NamedColumn) -> str:
         """The one name that a column goes by."""
         column = next((other for other in used.values() if other.index == column.index), column)
-        if used.setdefault(column.name, column) is not column:
-            return use(replace(column, name=f"{column.name} ({column.index + 1})"))
+        # A function that called itself would keep the whole table in memory until the next collection.
+        while used.setdefault(column.name, column) is not column:
+            column = replace(column, name=f"{column.name} ({column.index + 1})")
         return column.name
 
     x = [_term(typed, columns, use) for typed in table.predictors]
