@@ -27,8 +27,6 @@ if TYPE_CHECKING:
 
 # Piper's voices read at about 175 words a minute, which is brisk for a lecture.
 PACE = 0.9
-# A long number is easily slurred, so its sentence is spoken more slowly.
-PACE_WITH_A_LONG_NUMBER = 0.8
 # Beyond these a voice drawls or gabbles, so --speed then changes only the pauses and the motions.
 SPEED_LIMITS = (0.75, 1.5)
 PAUSE_AFTER_SENTENCE = 0.4
@@ -78,8 +76,7 @@ class Synthesiser:
 
     def _request(self, passage: Passage) -> _Request:
         slowest, fastest = SPEED_LIMITS
-        pace = PACE_WITH_A_LONG_NUMBER if re.search(r"(?<![.\d])\d{3}", passage.words) else PACE
-        return _Request(passage.words, pace * min(max(passage.speed, slowest), fastest))
+        return _Request(passage.words, PACE * min(max(passage.speed, slowest), fastest))
 
     def _key(self, request: _Request) -> str:
         return json.dumps([self._identity, request, self._vocabulary.pronunciations_in(request.words)])
