@@ -90,6 +90,7 @@ def compare(script: str, transcript: str) -> Comparison:
 def _words(text: str) -> list[str]:
     text = text.lower().replace("’", "'").replace("'", "")
     text = re.sub(r"(?<=\d),(?=\d{3})", "", text)
+    text = re.sub(r"(?<=[1-9])00 and (?=[1-9]\d\b)", "", text)  # 500 and 32 is 532
     text = re.sub(r"(?:\b(?:minus|negative) |(?<!\w)-)(?=\d)", " −", text)
     text = re.sub("|".join(map(re.escape, _SIGNS)), lambda sign: _SIGNS[sign[0]], text)
     text = re.sub(r"(?<![\w.])\.(?=\d)", "0.", text)
