@@ -591,9 +591,7 @@ class Conditioning(Lesson):
         text = self.script.text
         angle = self.pair.own_angle
         main, side = self.layout.body.split(0.56, 0.44)
-        definitions = {term: text(f"definitions.{term}") for term in TERMS}
-        recap = Recap(self.stage, main, text("formulas.condition"), definitions)
-        recap.opacity.set(float(not self.is_bare))
+        recap = Recap(self.stage, main, text("formulas.condition"), TERMS, is_bare=self.is_bare)
         self.tell("collinear")
         self.play(hide(self.cards), run_time=Duration.BRIEF)
         self.pair_angle.set(angle)

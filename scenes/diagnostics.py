@@ -596,9 +596,7 @@ class Diagnostics(Lesson):
         text = self.script.text
         plot = ResidualPlot(self.stage, self.right, self.data, self.rows)
         faults = self.diagnosis.faults
-        definitions = {term: text(f"definitions.{term}") for term in TERMS}
-        recap = Recap(self.stage, self.left, text("formulas.residual"), definitions)
-        recap.opacity.set(float(not self.is_bare))
+        recap = Recap(self.stage, self.left, text("formulas.residual"), TERMS, is_bare=self.is_bare)
         self.tell("residual_plot")
         self.show_formula("")
         self.note(self.drawn_note)

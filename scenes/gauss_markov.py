@@ -600,9 +600,7 @@ class GaussMarkov(Lesson):
         """The variance's formula, the terms, and the real table's slope."""
         plot = self.plot
         text = self.script.text
-        definitions = {term: text(f"definitions.{term}") for term in TERMS}
-        recap = Recap(self.stage, self.right, text("formulas.our_variance"), definitions)
-        recap.opacity.set(float(not self.is_bare))
+        recap = Recap(self.stage, self.right, text("formulas.our_variance"), TERMS, is_bare=self.is_bare)
         self.tell("terms")
         self.readouts()
         self.show_formula("")

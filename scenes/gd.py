@@ -701,9 +701,7 @@ class GradientDescent(Lesson):
     def recap(self) -> None:
         """The update rule, the terms, and the answer in the table's own units."""
         text = self.script.text
-        definitions = {term: text(f"definitions.{term}") for term in TERMS}
-        recap = Recap(self.stage, self.main, text("formulas.update"), definitions)
-        recap.opacity.set(float(not self.is_bare))
+        recap = Recap(self.stage, self.main, text("formulas.update"), TERMS, is_bare=self.is_bare)
         self.tell("loss")
         self.readouts()
         self.show_formula("")

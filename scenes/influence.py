@@ -655,9 +655,7 @@ class Influence(Lesson):
     def recap(self) -> None:
         """The formula, the terms, and the answer for this table."""
         text = self.script.text
-        definitions = {term: text(f"definitions.{term}") for term in TERMS}
-        recap = Recap(self.stage, self.side, text("formulas.product"), definitions)
-        recap.opacity.set(float(not self.is_bare))
+        recap = Recap(self.stage, self.side, text("formulas.product"), TERMS, is_bare=self.is_bare)
         plot = self.plot
         self.tell("outlier")
         self.readouts()

@@ -541,9 +541,7 @@ class Likelihood(Lesson):
         """The log-likelihood, the terms, and the answer in the table's own units."""
         text = self.script.text
         plot = self.plot
-        definitions = {term: text(f"definitions.{term}") for term in TERMS}
-        recap = Recap(self.stage, self.main, text("formulas.squares"), definitions)
-        recap.opacity.set(float(not self.is_bare))
+        recap = Recap(self.stage, self.main, text("formulas.squares"), TERMS, is_bare=self.is_bare)
         self.readouts()
         self.note()
         self.show_formula("")

@@ -579,9 +579,7 @@ class NormalEquations(Lesson):
         """The formula, the terms, and the answer in the table's own units."""
         plot = self.plot
         text = self.script.text
-        definitions = {term: text(f"definitions.{term}") for term in TERMS}
-        recap = Recap(self.stage, self.main, text("formulas.solved"), definitions)
-        recap.opacity.set(float(not self.is_bare))
+        recap = Recap(self.stage, self.main, text("formulas.solved"), TERMS, is_bare=self.is_bare)
         self.show_formula("")
         self.readouts()
         self.play(

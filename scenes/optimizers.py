@@ -633,9 +633,7 @@ class Optimizers(Lesson):
     def recap(self) -> None:
         """The rule for momentum, the terms, and the answer in the table's own units."""
         text = self.script.text
-        definitions = {term: text(f"definitions.{term}") for term in TERMS}
-        recap = Recap(self.stage, self.main, text("formulas.momentum"), definitions)
-        recap.opacity.set(float(not self.is_bare))
+        recap = Recap(self.stage, self.main, text("formulas.momentum"), TERMS, is_bare=self.is_bare)
         self.tell("rate")
         self.standing_note()
         self.play(hide(self.race), run_time=Duration.BRIEF)

@@ -512,10 +512,8 @@ class PolynomialFit(Lesson):
     def recap(self) -> None:
         """The model, the terms, and the degree that this table supports."""
         text = self.script.text
-        definitions = {term: text(f"definitions.{term}") for term in TERMS}
         plot_box, recap_box = self.layout.body.split(0.48, 0.52)
-        recap = Recap(self.stage, recap_box, self.formula_of("polynomial"), definitions)
-        recap.opacity.set(float(not self.is_bare))
+        recap = Recap(self.stage, recap_box, self.formula_of("polynomial"), TERMS, is_bare=self.is_bare)
         self.tell("linear")
         self.readouts()
         self.show_formula("")

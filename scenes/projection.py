@@ -722,9 +722,7 @@ class Projection(Lesson):
         space = self.space
         text = self.script.text
         words, figure = self.layout.body.split(0.54, 0.46)
-        definitions = {term: text(f"definitions.{term}") for term in TERMS}
-        recap = Recap(self.stage, words, text("formulas.summary"), definitions)
-        recap.opacity.set(float(not self.is_bare))
+        recap = Recap(self.stage, words, text("formulas.summary"), TERMS, is_bare=self.is_bare)
         self.show_formula("")
         self.standing_note()
         self.note()

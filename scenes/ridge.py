@@ -775,9 +775,7 @@ class RidgeAndLasso(Lesson):
         """What ridge minimises, the terms, and the answer in the table's own units."""
         text = self.script.text
         view = self.view
-        definitions = {term: text(f"definitions.{term}") for term in TERMS}
-        recap = Recap(self.stage, self.main, text("formulas.ridge_estimate"), definitions)
-        recap.opacity.set(float(not self.is_bare))
+        recap = Recap(self.stage, self.main, text("formulas.ridge_estimate"), TERMS, is_bare=self.is_bare)
         self.readouts()
         self.show_formula("")
         self.play(hide(view, self.lasso_paths), run_time=Duration.SHORT)

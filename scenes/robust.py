@@ -528,9 +528,7 @@ class Robust(Lesson):
         text = self.script.text
         plot = self.plot
         plot_box, recap_box = self.layout.body.split(0.54, 0.46)
-        definitions = {term: text(f"definitions.{term}") for term in TERMS}
-        recap = Recap(self.stage, recap_box, text("formulas.total"), definitions)
-        recap.opacity.set(float(not self.is_bare))
+        recap = Recap(self.stage, recap_box, text("formulas.total"), TERMS, is_bare=self.is_bare)
         self.note()
         self.show_formula("")
         self.play(hide(self.table), run_time=Duration.BRIEF)

@@ -567,9 +567,7 @@ class Solvers(Lesson):
         """The normal equations, the terms, and the answer in the table's own units."""
         text = self.script.text
         plot = self.plot
-        definitions = {term: text(f"definitions.{term}") for term in TERMS}
-        recap = Recap(self.stage, self.main, text("formulas.normal_equations"), definitions)
-        recap.opacity.set(float(not self.is_bare))
+        recap = Recap(self.stage, self.main, text("formulas.normal_equations"), TERMS, is_bare=self.is_bare)
         self.tell("normal")
         self.note(self.first_predictor_note())
         self.play(hide(self.bowl, self.answer_lines), run_time=Duration.BRIEF)

@@ -491,10 +491,8 @@ class Squares(Lesson):
         """The terms, and the answer in the table's own units."""
         plot = self.plot
         text = self.script.text
-        definitions = {term: text(f"definitions.{term}") for term in TERMS}
         plot_box, recap_box = self.layout.body.split(0.5, 0.5)
-        recap = Recap(self.stage, recap_box, text("formulas.rss"), definitions)
-        recap.opacity.set(float(not self.is_bare))
+        recap = Recap(self.stage, recap_box, text("formulas.rss"), TERMS, is_bare=self.is_bare)
         self.tell("residual")
         self.show_formula("")
         self.play(

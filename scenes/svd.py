@@ -665,9 +665,7 @@ class SingularValues(Lesson):
     def recap(self) -> None:
         """The decomposition, the terms, and the answer in the table's own units."""
         text = self.script.text
-        definitions = {term: text(f"definitions.{term}") for term in TERMS}
-        recap = Recap(self.stage, self.main, text("formulas.three_steps"), definitions)
-        recap.opacity.set(float(not self.is_bare))
+        recap = Recap(self.stage, self.main, text("formulas.three_steps"), TERMS, is_bare=self.is_bare)
         self.tell("steps")
         self.show_formula("")
         self.readouts()

@@ -1,6 +1,6 @@
 """The closing summary of a lesson: its formula, and the terms that were learnt."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 
 from olsanim.stage.geometry import Box
 from olsanim.stage.marks import Group, show
@@ -13,16 +13,17 @@ _LEFT_ALIGNED = (0.0, 0.5)
 
 
 class Recap(Group):
-    """`formula` heads a list of `definitions`, which appear as the captions reach them."""
+    """`formula` heads the script's definitions of `terms`, which appear as the captions reach them."""
 
-    def __init__(self, parent: Group, box: Box, formula: str, definitions: Mapping[str, str]) -> None:
+    def __init__(self, parent: Group, box: Box, formula: str, terms: Sequence[str], *, is_bare: bool) -> None:
         super().__init__(parent)
-        top, *rows = box.trim(bottom=Gap.WIDER).rows(1.2, *(len(definitions) * [1.0]), gap=4)
+        self.opacity.set(float(not is_bare))
+        top, *rows = box.trim(bottom=Gap.WIDER).rows(1.2, *(len(terms) * [1.0]), gap=4)
         self.formula = Text(self, formula, top, anchor=_LEFT_ALIGNED, size=TextSize.LARGE)
         size = TextSize.BODY if box.width >= 21 * self.theme.scaled(TextSize.BODY) else TextSize.LABEL
         self._definitions = {
-            term: Text(self, definition, row, anchor=_LEFT_ALIGNED, size=size)
-            for (term, definition), row in zip(definitions.items(), rows, strict=True)
+            term: Text(self, self.script.text(f"definitions.{term}"), row, anchor=_LEFT_ALIGNED, size=size)
+            for term, row in zip(terms, rows, strict=True)
         }
 
     def answer(self, equation: str, box: Box) -> tuple[Text, Box]:
